@@ -1,0 +1,52 @@
+# The host half of the build: the pqboot command, the tests, and the firmware as a sub-build.
+include(ExternalProject)
+find_package(PkgConfig REQUIRED)
+find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
+find_package(Threads REQUIRED)
+pkg_check_modules(HOST_LIBS REQUIRED IMPORTED_TARGET jansson libelf inih libcbor)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+add_compile_options(-O2 -g)
+add_compile_definitions(_GNU_SOURCE PQBOOT_VERSION="${PROJECT_VERSION}")
+
+pqb_crypto_sources(crypto_sources)
+pqb_glob(core_sources core/*.c)
+pqb_glob(host_sources host/*/*.c)
+
+# pqb_host_variant(SUFFIX DIRECTORY FLAG...): the libraries and the command, built with FLAGs.
+function(pqb_host_variant suffix directory)
+    add_library(pqb_device${suffix} STATIC ${crypto_sources} ${core_sources})
+    target_compile_options(pqb_device${suffix} PUBLIC ${ARGN})
+    target_link_options(pqb_device${suffix} PUBLIC ${ARGN})
+
+    add_library(pqb_host${suffix} STATIC ${host_sources})
+    target_link_libraries(pqb_host${suffix} PUBLIC pqb_device${suffix} OpenSSL::Crypto
+        PkgConfig::HOST_LIBS ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
+
+    add_executable(pqboot${suffix} host/main.c)
+    target_link_libraries(pqboot${suffix} PRIVATE pqb_host${suffix})
+    set_target_properties(pqboot${suffix} PROPERTIES OUTPUT_NAME pqboot
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${directory})
+endfunction()
+
+pqb_host_variant("" bin)
+
+# The command finds its data in ../share/pqboot, beside its own directory.
+pqb_glob(data_files policies/* profiles/* scenarios/*)
+foreach(file IN LISTS data_files)
+    file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${file})
+    configure_file(${file} share/pqboot/${name} COPYONLY)
+endforeach()
+
+ExternalProject_Add(firmware
+    SOURCE_DIR ${PROJECT_SOURCE_DIR}
+    BINARY_DIR ${PROJECT_BINARY_DIR}/rv32
+    CMAKE_ARGS --toolchain ${PROJECT_SOURCE_DIR}/cmake/rv32imac.cmake
+        -DPQBOOT_OUTPUT=${PROJECT_BINARY_DIR} -DPQBOOT_WERROR=${PQBOOT_WERROR}
+    INSTALL_COMMAND ""
+    BUILD_ALWAYS ON)
+
+include(CTest)
+if(BUILD_TESTING)
+    include(cmake/tests.cmake)
+endif()

@@ -1,0 +1,37 @@
+/* Ed25519 verification (RFC 8032, section 5.1.7). It refuses S >= L, points that are not
+ * canonically encoded, and keys of small order. It takes variable time: all its data is public. */
+#ifndef PQB_CRYPTO_ED25519_H
+#define PQB_CRYPTO_ED25519_H
+
+#include <stddef.h>
+
+#include "crypto/source.h"
+#include "crypto/verdict.h"
+
+enum {
+    PQB_ED25519_KEY_SIZE = 32,
+    PQB_ED25519_SIGNATURE_SIZE = 64,
+    PQB_ED25519_PREPARED_SIZE = 32768,
+    PQB_ED25519_WORK_SIZE = 8192,
+};
+
+/* Room for temporary tables, so that a caller can share it. */
+typedef struct {
+    uint32_t words[PQB_ED25519_WORK_SIZE / 4];
+} pqb_ed25519_work;
+
+/* Writes the key and the comb tables for it and the base point. False for a refused key. */
+bool pqb_ed25519_prepare(const uint8_t public_key[PQB_ED25519_KEY_SIZE], const pqb_sink *out,
+                         pqb_ed25519_work *work);
+
+/* If mapped, the prepared key is aligned to 4 bytes. */
+pqb_verdict pqb_ed25519_verify(const pqb_source *prepared_key,
+                               const uint8_t signature[PQB_ED25519_SIGNATURE_SIZE],
+                               const void *message, size_t message_size);
+
+pqb_verdict pqb_ed25519_verify_streamed(const uint8_t public_key[PQB_ED25519_KEY_SIZE],
+                                        const uint8_t signature[PQB_ED25519_SIGNATURE_SIZE],
+                                        const void *message, size_t message_size,
+                                        pqb_ed25519_work *work);
+
+#endif

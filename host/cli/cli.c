@@ -1,0 +1,203 @@
+#include "host/cli/cli.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "host/util/buffer.h"
+#include "host/util/error.h"
+
+enum {
+    MAX_OPTIONS = 48,
+    FIRST_CODE = 256, /* getopt's code for an option is this plus its index */
+};
+
+static const cli_option common_options[] = {
+    {.name = "json", .help = "print one JSON object a line, and nothing else"},
+    {.name = "help", .letter = 'h', .help = "print this text"},
+    {0},
+};
+
+/* A command's options and the common ones, in the forms that getopt_long takes. */
+typedef struct {
+    const cli_option *options[MAX_OPTIONS];
+    size_t count;
+    struct option long_forms[2 * MAX_OPTIONS + 1];
+    size_t long_count;
+    char letters[2 * MAX_OPTIONS + 2];
+} option_table;
+
+static void add_options(option_table *table, const cli_option *option) {
+    for (; option != NULL && option->name != NULL && table->count < MAX_OPTIONS; option++) {
+        const int has_value = option->values != NULL ? required_argument : no_argument;
+        const int code = FIRST_CODE + (int)table->count;
+        table->options[table->count++] = option;
+        table->long_forms[table->long_count++] =
+            (struct option){option->name, has_value, NULL, code};
+        if (option->alias != NULL) {
+            table->long_forms[table->long_count++] =
+                (struct option){option->alias, has_value, NULL, code};
+        }
+        if (option->letter != 0) {
+            char *end = strchr(table->letters, '\0');
+            end[0] = option->letter;
+            end[1] = has_value ? ':' : '\0';
+        }
+    }
+}
+
+static const cli_option *find_option(const option_table *table, int code) {
+    for (size_t i = 0; i < table->count; i++) {
+        if (code == FIRST_CODE + (int)i || code == table->options[i]->letter) {
+            return table->options[i];
+        }
+    }
+    return NULL;
+}
+
+static void print_help(const cli_command *command, const option_table *table) {
+    printf("Usage: pqboot %s", command->name);
+    for (size_t i = 0; i < table->count; i++) {
+        if (table->options[i]->use == CLI_REQUIRED) {
+            printf(" --%s %s", table->options[i]->name, table->options[i]->values);
+        }
+    }
+    printf(" [OPTION]... %s\n\n%s.\n\n", command->operands, command->summary);
+    if (command->details != NULL) {
+        printf("%s\n\n", command->details);
+    }
+    for (size_t i = 0; i < table->count; i++) {
+        const cli_option *option = table->options[i];
+        AUTO_BUFFER form = {0};
+        if (option->letter != 0) {
+            buffer_printf(&form, "-%c, ", option->letter);
+        }
+        buffer_printf(&form, "--%s", option->name);
+        if (option->alias != NULL) {
+            buffer_printf(&form, ", --%s", option->alias);
+        }
+        buffer_printf(&form, " %s", option->values != NULL ? option->values : "");
+        printf(form.size > 26 ? "  %s\n                             %s\n" : "  %-26s %s\n",
+               (const char *)form.data, option->help);
+    }
+}
+
+static bool parse_options(const cli_command *command, const option_table *table, int count,
+                          char **arguments, cli_args *args) {
+    opterr = 0;
+    optind = 0;
+    int code = 0;
+    while ((code = getopt_long(count, arguments, table->letters, table->long_forms, NULL)) != -1) {
+        const cli_option *option = find_option(table, code);
+        if (option == NULL) {
+            return FAIL(STATUS_USAGE, "%s '%s'; see 'pqboot %s --help'",
+                        code == ':' ? "no value after" : "unknown option", arguments[optind - 1],
+                        command->name);
+        }
+        if (option->use != CLI_REPEATED && option->values != NULL && cli_flag(args, option->name)) {
+            return FAIL(STATUS_USAGE, "--%s is given twice", option->name);
+        }
+        if (args->given_count == CLI_MAX_GIVEN) {
+            return FAIL(STATUS_USAGE, "more than %d options", CLI_MAX_GIVEN);
+        }
+        cli_given *given = &args->given[args->given_count++];
+        *given = (cli_given){option, {option->values != NULL ? optarg : "", NULL}};
+        if (option->values != NULL && strchr(option->values, ' ') != NULL) {
+            if (optind == count) {
+                return FAIL(STATUS_USAGE, "--%s takes %s", option->name, option->values);
+            }
+            given->values[1] = arguments[optind++];
+        }
+    }
+    args->operands = arguments + optind;
+    args->operand_count = (size_t)(count - optind);
+    return true;
+}
+
+static bool check_complete(const cli_command *command, const option_table *table,
+                           const cli_args *args) {
+    for (size_t i = 0; i < table->count; i++) {
+        const cli_option *option = table->options[i];
+        if (option->use == CLI_REQUIRED && !cli_flag(args, option->name)) {
+            return FAIL(STATUS_USAGE, "%s needs --%s %s", command->name, option->name,
+                        option->values);
+        }
+    }
+    size_t words = command->operands[0] != '\0' ? 1 : 0;
+    for (const char *c = command->operands; *c != '\0'; c++) {
+        words += *c == ' ' ? 1 : 0;
+    }
+    const size_t least = strchr(command->operands, '[') != NULL ? words - 1 : words;
+    const size_t most = strstr(command->operands, "...") != NULL ? SIZE_MAX : words;
+    if (args->operand_count < least || args->operand_count > most) {
+        return FAIL(STATUS_USAGE, "%s takes %s; see 'pqboot %s --help'", command->name,
+                    words > 0 ? command->operands : "only options", command->name);
+    }
+    return true;
+}
+
+bool cli_run(const cli_command *command, int count, char **arguments) {
+    option_table table = {.letters = ":"};
+    add_options(&table, command->options);
+    add_options(&table, common_options);
+    cli_args args = {0};
+    /* getopt skips the first argument, which here is the last word of the command's name. */
+    if (!parse_options(command, &table, count + 1, arguments - 1, &args)) {
+        return false;
+    }
+    if (cli_flag(&args, "help")) {
+        print_help(command, &table);
+        return true;
+    }
+    return check_complete(command, &table, &args) && command->run(&args);
+}
+
+const cli_given *cli_repeated(const cli_args *args, const char *name, size_t index) {
+    for (size_t i = 0; i < args->given_count; i++) {
+        if (strcmp(args->given[i].option->name, name) == 0 && index-- == 0) {
+            return &args->given[i];
+        }
+    }
+    return NULL;
+}
+
+const char *cli_value(const cli_args *args, const char *name) {
+    const cli_given *given = cli_repeated(args, name, 0);
+    return given != NULL ? given->values[0] : NULL;
+}
+
+bool cli_parse_number(const char *text, uint32_t *value) {
+    static const struct {
+        const char *suffix;
+        unsigned shift;
+    } units[] = {{"", 0}, {"K", 10}, {"KiB", 10}, {"M", 20}, {"MiB", 20}};
+    char *end = NULL;
+    errno = 0;
+    const unsigned long long number =
+        strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+    if (!isdigit((unsigned char)text[0]) || errno != 0) {
+        return false;
+    }
+    for (size_t i = 0; i < sizeof units / sizeof units[0]; i++) {
+        if (strcasecmp(end, units[i].suffix) == 0 && number <= UINT32_MAX >> units[i].shift) {
+            *value = (uint32_t)number << units[i].shift;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool cli_number(const cli_args *args, const char *name, uint32_t least, uint32_t most,
+                uint32_t *value) {
+    const char *text = cli_value(args, name);
+    if (text != NULL && (!cli_parse_number(text, value) || *value < least || *value > most)) {
+        return FAIL(STATUS_USAGE, "--%s: '%s' is not a whole number from %" PRIu32 " to %" PRIu32,
+                    name, text, least, most);
+    }
+    return true;
+}

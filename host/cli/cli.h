@@ -1,0 +1,68 @@
+/* Commands and their arguments. Each command declares its options as data, and gets parsing,
+ * --help and --json from here. */
+#ifndef PQB_HOST_CLI_H
+#define PQB_HOST_CLI_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    CLI_MAX_GIVEN = 128
+};
+
+typedef struct {
+    const char *name;   /* without the dashes */
+    char letter;        /* the short spelling, or 0 */
+    const char *values; /* what --help calls the value; NULL for a flag; two words for two values */
+    const char *help;
+    enum {
+        CLI_OPTIONAL,
+        CLI_REQUIRED,
+        CLI_REPEATED,
+    } use;
+    const char *alias; /* another long spelling, or NULL */
+} cli_option;
+
+typedef struct {
+    const cli_option *option;
+    const char *values[2];
+} cli_given;
+
+typedef struct {
+    cli_given given[CLI_MAX_GIVEN];
+    size_t given_count;
+    char **operands;
+    size_t operand_count;
+} cli_args;
+
+typedef struct {
+    const char *name;     /* one word, or two as in "policy check" */
+    const char *operands; /* as in "IN OUT"; the last may be "[OPTIONAL]" or "MANY..." */
+    const char *summary;
+    const char *details;       /* further paragraphs for --help, or NULL */
+    const cli_option *options; /* ends with an entry that has no name */
+    bool (*run)(const cli_args *args);
+} cli_command;
+
+/* Parses the arguments after the command's name, then runs it or prints its help. */
+bool cli_run(const cli_command *command, int count, char **arguments);
+
+/* The option's value, or NULL if it was not given. For a flag, "". */
+const char *cli_value(const cli_args *args, const char *name);
+
+static inline bool cli_flag(const cli_args *args, const char *name) {
+    return cli_value(args, name) != NULL;
+}
+
+/* The index'th use of a repeated option, or NULL. */
+const cli_given *cli_repeated(const cli_args *args, const char *name, size_t index);
+
+/* Parses a decimal or 0x number, which may end in K, KiB, M or MiB. Records no failure. */
+bool cli_parse_number(const char *text, uint32_t *value);
+
+/* Reads an option as such a number. If the option was not given, `value` is left alone. */
+bool cli_number(const cli_args *args, const char *name, uint32_t least, uint32_t most,
+                uint32_t *value);
+
+#endif

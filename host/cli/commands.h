@@ -1,0 +1,24 @@
+/* Every command, in the order of `pqboot --help`. Each is defined in host/commands/. */
+#ifndef PQB_HOST_COMMANDS_H
+#define PQB_HOST_COMMANDS_H
+
+#include "host/cli/cli.h"
+
+/* clang-format off */
+#define COMMANDS(X) \
+    /* signing */ \
+    \
+    /* devices */ \
+    \
+    /* policies */ \
+    \
+    /* measuring */ \
+    \
+    /* evaluating */
+/* clang-format on */
+
+#define DECLARE_COMMAND(name) extern const cli_command name##_command;
+COMMANDS(DECLARE_COMMAND)
+#undef DECLARE_COMMAND
+
+#endif

@@ -1,0 +1,52 @@
+/* An emulated device: a folder that holds its flash, its fuses and its retention RAM. */
+#ifndef PQB_HOST_DEVICE_H
+#define PQB_HOST_DEVICE_H
+
+#include "core/meter.h"
+#include "crypto/source.h"
+#include "host/board/board.h"
+#include "host/util/buffer.h"
+#include "pqboot/status.h"
+
+/* What the factory puts in a device. */
+typedef struct {
+    const board *board;
+    pqb_root_key roots[PQB_ROOT_COUNT];
+    pqb_source bundle; /* the bundle itself, without a container; mapped */
+    pqb_source image;  /* the signed image; mapped */
+} device_contents;
+
+/* Makes the folder, whole or not at all, with a fresh secret. It must not exist, or be empty. */
+bool device_provision(const char *folder, const device_contents *contents);
+
+/* The world around one reset. With PQB_CAUSE_POWER_ON, retention RAM is lost. */
+typedef struct {
+    pqb_inputs inputs;
+    double timeout;     /* seconds */
+    int console;        /* a descriptor for the UART's output, or 0 to drop it */
+    const char *serial; /* or a terminal device to put the UART on, for recovery */
+    uint32_t cut_power; /* lose power inside this flash operation, counted from 1; 0 for never */
+} device_conditions;
+
+typedef enum {
+    DEVICE_POWERED_OFF,
+    DEVICE_ASLEEP,
+    DEVICE_RESET, /* by software, a fault or the watchdog: see `next_cause` */
+    DEVICE_REFUSED,
+    DEVICE_POWER_CUT,
+    DEVICE_TIMED_OUT,
+} device_ending;
+
+typedef struct {
+    bool booted;           /* the bootloader handed off to an application */
+    uint64_t instructions; /* from reset to hand-off or refusal; 0 if it reached neither */
+    pqb_status status;
+    pqb_meter meter;
+    device_ending ending;
+    pqb_cause next_cause;
+} device_boot;
+
+/* Runs the device in QEMU from one reset to the next. Fails only if it cannot be run. */
+bool device_reset(const char *folder, const device_conditions *conditions, device_boot *boot);
+
+#endif

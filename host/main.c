@@ -1,0 +1,86 @@
+/* The pqboot command: finds the subcommand, runs it, and reports how it ended. */
+#include <stdio.h>
+#include <string.h>
+
+#include "host/cli/commands.h"
+#include "host/util/error.h"
+#include "host/util/output.h"
+
+#define LIST_COMMAND(name) &name##_command,
+static const cli_command *const commands[] = {COMMANDS(LIST_COMMAND) NULL};
+
+/* Lists the commands whose names start with `prefix`. */
+static void print_commands(const char *prefix) {
+    puts("Usage: pqboot COMMAND [OPTION]...\n\n"
+         "Hybrid classical and post-quantum secure boot for RISC-V microcontrollers.\n");
+    for (size_t i = 0; commands[i] != NULL; i++) {
+        if (strncmp(commands[i]->name, prefix, strlen(prefix)) == 0) {
+            printf("  %-15s %s\n", commands[i]->name, commands[i]->summary);
+        }
+    }
+    puts("\nEvery command takes --help and --json. Exit status: 0 done, 1 refused,\n"
+         "2 wrong usage or unreadable input, 3 timed out.");
+}
+
+static bool is_help(const char *argument) {
+    return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0 ||
+           strcmp(argument, "help") == 0;
+}
+
+static bool dispatch(int count, char **arguments) {
+    if (count == 0) {
+        return FAIL(STATUS_USAGE, "no command; see 'pqboot --help'");
+    }
+    if (is_help(arguments[0])) {
+        print_commands("");
+        return true;
+    }
+    if (strcmp(arguments[0], "--version") == 0) {
+        output_text("pqboot %s\n", PQBOOT_VERSION);
+        output_json(json_pack("{ss}", "version", PQBOOT_VERSION));
+        return true;
+    }
+    const size_t length = strlen(arguments[0]);
+    bool is_group = false;
+    for (size_t i = 0; commands[i] != NULL; i++) {
+        const char *name = commands[i]->name;
+        if (strcmp(name, arguments[0]) == 0) {
+            return cli_run(commands[i], count - 1, arguments + 1);
+        }
+        if (strncmp(name, arguments[0], length) == 0 && name[length] == ' ') {
+            is_group = true;
+            if (count > 1 && strcmp(name + length + 1, arguments[1]) == 0) {
+                return cli_run(commands[i], count - 2, arguments + 2);
+            }
+        }
+    }
+    if (!is_group) {
+        return FAIL(STATUS_USAGE, "unknown command '%s'; see 'pqboot --help'", arguments[0]);
+    }
+    if (count > 1 && is_help(arguments[1])) {
+        print_commands(arguments[0]);
+        return true;
+    }
+    return FAIL(STATUS_USAGE, "%s needs a subcommand; see 'pqboot %s --help'", arguments[0],
+                arguments[0]);
+}
+
+int main(int argc, char **argv) {
+    /* Looked for first, so that a mistake among the other arguments is reported in JSON too. */
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        if (strcmp(argv[i], "--json") == 0) {
+            output_use_json();
+        }
+    }
+    const int skipped = argc > 1 && strcmp(argv[1], "--json") == 0 ? 2 : 1;
+    const bool done = dispatch(argc - skipped, argv + skipped);
+    if (done && fflush(stdout) == 0 && !ferror(stdout)) {
+        return STATUS_DONE;
+    }
+    FAIL(STATUS_USAGE, "cannot write to standard output");
+    fprintf(stderr, "pqboot: %s\n", error_message());
+    if (!output_has_json()) {
+        output_json(json_pack("{so}", "error", json_text(error_message())));
+    }
+    return (int)error_status();
+}

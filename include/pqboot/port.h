@@ -1,0 +1,87 @@
+/* What a board gives the bootloader: a geometry and a handful of callbacks. */
+#ifndef PQBOOT_PORT_H
+#define PQBOOT_PORT_H
+
+#include <stdbool.h>
+
+#include "pqboot/types.h"
+
+enum {
+    PQB_SECRET_SIZE = 32,
+    PQB_ROOT_COUNT = 2, /* the root key, and a spare */
+    PQB_MAX_WRITE_UNIT = 512,
+    PQB_RETENTION_SIZE = 128,
+};
+
+/* A range of flash, in whole sectors. Offsets count from the start of the flash. */
+typedef struct {
+    uint32_t offset;
+    uint32_t size;
+} pqb_region;
+
+typedef struct {
+    uint32_t sector_size; /* a power of two, at least 4 write units and 512 bytes */
+    uint32_t write_unit;  /* a power of two, up to PQB_MAX_WRITE_UNIT */
+    uint8_t erased;       /* what an erased byte reads as: 0xFF or 0x00 */
+
+    /* The two slots have one size. The last `trailer_size` bytes of each hold no image, and their
+     * last sector holds MCUboot's trailer marks. */
+    pqb_region primary;
+    pqb_region secondary;
+    uint32_t trailer_size;
+    /* Room just below the secondary slot. A swap moves the old image down by this much, and
+     * writes two journal records for each such length of image. At least one sector. */
+    uint32_t spare_size;
+
+    pqb_region bundles[2];
+    pqb_region tables;  /* prepared keys; too small a region means streamed verification */
+    pqb_region journal; /* at least three sectors */
+} pqb_layout;
+
+/* Each callback returns false on failure. `write` gets whole, aligned write units, each at most
+ * once between erases, and never crosses a sector's end. */
+typedef struct {
+    const uint8_t *mapped; /* the flash's address, or NULL if it is not memory-mapped */
+    bool (*read)(void *context, uint32_t offset, void *out, uint32_t size);
+    bool (*write)(void *context, uint32_t offset, const void *data, uint32_t size);
+    bool (*erase)(void *context, uint32_t offset); /* one sector */
+    void *context;
+    const pqb_layout *layout;
+} pqb_flash;
+
+typedef struct {
+    uint8_t set; /* 1 for SLH-DSA-SHA2-128s, 2 for -256s; anything else means no key */
+    uint8_t reserved[3];
+    uint8_t key[64];
+} pqb_root_key;
+
+/* What the board senses at reset. */
+typedef struct {
+    pqb_cause cause;
+    uint32_t battery; /* percent, or PQB_BATTERY_UNKNOWN */
+    pqb_threat threat;
+    bool tamper;
+    bool recovery; /* the input that asks for serial recovery */
+    pqb_energy_rates energy;
+} pqb_inputs;
+
+typedef struct {
+    pqb_flash flash;
+    const uint8_t *secret;     /* PQB_SECRET_SIZE random bytes */
+    const pqb_root_key *roots; /* PQB_ROOT_COUNT keys */
+    /* PQB_RETENTION_SIZE bytes of RAM that outlive sleep, hidden from the application. NULL makes
+     * every boot cold. */
+    uint8_t *retention;
+
+    /* Optional: a number that can only rise, kept outside the flash. */
+    uint32_t (*monotonic_read)(void *context);
+    bool (*monotonic_raise)(void *context, uint32_t value);
+    void *context;
+} pqb_port;
+
+/* The most that a slot holds of an image, from its header to its last TLV. */
+static inline uint32_t pqb_layout_capacity(const pqb_layout *layout) {
+    return layout->primary.size - layout->trailer_size;
+}
+
+#endif

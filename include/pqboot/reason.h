@@ -1,0 +1,60 @@
+/* Why the bootloader refused, dropped or reverted something. The numbers and names are stable:
+ * they are stored in journals, shown to applications and printed by the pqboot command. */
+#ifndef PQBOOT_REASON_H
+#define PQBOOT_REASON_H
+
+/* X(symbol, number, name, explanation). The number's high byte is the module. */
+#define PQB_REASONS(X)                                                                             \
+    X(FLASH_READ, 0x0101, "flash-read", "the flash could not be read")                             \
+    X(FLASH_WRITE, 0x0102, "flash-write", "the flash could not be programmed or erased")           \
+    X(BOARD_LAYOUT, 0x0103, "board-layout", "the board's flash layout is not usable")              \
+    X(BOARD_SECRET, 0x0104, "board-secret", "the device has no secret or no root key")             \
+    X(BOARD_PMP, 0x0105, "board-pmp", "the PMP could not be set as intended")                      \
+    X(IMAGE_ABSENT, 0x0201, "image-absent", "there is no image header")                            \
+    X(IMAGE_HEADER, 0x0202, "image-header", "the image's header size is not valid")                \
+    X(IMAGE_FLAGS, 0x0203, "image-flags", "the image has a flag that is not supported")            \
+    X(IMAGE_SIZE, 0x0204, "image-size", "the image is truncated, or larger than its slot")         \
+    X(IMAGE_TLV, 0x0205, "image-tlv", "the image's TLVs are malformed, repeated or out of order")  \
+    X(IMAGE_NOT_PQ, 0x0206, "image-not-pq", "the image lacks the post-quantum signatures")         \
+    X(IMAGE_DIGEST, 0x0207, "image-digest", "the image does not match its SHA-256")                \
+    X(IMAGE_KEY, 0x0208, "image-key", "the image is signed with another key")                      \
+    X(IMAGE_ED25519, 0x0209, "image-ed25519", "the Ed25519 signature is not valid")                \
+    X(IMAGE_HYBRID, 0x020A, "image-mldsa-hybrid", "the ML-DSA-44 or -65 signature is not valid")   \
+    X(IMAGE_PQC, 0x020B, "image-mldsa-pqc", "the ML-DSA-87 signature is not valid")                \
+    X(IMAGE_CLASS, 0x020C, "image-class", "the image is for another product class")                \
+    X(IMAGE_COUNTER, 0x020D, "image-counter", "the image's security counter is too low")           \
+    X(IMAGE_CHANGED, 0x020E, "image-changed", "the image is not the one that was admitted")        \
+    X(IMAGE_EMPTY, 0x020F, "image-empty", "the image has no payload")                              \
+    X(BUNDLE_FORMAT, 0x0301, "bundle-format", "the bundle is malformed")                           \
+    X(BUNDLE_VERSION, 0x0302, "bundle-version", "the bundle has an unknown format version")        \
+    X(BUNDLE_ROOT, 0x0303, "bundle-root", "the bundle is signed by an unknown root key")           \
+    X(BUNDLE_SIGNATURE, 0x0304, "bundle-signature", "the bundle's signature is not valid")         \
+    X(BUNDLE_RETIRED, 0x0305, "bundle-retired", "the bundle's epoch or root key is retired")       \
+    X(BUNDLE_POLICY, 0x0306, "bundle-policy", "the bundle's policy is inconsistent")               \
+    X(BUNDLE_CHANGED, 0x0307, "bundle-changed",                                                    \
+      "the bundle is not the one that the journal names")                                          \
+    X(BUNDLE_CLASS, 0x0308, "bundle-class", "the bundle is for another product class")             \
+    X(BUNDLE_NEEDED, 0x0309, "bundle-needed",                                                      \
+      "the device has no bundle, and the image brings none")                                       \
+    X(JOURNAL_EMPTY, 0x0401, "journal-empty", "the journal holds no valid record")                 \
+    X(JOURNAL_REPLAYED, 0x0402, "journal-replayed", "an old journal record was put back")          \
+    X(JOURNAL_VERSION, 0x0403, "journal-version", "the journal has an unknown format version")     \
+    X(JOURNAL_FULL, 0x0404, "journal-full", "the journal's record numbers are used up")            \
+    X(TRIAL_UNCONFIRMED, 0x0501, "trial-unconfirmed", "the update restarted without confirming")   \
+    X(TRIAL_WATCHDOG, 0x0502, "trial-watchdog", "the watchdog stopped the update's trial")         \
+    X(TRIAL_FAULT, 0x0503, "trial-fault", "the update faulted during its trial")                   \
+    X(TRIAL_EXPIRED, 0x0504, "trial-expired", "the update woke too often without confirming")      \
+    X(TRIAL_NO_BACKUP, 0x0505, "trial-no-backup", "the image to revert to is damaged")             \
+    X(THREAT_TAMPER, 0x0601, "tamper", "the board's tamper input was active")
+
+typedef enum {
+    /* Only in a stored or reported "last failure": nothing has failed. */
+    PQB_NO_FAILURE = 0,
+#define PQB_REASON_ENUM(symbol, number, name, explanation) PQB_ERR_##symbol = (number),
+    PQB_REASONS(PQB_REASON_ENUM)
+#undef PQB_REASON_ENUM
+    /* Success has many bits set and clear, so that no cleared register passes for it. */
+    PQB_OK = 0x3C5AA596,
+} pqb_err;
+
+#endif

@@ -1,0 +1,47 @@
+/* What a boot did. The bootloader leaves this for the application. Later versions only append. */
+#ifndef PQBOOT_STATUS_H
+#define PQBOOT_STATUS_H
+
+#include "pqboot/reason.h"
+#include "pqboot/types.h"
+
+enum {
+    PQB_STATUS_VERSION = 1
+};
+
+/* What happened to updates in this boot. The numbers are stable. */
+typedef enum {
+    PQB_UPDATE_NONE,
+    PQB_UPDATE_POSTPONED, /* the battery is under the policy's limit; the request stays */
+    PQB_UPDATE_DROPPED,   /* it failed admission */
+    PQB_UPDATE_INSTALLED,
+    PQB_UPDATE_CONFIRMED,
+    PQB_UPDATE_REVERTED,
+    PQB_UPDATE_FELL_BACK, /* the primary image was damaged, and another was restored */
+    PQB_UPDATE_COUNT,
+} pqb_update_event;
+
+typedef struct {
+    uint16_t format_version;
+    uint16_t size;
+    pqb_version version;       /* of the running image */
+    uint32_t counter;          /* the device's security counter */
+    uint32_t epoch;            /* of the bundle in use */
+    uint16_t failure;          /* a pqb_err: what failed in this boot, or PQB_NO_FAILURE */
+    uint16_t last_failure;     /* the latest failure, of this boot or an earlier one */
+    uint8_t cause;             /* pqb_cause */
+    uint8_t warm;              /* whether the policy's counters survived */
+    uint8_t battery;           /* percent, as the policy saw it */
+    uint8_t threat;            /* pqb_threat */
+    uint8_t admission;         /* whether admission ran */
+    uint8_t mode;              /* pqb_mode of the re-check; PQB_MODE_NONE if there was none */
+    uint8_t why;               /* pqb_why: what chose that mode */
+    uint8_t update;            /* pqb_update_event */
+    uint8_t trial;             /* whether the image must confirm, or be reverted */
+    uint8_t may_check_in;      /* whether the policy allows the radio at this battery level */
+    uint16_t watchdog_seconds; /* the trial watchdog's period; 0 if it is not running */
+    uint8_t image_digest[32];
+} pqb_status;
+_Static_assert(sizeof(pqb_status) == 68, "applications rely on this layout");
+
+#endif

@@ -1,0 +1,63 @@
+/* The memory map of QEMU's RISC-V `virt` machine, as pqboot uses it. C, assembly, the linker
+ * scripts and the host all read this file, so it holds plain numbers only. */
+#ifndef PQB_VIRT_MAP_H
+#define PQB_VIRT_MAP_H
+
+/* Flash bank 0. The hardware erases 256 KiB blocks, and the driver makes 4 KiB sectors of them.
+ * Regions that differ in protection never share a block. */
+#define VIRT_FLASH 0x20000000
+#define VIRT_BANK_SIZE 0x2000000
+#define VIRT_SECTOR_SIZE 0x1000
+#define VIRT_WRITE_UNIT 4
+
+#define VIRT_BOOT_SIZE 0x40000
+#define VIRT_BUNDLES 0x40000
+#define VIRT_BUNDLE_SIZE 0xA000
+#define VIRT_TABLES 0x80000
+#define VIRT_TABLES_SIZE 0x40000
+#define VIRT_PRIMARY 0x100000
+#define VIRT_SLOT_SIZE 0x180000
+#define VIRT_TRAILER_SIZE 0x40000
+#define VIRT_SPARE_SIZE 0x8000
+#define VIRT_SECONDARY 0x2C0000
+#define VIRT_JOURNAL 0x440000
+#define VIRT_JOURNAL_SIZE 0x8000
+#define VIRT_FLASH_USED 0x480000
+/* Applications are linked to run after an image header of this size. */
+#define VIRT_HEADER_SIZE 0x200
+
+/* Flash bank 1 stands in for fuses: the identity, then the monotonic counter. */
+#define VIRT_FUSES 0x22000000
+#define VIRT_MONOTONIC 0x1000
+#define VIRT_MONOTONIC_SIZE 0x4000
+
+/* RAM. The bootloader's share is wiped at hand-off, and the application may then use it. */
+#define VIRT_RAM 0x80000000
+#define VIRT_RAM_SIZE 0x40000
+#define VIRT_APP_RAM_SIZE 0x30000
+#define VIRT_BOOT_RAM 0x80030000
+#define VIRT_BOOT_RAM_SIZE 0x4000
+/* Retention RAM: pages shared with the application, and one that is hidden from it. */
+#define VIRT_SHARED 0x8003C000
+#define VIRT_SHARED_SIZE 0x3000
+#define VIRT_HIDDEN 0x8003F000
+#define VIRT_HIDDEN_SIZE 0x1000
+
+/* Devices. */
+#define VIRT_FINISHER 0x100000
+#define VIRT_UART 0x10000000
+#define VIRT_DMA_DEVICES 0x10001000 /* virtio, then fw_cfg */
+#define VIRT_PCI_CONFIG 0x30000000
+#define VIRT_WATCHDOG_SLOT 0x1F
+#define VIRT_WATCHDOG_CONFIG (VIRT_PCI_CONFIG + VIRT_WATCHDOG_SLOT * 0x8000)
+#define VIRT_WATCHDOG 0x40000000
+
+/* Every reset ends QEMU, and its exit status tells the host why. The watchdog's is 0. */
+#define VIRT_EXIT_POWER_OFF 0x40
+#define VIRT_EXIT_SLEEP 0x41
+#define VIRT_EXIT_RESET 0x42
+#define VIRT_EXIT_FAULT 0x43
+#define VIRT_EXIT_REFUSED 0x44
+#define VIRT_EXIT_POWER_CUT 0x45
+
+#endif
