@@ -7,7 +7,10 @@
 #include "pqboot/types.h"
 
 enum {
-    PQB_POLICY_BANDS = 4
+    PQB_POLICY_BANDS = 4,
+    PQB_POLICY_MAX_HYSTERESIS = 50,
+    PQB_POLICY_MAX_PERCENT = 1000000, /* of a budget in percent */
+    PQB_POLICY_MAX_WATCHDOG = 2000,   /* seconds */
 };
 
 typedef enum {
@@ -55,8 +58,7 @@ typedef struct {
     uint64_t tokens;    /* nanojoules in the bucket */
     uint64_t overdraft; /* nanojoules that floors and admissions forced beyond the budget */
     uint32_t wakes;     /* since the last audit */
-    uint8_t battery;    /* the level that hysteresis holds */
-    uint8_t reserved[3];
+    uint32_t battery;   /* the level that hysteresis holds */
 } pqb_counters;
 
 /* The predicted energy of one boot of the image in each mode, in nanojoules. */
@@ -87,10 +89,38 @@ typedef struct {
     pqb_why why;
 } pqb_decision;
 
+/* The ways in which a policy can be wrong. */
+typedef enum {
+    PQB_FLAW_RANGE,        /* a field holds a value that it may not */
+    PQB_FLAW_BAND_ORDER,   /* a band does not start above the next */
+    PQB_FLAW_UNDER_FLOOR,  /* a band is weaker than its table's floor */
+    PQB_FLAW_BATTERY,      /* a band is weaker than the one for an emptier battery */
+    PQB_FLAW_THREAT,       /* a band is weaker than the next lower threat level's */
+    PQB_FLAW_SEALED,       /* a band is `sealed`, which the policy forbids */
+    PQB_FLAW_SEALED_AUDIT, /* an audit would verify no signature */
+    PQB_FLAW_OVER_BURST,   /* the rate or the start is more than the bucket holds */
+} pqb_flaw;
+
+typedef struct {
+    pqb_flaw flaw;
+    const void *field; /* the band or field at fault, inside the policy */
+    const void *other; /* the one that it conflicts with, or NULL */
+} pqb_finding;
+
+/* Whether a policy, which may hold any bytes, is valid. If not, `finding` is its first flaw. */
+bool pqb_policy_examine(const pqb_policy *policy, pqb_finding *finding);
+
+/* The band of a table that applies at a battery level. At 0, that is the floor. */
+const pqb_band *pqb_policy_band(const pqb_band table[PQB_POLICY_BANDS], uint32_t battery);
+
 /* Whether a policy is well formed and consistent. The functions below require that it is. */
 bool pqb_policy_valid(const pqb_policy *policy);
 
-/* Starts a boot: resets the counters if it is cold, and adds the boot's allowance. */
+/* One of the policy's budget amounts, in nanojoules, rounded down. Less than 2^57. */
+uint64_t pqb_policy_nanojoules(const pqb_policy *policy, uint32_t amount, const pqb_costs *costs);
+
+/* Starts a boot. A cold one resets the counters and leaves `budget_start` in the bucket; a warm one
+ * counts the wake and adds `budget_rate`. */
 void pqb_policy_begin(const pqb_policy *policy, pqb_wake wake, const pqb_costs *costs,
                       pqb_counters *counters);
 
