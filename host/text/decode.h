@@ -1,0 +1,17 @@
+/* Text files, however an editor or a spreadsheet saved them. */
+#ifndef PQB_HOST_TEXT_DECODE_H
+#define PQB_HOST_TEXT_DECODE_H
+
+#include <stdbool.h>
+
+#include "host/util/buffer.h"
+
+/* Reads a file of at most `limit` bytes in UTF-8, Windows-1252, or UTF-16 with a byte-order mark.
+ * It appends UTF-8 to `text`, with no mark and no zero byte. Every line ending becomes "\n", and
+ * every no-break space a plain one. On success `text->data` is a string, even for an empty file. */
+bool text_read(const char *path, size_t limit, buffer *text);
+
+/* Cuts white space from both ends, in place, and returns the new start. */
+char *text_trim(char *text);
+
+#endif
