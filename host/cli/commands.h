@@ -11,6 +11,8 @@
     /* devices */ \
     \
     /* policies */ \
+    X(policy_check) \
+    X(policy_show) \
     \
     /* measuring */ \
     \
