@@ -17,7 +17,7 @@ typedef enum {
 enum {
     PQB_MLDSA_MAX_KEY_SIZE = 2592,
     PQB_MLDSA_MAX_SIGNATURE_SIZE = 4627,
-    PQB_MLDSA_WORK_SIZE = 10752,
+    PQB_MLDSA_WORK_SIZE = 10596,
 };
 
 /* Nearly all the memory that these functions use, so that a caller can share it. */

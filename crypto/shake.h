@@ -22,5 +22,8 @@ void pqb_shake_update(pqb_shake_state *state, const void *data, size_t size);
 /* Ends the input. After it, squeeze any number of times. */
 void pqb_shake_final(pqb_shake_state *state);
 void pqb_shake_squeeze(pqb_shake_state *state, void *out, size_t size);
+/* Squeezes a whole block without copying it: `rate` bytes, valid until the state is next used.
+ * Whatever pqb_shake_squeeze left of the block before is skipped. */
+const uint32_t *pqb_shake_squeeze_block(pqb_shake_state *state);
 
 #endif
