@@ -11,8 +11,8 @@
 enum {
     PQB_ED25519_KEY_SIZE = 32,
     PQB_ED25519_SIGNATURE_SIZE = 64,
-    PQB_ED25519_PREPARED_SIZE = 32768,
-    PQB_ED25519_WORK_SIZE = 8192,
+    PQB_ED25519_PREPARED_SIZE = 24996,
+    PQB_ED25519_WORK_SIZE = 4928,
 };
 
 /* Room for temporary tables, so that a caller can share it. */
