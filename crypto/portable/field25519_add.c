@@ -9,6 +9,7 @@ enum {
 void pqb_fe_add(pqb_fe *out, const pqb_fe *a, const pqb_fe *b) {
     const uint64_t top = (uint64_t)a->limb[TOP] + b->limb[TOP];
     uint32_t carry = 19 * (uint32_t)(top >> 31); /* at most 57, then at most 2 */
+#pragma GCC unroll 7
     for (unsigned i = 0; i < TOP; i++) {
         const uint64_t sum = (uint64_t)a->limb[i] + b->limb[i] + carry;
         out->limb[i] = (uint32_t)sum;
@@ -21,6 +22,7 @@ void pqb_fe_sub(pqb_fe *out, const pqb_fe *a, const pqb_fe *b) {
     /* Adds the multiple of p, from 0 to 3p, that sets bit 255 before the last borrow. */
     const uint64_t top = (uint64_t)a->limb[TOP] - b->limb[TOP];
     uint32_t borrow = 19 * (1 - (uint32_t)(top >> 31)); /* at most 57, then at most 2 */
+#pragma GCC unroll 7
     for (unsigned i = 0; i < TOP; i++) {
         const uint64_t difference = (uint64_t)a->limb[i] - b->limb[i] - borrow;
         out->limb[i] = (uint32_t)difference;
