@@ -1,0 +1,81 @@
+#include "core/cost.h"
+
+#include "core/image.h"
+
+/* Instructions, as `pqboot bench` and `pqboot run` count them. The test of predictions in
+ * tests/emulated fails when these fall out of date. */
+enum {
+    BASE = 150000, /* start-up, journal, retention RAM, policy and hand-off */
+    SEAL = 30000,
+    /* For each 16 bytes. */
+    POLY1305_RATE = 124,
+    SHA256_RATE = 880,
+    SHA512_RATE = 1416,
+    /* Flash bytes that every boot reads: the journal's headers, one record, the bundle's head. */
+    BASE_BYTES = 1536,
+    /* A comb reads one entry of its table for each addition. */
+    ED25519_TABLE_BYTES = 6144,
+};
+
+static uint32_t ed25519_instructions(bool prepared) {
+    return prepared ? 490000 : 1780000;
+}
+
+static uint32_t mldsa_instructions(pqb_mldsa_set set, bool prepared) {
+    switch (set) {
+    case PQB_MLDSA_44:
+        return prepared ? 310000 : 1650000;
+    case PQB_MLDSA_65:
+        return prepared ? 410000 : 2800000;
+    default:
+        return prepared ? 590000 : 4900000;
+    }
+}
+
+uint32_t pqb_cost_ed25519_bytes(bool prepared) {
+    return prepared ? ED25519_TABLE_BYTES : 0;
+}
+
+uint32_t pqb_cost_mldsa_bytes(pqb_mldsa_set set, bool prepared) {
+    return prepared ? pqb_mldsa_prepared_size(set) : pqb_mldsa_key_size(set);
+}
+
+static void add_mldsa(pqb_cost *cost, pqb_mldsa_set set, bool prepared) {
+    cost->instructions += mldsa_instructions(set, prepared);
+    cost->flash_bytes += pqb_cost_mldsa_bytes(set, prepared);
+}
+
+pqb_cost pqb_cost_predict(const pqb_workload *workload, pqb_mode mode) {
+    const uint32_t prefix = workload->prefix_size;
+    const uint32_t pqc_tlv = PQB_TLV_HEADER_SIZE + pqb_mldsa_signature_size(PQB_MLDSA_87);
+    const uint32_t signatures =
+        PQB_TLV_HEADER_SIZE + pqb_mldsa_signature_size(workload->hybrid_set) + pqc_tlv;
+    pqb_cost cost = {BASE, BASE_BYTES + prefix};
+    if (mode == PQB_MODE_SEALED) {
+        cost.instructions += SEAL + prefix / 16 * POLY1305_RATE;
+    } else if (mode == PQB_MODE_PQC) {
+        cost.instructions += prefix / 16 * SHA512_RATE;
+        cost.flash_bytes += pqc_tlv;
+        add_mldsa(&cost, PQB_MLDSA_87, workload->prepared);
+    } else {
+        cost.instructions +=
+            (prefix + signatures) / 16 * SHA256_RATE + ed25519_instructions(workload->prepared);
+        cost.flash_bytes += signatures + pqb_cost_ed25519_bytes(workload->prepared);
+        if (mode == PQB_MODE_HYBRID) {
+            add_mldsa(&cost, workload->hybrid_set, workload->prepared);
+        }
+    }
+    return cost;
+}
+
+uint64_t pqb_cost_nanojoules(pqb_cost cost, const pqb_energy_rates *rates) {
+    /* Dividing the counts first keeps the division to 32 bits, and errs by under 500 of each. */
+    return (uint64_t)((cost.instructions + 500) / 1000) * rates->picojoules_per_instruction +
+           (uint64_t)((cost.flash_bytes + 500) / 1000) * rates->picojoules_per_flash_byte;
+}
+
+void pqb_cost_all(const pqb_workload *workload, const pqb_energy_rates *rates, pqb_costs *costs) {
+    for (unsigned mode = 0; mode < PQB_MODE_COUNT; mode++) {
+        costs->mode[mode] = pqb_cost_nanojoules(pqb_cost_predict(workload, (pqb_mode)mode), rates);
+    }
+}

@@ -1,0 +1,31 @@
+/* The bootloader's prediction of what a boot costs on RV32IMAC, from reset to hand-off. */
+#ifndef PQB_CORE_COST_H
+#define PQB_CORE_COST_H
+
+#include "core/policy.h"
+#include "crypto/mldsa.h"
+
+typedef struct {
+    uint32_t prefix_size; /* of the image: header, payload and optional TLVs */
+    pqb_mldsa_set hybrid_set;
+    bool prepared; /* whether the keys are */
+} pqb_workload;
+
+typedef struct {
+    uint32_t instructions;
+    uint32_t flash_bytes;
+} pqb_cost;
+
+/* The prediction holds for images of up to 32 MiB. */
+pqb_cost pqb_cost_predict(const pqb_workload *workload, pqb_mode mode);
+
+/* About how much flash a verification reads of its key. */
+uint32_t pqb_cost_ed25519_bytes(bool prepared);
+uint32_t pqb_cost_mldsa_bytes(pqb_mldsa_set set, bool prepared);
+
+uint64_t pqb_cost_nanojoules(pqb_cost cost, const pqb_energy_rates *rates);
+
+/* The predicted energy of every mode, as the policy takes it. */
+void pqb_cost_all(const pqb_workload *workload, const pqb_energy_rates *rates, pqb_costs *costs);
+
+#endif
