@@ -15,7 +15,7 @@ typedef struct {
     uint32_t r[4];
     uint32_t s[4];
     uint32_t used;
-    uint8_t block[16];
+    _Alignas(4) uint8_t block[16];
 } pqb_poly1305_state;
 
 void pqb_poly1305_init(pqb_poly1305_state *state, const uint8_t key[PQB_POLY1305_KEY_SIZE]);
