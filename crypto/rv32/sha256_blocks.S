@@ -1,0 +1,113 @@
+/* SHA-256's compression function (FIPS 180-4, section 6.2.2) for RV32I. See crypto/sha2.h.
+ *
+ * The 8 working variables and the 16 live words of the schedule stay in registers, so nothing of
+ * the message reaches the stack. A loop runs 16 rounds, then replaces all 16 words. Rounds rename
+ * registers instead of moving values. */
+#include "crypto/rv32/hash_macros.inc"
+
+/* The variables a to h, and scratch, mostly have registers that compressed instructions reach. */
+#define VARIABLES a3, a4, a5, s0, s1, a6, a7, ra
+#define SCHEDULE t0, t1, t2, t3, t4, t5, t6, s2, s3, s4, s5, s6, s7, s8, s9, s10
+#define CONSTANTS s11
+#define SAVED ra, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
+
+/* The stack frame, after the saved registers. */
+#define HASH 52
+#define BLOCK 56
+#define END 60
+#define FRAME 64
+
+/* out = the xor of `in` rotated right by r1, r2 and r3. */
+.macro big_sigma out, in, r1, r2, r3
+    xor_funnel \out, \in, \in, \r1, a2, 1
+    xor_funnel \out, \in, \in, \r2, a2
+    xor_funnel \out, \in, \in, \r3, a2
+.endm
+
+/* sum += the xor of `in` rotated right by r1 and r2, and shifted right by r3. Keeps a0. */
+.macro add_small_sigma sum, in, r1, r2, r3
+    srli a1, \in, \r3
+    xor_funnel a1, \in, \in, \r1, a2
+    xor_funnel a1, \in, \in, \r2, a2
+    add \sum, \sum, a1
+.endm
+
+/* Round t of the 16, and those after it. Maj(a, b, c) is ((a ^ b) & (b ^ c)) ^ b, and one round's
+ * a ^ b is the next one's b ^ c: it arrives in `bc` and leaves in `free`. */
+.macro rounds t, bc, free, a, b, c, d, e, f, g, h, w, later:vararg
+    lw a2, 8 * \t + 4(CONSTANTS)
+    add \h, \h, \w
+    add \h, \h, a2
+    big_sigma \free, \e, 6, 11, 25
+    add \h, \h, \free
+    xor a2, \f, \g
+    and a2, a2, \e
+    xor a2, a2, \g
+    add \h, \h, a2
+    add \d, \d, \h
+    big_sigma \free, \a, 2, 13, 22
+    add \h, \h, \free
+    xor \free, \a, \b
+    and \bc, \bc, \free
+    xor \bc, \bc, \b
+    add \h, \h, \bc
+    .if \t < 15
+    rounds (\t+1), \free, \bc, \h, \a, \b, \c, \d, \e, \f, \g, \later
+    .endif
+.endm
+
+/* Replaces `count` words of the schedule, starting with w0, each by the one 16 places on. */
+.macro expand count, w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15
+    add_small_sigma \w0, \w1, 7, 18, 3
+    add_small_sigma \w0, \w14, 17, 19, 10
+    add \w0, \w0, \w9
+    .if \count > 1
+    expand (\count-1), \w1, \w2, \w3, \w4, \w5, \w6, \w7, \w8, \w9, \w10, \w11, \w12, \w13, \w14, \w15, \w0
+    .endif
+.endm
+
+function pqb_sha256_blocks
+    addi sp, sp, -FRAME
+    words sw, sp, 0, SAVED
+    slli a2, a2, 6
+    add a2, a2, a1
+    sw a0, HASH(sp)
+    sw a2, END(sp)
+    words lw, a0, 0, VARIABLES
+
+.Lblock:
+    .set .Loffset, 0
+    .irp w, SCHEDULE
+    load_be32 \w, a1, .Loffset, a0, a2
+    .set .Loffset, .Loffset + 4
+    .endr
+    addi a1, a1, 64
+    sw a1, BLOCK(sp)
+    la CONSTANTS, pqb_sha2_round_constants
+    xor a0, a4, a5
+
+.Lrounds:
+    rounds 0, a0, a1, VARIABLES, SCHEDULE
+    la a2, pqb_sha2_round_constants + 8 * 48
+    beq CONSTANTS, a2, .Ladd_to_hash
+    addi CONSTANTS, CONSTANTS, 8 * 16
+    expand 16, SCHEDULE
+    j .Lrounds
+
+.Ladd_to_hash:
+    lw a0, HASH(sp)
+    lw a1, BLOCK(sp)
+    .set .Loffset, 0
+    .irp variable, VARIABLES
+    lw a2, .Loffset(a0)
+    add \variable, \variable, a2
+    sw \variable, .Loffset(a0)
+    .set .Loffset, .Loffset + 4
+    .endr
+    lw a2, END(sp)
+    bne a1, a2, .Lblock
+
+    words lw, sp, 0, SAVED
+    addi sp, sp, FRAME
+    ret
+    .size pqb_sha256_blocks, . - pqb_sha256_blocks
