@@ -61,7 +61,7 @@ static int32_t take_steps(row rows[2], int32_t delta, uint32_t f, uint32_t g) {
 
 /* out = (u x + v y + m p) / 2^30, with the m from 0 to MASK that makes the division exact; for f
  * and g that is 0. So |out| < max(|x|, |y|) + p, and every sum is below 2^61 in magnitude. */
-static void combine(integer *out, const row *by, const integer pair[2]) {
+static void combine(integer *out, const row *by, const integer *pair) {
     const int32_t *x = pair[0].digit;
     const int32_t *y = pair[1].digit;
     int64_t sum = (int64_t)by->u * x[0] + (int64_t)by->v * y[0];
