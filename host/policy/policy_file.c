@@ -54,7 +54,7 @@ typedef struct {
 
 #define FIELD(name) offsetof(pqb_policy, name), sizeof defaults.name
 static const setting settings[] = {
-    {"policy", "format", TAKES_FORMAT, FIELD(reserved), NULL},
+    {"policy", "format", TAKES_FORMAT, 0, 0, NULL}, /* read before the rest, and not stored */
     {"policy", "name", TAKES_NAME, FIELD(name), NULL},
     {"policy", "allow_sealed", TAKES_FLAG, FIELD(allow_sealed), NULL},
     {"policy", "hysteresis", TAKES_NUMBER, FIELD(hysteresis), &hysteresis_kind},
