@@ -12,6 +12,7 @@
     \
     /* policies */ \
     X(policy_check) \
+    X(policy_explain) \
     X(policy_show) \
     \
     /* measuring */ \

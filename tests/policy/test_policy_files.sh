@@ -31,6 +31,11 @@ test_check_prints_the_decision_table() {
     expect_error 2 "name the policy once" pqboot policy check paper --policy strict
 }
 
+test_check_warns_of_an_audit_that_never_fits() {
+    sed -E 's/^(burst|start) = .*/\1 = 99%/' "$shipped" >p.ini
+    expect_error 0 "warning: a burst under 100 % never pays" pqboot policy check p.ini
+}
+
 test_show_prints_the_file_to_copy() {
     expect 0 pqboot policy show default
     cmp out "$shipped"
