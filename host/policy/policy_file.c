@@ -8,6 +8,8 @@
 #include "host/util/file.h"
 #include "host/util/names.h"
 
+#define NAME_RULE "the name must be 1 to 19 printable ASCII characters"
+
 enum {
     FORMAT = 1
 };
@@ -122,8 +124,9 @@ static bool read_setting(policy_draft *draft, const ini_entry *entry, const sett
     switch (wanted->takes) {
     case TAKES_NAME:
         memset(field, 0, wanted->size);
-        return (size_t)snprintf(field, wanted->size, "%s", entry->value) < wanted->size ||
-               INI_FAIL(entry, "the name is longer than %zu characters", wanted->size - 1);
+        return (entry->value[0] != '\0' &&
+                (size_t)snprintf(field, wanted->size, "%s", entry->value) < wanted->size) ||
+               INI_FAIL(entry, NAME_RULE);
     case TAKES_FLAG:
         if (!ini_flag(entry, &flag)) {
             return false;
@@ -217,7 +220,7 @@ static bool check_rules(policy_draft *draft) {
         return INI_FAIL(entry, "an audit verifies a signature, so its mode cannot be sealed");
     }
     return finding.field == draft->policy.name
-               ? INI_FAIL(entry, "the name may have only printable ASCII characters")
+               ? INI_FAIL(entry, NAME_RULE)
                : INI_FAIL(entry, "%s: '%s' is out of range", entry->key, entry->value);
 }
 

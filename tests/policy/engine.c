@@ -63,6 +63,9 @@ static void hysteresis_holds_a_falling_battery_on_warm_wakes_only(void **state) 
     EXPECT(warm(90, PQB_THREAT_LOW), PQC, BATTERY);
     EXPECT(cold(89, PQB_THREAT_LOW), HYBRID, BATTERY);
     EXPECT(warm(89, PQB_THREAT_ELEVATED), PQC, THREAT);
+    counters.battery = 90;
+    const pqb_situation stale = {89, PQB_THREAT_LOW, PQB_WAKE_COLD};
+    EXPECT(pqb_policy_decide(&policy, &stale, &costs, &counters), HYBRID, BATTERY);
 }
 
 static void default_audits_every_32nd_wake(void **state) {

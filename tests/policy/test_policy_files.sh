@@ -133,8 +133,9 @@ test_a_bad_value_is_refused_with_its_line() {
     refused 's/^watchdog = 60/watchdog = 2001/' ^watchdog "watchdog: '2001 s' is not"
     refused 's/^watchdog = 60/watchdog = 0/' ^watchdog "watchdog: '0 s' is not"
     refused 's/= yes/= maybe/' maybe "allow_sealed: 'maybe' is not yes or no"
-    refused 's/^name = .*/name = twenty-letters-or-so/' ^name "the name is longer than 19"
-    refused 's/^name = .*/name = a\x1Bb/' ^name "the name may have only printable ASCII"
+    refused 's/^name = .*/name = twenty-letters-or-so/' ^name "the name must be 1 to 19"
+    refused 's/^name = .*/name =/' ^name "the name must be 1 to 19"
+    refused 's/^name = .*/name = a\x1Bb/' ^name "the name must be 1 to 19 printable ASCII"
 }
 
 test_a_broken_layout_is_refused_with_its_line() {
