@@ -16,6 +16,7 @@
     X(policy_show) \
     \
     /* measuring */ \
+    X(bench) \
     \
     /* evaluating */
 /* clang-format on */

@@ -1,0 +1,184 @@
+#include "host/bench/bench.h"
+
+#include <openssl/rand.h>
+#include <string.h>
+#include <strings.h>
+
+#include "crypto/verdict.h"
+#include "host/bench/sample.h"
+#include "host/util/error.h"
+#include "host/util/file.h"
+#include "host/util/process.h"
+
+enum {
+    USUAL_KEYS = 8,
+    USUAL_ROOT_KEYS = 2, /* SLH-DSA takes half a second or more to sign */
+    TIMEOUT_SECONDS = 300,
+};
+
+typedef struct {
+    const char *name;
+    bench_algorithm algorithm;
+    bench_step step;
+} operation;
+
+static const operation operations[] = {
+    {"sha256", BENCH_SHA256, BENCH_DIRECT},
+    {"sha512", BENCH_SHA512, BENCH_DIRECT},
+    {"shake128", BENCH_SHAKE128, BENCH_DIRECT},
+    {"shake256", BENCH_SHAKE256, BENCH_DIRECT},
+    {"poly1305", BENCH_POLY1305, BENCH_DIRECT},
+    {"hmac-sha256", BENCH_HMAC, BENCH_DIRECT},
+    {"ed25519-verify", BENCH_ED25519, BENCH_PREPARED},
+    {"mldsa44-verify", BENCH_MLDSA44, BENCH_PREPARED},
+    {"mldsa65-verify", BENCH_MLDSA65, BENCH_PREPARED},
+    {"mldsa87-verify", BENCH_MLDSA87, BENCH_PREPARED},
+    {"ed25519-verify-streamed", BENCH_ED25519, BENCH_DIRECT},
+    {"mldsa44-verify-streamed", BENCH_MLDSA44, BENCH_DIRECT},
+    {"mldsa65-verify-streamed", BENCH_MLDSA65, BENCH_DIRECT},
+    {"mldsa87-verify-streamed", BENCH_MLDSA87, BENCH_DIRECT},
+    {"ed25519-prepare", BENCH_ED25519, BENCH_PREPARE},
+    {"mldsa44-prepare", BENCH_MLDSA44, BENCH_PREPARE},
+    {"mldsa65-prepare", BENCH_MLDSA65, BENCH_PREPARE},
+    {"mldsa87-prepare", BENCH_MLDSA87, BENCH_PREPARE},
+    {"slhdsa128s-verify", BENCH_SLHDSA128S, BENCH_DIRECT},
+    {"slhdsa256s-verify", BENCH_SLHDSA256S, BENCH_DIRECT},
+};
+
+const char *bench_name(size_t index) {
+    return index < sizeof operations / sizeof operations[0] ? operations[index].name : NULL;
+}
+
+static const operation *operation_named(const char *name) {
+    for (size_t i = 0; bench_name(i) != NULL; i++) {
+        if (strcasecmp(name, operations[i].name) == 0) {
+            return &operations[i];
+        }
+    }
+    return NULL;
+}
+
+static bool plan(const char *name, size_t keys, bench_result *result) {
+    const operation *chosen = operation_named(name);
+    if (chosen == NULL) {
+        return FAIL(STATUS_USAGE, "unknown operation '%s'; see 'pqboot bench --help'", name);
+    }
+    *result = (bench_result){.name = chosen->name, .count = keys};
+    if (chosen->algorithm < BENCH_HMAC) {
+        result->bytes = BENCH_BULK_SIZE;
+        result->count = 1;
+    } else if (keys == 0) {
+        result->count = chosen->algorithm >= BENCH_SLHDSA128S ? USUAL_ROOT_KEYS : USUAL_KEYS;
+    }
+    return true;
+}
+
+/* Adds a job for each key of the result, with seeds that count up from `seed`. */
+static bool add_jobs(const bench_result *result, uint64_t seed, buffer *jobs) {
+    const operation *chosen = operation_named(result->name);
+    for (size_t i = 0; i < result->count; i++) {
+        __attribute__((cleanup(sample_free))) bench_sample sample = {0};
+        if (!sample_make(chosen->algorithm, seed + i,
+                         result->bytes > 0 ? result->bytes : BENCH_MESSAGE_SIZE, &sample)) {
+            return false;
+        }
+        const bench_job job = {BENCH_PROTOCOL_VERSION,
+                               chosen->algorithm,
+                               chosen->step,
+                               (uint32_t)sample.key.size,
+                               (uint32_t)sample.message.size,
+                               (uint32_t)sample.answer.size};
+        buffer_append(jobs, &job, sizeof job);
+        buffer_append(jobs, sample.key.data, sample.key.size);
+        buffer_append(jobs, sample.message.data, sample.message.size);
+        buffer_append(jobs, sample.answer.data, sample.answer.size);
+    }
+    return true;
+}
+
+static bool run_firmware(const char *firmware, const char *folder) {
+    /* clang-format off */
+    const char *const arguments[] = {
+        "qemu-system-riscv32", "-M", "virt", "-cpu", "sifive-e31", "-m", "64M", "-bios", "none",
+        "-display", "none", "-monitor", "none", "-serial", "none", "-nic", "none",
+        "-icount", "shift=0,sleep=off", "-semihosting-config", "enable=on,target=native",
+        "-kernel", firmware, NULL};
+    /* clang-format on */
+    AUTO_BUFFER errors = {0};
+    const process_request request = {
+        .arguments = arguments, .folder = folder, .errors = &errors, .timeout = TIMEOUT_SECONDS};
+    process_result ended;
+    if (!process_run(&request, &ended)) {
+        return false;
+    }
+    if (ended.timed_out) {
+        return FAIL(STATUS_TIMEOUT, "%s: still running after %d s", firmware, TIMEOUT_SECONDS);
+    }
+    const char *said = errors.size > 0 ? (const char *)errors.data : "";
+    return ended.status == 0 || FAIL(STATUS_USAGE, "%s: QEMU ended with status %d: %.*s", firmware,
+                                     ended.status, (int)strcspn(said, "\n"), said);
+}
+
+/* Runs `count` jobs, and gives a report for each. */
+static bool exchange(const char *firmware, const buffer *jobs, size_t count, buffer *reports) {
+    AUTO_FOLDER folder = folder_temporary();
+    if (folder == NULL) {
+        return false;
+    }
+    AUTO_TEXT jobs_path = text_format("%s/" BENCH_JOBS_FILE, folder);
+    AUTO_TEXT reports_path = text_format("%s/" BENCH_REPORTS_FILE, folder);
+    const size_t size = count * sizeof(bench_report);
+    return file_write(jobs_path, jobs->data, jobs->size, 0600) && run_firmware(firmware, folder) &&
+           file_read(reports_path, size, reports) &&
+           (reports->size == size || FAIL(STATUS_USAGE, "%s: it stopped early", firmware));
+}
+
+static bool summarise(const bench_report *reports, bench_result *result) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < result->count; i++) {
+        const bench_report *report = &reports[i];
+        if (report->verdict != PQB_VALID) {
+            return FAIL(STATUS_REFUSED, "%s: the device disagrees with OpenSSL on input %zu",
+                        result->name, i + 1);
+        }
+        total += report->instructions;
+        result->instructions[i] = report->instructions;
+        result->mean = (uint32_t)((total + (i + 1) / 2) / (i + 1));
+        result->stack = report->stack > result->stack ? report->stack : result->stack;
+        result->ram = result->stack + report->work;
+        result->tables = report->tables;
+    }
+    return true;
+}
+
+bool bench_run(const char *const *names, size_t count, bench_keys keys, bench_result *results) {
+    if (keys.count > BENCH_MAX_KEYS) {
+        return FAIL(STATUS_USAGE, "the benchmark takes at most %d keys", BENCH_MAX_KEYS);
+    }
+    size_t job_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!plan(names[i], keys.count, &results[i])) {
+            return false;
+        }
+        job_count += results[i].count;
+    }
+    AUTO_TEXT firmware = file_shipped("bench.elf");
+    if (!file_exists(firmware)) {
+        return FAIL(STATUS_USAGE, "%s: missing; scripts/build makes it", firmware);
+    }
+    uint64_t seed = 0;
+    if (keys.fresh && RAND_bytes((uint8_t *)&seed, sizeof seed) != 1) {
+        return FAIL(STATUS_USAGE, "OpenSSL has no random numbers");
+    }
+    AUTO_BUFFER jobs = {0};
+    AUTO_BUFFER reports = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++) {
+        done = add_jobs(&results[i], seed, &jobs);
+    }
+    done = done && exchange(firmware, &jobs, job_count, &reports);
+    for (size_t i = 0, first = 0; done && i < count; first += results[i++].count) {
+        done = summarise((const bench_report *)reports.data + first, &results[i]);
+    }
+    return done;
+}
