@@ -1,0 +1,51 @@
+/* The energy model: the board does one thing at a time, each at a constant draw. */
+#include <math.h>
+
+#include "core/cost.h"
+#include "host/energy/profile.h"
+
+static void add(energy_estimate *total, double seconds, double watts) {
+    total->seconds += seconds;
+    total->millijoules += seconds * watts * 1e3;
+}
+
+static uint32_t picojoules(double joules) {
+    return (uint32_t)fmin(fmax(round(joules * 1e12), 1), UINT32_MAX);
+}
+
+pqb_energy_rates profile_rates(const energy_profile *profile) {
+    return (pqb_energy_rates){
+        .picojoules_per_instruction =
+            picojoules(profile->running * profile->cycles_per_instruction / profile->clock),
+        .picojoules_per_flash_byte =
+            picojoules((profile->running + profile->reading) / profile->read_speed),
+    };
+}
+
+/* Admission interleaves SHA-256 with other hashes, so its share comes from the bootloader's own
+ * cost of a byte. */
+static double sha256_instructions(const pqb_meter *meter) {
+    const pqb_workload empty = {.hybrid_set = PQB_MLDSA_44};
+    const pqb_workload image = {.hybrid_set = PQB_MLDSA_44, .prefix_size = 1 << 20};
+    const double per_byte = (double)(pqb_cost_predict(&image, PQB_MODE_CLASSICAL).instructions -
+                                     pqb_cost_predict(&empty, PQB_MODE_CLASSICAL).instructions) /
+                            image.prefix_size;
+    return fmin(per_byte * meter->sha256_bytes, meter->instructions[PQB_WORK_IMAGE]);
+}
+
+energy_estimate profile_estimate(const energy_profile *profile, uint64_t instructions,
+                                 const pqb_meter *meter) {
+    const double running = profile->running;
+    double executed = (double)instructions;
+    energy_estimate total = {0};
+    if (profile->engine.cycles_per_byte > 0 && instructions > 0) {
+        executed -= fmin(sha256_instructions(meter), executed);
+        add(&total, meter->sha256_bytes * profile->engine.cycles_per_byte / profile->clock,
+            running + profile->engine.hashing);
+    }
+    add(&total, executed * profile->cycles_per_instruction / profile->clock, running);
+    add(&total, meter->flash_read / profile->read_speed, running + profile->reading);
+    add(&total, meter->flash_programmed / profile->program_speed, running + profile->programming);
+    add(&total, meter->sectors_erased * profile->erase_time, running + profile->erasing);
+    return total;
+}

@@ -1,0 +1,65 @@
+/* A board's energy profile, which turns exact counts into estimates of time and energy. */
+#ifndef PQB_HOST_ENERGY_PROFILE_H
+#define PQB_HOST_ENERGY_PROFILE_H
+
+#include <stdbool.h>
+
+#include "core/meter.h"
+#include "pqboot/types.h"
+
+#define PROFILE_DEFAULT "esp32c6-software"
+#define PROFILE_WITH_ENGINE "esp32c6"
+#define PROFILE_SHIPPED PROFILE_DEFAULT " or " PROFILE_WITH_ENGINE
+
+/* The entry for a command's table of options. */
+#define PROFILE_OPTION                                                                             \
+    {                                                                                              \
+        .name = "profile", .values = "NAME|FILE",                                                  \
+        .help =                                                                                    \
+            "the energy profile: " PROFILE_DEFAULT " (default), " PROFILE_WITH_ENGINE " or a file" \
+    }
+
+typedef struct {
+    double cycles_per_byte; /* of SHA-256; 0 if there is no engine */
+    double hashing;
+} hash_engine;
+
+/* In volts, hertz, seconds, bytes a second and watts. The draws of the flash and the engine are on
+ * top of `running`; the others are those of the whole board. */
+typedef struct {
+    const char *name; /* as it was given to profile_load */
+    double supply;
+    double clock;
+    double cycles_per_instruction;
+    double running;
+    double read_speed;
+    double reading;
+    double program_speed;
+    double programming;
+    double erase_time;
+    double erasing;
+    hash_engine engine;
+    double transmitting;
+    double receiving;
+    double sleeping;
+} energy_profile;
+
+typedef struct {
+    double seconds;
+    double millijoules;
+} energy_estimate;
+
+/* Loads a shipped profile by name, or a file; NULL means the default. The name must last as long as
+ * the profile. */
+bool profile_load(const char *name_or_path, energy_profile *profile);
+
+/* What the board tells the bootloader, for its budget. The bootloader knows of no hash engine. */
+pqb_energy_rates profile_rates(const energy_profile *profile);
+
+/* One boot: its instructions from reset to hand-off, and the flash work in its meter. A hash engine
+ * takes over the SHA-256 share of the image's instructions. With no instructions, this is the cost
+ * of the flash work alone. */
+energy_estimate profile_estimate(const energy_profile *profile, uint64_t instructions,
+                                 const pqb_meter *meter);
+
+#endif
