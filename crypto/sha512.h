@@ -1,4 +1,5 @@
-/* SHA-512 (FIPS 180-4, section 6.4). A state may be copied, to fork a hash. */
+/* SHA-512 (FIPS 180-4, section 6.4). A state may be copied, to fork a hash. It is meant for public
+ * data: traces of the message stay on the stack. */
 #ifndef PQB_CRYPTO_SHA512_H
 #define PQB_CRYPTO_SHA512_H
 
