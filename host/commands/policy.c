@@ -3,6 +3,7 @@
 
 #include "core/cost.h"
 #include "host/cli/commands.h"
+#include "host/energy/profile.h"
 #include "host/policy/policy_describe.h"
 #include "host/policy/policy_file.h"
 #include "host/text/decode.h"
@@ -84,12 +85,13 @@ static bool read_situation(const cli_args *args, pqb_situation *situation) {
 }
 
 static bool read_costs(const cli_args *args, what_if *boot) {
-    /* Roughly an ESP32-C6 at 160 MHz that hashes in software. */
-    const pqb_energy_rates rates = {720, 12000};
+    energy_profile profile;
     boot->workload = (pqb_workload){256 * 1024, PQB_MLDSA_44, true};
-    if (!cli_number(args, "image-size", 1, 32 * 1024 * 1024, &boot->workload.prefix_size)) {
+    if (!cli_number(args, "image-size", 1, 32 * 1024 * 1024, &boot->workload.prefix_size) ||
+        !profile_load(cli_value(args, "profile"), &profile)) {
         return false;
     }
+    const pqb_energy_rates rates = profile_rates(&profile);
     pqb_cost_all(&boot->workload, &rates, &boot->costs);
     return true;
 }
@@ -174,18 +176,6 @@ static bool run_explain(const cli_args *args) {
     return true;
 }
 
-static const cli_option explain_options[] = {
-    POLICY_OPTION,
-    {.name = "battery", .values = "PCT", .help = "the battery level, or 'unknown' (default 100)"},
-    {.name = "threat", .values = "LEVEL", .help = "low (default), elevated or high"},
-    {.name = "warm", .help = "a wake from sleep rather than a cold boot"},
-    {.name = "image-size", .values = "BYTES", .help = "the size of the image (default 256K)"},
-    {.name = "wakes", .values = "N", .help = "wakes since the last audit, counting this one"},
-    {.name = "last-battery", .values = "PCT", .help = "the level that the battery has fallen from"},
-    {.name = "bucket", .values = "AMOUNT", .help = "what the bucket holds, such as 80% or 12mJ"},
-    {0},
-};
-
 const cli_command policy_explain_command = {
     .name = "policy explain",
     .operands = "[NAME|FILE]",
@@ -193,7 +183,29 @@ const cli_command policy_explain_command = {
     .details = "It runs the bootloader's own policy code, on predicted costs. --wakes and\n"
                "--last-battery imply --warm. Without --bucket, a cold boot has the policy's start\n"
                "and a warm one has a full bucket.",
-    .options = explain_options,
+    .options =
+        (const cli_option[]){
+            POLICY_OPTION,
+            {.name = "battery",
+             .values = "PCT",
+             .help = "the battery level, or 'unknown' (default 100)"},
+            {.name = "threat", .values = "LEVEL", .help = "low (default), elevated or high"},
+            {.name = "warm", .help = "a wake from sleep rather than a cold boot"},
+            {.name = "image-size",
+             .values = "BYTES",
+             .help = "the size of the image (default 256K)"},
+            {.name = "wakes",
+             .values = "N",
+             .help = "wakes since the last audit, counting this one"},
+            {.name = "last-battery",
+             .values = "PCT",
+             .help = "the level that the battery has fallen from"},
+            {.name = "bucket",
+             .values = "AMOUNT",
+             .help = "what the bucket holds, such as 80% or 12mJ"},
+            PROFILE_OPTION,
+            {0},
+        },
     .run = run_explain,
 };
 

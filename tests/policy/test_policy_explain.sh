@@ -40,6 +40,15 @@ test_a_larger_image_outgrows_a_budget_in_joules() {
     answers sealed budget p.ini --image-size 384K
 }
 
+test_the_profile_prices_the_boot() {
+    expect 0 pqboot policy explain --json
+    local usual
+    usual=$(jq .energy_mj out)
+    sed 's/^supply = 3.3/supply = 1.65/' "$PQBOOT_SOURCE/profiles/esp32c6-software.ini" >half.ini
+    expect 0 pqboot policy explain --json --profile half.ini
+    expect_json "(.energy_mj / $usual - 0.5 | fabs) < 0.01"
+}
+
 test_the_text_gives_the_mode_and_labels_estimates() {
     expect 0 pqboot policy explain --wakes 32
     grep -qx 'Mode    pqc' out
