@@ -30,14 +30,16 @@ uint32_t pqb_mldsa_key_size(pqb_mldsa_set set);
 uint32_t pqb_mldsa_signature_size(pqb_mldsa_set set);
 uint32_t pqb_mldsa_prepared_size(pqb_mldsa_set set);
 
-/* Does all the work that depends on the key alone, and writes the result to `out`. */
+/* Does all the work that depends on the key alone, and writes the result to `out`. Here and
+ * below, a public key's source must have exactly the key's size. */
 bool pqb_mldsa_prepare(pqb_mldsa_set set, const pqb_source *public_key, const pqb_sink *out,
                        pqb_mldsa_work *work);
 
 /* Where in `work` the caller puts the signature, which verification then overwrites. */
 uint8_t *pqb_mldsa_signature_buffer(pqb_mldsa_set set, pqb_mldsa_work *work);
 
-/* ML-DSA.Verify, algorithm 3, with a prepared key. If mapped, the key is aligned to 4 bytes. */
+/* ML-DSA.Verify, algorithm 3, with a prepared key. If mapped, the key is aligned to 4 bytes.
+ * It is read once, in order, in pieces of at most 768 bytes; its source may be longer. */
 pqb_verdict pqb_mldsa_verify(pqb_mldsa_set set, const pqb_source *prepared_key, const void *context,
                              size_t context_size, const void *message, size_t message_size,
                              pqb_mldsa_work *work);

@@ -27,7 +27,8 @@ uint8_t *pqb_mldsa_signature_buffer(pqb_mldsa_set set, pqb_mldsa_work *work) {
     return (uint8_t *)work + SIGNATURE_OFFSET;
 }
 
-/* sigDecode, algorithm 27, and the bound on z. Fills `commitment`, `hints` and `vector`. */
+/* sigDecode, algorithm 27, and the bound on z. Fills `commitment` and `hints`, and `vector` with
+ * the NTT of (z, c). */
 static bool decode_signature(const pqb_mldsa_params *params, pqb_mldsa_memory *memory) {
     const uint8_t *next = (const uint8_t *)memory + SIGNATURE_OFFSET;
     pqb_copy(memory->commitment, next, params->commitment_size);
@@ -40,12 +41,15 @@ static bool decode_signature(const pqb_mldsa_params *params, pqb_mldsa_memory *m
         next += pqb_mldsa_packed_size(params->z_bits);
     }
     pqb_copy(memory->hints, next, pqb_mldsa_hints_size(params));
+    if (!pqb_mldsa_hints_are_valid(params, memory->hints)) {
+        return false;
+    }
 
     pqb_mldsa_sample_challenge(params, &memory->vector[params->columns], memory->commitment);
     for (uint32_t column = 0; column <= params->columns; column++) {
         pqb_mldsa_ntt(&memory->vector[column]);
     }
-    return pqb_mldsa_hints_are_valid(params, memory->hints);
+    return true;
 }
 
 /* Replaces tr in `digest` with mu. */

@@ -1,0 +1,8 @@
+foreach(kind shake128 shake256)
+    pqb_vector_files(${kind} ${kind})
+    pqb_differential_test(${kind})
+endforeach()
+foreach(kind ml-dsa-44 ml-dsa-65 ml-dsa-87)
+    pqb_vector_files(${kind} ${kind}-sigver)
+    pqb_differential_test(${kind})
+endforeach()
