@@ -30,10 +30,10 @@ static inline __attribute__((always_inline)) bool unpack_z(int32_t *restrict z,
                 field |= in[i * bits / 32 + 1] << (32 - shift);
             }
             const uint32_t coefficient = gamma1 - (field & (2 * gamma1 - 1));
+            z[i] = (int32_t)coefficient;
             if (coefficient + largest > 2 * largest) {
                 return false;
             }
-            z[i] = (int32_t)coefficient;
         }
     }
     return true;

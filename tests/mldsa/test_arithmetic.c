@@ -108,13 +108,12 @@ static void strips_give_the_inner_product(uint32_t row_pattern, uint32_t vector_
         fill(&row[entry], row_pattern, -(1 << 23), (1 << 23) - 1);
         fill(&vector[entry], vector_pattern, -10 * Q, 10 * Q);
     }
-    pqb_word *strip = malloc(pqb_mldsa_strip_size(entries));
-    EXPECT(strip != NULL);
+    uint32_t room[3 * PQB_MLDSA_STRIP_LENGTH * MAX_ENTRIES / 4];
+    pqb_word *strip = room + (sizeof room - pqb_mldsa_strip_size(entries)) / 4;
     for (uint32_t first = 0; first < N; first += PQB_MLDSA_STRIP_LENGTH) {
         pqb_mldsa_pack_strip(strip, row, entries, first);
         pqb_mldsa_multiply_strip(&out, strip, vector, entries, first);
     }
-    free(strip);
     for (uint32_t i = 0; i < N; i++) {
         int64_t sum = 0;
         for (uint32_t entry = 0; entry < entries; entry++) {
@@ -149,7 +148,7 @@ static void the_bound_on_z_is_exact_everywhere(pqb_mldsa_set set, int32_t bound)
     }
 }
 
-/* With ordered positions up to and including the first count, only the limit refuses these. */
+/* The counts rise, so they would pass for ordered positions and lead a reader off the end. */
 static void more_than_omega_hints_are_refused(pqb_mldsa_set set) {
     const pqb_mldsa_params *params = pqb_mldsa_find_params(set);
     uint8_t *hints = malloc(pqb_mldsa_hints_size(params));
@@ -160,7 +159,9 @@ static void more_than_omega_hints_are_refused(pqb_mldsa_set set) {
     memset(hints + params->omega, params->omega, params->rows);
     EXPECT(pqb_mldsa_hints_are_valid(params, hints));
     for (uint32_t count = params->omega + 1U; count <= UINT8_MAX; count++) {
-        memset(hints + params->omega, (int)count, params->rows);
+        for (uint32_t row = 0; row < params->rows; row++) {
+            hints[params->omega + row] = (uint8_t)pqb_min(count + row, UINT8_MAX);
+        }
         EXPECT(!pqb_mldsa_hints_are_valid(params, hints));
     }
     free(hints);

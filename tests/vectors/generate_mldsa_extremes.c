@@ -56,7 +56,7 @@ static void commit(forgery *f) {
 }
 
 static int32_t gamma1(const forgery *f) {
-    return 1 << (f->params->z_bits - 1);
+    return (1 << f->params->z_bits) / 2;
 }
 
 /* sigEncode, a bit at a time. */
@@ -107,7 +107,7 @@ static void print_z_limits(forgery *f) {
     const int32_t refused[] = {bound, -bound, gamma1(f), 1 - gamma1(f)};
     for (size_t column = 0; column < f->params->columns; column++) {
         set_largest_z(f, 1);
-        f->z[column].at[generator_below(PQB_MLDSA_N)] = refused[column % 4];
+        f->z[column].at[PQB_MLDSA_N - 1] = refused[column % 4];
         print(f, false);
     }
     set_largest_z(f, 1);
