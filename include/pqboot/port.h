@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "pqboot/types.h"
+#include "pqboot/mailbox.h"
 
 enum {
     PQB_SECRET_SIZE = 32,
@@ -72,6 +72,10 @@ typedef struct {
     /* PQB_RETENTION_SIZE bytes of RAM that outlive sleep, hidden from the application. NULL makes
      * every boot cold. */
     uint8_t *retention;
+    pqb_mailbox *mailbox; /* NULL if the board has none */
+
+    /* Optional: instructions since reset. Without it, admission costs the budget its reads only. */
+    uint32_t (*instructions)(void *context);
 
     /* Optional: a number that can only rise, kept outside the flash. */
     uint32_t (*monotonic_read)(void *context);

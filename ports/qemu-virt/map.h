@@ -20,6 +20,7 @@
 #define VIRT_TRAILER_SIZE 0x40000
 #define VIRT_SPARE_SIZE 0x8000
 #define VIRT_SECONDARY 0x2C0000
+#define VIRT_SECONDARY_BLOCKS 0x280000 /* the spare is at the end of the first */
 #define VIRT_JOURNAL 0x440000
 #define VIRT_JOURNAL_SIZE 0x8000
 #define VIRT_FLASH_USED 0x480000
@@ -59,5 +60,6 @@
 #define VIRT_EXIT_FAULT 0x43
 #define VIRT_EXIT_REFUSED 0x44
 #define VIRT_EXIT_POWER_CUT 0x45
+#define VIRT_EXIT_PMP 0x46
 
 #endif

@@ -1,0 +1,120 @@
+#include "core/admit.h"
+
+#include "core/examine.h"
+#include "core/keyring.h"
+#include "core/tables.h"
+#include "core/try.h"
+#include "crypto/bytes.h"
+
+/* Reads the verdict twice, so that one skipped instruction does not pass it. */
+static pqb_err require(const volatile pqb_verdict *verdict, pqb_err otherwise) {
+    if (*verdict != PQB_VALID) {
+        return otherwise;
+    }
+    return *verdict == PQB_VALID ? PQB_OK : otherwise;
+}
+
+static pqb_err require_equal(const void *a, const void *b, uint32_t size, pqb_err otherwise) {
+    const pqb_verdict verdict = pqb_equal(a, b, size);
+    return require(&verdict, otherwise);
+}
+
+/* In the order that names the likeliest cause: damage, then a wrong key, then a forgery. */
+static pqb_err judge_signatures(const pqb_exam *exam) {
+    if (exam->checks & PQB_CHECK_ED25519) {
+        PQB_TRY(require(&exam->digest, PQB_ERR_IMAGE_DIGEST));
+        PQB_TRY(require(&exam->key, PQB_ERR_IMAGE_KEY));
+        PQB_TRY(require(&exam->ed25519, PQB_ERR_IMAGE_ED25519));
+    }
+    if (exam->checks & PQB_CHECK_HYBRID) {
+        PQB_TRY(require(&exam->hybrid, PQB_ERR_IMAGE_HYBRID));
+    }
+    return exam->checks & PQB_CHECK_PQC ? require(&exam->pqc, PQB_ERR_IMAGE_PQC) : PQB_OK;
+}
+
+uint32_t pqb_counter_floor(const pqb_state *state, const pqb_bundle_record *record,
+                           const pqb_bundle *bundle) {
+    const bool trying = state->phase == PQB_PHASE_INSTALLING || state->phase == PQB_PHASE_TRIAL;
+    const pqb_bundle_record *confirmed = trying ? &state->previous_bundle : &state->bundle;
+    return !confirmed->present || record->rank > confirmed->rank ? bundle->head.counter
+                                                                 : state->counter;
+}
+
+/* The seal's key needs the image's SHA-256 before the image is read, so take the claim. */
+__attribute__((noinline)) static pqb_err read_claim(pqb_exam *exam, uint8_t sha256[32]) {
+    pqb_image_tail tail;
+    PQB_TRY(pqb_image_peek(&exam->slot, &exam->image));
+    if (exam->image.payload_size == 0) {
+        return PQB_ERR_IMAGE_EMPTY;
+    }
+    if (exam->image.prefix_size == exam->image.tail_offset) {
+        return PQB_ERR_IMAGE_NOT_PQ;
+    }
+    PQB_TRY(pqb_image_read_tail(&exam->slot, exam->image.tail_offset, &tail));
+    pqb_copy(sha256, tail.sha256, sizeof tail.sha256);
+    return PQB_OK;
+}
+
+pqb_err pqb_admit(pqb_boot *boot, const pqb_bundle_record *record, uint32_t offset,
+                  pqb_image_record *admitted, pqb_image *image) {
+    pqb_bundle bundle;
+    uint8_t claimed[32];
+    pqb_exam exam = {.slot = pqb_slot_at(boot, offset),
+                     .bundle = &bundle,
+                     .bundle_digest = record->digest,
+                     .claimed_sha256 = claimed,
+                     .checks = PQB_CHECK_ALL};
+    boot->status.admission = 1;
+    PQB_TRY(read_claim(&exam, claimed));
+    PQB_TRY(pqb_keyring_verify(boot, record, &bundle));
+    PQB_TRY(pqb_examine(boot, &exam));
+    PQB_TRY(judge_signatures(&exam));
+    PQB_TRY(require_equal(exam.found.sha256, claimed, sizeof claimed, PQB_ERR_IMAGE_DIGEST));
+
+    const uint8_t *own_class = bundle.head.product_class;
+    if (!pqb_all(own_class, 0, PQB_CLASS_SIZE)) {
+        PQB_TRY(require_equal(own_class, exam.image.product_class, PQB_CLASS_SIZE,
+                              PQB_ERR_IMAGE_CLASS));
+    }
+    if (exam.image.counter < pqb_counter_floor(&boot->state, record, &bundle)) {
+        return PQB_ERR_IMAGE_COUNTER;
+    }
+    pqb_copy(admitted, &exam.found, sizeof *admitted);
+    pqb_copy(image, &exam.image, sizeof *image);
+    return PQB_OK;
+}
+
+static pqb_err compare_with_record(const pqb_exam *exam, const pqb_image_record *record) {
+    const pqb_image_record *found = &exam->found;
+    if (exam->checks & PQB_CHECK_ED25519) {
+        return require_equal(found->sha256, record->sha256, sizeof found->sha256,
+                             PQB_ERR_IMAGE_CHANGED);
+    }
+    if (exam->checks & PQB_CHECK_PQC) {
+        return require_equal(found->prefix_sha512, record->prefix_sha512,
+                             sizeof found->prefix_sha512, PQB_ERR_IMAGE_CHANGED);
+    }
+    return require_equal(found->seal, record->seal, sizeof found->seal, PQB_ERR_IMAGE_CHANGED);
+}
+
+pqb_err pqb_recheck(pqb_boot *boot, pqb_mode mode, pqb_image *image) {
+    static const uint8_t checks[PQB_MODE_COUNT] = {
+        [PQB_MODE_SEALED] = PQB_CHECK_SEAL,
+        [PQB_MODE_CLASSICAL] = PQB_CHECK_ED25519,
+        [PQB_MODE_HYBRID] = PQB_CHECK_ED25519 | PQB_CHECK_HYBRID,
+        [PQB_MODE_PQC] = PQB_CHECK_PQC,
+    };
+    const pqb_state *state = &boot->state;
+    pqb_exam exam = {.slot = pqb_slot_at(boot, boot->layout->primary.offset),
+                     .bundle = &boot->bundle,
+                     .bundle_digest = state->bundle.digest,
+                     .claimed_sha256 = state->image.sha256,
+                     .checks = checks[mode],
+                     .prepared = pqb_tables_ready(boot),
+                     .in_place = true};
+    PQB_TRY(pqb_examine(boot, &exam));
+    PQB_TRY(compare_with_record(&exam, &state->image));
+    PQB_TRY(judge_signatures(&exam));
+    pqb_copy(image, &exam.image, sizeof *image);
+    return PQB_OK;
+}

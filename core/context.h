@@ -1,0 +1,65 @@
+/* What the parts of one boot share. */
+#ifndef PQB_CORE_CONTEXT_H
+#define PQB_CORE_CONTEXT_H
+
+#include "core/bundle.h"
+#include "core/journal.h"
+#include "pqboot/status.h"
+
+enum {
+    PQB_BLOCK_SIZE = 8192
+};
+
+/* What survives sleep. */
+typedef struct {
+    pqb_counters counters;
+    uint8_t bundle[8]; /* the start of the digest of the bundle whose policy they count for */
+    uint32_t trial_wakes;
+    uint32_t format_version;
+} pqb_retained;
+
+typedef struct {
+    const pqb_port *port;
+    const pqb_layout *layout;
+    pqb_inputs inputs;
+    pqb_storage storage;
+    pqb_journal journal;
+    pqb_state state;
+    pqb_retained retained;
+    pqb_bundle bundle;   /* the one that `state` names; zeroed if it is damaged */
+    uint8_t trusted[32]; /* the digest of the stored bundle last checked against the root key */
+    uint8_t trusted_slot;
+    bool budget_open;
+
+    pqb_work work; /* what the meter is charging */
+    uint32_t clock;
+
+    /* The results. */
+    pqb_meter meter;
+    pqb_status status;
+    uint32_t entry; /* the flash offset of the application's first instruction */
+
+    /* The large buffers, used one at a time. */
+    union {
+        uint8_t block[PQB_BLOCK_SIZE];
+        pqb_mldsa_work mldsa;
+        pqb_ed25519_work ed25519;
+    } room;
+} pqb_boot;
+
+/* Charges instructions from now on to `work`, and returns what they were charged to before. */
+pqb_work pqb_charge_to(pqb_boot *boot, pqb_work work);
+
+/* Journals the state, if it has changed. */
+pqb_err pqb_commit(pqb_boot *boot);
+
+/* Keeps a reason for the application. The next commit stores it. */
+void pqb_note_failure(pqb_boot *boot, pqb_err reason);
+
+/* Raises the stored threat level to at least `level`. The next commit stores it. */
+void pqb_raise_threat(pqb_boot *boot, uint32_t level);
+
+/* As much of the flash, from `offset`, as an image may fill. */
+pqb_source pqb_slot_at(const pqb_boot *boot, uint32_t offset);
+
+#endif

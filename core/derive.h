@@ -1,0 +1,25 @@
+/* Keys and authenticators from the device secret. */
+#ifndef PQB_CORE_DERIVE_H
+#define PQB_CORE_DERIVE_H
+
+#include <stdint.h>
+
+#include "pqboot/port.h"
+
+enum {
+    PQB_DERIVED_SIZE = 32
+};
+
+/* Each use has its own number, which is stable. */
+typedef enum {
+    PQB_USE_JOURNAL = 1,
+    PQB_USE_RETENTION = 2,
+    PQB_USE_SEAL_KEY = 3,
+    PQB_USE_SEAL = 4,
+} pqb_use;
+
+/* HMAC-SHA-256(secret, "pqboot1" || use || data) */
+void pqb_derive(uint8_t out[PQB_DERIVED_SIZE], const uint8_t secret[PQB_SECRET_SIZE], pqb_use use,
+                const void *data, uint32_t size);
+
+#endif

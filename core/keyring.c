@@ -1,0 +1,127 @@
+#include "core/keyring.h"
+
+#include "core/try.h"
+#include "crypto/bytes.h"
+#include "crypto/sha256.h"
+
+static void digest_head(const pqb_bundle *bundle, uint8_t out[16]) {
+    uint8_t digest[PQB_SHA256_SIZE];
+    pqb_sha256(digest, &bundle->head, sizeof bundle->head);
+    pqb_copy(out, digest, 16);
+}
+
+static bool same_digest(const uint8_t a[32], const uint8_t b[32]) {
+    return pqb_equal(a, b, 32) == PQB_VALID;
+}
+
+pqb_err pqb_keyring_describe(const pqb_bundle *bundle, const pqb_root_key roots[PQB_ROOT_COUNT],
+                             pqb_bundle_record *record) {
+    pqb_fill(record, 0, sizeof *record);
+    PQB_TRY(pqb_bundle_verify(bundle, roots, record->digest, &record->rank));
+    digest_head(bundle, record->head_digest);
+    record->present = 1;
+    return PQB_OK;
+}
+
+static pqb_err describe(pqb_boot *boot, const pqb_bundle *bundle, pqb_bundle_record *record) {
+    const pqb_work before = pqb_charge_to(boot, PQB_WORK_BUNDLE);
+    const pqb_err result = pqb_keyring_describe(bundle, boot->port->roots, record);
+    boot->meter.flash_read += bundle->bytes.size;
+    pqb_charge_to(boot, before);
+    return result;
+}
+
+static pqb_err open_stored(pqb_boot *boot, const pqb_bundle_record *record, pqb_bundle *bundle) {
+    if (!record->present) {
+        return PQB_ERR_BUNDLE_NEEDED;
+    }
+    const pqb_region region = boot->layout->bundles[record->slot & 1];
+    const pqb_source source = pqb_storage_source(&boot->storage, region.offset, region.size);
+    PQB_TRY(pqb_bundle_open(bundle, &source));
+    boot->meter.flash_read += sizeof bundle->head;
+    uint8_t digest[sizeof record->head_digest];
+    digest_head(bundle, digest);
+    return pqb_equal(digest, record->head_digest, sizeof digest) == PQB_VALID
+               ? PQB_OK
+               : PQB_ERR_BUNDLE_CHANGED;
+}
+
+pqb_err pqb_keyring_load(pqb_boot *boot) {
+    const pqb_err result = open_stored(boot, &boot->state.bundle, &boot->bundle);
+    if (result != PQB_OK) {
+        pqb_fill(&boot->bundle, 0, sizeof boot->bundle);
+    }
+    return result;
+}
+
+pqb_err pqb_keyring_verify(pqb_boot *boot, const pqb_bundle_record *record, pqb_bundle *bundle) {
+    PQB_TRY(open_stored(boot, record, bundle));
+    if (boot->trusted_slot == record->slot && same_digest(boot->trusted, record->digest)) {
+        return PQB_OK;
+    }
+    pqb_bundle_record found;
+    PQB_TRY(describe(boot, bundle, &found));
+    if (!same_digest(found.digest, record->digest)) {
+        return PQB_ERR_BUNDLE_CHANGED;
+    }
+    pqb_copy(boot->trusted, found.digest, sizeof boot->trusted);
+    boot->trusted_slot = record->slot;
+    return PQB_OK;
+}
+
+/* Whether an offered bundle, which is not the one in use, may follow it. */
+static pqb_err check_successor(const pqb_boot *boot, const pqb_bundle *bundle, uint32_t rank) {
+    const pqb_bundle_record *current = &boot->state.bundle;
+    if (rank < pqb_keyring_floor(boot) || (current->present && rank <= current->rank)) {
+        return PQB_ERR_BUNDLE_RETIRED;
+    }
+    /* One root key may serve several products, whose firmware must not cross over. */
+    const uint8_t *own_class = boot->bundle.head.product_class;
+    if (!pqb_all(own_class, 0, PQB_CLASS_SIZE) &&
+        pqb_equal(own_class, bundle->head.product_class, PQB_CLASS_SIZE) != PQB_VALID) {
+        return PQB_ERR_BUNDLE_CLASS;
+    }
+    return PQB_OK;
+}
+
+pqb_err pqb_keyring_offer(pqb_boot *boot, const pqb_source *offered, pqb_bundle_record *record) {
+    const pqb_bundle_record *current = &boot->state.bundle;
+    pqb_bundle bundle;
+    PQB_TRY(pqb_bundle_open(&bundle, offered));
+    if (bundle.bytes.size != offered->size) {
+        return PQB_ERR_BUNDLE_FORMAT;
+    }
+    PQB_TRY(describe(boot, &bundle, record));
+    if (!current->present || !same_digest(record->digest, current->digest)) {
+        PQB_TRY(check_successor(boot, &bundle, record->rank));
+    } else if (pqb_keyring_verify(boot, current, &bundle) == PQB_OK) {
+        record->slot = current->slot;
+        return PQB_OK;
+    }
+
+    record->slot = current->slot ^ 1;
+    const pqb_region region = boot->layout->bundles[record->slot];
+    if (offered->size > region.size) {
+        return PQB_ERR_BUNDLE_FORMAT;
+    }
+    /* Written even if the slot seems to hold it already, since a cut may have left it weak. */
+    pqb_fill(boot->trusted, 0, sizeof boot->trusted);
+    const pqb_work before = pqb_charge_to(boot, PQB_WORK_BUNDLE);
+    const pqb_err result = pqb_storage_copy(&boot->storage, region.offset, offered);
+    pqb_charge_to(boot, before);
+    return result;
+}
+
+uint32_t pqb_keyring_floor(const pqb_boot *boot) {
+    const pqb_port *port = boot->port;
+    return port->monotonic_read != NULL ? port->monotonic_read(port->context) : 0;
+}
+
+pqb_err pqb_keyring_retire_older(const pqb_boot *boot) {
+    const pqb_port *port = boot->port;
+    const uint32_t rank = boot->state.bundle.rank;
+    return port->monotonic_raise == NULL || pqb_keyring_floor(boot) >= rank ||
+                   port->monotonic_raise(port->context, rank)
+               ? PQB_OK
+               : PQB_ERR_FLASH_WRITE;
+}

@@ -1,0 +1,27 @@
+/* The two stored bundles: the one in use, and the one on trial or before it. */
+#ifndef PQB_CORE_KEYRING_H
+#define PQB_CORE_KEYRING_H
+
+#include "core/context.h"
+
+/* Checks a bundle against the root keys, and fills in its record but for the slot. */
+pqb_err pqb_keyring_describe(const pqb_bundle *bundle, const pqb_root_key roots[PQB_ROOT_COUNT],
+                             pqb_bundle_record *record);
+
+/* Opens the state's bundle as boot->bundle, and checks its head against the journal. */
+pqb_err pqb_keyring_load(pqb_boot *boot);
+
+/* Opens a stored bundle, and checks all of it against the root key and its record. */
+pqb_err pqb_keyring_verify(pqb_boot *boot, const pqb_bundle_record *record, pqb_bundle *bundle);
+
+/* Takes the bundle that an update carries. If it is newer than the one in use, or repairs it, it
+ * is stored in the other slot. `record` then names it; the state does not change. */
+pqb_err pqb_keyring_offer(pqb_boot *boot, const pqb_source *offered, pqb_bundle_record *record);
+
+/* The least rank that a bundle may have, by the port's monotonic counter. */
+uint32_t pqb_keyring_floor(const pqb_boot *boot);
+
+/* Retires every bundle older than the one in use, for good. */
+pqb_err pqb_keyring_retire_older(const pqb_boot *boot);
+
+#endif

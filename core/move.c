@@ -1,0 +1,41 @@
+/* The move goes in chunks of the spare size, with two steps for each:
+ *
+ *   even: the primary's chunk n goes to the backup's chunk n, which is the secondary's n - 1
+ *   odd:  the incoming chunk n goes to the primary's chunk n
+ *
+ * Each step overwrites only what the step before it copied, and is journalled before the next
+ * begins. So a step can be repeated any number of times, and no sector is erased twice. */
+#include "core/move.h"
+
+#include "core/try.h"
+#include "crypto/bytes.h"
+
+static pqb_err run_steps(pqb_boot *boot) {
+    pqb_move *move = &boot->state.move;
+    const uint32_t chunk = boot->layout->spare_size;
+    const uint32_t primary = boot->layout->primary.offset;
+    for (;; move->step++) {
+        const uint32_t start = move->step / 2 * chunk;
+        if (start >= move->take && start >= move->keep) {
+            return pqb_commit(boot);
+        }
+        const bool incoming = move->step % 2 != 0;
+        const uint32_t size = incoming ? move->take : move->keep;
+        if (start < size) {
+            const uint32_t from = incoming ? move->from : primary;
+            const uint32_t to = incoming ? primary : pqb_backup_offset(boot->layout);
+            const pqb_source source =
+                pqb_storage_source(&boot->storage, from + start, pqb_min(size - start, chunk));
+            PQB_TRY(pqb_commit(boot));
+            boot->meter.flash_read += source.size;
+            PQB_TRY(pqb_storage_copy(&boot->storage, to + start, &source));
+        }
+    }
+}
+
+pqb_err pqb_move_finish(pqb_boot *boot) {
+    const pqb_work before = pqb_charge_to(boot, PQB_WORK_MOVE);
+    const pqb_err result = run_steps(boot);
+    pqb_charge_to(boot, before);
+    return result;
+}

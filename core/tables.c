@@ -1,0 +1,54 @@
+#include "core/tables.h"
+
+#include "core/try.h"
+
+static pqb_mldsa_set hybrid_set(const pqb_boot *boot) {
+    return (pqb_mldsa_set)boot->bundle.head.hybrid_set;
+}
+
+static uint32_t table_offset(const pqb_boot *boot, pqb_table table) {
+    const uint32_t sizes[PQB_TABLE_COUNT] = {PQB_ED25519_PREPARED_SIZE,
+                                             pqb_mldsa_prepared_size(hybrid_set(boot)),
+                                             pqb_mldsa_prepared_size(PQB_MLDSA_87)};
+    uint32_t offset = 0;
+    for (uint32_t i = 0; i < table && i < PQB_TABLE_COUNT; i++) {
+        offset += sizes[i];
+    }
+    return offset;
+}
+
+pqb_source pqb_tables_get(const pqb_boot *boot, pqb_table table) {
+    const uint32_t start = table_offset(boot, table);
+    return pqb_storage_source(&boot->storage, boot->layout->tables.offset + start,
+                              table_offset(boot, (pqb_table)(table + 1)) - start);
+}
+
+static bool write_table(void *writer, const void *data, uint32_t size) {
+    return pqb_writer_add(writer, data, size) == PQB_OK;
+}
+
+static bool build(pqb_boot *boot) {
+    pqb_writer writer;
+    pqb_writer_init(&writer, &boot->storage, boot->layout->tables.offset,
+                    boot->layout->tables.size);
+    const pqb_sink sink = {write_table, &writer};
+    const pqb_source hybrid = pqb_bundle_slice(&boot->bundle, PQB_BUNDLE_HYBRID_KEY);
+    const pqb_source pqc = pqb_bundle_slice(&boot->bundle, PQB_BUNDLE_PQC_KEY);
+    return pqb_ed25519_prepare(boot->bundle.head.ed25519_key, &sink, &boot->room.ed25519) &&
+           pqb_mldsa_prepare(hybrid_set(boot), &hybrid, &sink, &boot->room.mldsa) &&
+           pqb_mldsa_prepare(PQB_MLDSA_87, &pqc, &sink, &boot->room.mldsa) &&
+           pqb_writer_flush(&writer) == PQB_OK;
+}
+
+pqb_err pqb_tables_ensure(pqb_boot *boot) {
+    if (pqb_tables_ready(boot) || table_offset(boot, PQB_TABLE_COUNT) > boot->layout->tables.size) {
+        return PQB_OK;
+    }
+    /* The journal must have stopped naming the old tables before they are erased. */
+    boot->state.tables = 0;
+    PQB_TRY(pqb_commit(boot));
+    const pqb_work before = pqb_charge_to(boot, PQB_WORK_PREPARE);
+    boot->state.tables = build(boot) ? PQB_TABLES_VERSION : 0;
+    pqb_charge_to(boot, before);
+    return PQB_OK;
+}

@@ -1,0 +1,30 @@
+/* Prepared keys: the bundle's keys, expanded into flash. They are a cache, valid only while the
+ * journal says so, and admission never relies on them. */
+#ifndef PQB_CORE_TABLES_H
+#define PQB_CORE_TABLES_H
+
+#include "core/context.h"
+
+/* Raise this when the layout of any prepared key changes; devices then rebuild theirs. */
+enum {
+    PQB_TABLES_VERSION = 1
+};
+
+typedef enum {
+    PQB_TABLE_ED25519,
+    PQB_TABLE_HYBRID,
+    PQB_TABLE_PQC,
+    PQB_TABLE_COUNT,
+} pqb_table;
+
+static inline bool pqb_tables_ready(const pqb_boot *boot) {
+    return boot->state.tables == PQB_TABLES_VERSION;
+}
+
+pqb_source pqb_tables_get(const pqb_boot *boot, pqb_table table);
+
+/* Builds the tables for boot->bundle unless they are ready. The next commit records them. If they
+ * do not fit or cannot be written, the keys stay streamed. */
+pqb_err pqb_tables_ensure(pqb_boot *boot);
+
+#endif

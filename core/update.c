@@ -1,0 +1,239 @@
+#include "core/update.h"
+
+#include "core/admit.h"
+#include "core/keyring.h"
+#include "core/move.h"
+#include "core/try.h"
+#include "crypto/bytes.h"
+
+/* Admitted, and waiting to be moved in. */
+typedef struct {
+    pqb_bundle_record bundle;
+    pqb_image_record image;
+    uint32_t from;
+} candidate;
+
+static pqb_err admit(pqb_boot *boot, candidate *next) {
+    pqb_image image;
+    return pqb_admit(boot, &next->bundle, next->from, &next->image, &image);
+}
+
+/* Puts a candidate in the state, as the start of a move. The caller journals it. */
+static void adopt(pqb_boot *boot, const candidate *next, pqb_phase phase, uint32_t keep) {
+    pqb_state *state = &boot->state;
+    const bool in_place = next->from == boot->layout->primary.offset;
+    if (pqb_equal(state->bundle.digest, next->bundle.digest, sizeof state->bundle.digest) !=
+        PQB_VALID) {
+        state->tables = 0;
+    }
+    state->phase = (uint8_t)phase;
+    state->move = (pqb_move){next->from, in_place ? 0 : next->image.size, keep, 0};
+    pqb_copy(&state->bundle, &next->bundle, sizeof state->bundle);
+    pqb_copy(&state->image, &next->image, sizeof state->image);
+    /* If this fails, the check before hand-off fails in the same way, and says so. */
+    (void)pqb_keyring_load(boot);
+}
+
+static pqb_err become_idle(pqb_boot *boot) {
+    pqb_state *state = &boot->state;
+    state->phase = PQB_PHASE_IDLE;
+    state->backup = PQB_BACKUP_NONE;
+    state->trial_threat = PQB_THREAT_LOW;
+    pqb_fill(&state->move, 0, sizeof state->move);
+    pqb_fill(&state->previous_bundle, 0, sizeof state->previous_bundle);
+    return pqb_commit(boot);
+}
+
+pqb_err pqb_update_resume(pqb_boot *boot) {
+    const pqb_storage *storage = &boot->storage;
+    const pqb_region primary = boot->layout->primary;
+    const uint8_t phase = boot->state.phase;
+    if (phase != PQB_PHASE_INSTALLING && phase != PQB_PHASE_RESTORING) {
+        return PQB_OK;
+    }
+    PQB_TRY(pqb_move_finish(boot));
+    PQB_TRY(pqb_marks_erase(storage, primary));
+    if (phase == PQB_PHASE_RESTORING) {
+        if (boot->status.update != PQB_UPDATE_FELL_BACK) {
+            boot->status.update = PQB_UPDATE_REVERTED;
+        }
+        return become_idle(boot);
+    }
+    /* MCUboot-aware applications confirm only if they find these two marks. */
+    boot->status.update = PQB_UPDATE_INSTALLED;
+    PQB_TRY(pqb_marks_erase(storage, boot->layout->secondary));
+    PQB_TRY(pqb_mark_set(storage, primary, PQB_MARK_MAGIC));
+    return pqb_mark_set(storage, primary, PQB_MARK_COPY_DONE);
+}
+
+/* Ends a trial with the new bundle and image in place. Only a confirmation lets the image raise
+ * the security counter, or the bundle lower the threat level. */
+static pqb_err keep_update(pqb_boot *boot, bool confirmed) {
+    pqb_state *state = &boot->state;
+    if (pqb_keyring_load(boot) == PQB_OK) {
+        state->counter = pqb_counter_floor(state, &state->bundle, &boot->bundle);
+    }
+    if (confirmed && state->image.counter > state->counter) {
+        state->counter = state->image.counter;
+    }
+    if (confirmed && state->previous_bundle.present &&
+        state->bundle.rank > state->previous_bundle.rank) {
+        state->threat = state->trial_threat;
+    }
+    return become_idle(boot);
+}
+
+static pqb_err revert(pqb_boot *boot, pqb_err reason) {
+    pqb_state *state = &boot->state;
+    const bool in_place = state->backup == PQB_BACKUP_IN_PLACE;
+    candidate old = {.from =
+                         in_place ? boot->layout->primary.offset : pqb_backup_offset(boot->layout)};
+    pqb_copy(&old.bundle, &state->previous_bundle, sizeof old.bundle);
+    if (state->backup == PQB_BACKUP_NONE || admit(boot, &old) != PQB_OK) {
+        /* An admitted image that may be faulty is better than none. */
+        pqb_note_failure(boot, PQB_ERR_TRIAL_NO_BACKUP);
+        return keep_update(boot, false);
+    }
+    pqb_note_failure(boot, reason);
+    pqb_copy(state->reverted, in_place ? state->bundle.digest : state->image.sha256,
+             sizeof state->reverted);
+    adopt(boot, &old, PQB_PHASE_RESTORING, 0);
+    return pqb_update_resume(boot);
+}
+
+/* PQB_OK if this reset lets an unconfirmed trial go on. */
+static pqb_err trial_outcome(pqb_boot *boot) {
+    switch (boot->inputs.cause) {
+    case PQB_CAUSE_WAKE:
+    case PQB_CAUSE_MAILBOX:
+        if (!boot->status.warm || boot->inputs.recovery) {
+            return PQB_ERR_TRIAL_UNCONFIRMED;
+        }
+        return ++boot->retained.trial_wakes <= boot->bundle.head.policy.trial_wakes
+                   ? PQB_OK
+                   : PQB_ERR_TRIAL_EXPIRED;
+    case PQB_CAUSE_WATCHDOG:
+        return PQB_ERR_TRIAL_WATCHDOG;
+    case PQB_CAUSE_FAULT:
+        return PQB_ERR_TRIAL_FAULT;
+    default:
+        return PQB_ERR_TRIAL_UNCONFIRMED;
+    }
+}
+
+pqb_err pqb_update_judge_trial(pqb_boot *boot) {
+    /* An upload would overwrite the backup, so recovery does not begin with a trial open. */
+    if (boot->state.phase == PQB_PHASE_INSTALLING && boot->inputs.recovery) {
+        return revert(boot, PQB_ERR_TRIAL_UNCONFIRMED);
+    }
+    if (boot->state.phase != PQB_PHASE_TRIAL) {
+        return PQB_OK;
+    }
+    if (pqb_mark_is_set(&boot->storage, boot->layout->primary, PQB_MARK_IMAGE_OK)) {
+        boot->status.update = PQB_UPDATE_CONFIRMED;
+        return keep_update(boot, true);
+    }
+    const pqb_err outcome = trial_outcome(boot);
+    return outcome == PQB_OK ? PQB_OK : revert(boot, outcome);
+}
+
+/* Admits the secondary slot's image, or the running one under a bundle that was staged alone. */
+static pqb_err admit_staged(pqb_boot *boot, candidate *next) {
+    const pqb_source slot = pqb_slot_at(boot, boot->layout->secondary.offset);
+    pqb_image image;
+    boot->status.admission = 1;
+    PQB_TRY(pqb_image_peek(&slot, &image));
+    pqb_copy(&next->bundle, &boot->state.bundle, sizeof next->bundle);
+    if (image.bundle_size != 0) {
+        const pqb_source offered = pqb_source_slice(&slot, image.bundle_offset, image.bundle_size);
+        PQB_TRY(pqb_keyring_offer(boot, &offered, &next->bundle));
+    }
+    next->from = boot->layout->secondary.offset;
+    if (pqb_image_is_bundle(&image)) {
+        next->from = boot->layout->primary.offset;
+        if (boot->state.bundle.present && next->bundle.slot == boot->state.bundle.slot) {
+            return PQB_ERR_BUNDLE_RETIRED; /* it is the one in use, so nothing is new */
+        }
+    }
+    return admit(boot, next);
+}
+
+static pqb_err begin_install(pqb_boot *boot, const candidate *next) {
+    pqb_state *state = &boot->state;
+    uint32_t keep = 0;
+    if (state->image.size == 0) {
+        state->backup = PQB_BACKUP_NONE;
+    } else if (next->from == boot->layout->primary.offset) {
+        state->backup = PQB_BACKUP_IN_PLACE;
+    } else {
+        state->backup = PQB_BACKUP_MOVED;
+        keep = state->image.size;
+    }
+    pqb_copy(&state->previous_bundle, &state->bundle, sizeof state->bundle);
+    adopt(boot, next, PQB_PHASE_INSTALLING, keep);
+    return pqb_commit(boot);
+}
+
+pqb_err pqb_update_accept(pqb_boot *boot) {
+    candidate next;
+    PQB_TRY(admit_staged(boot, &next));
+    return begin_install(boot, &next);
+}
+
+pqb_err pqb_update_take_request(pqb_boot *boot) {
+    pqb_state *state = &boot->state;
+    if (state->phase != PQB_PHASE_IDLE || boot->inputs.recovery ||
+        !pqb_mark_is_set(&boot->storage, boot->layout->secondary, PQB_MARK_MAGIC)) {
+        return PQB_OK;
+    }
+    if (boot->status.battery < boot->bundle.head.policy.install_battery) {
+        boot->status.update = PQB_UPDATE_POSTPONED;
+        return PQB_OK;
+    }
+    if (state->image.size == 0) {
+        /* Only an admitted image is kept as the backup. Failing that, the update has none. */
+        pqb_image image;
+        (void)pqb_admit(boot, &state->bundle, boot->layout->primary.offset, &state->image, &image);
+    }
+    const pqb_err result = pqb_update_accept(boot);
+    if (state->phase == PQB_PHASE_INSTALLING) {
+        return pqb_update_resume(boot);
+    }
+    boot->status.update = PQB_UPDATE_DROPPED;
+    pqb_note_failure(boot, result);
+    PQB_TRY(pqb_commit(boot));
+    return pqb_marks_erase(&boot->storage, boot->layout->secondary);
+}
+
+/* The image from before the last update, or else a staged one that has not failed a trial. */
+static pqb_err fall_back(pqb_boot *boot, pqb_err reason) {
+    pqb_state *state = &boot->state;
+    candidate next = {.from = pqb_backup_offset(boot->layout)};
+    pqb_copy(&next.bundle, &state->bundle, sizeof next.bundle);
+    if (admit(boot, &next) == PQB_OK) {
+        boot->status.update = PQB_UPDATE_FELL_BACK;
+        adopt(boot, &next, PQB_PHASE_RESTORING, 0);
+        return pqb_update_resume(boot);
+    }
+    if (boot->inputs.recovery || admit_staged(boot, &next) != PQB_OK ||
+        pqb_equal(next.image.sha256, state->reverted, sizeof state->reverted) == PQB_VALID) {
+        return reason;
+    }
+    PQB_TRY(begin_install(boot, &next));
+    PQB_TRY(pqb_update_resume(boot));
+    boot->status.update = PQB_UPDATE_FELL_BACK;
+    return PQB_OK;
+}
+
+pqb_err pqb_update_replace(pqb_boot *boot, pqb_err reason) {
+    if (boot->state.phase != PQB_PHASE_IDLE) {
+        PQB_TRY(revert(boot, reason));
+        if (boot->status.update == PQB_UPDATE_REVERTED) {
+            return PQB_OK;
+        }
+    }
+    pqb_note_failure(boot, reason);
+    boot->state.image.size = 0;
+    PQB_TRY(pqb_commit(boot));
+    return fall_back(boot, reason);
+}
