@@ -41,7 +41,7 @@ typedef struct {
 /* Each callback returns false on failure. `write` gets whole, aligned write units, each at most
  * once between erases, and never crosses a sector's end. */
 typedef struct {
-    const uint8_t *mapped; /* the flash's address, or NULL if it is not memory-mapped */
+    const uint8_t *mapped; /* the flash's address, or NULL if it must be `read` */
     bool (*read)(void *context, uint32_t offset, void *out, uint32_t size);
     bool (*write)(void *context, uint32_t offset, const void *data, uint32_t size);
     bool (*erase)(void *context, uint32_t offset); /* one sector */

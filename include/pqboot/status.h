@@ -41,7 +41,9 @@ typedef struct {
     uint8_t may_check_in;      /* whether the policy allows the radio at this battery level */
     uint16_t watchdog_seconds; /* the trial watchdog's period; 0 if it is not running */
     uint8_t image_digest[32];
+    uint8_t stored_threat; /* pqb_threat: the part of `threat` that is not the board's input */
+    uint8_t reserved[3];
 } pqb_status;
-_Static_assert(sizeof(pqb_status) == 68, "applications rely on this layout");
+_Static_assert(sizeof(pqb_status) == 72, "applications rely on this layout");
 
 #endif

@@ -1,0 +1,37 @@
+/* The sections of a program that runs from flash. The including script defines FLASH, RAM
+ * and __stack_size.
+ * The stack is at the bottom of RAM, so that it cannot grow into data. */
+ENTRY(_start)
+SECTIONS {
+    .text : {
+        KEEP(*(.text.start))
+        *(.text .text.* .rodata .rodata.* .srodata .srodata.*)
+        . = ALIGN(4);
+    } > FLASH
+
+    .stack (NOLOAD) : {
+        __stack_bottom = .;
+        . += __stack_size;
+        __stack_top = .;
+    } > RAM
+
+    .noinit (NOLOAD) : ALIGN(8) {
+        *(.noinit)
+    } > RAM
+
+    .data : ALIGN(8) {
+        __data_start = .;
+        *(.ramfunc .data .data.* .sdata .sdata.*)
+        . = ALIGN(8);
+        __data_end = .;
+    } > RAM AT > FLASH
+    __data_load = LOADADDR(.data);
+
+    .bss (NOLOAD) : {
+        *(.bss .bss.* .sbss .sbss.* COMMON)
+        . = ALIGN(4);
+        __bss_end = .;
+    } > RAM AT > RAM
+
+    /DISCARD/ : { *(.eh_frame .eh_frame_hdr) }
+}

@@ -1,0 +1,42 @@
+/* The library that an application links. Results are PQB_OK, which is not 0, or a reason.
+ * Call it from one thread at a time. */
+#ifndef PQBOOT_APP_H
+#define PQBOOT_APP_H
+
+#include "pqboot/status.h"
+
+/* The running image's version, how it was checked, and why anything was refused or reverted. */
+const pqb_status *pqb_app_status(void);
+
+/* Keeps an image that is on trial, and stops the trial's watchdog. Otherwise it does nothing, so
+ * call it at every start, once the application has shown that it works. */
+pqb_err pqb_app_confirm(void);
+
+/* Restarts the trial's watchdog, if it is running. */
+void pqb_app_feed_watchdog(void);
+
+/* Starts writing an update to the secondary slot, and withdraws any request to install. `offset`
+ * is 0, or resumes at a multiple of pqb_app_sector_size(). In a boot that began on trial the slot
+ * holds the image to revert to, and is locked: confirm, then restart. */
+pqb_err pqb_app_stage_begin(uint32_t offset);
+
+/* Appends any number of bytes. All whole sectors are in flash when it returns. */
+pqb_err pqb_app_stage_write(const void *data, uint32_t size);
+
+/* Ends the writing, and asks the next boot to admit and install what was staged. */
+pqb_err pqb_app_request_install(void);
+
+uint32_t pqb_app_sector_size(void);
+
+/* Raises the stored threat level. If it is that high already, this returns PQB_OK; if not, the
+ * device restarts, so that the bootloader can store it. */
+pqb_err pqb_app_report_threat(pqb_threat level);
+
+/* Restarts through the bootloader. That installs a requested update, and reverts an unconfirmed
+ * one. */
+void pqb_app_restart(void);
+
+/* Enters deep sleep. A trial continues after the wake. */
+void pqb_app_sleep(void);
+
+#endif

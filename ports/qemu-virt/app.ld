@@ -1,0 +1,11 @@
+/* An application, which runs from the primary slot after its image header. */
+#include "ports/qemu-virt/map.h"
+
+MEMORY {
+    FLASH (rx) : ORIGIN = VIRT_FLASH + VIRT_PRIMARY + VIRT_HEADER_SIZE,
+                 LENGTH = VIRT_SLOT_SIZE - VIRT_TRAILER_SIZE - VIRT_HEADER_SIZE
+    RAM (rwx) : ORIGIN = VIRT_RAM, LENGTH = VIRT_APP_RAM_SIZE
+}
+__stack_size = 16384;
+
+#include "arch/riscv/sections.ld"

@@ -1,0 +1,16 @@
+/* qemu-virt as the application's library sees it. */
+#include "pqboot/app_board.h"
+#include "ports/qemu-virt/drivers.h"
+
+const pqb_app_board pqb_board = {
+    .flash = {.mapped = (const uint8_t *)VIRT_FLASH,
+              .write = virt_flash_write,
+              .erase = virt_flash_erase,
+              .layout = &virt_layout},
+    .shared = (pqb_shared *)VIRT_SHARED,
+    .watchdog_feed = virt_watchdog_feed,
+    .watchdog_stop = virt_watchdog_stop,
+    .reset = virt_reset,
+    .sleep = virt_sleep,
+    .console = virt_uart_write,
+};
