@@ -1,5 +1,7 @@
 #include "pqboot/app.h"
 
+#include <stddef.h>
+
 #include "core/storage.h"
 #include "core/try.h"
 #include "pqboot/app_board.h"

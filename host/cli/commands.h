@@ -9,6 +9,8 @@
     /* signing */ \
     \
     /* devices */ \
+    X(provision) \
+    X(run) \
     \
     /* policies */ \
     X(policy_check) \

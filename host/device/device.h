@@ -19,13 +19,25 @@ typedef struct {
 /* Makes the folder, whole or not at all, with a fresh secret. It must not exist, or be empty. */
 bool device_provision(const char *folder, const device_contents *contents);
 
+/* Reads an image or a bundle file for a board's slot, leaving out any padding after it. */
+bool device_read_image(const board *target, const char *path, buffer *image);
+
+/* The board of a device, or NULL if the folder is not one. */
+const board *device_board(const char *folder);
+
+/* Whether the secondary slot is in use: a move is unfinished, or a trial unconfirmed. */
+bool device_is_mid_update(const char *folder, bool *mid_update);
+
+/* Does what an application would: writes the secondary slot, and asks for an install. */
+bool device_stage(const char *folder, const buffer *image);
+
 /* The world around one reset. With PQB_CAUSE_POWER_ON, retention RAM is lost. */
 typedef struct {
     pqb_inputs inputs;
     double timeout;     /* seconds */
     int console;        /* a descriptor for the UART's output, or 0 to drop it */
-    const char *serial; /* or a terminal device to put the UART on, for recovery */
     uint32_t cut_power; /* lose power inside this flash operation, counted from 1; 0 for never */
+    bool measure_ram;   /* which adds some instructions to the count */
 } device_conditions;
 
 typedef enum {
@@ -38,8 +50,10 @@ typedef enum {
 } device_ending;
 
 typedef struct {
-    bool booted;           /* the bootloader handed off to an application */
-    uint64_t instructions; /* from reset to hand-off or refusal; 0 if it reached neither */
+    bool booted;               /* the bootloader handed off to an application */
+    uint64_t instructions;     /* from reset to hand-off or refusal; 0 if it reached neither */
+    uint32_t ram;              /* the bootloader's data and deepest stack, if it was measured */
+    uint32_t flash_operations; /* the bootloader's writes and erases */
     pqb_status status;
     pqb_meter meter;
     device_ending ending;

@@ -5,11 +5,15 @@
 #include <strings.h>
 
 #include "core/policy.h"
+#include "pqboot/status.h"
 
 static const char *const modes[PQB_MODE_COUNT] = {"sealed", "classical", "hybrid", "pqc"};
 static const char *const threats[PQB_THREAT_COUNT] = {"low", "elevated", "high"};
 static const char *const causes[PQB_CAUSE_COUNT] = {"power-on", "wake",     "software",
                                                     "mailbox",  "watchdog", "fault"};
+
+static const char *const updates[PQB_UPDATE_COUNT] = {
+    NULL, "postponed", "dropped", "installed", "confirmed", "reverted", "fell-back"};
 
 typedef struct {
     const char *name;
@@ -47,6 +51,10 @@ const char *threat_name(unsigned threat) {
 
 const char *cause_name(unsigned cause) {
     return cause < PQB_CAUSE_COUNT ? causes[cause] : NULL;
+}
+
+const char *update_name(unsigned event) {
+    return event < PQB_UPDATE_COUNT ? updates[event] : NULL;
 }
 
 const char *why_name(unsigned why) {

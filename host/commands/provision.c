@@ -1,0 +1,120 @@
+#include <string.h>
+
+#include "host/cli/commands.h"
+#include "host/device/device.h"
+#include "host/keys/key_folder.h"
+#include "host/keys/passphrase.h"
+#include "host/policy/policy_file.h"
+#include "host/signing/verify.h"
+#include "host/util/file.h"
+#include "host/util/names.h"
+#include "host/util/output.h"
+
+static bool read_bundle(const char *path, buffer *bundle) {
+    AUTO_BUFFER file = {0};
+    span inside;
+    if (!file_read(path, CONTAINER_MAX_FILE, &file) ||
+        bundle_unwrap(path, span_of(&file), &inside) != PQB_OK) {
+        return false;
+    }
+    buffer_append(bundle, inside.data, inside.size);
+    return true;
+}
+
+static bool make_bundle(const cli_args *args, key_set *keys, const pqb_image *image, buffer *bundle) {
+    const char *folder = cli_value(args, "keys");
+    bundle_request request = {.epoch = 1};
+    memcpy(request.product_class, image->product_class, sizeof request.product_class);
+    return policy_load(cli_value(args, "policy"), &request.policy) &&
+           key_folder_load(folder, KEYS_IMAGE | KEYS_SERVER, keys) &&
+           key_folder_load_private(folder, KEYS_ROOT, cli_value(args, "passphrase-file"), keys) &&
+           bundle_make(keys, &request, bundle);
+}
+
+/* The bundle that was named, else the one that the image carries, else a new one. */
+static bool choose_bundle(const cli_args *args, key_set *keys, span file, buffer *bundle) {
+    if (cli_flag(args, "bundle")) {
+        return read_bundle(cli_value(args, "bundle"), bundle);
+    }
+    pqb_image image = {0};
+    if (image_peek(cli_value(args, "image"), file, &image) != PQB_OK) {
+        if (!cli_flag(args, "unchecked")) {
+            return false;
+        }
+        error_clear();
+        image = (pqb_image){0};
+    }
+    if (image.bundle_size == 0 || cli_flag(args, "policy")) {
+        return make_bundle(args, keys, &image, bundle);
+    }
+    buffer_append(bundle, image_bundle(file, &image).data, image.bundle_size);
+    return true;
+}
+
+static bool check_options(const cli_args *args) {
+    const char *handoff = cli_value(args, "handoff");
+    if (handoff != NULL && strcmp(handoff, "locked") != 0) {
+        return FAIL(STATUS_USAGE, "--handoff: '%s' is not supported; the hand-offs are: locked", handoff);
+    }
+    return !(cli_flag(args, "bundle") && cli_flag(args, "policy")) ||
+           FAIL(STATUS_USAGE, "--bundle and --policy exclude each other: a bundle holds its policy");
+}
+
+static void report(const char *folder, const board *target, const pqb_bundle_head *head) {
+    output_text("Provisioned %s: board %s, policy %s, epoch %u. Its first boot admits the image.\n",
+                folder, target->name, head->policy.name, head->epoch);
+    output_json(json_pack("{so ss ss so sI}", "device", json_text(folder), "board", target->name,
+                          "handoff", "locked", "policy", json_text(head->policy.name), "epoch",
+                          (json_int_t)head->epoch));
+}
+
+static bool run(const cli_args *args) {
+    const char *image_path = cli_value(args, "image");
+    const char *bundle_name = cli_flag(args, "bundle") ? cli_value(args, "bundle") : image_path;
+    device_contents contents = {.board = board_find(cli_value(args, "board"))};
+    AUTO_KEY_SET keys = {0};
+    AUTO_BUFFER image = {0};
+    AUTO_BUFFER bundle = {0};
+    pqb_bundle opened;
+    pqb_image parsed;
+    if (contents.board == NULL || !check_options(args) ||
+        !device_read_image(contents.board, image_path, &image) ||
+        !key_folder_load(cli_value(args, "keys"), KEYS_ROOTS, &keys) ||
+        !key_set_roots(&keys, contents.roots) ||
+        !choose_bundle(args, &keys, span_of(&image), &bundle) ||
+        bundle_verify(bundle_name, span_of(&bundle), &keys, &opened) != PQB_OK ||
+        (!cli_flag(args, "unchecked") &&
+         image_verify_by_bundle(image_path, span_of(&image), &opened, &parsed) != PQB_OK)) {
+        return false;
+    }
+    contents.bundle = opened.bytes;
+    contents.image = pqb_source_memory(image.data, (uint32_t)image.size);
+    if (!device_provision(args->operands[0], &contents)) {
+        return false;
+    }
+    report(args->operands[0], contents.board, &opened.head);
+    return true;
+}
+
+static const cli_option options[] = {
+    {.name = "keys", .values = "KEYS", .use = CLI_REQUIRED, .help = "the folder of keys"},
+    {.name = "image", .values = "IMAGE", .use = CLI_REQUIRED, .help = "the signed firmware"},
+    {.name = "bundle", .values = "FILE", .help = "a signed bundle, so that no private key is needed"},
+    {.name = "policy", .values = "NAME|FILE", .help = "make a bundle with this policy: " POLICY_SHIPPED},
+    {.name = "board", .values = "BOARD", .help = "the board (qemu-virt)"},
+    {.name = "handoff", .values = "H", .help = "how the application is started (locked)"},
+    {.name = "unchecked", .help = "write an image that the device will refuse, to see it do so"},
+    PASSPHRASE_OPTION,
+    {0},
+};
+
+const cli_command provision_command = {
+    .name = "provision",
+    .operands = "DEVICE",
+    .summary = "Make an emulated device, with its own secret, in a new folder",
+    .details = "The device gets the bundle given by --bundle, or else the one inside the image. With\n"
+               "neither, or with --policy, a bundle of epoch 1 is signed with the root's private key.\n"
+               "The folder can be copied or moved. It holds the device's secret.",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,166 @@
+#include <math.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "host/cli/commands.h"
+#include "host/device/describe.h"
+#include "host/text/number.h"
+#include "host/util/error.h"
+#include "host/util/names.h"
+#include "host/util/output.h"
+#include "host/util/process.h"
+
+enum {
+    DEFAULT_TIMEOUT = 120,
+    MAX_FAULTS = 3, /* in a row, outside a trial */
+};
+
+typedef struct {
+    const char *folder;
+    energy_profile profile;
+    device_conditions conditions;
+    double timeout;
+    double deadline;
+} session;
+
+static bool read_battery(const char *text, uint32_t *battery) {
+    static const number_kind kind = {"a percentage from 0 to 100, or 'unknown'", 0, 100, false,
+                                     number_percent};
+    double percent = 100;
+    if (text != NULL && strcasecmp(text, "unknown") == 0) {
+        percent = PQB_BATTERY_UNKNOWN;
+    } else if (text != NULL && !number_read("--battery", text, &kind, &percent)) {
+        return false;
+    }
+    *battery = (uint32_t)percent;
+    return true;
+}
+
+static bool read_options(const cli_args *args, session *self) {
+    static const number_unit seconds[] = {{"", 1}, {"s", 1}, {0}};
+    static const number_kind timeout = {"a time from 0.01 to 86400 seconds", 0.01, 86400, false,
+                                        seconds};
+    const char *threat = cli_value(args, "threat");
+    device_conditions *conditions = &self->conditions;
+    *conditions = (device_conditions){
+        .inputs = {.cause = cli_flag(args, "warm") ? PQB_CAUSE_WAKE : PQB_CAUSE_POWER_ON,
+                   .tamper = cli_flag(args, "tamper")},
+        .console = output_is_json() ? STDERR_FILENO : STDOUT_FILENO,
+        .measure_ram = cli_flag(args, "measure-ram"),
+    };
+    if (threat != NULL && !threat_parse(threat, &conditions->inputs.threat)) {
+        return FAIL(STATUS_USAGE, "--threat: '%s' is not low, elevated or high", threat);
+    }
+    if (!read_battery(cli_value(args, "battery"), &conditions->inputs.battery) ||
+        !cli_number(args, "cut-power", 1, UINT32_MAX, &conditions->cut_power) ||
+        !profile_load(cli_value(args, "profile"), &self->profile)) {
+        return false;
+    }
+    conditions->inputs.energy = profile_rates(&self->profile);
+    return !cli_flag(args, "timeout") ||
+           number_read("--timeout", cli_value(args, "timeout"), &timeout, &self->timeout);
+}
+
+/* Runs the device through its resets, until it stops. */
+static bool run_device(const session *self, device_conditions conditions) {
+    device_boot boot;
+    unsigned faults = 0;
+    do {
+        conditions.timeout = fmax(self->deadline - process_clock(), 1e-3);
+        if (!device_reset(self->folder, &conditions, &boot)) {
+            return false;
+        }
+        describe_boot(&conditions, &boot, &self->profile);
+        faults = boot.next_cause == PQB_CAUSE_FAULT && !boot.status.trial ? faults + 1 : 0;
+        conditions.inputs.cause = boot.next_cause;
+        conditions.cut_power -= conditions.cut_power != 0 ? boot.flash_operations : 0;
+    } while (boot.ending == DEVICE_RESET && faults < MAX_FAULTS);
+
+    switch (boot.ending) {
+    case DEVICE_RESET:
+        return FAIL(STATUS_REFUSED,
+                    "%s: it faulted %d times in a row; is the image linked for this board?",
+                    self->folder, MAX_FAULTS);
+    case DEVICE_REFUSED:
+        return FAIL(STATUS_REFUSED, "%s: nothing to boot: %s", self->folder,
+                    reason_explanation(boot.status.failure) != NULL
+                        ? reason_explanation(boot.status.failure)
+                        : "unknown reason");
+    case DEVICE_TIMED_OUT:
+        return FAIL(STATUS_TIMEOUT, "%s: still running after %g s; see --timeout", self->folder,
+                    self->timeout);
+    default:
+        return true;
+    }
+}
+
+static bool stage(const session *self, const char *path) {
+    const board *target = device_board(self->folder);
+    AUTO_BUFFER image = {0};
+    if (target == NULL || !device_read_image(target, path, &image)) {
+        return false;
+    }
+    /* The secondary slot may hold the only image to revert to. Two power-ons free it: one to finish
+     * an install, and one to end its trial. */
+    const pqb_inputs *inputs = &self->conditions.inputs;
+    const device_conditions power_on = {
+        .inputs = {.battery = inputs->battery, .threat = inputs->threat, .energy = inputs->energy},
+        .console = self->conditions.console};
+    for (unsigned attempt = 0; attempt <= 2; attempt++) {
+        bool busy = false;
+        if (!device_is_mid_update(self->folder, &busy)) {
+            return false;
+        }
+        if (!busy) {
+            return device_stage(self->folder, &image);
+        }
+        output_warning(
+            "%s: an update is unfinished or unconfirmed; starting the device to settle it",
+            self->folder);
+        if (!run_device(self, power_on)) {
+            return false;
+        }
+    }
+    return FAIL(STATUS_REFUSED, "%s: its last update does not end, so nothing was staged",
+                self->folder);
+}
+
+static bool run(const cli_args *args) {
+    session self = {.folder = args->operands[0], .timeout = DEFAULT_TIMEOUT};
+    if (!read_options(args, &self)) {
+        return false;
+    }
+    self.deadline = process_clock() + self.timeout;
+    return (!cli_flag(args, "stage") || stage(&self, cli_value(args, "stage"))) &&
+           run_device(&self, self.conditions);
+}
+
+static const cli_option options[] = {
+    {.name = "battery", .values = "PCT", .help = "the battery level (100), or 'unknown'"},
+    {.name = "threat",
+     .values = "LEVEL",
+     .help = "the board's threat input: low, elevated or high"},
+    {.name = "warm", .help = "wake from sleep, with retention RAM as the last run left it"},
+    {.name = "stage",
+     .values = "IMAGE",
+     .help = "first stage an image or a bundle, and ask for its install"},
+    {.name = "tamper", .help = "hold the board's tamper input active"},
+    {.name = "timeout", .values = "S", .help = "give up after this many seconds (120)"},
+    {.name = "cut-power",
+     .values = "N",
+     .help = "lose power inside the bootloader's Nth flash operation"},
+    {.name = "measure-ram", .help = "report the bootloader's RAM, at a small cost in instructions"},
+    PROFILE_OPTION,
+    {0},
+};
+
+const cli_command run_command = {
+    .name = "run",
+    .operands = "DEVICE",
+    .summary = "Power a device on in QEMU, until it powers off or sleeps",
+    .details =
+        "Each reset is reported after its application's output. Instructions are exact, from\n"
+        "reset to hand-off. Time and energy are estimates from the profile.",
+    .options = options,
+    .run = run,
+};

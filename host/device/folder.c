@@ -1,0 +1,155 @@
+#include "host/device/folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <jansson.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "host/device/device.h"
+#include "host/util/error.h"
+#include "host/util/file.h"
+#include "ports/qemu-virt/map.h"
+
+enum {
+    FORMAT_VERSION = 1,
+    MANIFEST_LIMIT = 65536,
+};
+
+static bool write_flash(void *context, uint32_t offset, const void *data, uint32_t size) {
+    memcpy(((device_folder *)context)->flash + offset, data, size);
+    return true;
+}
+
+static bool erase_flash(void *context, uint32_t offset) {
+    device_folder *folder = context;
+    const pqb_layout *layout = folder->port.flash.layout;
+    memset(folder->flash + offset, layout->erased, layout->sector_size);
+    return true;
+}
+
+/* With `reserve`, the file is made if it is missing, and that much of it gets room on the disk. */
+static bool map_file(const char *folder, const char *name, off_t size, off_t reserve,
+                     uint8_t **out) {
+    AUTO_TEXT path = text_format("%s/%s", folder, name);
+    const int file = open(path, O_RDWR | O_CLOEXEC | (reserve > 0 ? O_CREAT : 0), 0600);
+    struct stat status = {0};
+    int cause = file >= 0 && fstat(file, &status) == 0 ? 0 : errno;
+    if (cause == 0 && reserve > 0 && status.st_size != size) {
+        cause = ftruncate(file, size) == 0 ? posix_fallocate(file, 0, reserve) : errno;
+        status.st_size = size;
+    }
+    if (cause == 0 && status.st_size == size) {
+        void *bytes = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        cause = bytes != MAP_FAILED ? 0 : errno;
+        *out = bytes != MAP_FAILED ? bytes : NULL;
+    }
+    if (file >= 0) {
+        close(file);
+    }
+    if (cause != 0) {
+        return FAIL(STATUS_USAGE, "%s: cannot open: %s", path, strerror(cause));
+    }
+    return *out != NULL || FAIL(STATUS_USAGE, "%s: it has %lld bytes, and must have %lld", path,
+                                (long long)status.st_size, (long long)size);
+}
+
+static bool map_files(device_folder *folder, const board *target, bool create) {
+    const off_t fuses_used = VIRT_MONOTONIC + VIRT_MONOTONIC_SIZE;
+    if (!map_file(folder->path, DEVICE_FLASH, VIRT_BANK_SIZE, create ? VIRT_FLASH_USED : 0,
+                  &folder->flash) ||
+        !map_file(folder->path, DEVICE_FUSES, VIRT_BANK_SIZE, create ? fuses_used : 0,
+                  &folder->fuses) ||
+        !map_file(folder->path, DEVICE_RAM, VIRT_RAM_SIZE, VIRT_RAM_SIZE, &folder->ram)) {
+        return false;
+    }
+    if (create) {
+        memset(folder->flash, target->layout.erased, VIRT_FLASH_USED);
+        memset(folder->fuses, target->layout.erased, (size_t)fuses_used);
+    }
+    const virt_identity *identity = (const virt_identity *)folder->fuses;
+    folder->port = (pqb_port){
+        .flash = {folder->flash, NULL, write_flash, erase_flash, folder, &target->layout},
+        .secret = identity->secret,
+        .roots = identity->roots,
+    };
+    return true;
+}
+
+bool device_folder_create(device_folder *folder, const char *path, const board *target) {
+    AUTO_TEXT manifest_path = text_format("%s/" DEVICE_MANIFEST, path);
+    json_t *manifest = json_pack("{si ss ss}", "format_version", FORMAT_VERSION, "board",
+                                 target->name, "handoff", "locked");
+    AUTO_TEXT json = json_dumps(manifest, JSON_INDENT(2));
+    AUTO_TEXT text = text_format("%s\n", json);
+    json_decref(manifest);
+    folder->path = path;
+    return file_create(manifest_path, text, strlen(text), 0666) && map_files(folder, target, true);
+}
+
+const board *device_board(const char *folder) {
+    AUTO_TEXT path = text_format("%s/" DEVICE_MANIFEST, folder);
+    AUTO_BUFFER text = {0};
+    if (!file_exists(path)) {
+        FAIL(STATUS_USAGE, "%s: not a device folder; 'pqboot provision' makes one", folder);
+        return NULL;
+    }
+    if (!file_read(path, MANIFEST_LIMIT, &text)) {
+        return NULL;
+    }
+    json_error_t error;
+    json_t *manifest = json_loadb((const char *)text.data, text.size, 0, &error);
+    int version = 0;
+    const char *name = NULL;
+    const board *found = NULL;
+    if (manifest == NULL || json_unpack_ex(manifest, &error, 0, "{si ss}", "format_version",
+                                           &version, "board", &name) != 0) {
+        FAIL(STATUS_USAGE, "%s: %s", path, error.text);
+    } else if (version != FORMAT_VERSION) {
+        FAIL(STATUS_USAGE, "%s: format version %d needs a later pqboot", path, version);
+    } else if ((found = board_find(name)) == NULL) {
+        error_clear();
+        FAIL(STATUS_USAGE, "%s: unknown board '%s'", path, name);
+    }
+    json_decref(manifest);
+    return found;
+}
+
+bool device_folder_open(device_folder *folder, const char *path) {
+    const board *target = device_board(path);
+    if (target == NULL) {
+        return false;
+    }
+    folder->path = path;
+    folder->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder->lock < 0 || flock(folder->lock, LOCK_EX | LOCK_NB) != 0) {
+        return FAIL(STATUS_USAGE, "%s: %s", path,
+                    errno == EWOULDBLOCK ? "the device is already running" : strerror(errno));
+    }
+    return map_files(folder, target, false);
+}
+
+bool device_folder_sync(const device_folder *folder) {
+    return (msync(folder->flash, VIRT_BANK_SIZE, MS_SYNC) == 0 &&
+            msync(folder->fuses, VIRT_BANK_SIZE, MS_SYNC) == 0) ||
+           FAIL(STATUS_USAGE, "%s: cannot write: %s", folder->path, strerror(errno));
+}
+
+static void unmap(uint8_t *bytes, size_t size) {
+    if (bytes != NULL) {
+        munmap(bytes, size);
+    }
+}
+
+void device_folder_close(device_folder *folder) {
+    unmap(folder->flash, VIRT_BANK_SIZE);
+    unmap(folder->fuses, VIRT_BANK_SIZE);
+    unmap(folder->ram, VIRT_RAM_SIZE);
+    if (folder->lock > 0) {
+        close(folder->lock);
+    }
+    *folder = (device_folder){0};
+}

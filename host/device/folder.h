@@ -1,0 +1,35 @@
+/* The files of a device folder, mapped so that the bootloader's own code can work on them. */
+#ifndef PQB_HOST_DEVICE_FOLDER_H
+#define PQB_HOST_DEVICE_FOLDER_H
+
+#include "host/board/board.h"
+#include "ports/qemu-virt/rig.h"
+
+#define DEVICE_MANIFEST "device.json"
+#define DEVICE_FLASH "flash.img"
+#define DEVICE_FUSES "fuses.img"
+#define DEVICE_RAM "ram.bin"
+
+/* Start with {0}. It must not move once it is open. */
+typedef struct {
+    const char *path;
+    int lock; /* a descriptor, or 0 */
+    uint8_t *flash;
+    uint8_t *fuses;
+    uint8_t *ram;
+    pqb_port port; /* over `flash` and `fuses` */
+} device_folder;
+
+/* Creates the files in an empty folder, with the flash erased, and opens them. */
+bool device_folder_create(device_folder *folder, const char *path, const board *target);
+
+/* Opens a device, which no other process may have open. */
+bool device_folder_open(device_folder *folder, const char *path);
+
+/* Waits until the files are on disk. */
+bool device_folder_sync(const device_folder *folder);
+
+void device_folder_close(device_folder *folder);
+#define AUTO_DEVICE __attribute__((cleanup(device_folder_close))) device_folder
+
+#endif

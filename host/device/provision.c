@@ -1,0 +1,59 @@
+#include <errno.h>
+#include <libgen.h>
+#include <openssl/rand.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/factory.h"
+#include "host/device/device.h"
+#include "host/device/folder.h"
+#include "host/util/error.h"
+#include "host/util/file.h"
+#include "host/util/names.h"
+#include "ports/qemu-virt/map.h"
+
+static bool fill(const char *path, const char *name, const device_contents *contents) {
+    AUTO_TEXT relative = text_format("boards/%s/boot.bin", contents->board->name);
+    AUTO_TEXT bootloader_path = file_shipped(relative);
+    AUTO_BUFFER bootloader = {0};
+    AUTO_DEVICE folder = {0};
+    if (!file_read(bootloader_path, VIRT_BOOT_SIZE, &bootloader) ||
+        !device_folder_create(&folder, path, contents->board)) {
+        return false;
+    }
+    virt_identity *identity = (virt_identity *)folder.fuses;
+    memcpy(folder.flash, bootloader.data, bootloader.size);
+    memcpy(identity->roots, contents->roots, sizeof identity->roots);
+    if (RAND_priv_bytes(identity->secret, sizeof identity->secret) != 1) {
+        return FAIL(STATUS_USAGE, "%s: OpenSSL has no randomness for the device secret", name);
+    }
+    const pqb_err result = pqb_factory_write(&folder.port, &contents->bundle, &contents->image);
+    if (result != PQB_OK) {
+        return FAIL(STATUS_REFUSED, "%s: %s", name, reason_explanation(result));
+    }
+    return device_folder_sync(&folder);
+}
+
+bool device_provision(const char *folder, const device_contents *contents) {
+    /* It is made beside its place, private to the user since it holds the secret, then renamed. */
+    AUTO_TEXT copy = text_format("%s", folder);
+    const char *parent = dirname(copy);
+    if (!folder_make(parent)) {
+        return false;
+    }
+    AUTO_TEXT pattern = text_format("%s/.pqboot-device.XXXXXX", parent);
+    if (mkdtemp(pattern) == NULL) {
+        return FAIL(STATUS_USAGE, "%s: cannot make the folder: %s", folder, strerror(errno));
+    }
+    AUTO_FOLDER draft = text_format("%s", pattern);
+    if (!fill(draft, folder, contents)) {
+        return false;
+    }
+    if (rename(draft, folder) != 0) {
+        const bool taken = errno == ENOTEMPTY || errno == EEXIST || errno == ENOTDIR;
+        return FAIL(STATUS_USAGE, "%s: %s", folder,
+                    taken ? "it exists already, and is never overwritten" : strerror(errno));
+    }
+    return true;
+}
