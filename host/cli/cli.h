@@ -13,7 +13,6 @@ enum {
 
 typedef struct {
     const char *name;   /* without the dashes */
-    char letter;        /* the short spelling, or 0 */
     const char *values; /* what --help calls the value; NULL for a flag; two words for two values */
     const char *help;
     enum {
@@ -21,6 +20,7 @@ typedef struct {
         CLI_REQUIRED,
         CLI_REPEATED,
     } use;
+    char letter;       /* the short spelling, or 0 */
     const char *alias; /* another long spelling, or NULL */
 } cli_option;
 
