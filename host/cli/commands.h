@@ -7,6 +7,7 @@
 /* clang-format off */
 #define COMMANDS(X) \
     /* signing */ \
+    X(keygen) X(sign) X(bundle) X(verify) X(inspect) \
     \
     /* devices */ \
     X(provision) \

@@ -2,6 +2,7 @@
 
 #include <libgen.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "host/keys/passphrase.h"
@@ -112,6 +113,24 @@ bool key_folder_load_private(const char *folder, unsigned mask, const char *pass
         }
     }
     return true;
+}
+
+bool key_folder_load_signing(const char *folder, unsigned mask, const char *passphrase_file,
+                             const char *signer, key_set *keys) {
+    keys->signer = signer;
+    return signer != NULL ? key_folder_load(folder, mask, keys)
+                          : key_folder_load_private(folder, mask, passphrase_file, keys);
+}
+
+bool key_folder_guard_output(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > MAX_KEY_FILE) {
+        return true;
+    }
+    AUTO_BUFFER text = {0};
+    return file_read(path, MAX_KEY_FILE, &text) &&
+           (pem_classify(&text) == PEM_NOT_A_KEY ||
+            FAIL(STATUS_USAGE, "%s: it holds a key, and keys are never overwritten", path));
 }
 
 bool key_folder_is_unused(const char *folder) {

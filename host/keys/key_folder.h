@@ -12,6 +12,14 @@ bool key_folder_load(const char *folder, unsigned mask, key_set *keys);
 bool key_folder_load_private(const char *folder, unsigned mask, const char *passphrase_file,
                              key_set *keys);
 
+/* Loads what signing with the keys of `mask` takes: the private keys or, if there is a `signer`
+ * command, only the public ones. */
+bool key_folder_load_signing(const char *folder, unsigned mask, const char *passphrase_file,
+                             const char *signer, key_set *keys);
+
+/* Refuses an output path that would replace a key file. */
+bool key_folder_guard_output(const char *path);
+
 /* Whether the folder has this public key. */
 bool key_folder_has(const char *folder, key_id id);
 

@@ -16,10 +16,14 @@ enum {
 };
 
 static bool contains(const buffer *text, const char *words) {
-    return text->size > 0 && memmem(text->data, text->size, words, strlen(words)) != NULL;
+    return strstr((const char *)text->data, words) != NULL;
 }
 
 pem_kind pem_classify(const buffer *text) {
+    /* Firmware may quote these words, but has zero bytes too. */
+    if (text->size == 0 || memchr(text->data, 0, text->size) != NULL) {
+        return PEM_NOT_A_KEY;
+    }
     if (contains(text, "PRIVATE KEY-----")) {
         const bool encrypted =
             contains(text, "BEGIN ENCRYPTED ") || contains(text, "Proc-Type: 4,ENCRYPTED");

@@ -9,7 +9,7 @@
 #include "host/signing/padding.h"
 #include "host/signing/product_class.h"
 
-static bool root_id(const EVP_PKEY *root, uint8_t id[PQB_ROOT_ID_SIZE]) {
+bool bundle_root_id(const EVP_PKEY *root, uint8_t id[PQB_ROOT_ID_SIZE]) {
     AUTO_BUFFER raw = {0};
     uint8_t digest[SHA256_DIGEST_LENGTH];
     if (!key_append_raw(root, &raw) || !hash_bytes("SHA256", raw.data, raw.size, digest)) {
@@ -31,7 +31,7 @@ static bool append_body(const key_set *keys, key_id root, const bundle_request *
         .policy = request->policy,
     };
     AUTO_BUFFER ed25519 = {0};
-    if (!root_id(keys->key[root], head.root_id) ||
+    if (!bundle_root_id(keys->key[root], head.root_id) ||
         !key_append_raw(keys->key[KEY_ED25519], &ed25519)) {
         return false;
     }
@@ -116,7 +116,7 @@ key_id bundle_signer(const pqb_bundle *bundle, const key_set *roots) {
         const EVP_PKEY *root = roots->key[id];
         uint8_t expected[PQB_ROOT_ID_SIZE];
         if (root != NULL && key_root_set(root) == bundle->head.root_set &&
-            root_id(root, expected) &&
+            bundle_root_id(root, expected) &&
             memcmp(expected, bundle->head.root_id, sizeof expected) == 0) {
             return id;
         }

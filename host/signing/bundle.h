@@ -30,6 +30,9 @@ pqb_err bundle_open(const char *name, span bundle, pqb_bundle *opened);
 /* The same, and checks that the set's root key or spare signed it. */
 pqb_err bundle_verify(const char *name, span bundle, const key_set *roots, pqb_bundle *opened);
 
+/* The short hash by which a bundle names its root key. */
+bool bundle_root_id(const EVP_PKEY *root, uint8_t id[PQB_ROOT_ID_SIZE]);
+
 /* Which of the set's root keys the bundle names; KEY_COUNT for neither. */
 key_id bundle_signer(const pqb_bundle *bundle, const key_set *roots);
 

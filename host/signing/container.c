@@ -133,6 +133,10 @@ void container_write_header(uint8_t header[PQB_IMAGE_HEADER_SIZE], pqb_version v
     pqb_store_le32(header + 24, version.build);
 }
 
+pqb_version container_version(const uint8_t bytes[8]) {
+    return (pqb_version){bytes[0], bytes[1], pqb_load_le16(bytes + 2), pqb_load_le32(bytes + 4)};
+}
+
 bool container_has_magic(span file) {
     return file.size >= 4 && pqb_load_le32(file.data) == PQB_IMAGE_MAGIC;
 }
@@ -181,7 +185,7 @@ static pqb_err split(span file, container *parts) {
     *parts = (container){
         .load_address = pqb_load_le32(header + 4),
         .flags = pqb_load_le32(header + 16),
-        .version = {header[20], header[21], pqb_load_le16(header + 22), pqb_load_le32(header + 24)},
+        .version = container_version(header + 20),
         .rest = file,
     };
     if (header_size < PQB_IMAGE_HEADER_SIZE) {

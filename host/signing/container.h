@@ -51,6 +51,9 @@ pqb_err container_parse(const char *name, span file, exit_status status, contain
 /* Checks the image against its SHA-256, -384 or -512 TLV. Records no failure. */
 bool container_hash_matches(const container *parts);
 
+/* A version, as a header or a dependency stores it. */
+pqb_version container_version(const uint8_t bytes[8]);
+
 /* The flags in words, as in "encrypted with AES-128, RAM load". The caller frees it. */
 char *container_flag_names(uint32_t flags);
 

@@ -1,0 +1,91 @@
+#include <inttypes.h>
+
+#include "host/cli/commands.h"
+#include "host/keys/key_folder.h"
+#include "host/keys/passphrase.h"
+#include "host/keys/signer.h"
+#include "host/policy/policy_file.h"
+#include "host/signing/describe.h"
+#include "host/signing/product_class.h"
+#include "host/util/file.h"
+#include "host/util/output.h"
+
+static bool read_request(const cli_args *args, bundle_request *request) {
+    *request = (bundle_request){.epoch = 1, .spare = cli_flag(args, "spare")};
+    const char *class = cli_value(args, "class");
+    const char *vendor = cli_value(args, "vendor");
+    if (class == NULL && vendor != NULL) {
+        return FAIL(STATUS_USAGE, "--vendor only qualifies the name of a --class");
+    }
+    return cli_number(args, "epoch", 0, PQB_MAX_EPOCH, &request->epoch) &&
+           cli_number(args, "counter", 0, UINT32_MAX, &request->counter) &&
+           (class == NULL || class_parse(class, vendor, request->product_class)) &&
+           policy_load(cli_value(args, "policy"), &request->policy);
+}
+
+static bool load_keys(const cli_args *args, key_id root, key_set *keys) {
+    const char *folder = cli_value(args, "keys");
+    const char *vault = cli_value(args, "root-keys");
+    /* The public root key beside the image keys is the one that devices hold. */
+    const unsigned held = key_folder_has(folder, root) ? 1U << root : 0;
+    return key_folder_load(folder, KEYS_IMAGE | KEYS_SERVER | held, keys) &&
+           key_folder_load_signing(vault != NULL ? vault : folder, 1U << root,
+                                   cli_value(args, "passphrase-file"), cli_value(args, "signer"),
+                                   keys);
+}
+
+static bool run(const cli_args *args) {
+    const char *path = args->operands[0];
+    bundle_request request;
+    AUTO_KEY_SET keys = {0};
+    AUTO_BUFFER bytes = {0};
+    AUTO_BUFFER file = {0};
+    pqb_bundle bundle;
+    if (!read_request(args, &request) || !key_folder_guard_output(path) ||
+        !load_keys(args, request.spare ? KEY_ROOT_SPARE : KEY_ROOT, &keys) ||
+        !bundle_make(&keys, &request, &bytes) ||
+        bundle_open(path, span_of(&bytes), &bundle) != PQB_OK ||
+        !bundle_wrap(span_of(&bytes), &file) || !file_write(path, file.data, file.size, 0666)) {
+        return false;
+    }
+    output_text("Wrote %s: epoch %" PRIu32 ", counter %" PRIu32
+                ", policy %s, class %s, signed by %s.\n",
+                path, request.epoch, request.counter, request.policy.name,
+                class_name(request.product_class).text, key_name(bundle_signer(&bundle, &keys)));
+    json_t *description = describe_bundle(&bundle);
+    json_object_set_new(description, "file", json_text(path));
+    output_json(description);
+    return true;
+}
+
+static const cli_option options[] = {
+    {.name = "keys", .values = "KEYS", .help = "the folder of keys", .use = CLI_REQUIRED},
+    {.name = "policy",
+     .values = "NAME|FILE",
+     .help = "a shipped policy or a file (default: default)"},
+    {.name = "epoch",
+     .values = "N",
+     .help = "devices take only a higher epoch than theirs (default 1)"},
+    {.name = "counter",
+     .values = "N",
+     .help = "replaces the devices' security counter (default 0)"},
+    CLASS_OPTION,
+    VENDOR_OPTION,
+    {.name = "spare", .help = "sign with root-spare, which retires the root key"},
+    {.name = "root-keys",
+     .values = "DIR",
+     .help = "the folder with the private root key (default: KEYS)"},
+    PASSPHRASE_OPTION,
+    SIGNER_OPTION,
+    {0},
+};
+
+const cli_command bundle_command = {
+    .name = "bundle",
+    .operands = "OUT",
+    .summary = "Sign the image keys and a policy with the root key",
+    .details = "A bundle tells a device which keys, class and counter admit an image, and how to\n"
+               "re-check it. The root key is the only private key that this needs.",
+    .options = options,
+    .run = run,
+};
