@@ -1,0 +1,94 @@
+# shellcheck shell=bash
+# Bundles: classes, counters, rotation, the spare root key and a root key in an HSM.
+# shellcheck source=tests/signing/common.sh
+. "$PQBOOT_SOURCE/tests/signing/common.sh"
+
+# A root signature takes seconds, so the tests share this one.
+lamp=$scratch/lamp.bundle
+pqboot bundle --keys "$keys" --policy strict --epoch 7 --counter 5 --vendor example.com \
+    --class lamp "$lamp" >/dev/null
+as_lamp=(--vid example.com --cid lamp)
+lamp_uuid=7fd968df-da31-5a19-b454-35f5cb2264c7
+
+test_a_bundle_travels_in_an_empty_container() {
+    expect_image "$lamp" ".type == \"bundle\" and .epoch == 7 and .counter == 5 and
+        .policy == \"strict\" and .class == \"$lamp_uuid\" and .root == \"SLH-DSA-SHA2-128s\""
+    expect_bytes "$lamp" 0 3db8f3960000000020006033000000000000000000000000000000000000000008696033a2045833
+    expect_bytes "$lamp" $((32 + 0x3360)) "0769280010002000$(head -c -40 "$lamp" | sha256sum | cut -c1-64)"
+    mkdir root-only
+    cp "$keys/root.pub.pem" root-only
+    expect 0 pqboot verify --keys root-only --json "$lamp"
+    expect_json '.valid and .type == "bundle" and .bundle.signer == "root"'
+    cp "$keys/root-spare.pub.pem" root-only/root.pub.pem
+    expect_refusal bundle-root pqboot verify --keys root-only "$lamp"
+}
+
+test_an_edited_bundle_is_refused_even_with_its_hash_mended() {
+    head -c -40 "$lamp" >edited
+    put_byte edited 48 08
+    printf '%b' "$(echo "0769280010002000$(sha256sum edited | cut -c1-64)" | sed 's/../\\x&/g')" >tail
+    cat tail >>edited
+    expect_refusal bundle-signature verify edited
+    expect_error 1 "signature is not valid" sign -v 1 "${as_lamp[@]}" --bundle edited "$payload" image
+    expect 0 sign -v 1 "${as_lamp[@]}" "$payload" image
+    expect_refusal bundle-signature verify --bundle edited image
+}
+
+test_verify_goes_by_a_bundles_class_and_counter() {
+    expect 0 sign -v 1 -s 5 --class "${lamp_uuid^^}" "$payload" image
+    expect 0 verify --bundle "$lamp" image
+    expect 0 sign -s 4 image old
+    expect_refusal image-counter verify --bundle "$lamp" old
+    expect 0 sign --class kettle image other
+    expect_refusal image-class verify --bundle "$lamp" other
+    expect_error 1 "an image, not a bundle" verify --bundle image image
+    expect_error 2 "is not a UUID" sign --class "${lamp_uuid%?}" image bad
+}
+
+test_an_embedded_bundle_must_admit_its_image() {
+    expect 0 sign -v 1 "${as_lamp[@]}" --bundle "$lamp" "$payload" image
+    expect 0 sign -v 2 image again
+    expect 0 verify --json again
+    expect_json '.type == "image" and .bundle.epoch == 7'
+    public_copy other-root
+    mv other-root/root-spare.pub.pem other-root/root.pub.pem
+    expect_refusal bundle-root pqboot verify --keys other-root image
+    expect_error 1 "class is none" sign -v 1 --bundle "$lamp" "$payload" bad
+    expect_error 1 "below the bundle's 5" sign -s 4 image bad
+    expect 0 pqboot keygen --root-from "$keys" next
+    expect_error 1 "another ed25519 key" pqboot sign --keys next image bad
+    expect_error 2 "nothing to sign" sign "$lamp" bad
+    [ ! -e bad ]
+}
+
+test_the_spare_signs_rotated_keys_from_their_public_halves() {
+    expect 0 pqboot keygen --root-from "$keys" next
+    expect 0 pqboot sign --keys next -v 1 "$payload" image
+    find next -name '*.pem' -not -name '*.pub.pem' -delete
+    expect_error 2 "next/root.pem: cannot read" pqboot bundle --keys next new
+    expect 0 pqboot bundle --keys next --root-keys "$keys" --spare --json new
+    expect_json '.epoch == 1 and .counter == 0 and .class == null and .policy == "default"'
+    expect 0 verify --json new
+    expect_json '.bundle.signer == "root-spare"'
+    expect 0 verify --bundle new image
+    expect_refusal image-key verify --bundle "$lamp" image
+}
+
+test_a_root_key_that_devices_do_not_hold_is_refused() {
+    mkdir vault
+    cp "$keys/root-spare.pem" vault/root.pem
+    expect_error 2 "does not match" pqboot bundle --keys "$keys" --root-keys vault new
+    expect_error 2 "--epoch" pqboot bundle --keys "$keys" --epoch 0x80000000 new
+    [ ! -e new ]
+}
+
+test_a_256s_root_key_can_live_in_an_hsm() {
+    expect 0 pqboot keygen --hybrid 65 large
+    mkdir hsm
+    mv large/root.pem hsm
+    expect 0 pqboot bundle --keys large --signer "'$PQBOOT_BUILD/tests/mock_hsm' hsm" largest
+    expect 0 pqboot sign --keys large -v 1 --bundle largest "$payload" image
+    expect 0 pqboot verify --keys large image
+}
+
+run_tests
