@@ -14,7 +14,7 @@ enum {
 };
 
 static void begin(pqb_boot *boot, const pqb_port *port, const pqb_inputs *inputs) {
-    pqb_fill(boot, 0, offsetof(pqb_boot, room));
+    pqb_fill(boot, 0, sizeof *boot);
     boot->port = port;
     boot->layout = port->flash.layout;
     pqb_copy(&boot->inputs, inputs, sizeof *inputs);
@@ -140,8 +140,10 @@ static pqb_err run(pqb_boot *boot) {
     return finish(boot, &image);
 }
 
-pqb_err pqb_boot_run(pqb_boot *boot, const pqb_port *port, const pqb_inputs *inputs) {
+pqb_err pqb_boot_run(pqb_boot *boot, pqb_room *room, const pqb_port *port,
+                     const pqb_inputs *inputs) {
     begin(boot, port, inputs);
+    boot->room = room;
     const pqb_err result = run(boot);
     if (result != PQB_OK) {
         pqb_note_failure(boot, result);

@@ -7,6 +7,7 @@
 /* PQB_OK means that the image in the primary slot may be started at boot->entry, under a watchdog
  * and with the secondary slot write-protected if boot->status.trial. Anything else is the reason
  * why nothing may. Either way boot->status and boot->meter tell what was done. */
-pqb_err pqb_boot_run(pqb_boot *boot, const pqb_port *port, const pqb_inputs *inputs);
+pqb_err pqb_boot_run(pqb_boot *boot, pqb_room *room, const pqb_port *port,
+                     const pqb_inputs *inputs);
 
 #endif

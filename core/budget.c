@@ -7,7 +7,7 @@
 enum {
     RETENTION_VERSION = 1
 };
-_Static_assert(sizeof(pqb_retained) + PQB_DERIVED_SIZE <= PQB_RETENTION_SIZE, "it must fit");
+_Static_assert(sizeof(pqb_retained) + PQB_DERIVED_SIZE <= PQB_RETENTION_SERVICES, "it must fit");
 
 static void authenticate(const pqb_boot *boot, uint8_t mac[PQB_DERIVED_SIZE]) {
     pqb_derive(mac, boot->port->secret, PQB_USE_RETENTION, &boot->retained, sizeof boot->retained);
@@ -30,7 +30,7 @@ void pqb_budget_load(pqb_boot *boot) {
         pqb_fill(retained, 0, sizeof *retained);
     }
     /* A boot that does not finish leaves nothing for the next one to spend again. */
-    pqb_fill(ram, 0, PQB_RETENTION_SIZE);
+    pqb_wipe(ram, boot->status.warm ? PQB_RETENTION_SERVICES : PQB_RETENTION_SIZE);
 }
 
 pqb_threat pqb_threat_now(const pqb_boot *boot) {

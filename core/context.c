@@ -27,6 +27,9 @@ void pqb_note_failure(pqb_boot *boot, pqb_err reason) {
 void pqb_raise_threat(pqb_boot *boot, uint32_t level) {
     pqb_state *state = &boot->state;
     const uint8_t raised = (uint8_t)pqb_min(level, PQB_THREAT_HIGH);
+    if (boot->port->retention != NULL) {
+        pqb_wipe(boot->port->retention + PQB_RETENTION_SERVICES, PQB_RETENTION_SERVICES_SIZE);
+    }
     if (raised > state->threat) {
         state->threat = raised;
     }

@@ -10,6 +10,13 @@ enum {
     PQB_BLOCK_SIZE = 8192
 };
 
+/* Retention RAM holds the policy's counters, and then the services' state. A cold boot and every
+ * raise of the threat level zero the latter. */
+enum {
+    PQB_RETENTION_SERVICES = 128,
+    PQB_RETENTION_SERVICES_SIZE = PQB_RETENTION_SIZE - PQB_RETENTION_SERVICES,
+};
+
 /* What survives sleep. */
 typedef struct {
     pqb_counters counters;
@@ -18,8 +25,16 @@ typedef struct {
     uint32_t format_version;
 } pqb_retained;
 
+/* The large buffers, used one at a time. They hold nothing once a boot has run. */
+typedef union {
+    uint8_t block[PQB_BLOCK_SIZE];
+    pqb_mldsa_work mldsa;
+    pqb_ed25519_work ed25519;
+} pqb_room;
+
 typedef struct {
     const pqb_port *port;
+    pqb_room *room;
     const pqb_layout *layout;
     pqb_inputs inputs;
     pqb_storage storage;
@@ -38,13 +53,6 @@ typedef struct {
     pqb_meter meter;
     pqb_status status;
     uint32_t entry; /* the flash offset of the application's first instruction */
-
-    /* The large buffers, used one at a time. */
-    union {
-        uint8_t block[PQB_BLOCK_SIZE];
-        pqb_mldsa_work mldsa;
-        pqb_ed25519_work ed25519;
-    } room;
 } pqb_boot;
 
 /* Charges instructions from now on to `work`, and returns what they were charged to before. */

@@ -111,7 +111,7 @@ static pqb_err check_mldsa(pass *self, const mldsa_role *role, pqb_mldsa_set set
                            const uint8_t *message, pqb_verdict *verdict) {
     pqb_boot *boot = self->boot;
     const pqb_exam *exam = self->exam;
-    pqb_mldsa_work *work = &boot->room.mldsa;
+    pqb_mldsa_work *work = &boot->room->mldsa;
     const bool wanted = (exam->checks & role->check) != 0;
     /* A signature that is neither verified nor hashed is not even read. */
     self->reader.absorb = wanted || (exam->checks & PQB_CHECK_ED25519) ? absorb_signatures : NULL;
@@ -160,7 +160,7 @@ static pqb_err check_ed25519(pass *self) {
         exam->ed25519 = pqb_ed25519_verify(&tables, tail.ed25519, digest, PQB_SHA256_SIZE);
     } else {
         exam->ed25519 = pqb_ed25519_verify_streamed(key, tail.ed25519, digest, PQB_SHA256_SIZE,
-                                                    &boot->room.ed25519);
+                                                    &boot->room->ed25519);
     }
     boot->meter.flash_read += PQB_IMAGE_TAIL_SIZE + pqb_cost_ed25519_bytes(exam->prepared);
     return PQB_OK;
@@ -183,8 +183,8 @@ pqb_err pqb_examine(pqb_boot *boot, pqb_exam *exam) {
     pass self = {.boot = boot,
                  .exam = exam,
                  .reader = {.source = &exam->slot,
-                            .block = boot->room.block,
-                            .block_size = sizeof boot->room.block,
+                            .block = boot->room->block,
+                            .block_size = sizeof boot->room->block,
                             .in_place = exam->in_place}};
     const pqb_work before = pqb_charge_to(boot, PQB_WORK_IMAGE);
     const pqb_err result = run_pass(&self);

@@ -34,9 +34,9 @@ static bool build(pqb_boot *boot) {
     const pqb_sink sink = {write_table, &writer};
     const pqb_source hybrid = pqb_bundle_slice(&boot->bundle, PQB_BUNDLE_HYBRID_KEY);
     const pqb_source pqc = pqb_bundle_slice(&boot->bundle, PQB_BUNDLE_PQC_KEY);
-    return pqb_ed25519_prepare(boot->bundle.head.ed25519_key, &sink, &boot->room.ed25519) &&
-           pqb_mldsa_prepare(hybrid_set(boot), &hybrid, &sink, &boot->room.mldsa) &&
-           pqb_mldsa_prepare(PQB_MLDSA_87, &pqc, &sink, &boot->room.mldsa) &&
+    return pqb_ed25519_prepare(boot->bundle.head.ed25519_key, &sink, &boot->room->ed25519) &&
+           pqb_mldsa_prepare(hybrid_set(boot), &hybrid, &sink, &boot->room->mldsa) &&
+           pqb_mldsa_prepare(PQB_MLDSA_87, &pqc, &sink, &boot->room->mldsa) &&
            pqb_writer_flush(&writer) == PQB_OK;
 }
 

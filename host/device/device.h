@@ -38,6 +38,7 @@ typedef struct {
     int console;        /* a descriptor for the UART's output, or 0 to drop it */
     uint32_t cut_power; /* lose power inside this flash operation, counted from 1; 0 for never */
     bool measure_ram;   /* which adds some instructions to the count */
+    bool answer_only;   /* power off once the mailbox is answered, with no application run */
 } device_conditions;
 
 typedef enum {

@@ -49,7 +49,8 @@ static void set_up(const device_folder *folder, const device_conditions *conditi
                                      .recovery = inputs->recovery,
                                      .energy = inputs->energy,
                                      .cut_power = conditions->cut_power,
-                                     .measure_ram = conditions->measure_ram};
+                                     .measure_ram = conditions->measure_ram,
+                                     .answer_only = conditions->answer_only};
 }
 
 static void end_in_reset(device_boot *boot, pqb_cause cause) {

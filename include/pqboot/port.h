@@ -10,7 +10,7 @@ enum {
     PQB_SECRET_SIZE = 32,
     PQB_ROOT_COUNT = 2, /* the root key, and a spare */
     PQB_MAX_WRITE_UNIT = 512,
-    PQB_RETENTION_SIZE = 128,
+    PQB_RETENTION_SIZE = 512,
 };
 
 /* A range of flash, in whole sectors. Offsets count from the start of the flash. */

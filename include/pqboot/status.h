@@ -42,7 +42,8 @@ typedef struct {
     uint16_t watchdog_seconds; /* the trial watchdog's period; 0 if it is not running */
     uint8_t image_digest[32];
     uint8_t stored_threat; /* pqb_threat: the part of `threat` that is not the board's input */
-    uint8_t reserved[3];
+    uint8_t handoff;       /* pqb_handoff */
+    uint8_t reserved[2];
 } pqb_status;
 _Static_assert(sizeof(pqb_status) == 72, "applications rely on this layout");
 

@@ -32,6 +32,13 @@ typedef enum {
     PQB_CAUSE_COUNT,
 } pqb_cause;
 
+/* How the application is started. */
+typedef enum {
+    PQB_HANDOFF_LOCKED,  /* in M-mode, behind PMP entries that are locked until reset */
+    PQB_HANDOFF_MONITOR, /* in U-mode, under the resident monitor */
+    PQB_HANDOFF_COUNT,
+} pqb_handoff;
+
 typedef struct {
     uint8_t major;
     uint8_t minor;

@@ -5,6 +5,6 @@ MEMORY {
     FLASH (rx) : ORIGIN = VIRT_FLASH, LENGTH = VIRT_BOOT_SIZE
     RAM (rwx) : ORIGIN = VIRT_BOOT_RAM, LENGTH = VIRT_BOOT_RAM_SIZE
 }
-__stack_size = 3840;
+__stack_size = 4224;
 
 #include "arch/riscv/sections.ld"

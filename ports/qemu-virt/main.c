@@ -7,6 +7,7 @@
 extern const uint8_t __stack_bottom[], __bss_end[];
 
 static pqb_boot boot __attribute__((section(".noinit")));
+static pqb_room room __attribute__((section(".noinit")));
 
 /* From the deepest byte that the stack reached to the end of the data. */
 static uint32_t ram_used(void) {
@@ -62,9 +63,9 @@ __attribute__((noinline)) static _Noreturn void hand_off(void) {
 
 int main(void) {
     const pqb_inputs inputs = virt_read_inputs();
-    if (pqb_boot_run(&boot, &virt_port, &inputs) == PQB_OK && !inputs.recovery) {
+    if (pqb_boot_run(&boot, &room, &virt_port, &inputs) == PQB_OK && !inputs.recovery) {
         hand_off();
     }
     report(VIRT_OUTCOME_REFUSED);
-    virt_refuse();
+    virt_recover(&boot);
 }

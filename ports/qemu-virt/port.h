@@ -2,6 +2,7 @@
 #ifndef PQB_VIRT_PORT_H
 #define PQB_VIRT_PORT_H
 
+#include "core/context.h"
 #include "ports/qemu-virt/drivers.h"
 #include "ports/qemu-virt/rig.h"
 
@@ -11,5 +12,8 @@
 extern const pqb_port virt_port;
 
 pqb_inputs virt_read_inputs(void);
+
+/* What the board does after a boot that starts no application. */
+_Noreturn void virt_recover(pqb_boot *boot);
 
 #endif

@@ -29,7 +29,9 @@ typedef struct {
     pqb_energy_rates energy;
     uint32_t cut_power;   /* lose power inside this flash operation, counted from 1 */
     uint32_t measure_ram; /* report how deep the stack went, at a small cost in instructions */
-    uint32_t reserved[23];
+    uint32_t serial;      /* someone is on the UART, so recovery is worth waiting in */
+    uint32_t answer_only; /* stop once the mailbox is answered, before the application starts */
+    uint32_t reserved[21];
 } virt_sensors;
 
 typedef enum {
@@ -53,7 +55,7 @@ typedef struct {
     virt_sensors sensors;
     virt_report report;
 } virt_hidden;
-_Static_assert(offsetof(virt_hidden, sensors) == 128 && offsetof(virt_hidden, report) == 256,
+_Static_assert(offsetof(virt_hidden, sensors) == 512 && offsetof(virt_hidden, report) == 640,
                "the host relies on this layout");
 
 #endif

@@ -1,0 +1,6 @@
+#include "ports/qemu-virt/port.h"
+
+void virt_recover(pqb_boot *boot) {
+    (void)boot;
+    virt_refuse();
+}
