@@ -26,8 +26,8 @@ test_a_bundle_travels_in_an_empty_container() {
 test_an_edited_bundle_is_refused_even_with_its_hash_mended() {
     head -c -40 "$lamp" >edited
     put_byte edited 48 08
-    printf '%b' "$(echo "0769280010002000$(sha256sum edited | cut -c1-64)" | sed 's/../\\x&/g')" >tail
-    cat tail >>edited
+    printf '%b' "$(echo "0769280010002000$(sha256sum edited | cut -c1-64)" | sed 's/../\\x&/g')" >hash-area
+    cat hash-area >>edited
     expect_refusal bundle-signature verify edited
     expect_error 1 "signature is not valid" sign -v 1 "${as_lamp[@]}" --bundle edited "$payload" image
     expect 0 sign -v 1 "${as_lamp[@]}" "$payload" image
