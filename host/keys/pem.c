@@ -49,7 +49,12 @@ EVP_PKEY *pem_decode(const char *path, const buffer *text, const buffer *passphr
         FAIL(STATUS_USAGE, "%s: it is not a key in PEM form, saved as plain text", path);
         return NULL;
     }
-    BIO *input = BIO_new_mem_buf(text->data, (int)text->size);
+    /* OpenSSL takes a byte order mark and CRLF, but not lines that end in CR alone. */
+    AUTO_BUFFER lines = {0};
+    for (const uint8_t *c = text->data; *c != '\0'; c++) {
+        buffer_extend(&lines, c[0] == '\r' && c[1] != '\n' ? '\n' : c[0], 1);
+    }
+    BIO *input = BIO_new_mem_buf(lines.data, (int)lines.size);
     EVP_PKEY *key = NULL;
     if (input != NULL) {
         key = (kind == PEM_PUBLIC ? PEM_read_bio_PUBKEY : PEM_read_bio_PrivateKey)(

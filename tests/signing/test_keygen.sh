@@ -88,9 +88,10 @@ test_a_wrong_or_missing_key_is_named() {
     [ ! -e image ]
 }
 
-test_keys_saved_on_windows_still_work() {
+test_keys_with_other_line_endings_still_work() {
     cp -r "$keys" windows
     sed -i 's/$/\r/; 1s/^/\xef\xbb\xbf/' windows/*
+    tr '\n' '\r' <"$keys/ed25519.pem" >windows/ed25519.pem
     expect 0 pqboot sign --keys windows -v 1 "$payload" image
     expect 0 verify image
 }
