@@ -1,0 +1,240 @@
+#include "tests/sim/sim.h"
+
+#include <string.h>
+
+#include "core/factory.h"
+#include "core/try.h"
+#include "pqboot/app.h"
+#include "pqboot/app_board.h"
+
+enum {
+    BUNDLE_ROOM = 14 << 10, /* for a bundle under an SLH-DSA-128s root */
+    TABLES_ROOM = 116 << 10,
+};
+
+sim_world sim;
+
+const sim_geometry sim_usual = {.sector_size = 4096,
+                                .write_unit = 4,
+                                .erased = 0xFF,
+                                .tables = true,
+                                .capacity = 32 << 10,
+                                .spare_sectors = 1,
+                                .journal_sectors = 4};
+
+static jmp_buf stop;
+
+pqb_err sim_run(pqb_err (*code)(const void *argument), const void *argument) {
+    switch (setjmp(stop)) {
+    case 0:
+        return code(argument);
+    case SIM_POWER_CUT:
+        return SIM_POWER_CUT;
+    default:
+        return SIM_RESET;
+    }
+}
+
+void sim_cut_power(uint32_t nth, bool inside) {
+    sim.cut_at = sim.operations + nth;
+    sim.cut_inside = inside;
+}
+
+static _Noreturn void lose_power(void) {
+    sim.cut_at = 0;
+    longjmp(stop, SIM_POWER_CUT);
+}
+
+/* Counts an operation, and says whether the power fails inside it. */
+static bool is_torn(void) {
+    const bool cut = ++sim.operations == sim.cut_at;
+    if (cut && !sim.cut_inside) {
+        lose_power();
+    }
+    return cut;
+}
+
+static bool read_flash(void *flash, uint32_t offset, void *out, uint32_t size) {
+    if (sim.before_read != NULL) {
+        sim.before_read(offset, size);
+    }
+    return nor_read(flash, offset, out, size);
+}
+
+static bool write_flash(void *flash, uint32_t offset, const void *data, uint32_t size) {
+    if (is_torn()) {
+        nor_tear_write(flash, offset, data, size);
+        lose_power();
+    }
+    return nor_write(flash, offset, data, size);
+}
+
+static bool erase_flash(void *flash, uint32_t offset) {
+    if (is_torn()) {
+        nor_tear_erase(flash, offset);
+        lose_power();
+    }
+    return nor_erase(flash, offset);
+}
+
+static uint32_t read_monotonic(void *device) {
+    return ((const sim_device *)device)->monotonic;
+}
+
+static bool raise_monotonic(void *context, uint32_t value) {
+    sim_device *device = context;
+    assert_true(value > device->monotonic);
+    const bool torn = is_torn();
+    device->monotonic = value;
+    if (torn) {
+        lose_power();
+    }
+    return true;
+}
+
+static void reset(void) {
+    longjmp(stop, SIM_RESET);
+}
+
+static void do_nothing(void) {
+}
+
+static void discard(const void *text, uint32_t size) {
+    (void)text;
+    (void)size;
+}
+
+const pqb_app_board pqb_board = {
+    .flash = {NULL, read_flash, write_flash, erase_flash, &sim.device.flash, SIM_LAYOUT},
+    .shared = &sim.device.shared,
+    .watchdog_feed = do_nothing,
+    .watchdog_stop = do_nothing,
+    .reset = reset,
+    .sleep = reset,
+    .console = discard,
+};
+
+static pqb_region place(uint32_t *end, uint32_t size, uint32_t sector_size) {
+    const pqb_region region = {*end + sector_size, pqb_round_up(size, sector_size)};
+    *end = region.offset + region.size;
+    return region;
+}
+
+static pqb_layout lay_out(const sim_geometry *geometry) {
+    const uint32_t sector = geometry->sector_size;
+    pqb_layout layout = {.sector_size = sector,
+                         .write_unit = geometry->write_unit,
+                         .erased = geometry->erased,
+                         .trailer_size = sector,
+                         .spare_size = geometry->spare_sectors * sector};
+    uint32_t end = 0;
+    layout.bundles[0] = place(&end, BUNDLE_ROOM, sector);
+    layout.bundles[1] = place(&end, BUNDLE_ROOM, sector);
+    layout.tables = place(&end, geometry->tables ? TABLES_ROOM : 0, sector);
+    layout.primary = place(&end, geometry->capacity + sector, sector);
+    end += layout.spare_size;
+    layout.secondary = place(&end, geometry->capacity + sector, sector);
+    layout.journal = place(&end, geometry->journal_sectors * sector, sector);
+    return layout;
+}
+
+static void scramble(void *bytes, size_t size, uint64_t *random) {
+    for (size_t i = 0; i < size; i += 4) {
+        const uint32_t word = nor_random(random);
+        memcpy((uint8_t *)bytes + i, &word, 4);
+    }
+}
+
+void sim_provision(const sim_geometry *geometry, span bundle, span image) {
+    static uint64_t secrets;
+    sim_device *device = &sim.device;
+    const pqb_layout layout = lay_out(geometry);
+    assert_false(geometry->mapped && geometry->ecc);
+    nor_free(&device->flash);
+    memset(&sim, 0, sizeof sim);
+    nor_create(&device->flash, &layout, geometry->ecc);
+    scramble(device->secret, sizeof device->secret, &secrets);
+    assert_true(key_set_roots(product_keys(0), device->roots));
+
+    sim.inputs = (pqb_inputs){.battery = 100, .energy = {800, 1000}};
+    sim.port = (pqb_port){.flash = pqb_board.flash,
+                          .secret = device->secret,
+                          .roots = device->roots,
+                          .retention = device->retention,
+                          .mailbox = &device->shared.mailbox,
+                          .monotonic_read = read_monotonic,
+                          .monotonic_raise = raise_monotonic,
+                          .context = device};
+    sim.port.flash.mapped = geometry->mapped ? device->flash.bytes : NULL;
+    const pqb_source bundle_bytes = pqb_source_memory(bundle.data, (uint32_t)bundle.size);
+    const pqb_source image_bytes = pqb_source_memory(image.data, (uint32_t)image.size);
+    assert_int_equal(pqb_factory_write(&sim.port, &bundle_bytes, &image_bytes), PQB_OK);
+}
+
+static pqb_err run_bootloader(const void *inputs) {
+    PQB_TRY(pqb_boot_run(&sim.boot, &sim.room, &sim.port, inputs));
+    sim.device.shared.status = sim.boot.status;
+    return PQB_OK;
+}
+
+pqb_err sim_boot(pqb_cause cause) {
+    sim_device *device = &sim.device;
+    if (cause == PQB_CAUSE_POWER_ON) {
+        scramble(device->retention, sizeof device->retention, &device->flash.random);
+        scramble(&device->shared, sizeof device->shared, &device->flash.random);
+    }
+    if (sim.port.flash.mapped != NULL) {
+        nor_drift(&device->flash);
+    }
+    sim.inputs.cause = cause;
+    return sim_run(run_bootloader, &sim.inputs);
+}
+
+static pqb_err stage(const void *argument) {
+    const span *file = argument;
+    PQB_TRY(pqb_app_stage_begin(0));
+    PQB_TRY(pqb_app_stage_write(file->data, (uint32_t)file->size));
+    return pqb_app_request_install();
+}
+
+pqb_err sim_stage(span file) {
+    return sim_run(stage, &file);
+}
+
+static pqb_err confirm(const void *nothing) {
+    (void)nothing;
+    return pqb_app_confirm();
+}
+
+pqb_err sim_confirm(void) {
+    return sim_run(confirm, NULL);
+}
+
+static pqb_err report_threat(const void *level) {
+    return pqb_app_report_threat(*(const pqb_threat *)level);
+}
+
+pqb_err sim_report_threat(pqb_threat level) {
+    return sim_run(report_threat, &level);
+}
+
+bool sim_holds(span image) {
+    return memcmp(sim.device.flash.bytes + SIM_LAYOUT->primary.offset, image.data, image.size) == 0;
+}
+
+static void copy_device(sim_device *to, const sim_device *from) {
+    const size_t rest = offsetof(sim_device, secret);
+    nor_copy(&to->flash, &from->flash);
+    memcpy((uint8_t *)to + rest, (const uint8_t *)from + rest, sizeof *to - rest);
+}
+
+void sim_save(sim_device *snapshot) {
+    copy_device(snapshot, &sim.device);
+}
+
+void sim_restore(const sim_device *snapshot) {
+    copy_device(&sim.device, snapshot);
+    if (sim.port.flash.mapped != NULL) {
+        sim.port.flash.mapped = sim.device.flash.bytes;
+    }
+}
