@@ -2,8 +2,6 @@
 
 #include <stddef.h>
 
-#define YEAR (365.25 * SECONDS_A_DAY)
-
 const number_unit time_units[] = {
     {"us", 1e-6},
     {"ms", 1e-3},
@@ -20,8 +18,8 @@ const number_unit time_units[] = {
     {"d", SECONDS_A_DAY},
     {"day", SECONDS_A_DAY},
     {"days", SECONDS_A_DAY},
-    {"y", YEAR},
-    {"year", YEAR},
-    {"years", YEAR},
+    {"y", SECONDS_A_YEAR},
+    {"year", SECONDS_A_YEAR},
+    {"years", SECONDS_A_YEAR},
     {NULL, 0},
 };

@@ -8,7 +8,8 @@
 extern const number_unit time_units[];
 
 enum {
-    SECONDS_A_DAY = 24 * 60 * 60
+    SECONDS_A_DAY = 24 * 60 * 60,
+    SECONDS_A_YEAR = 365 * SECONDS_A_DAY,
 };
 
 #endif
