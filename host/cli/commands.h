@@ -21,7 +21,10 @@
     /* measuring */ \
     X(bench) \
     \
-    /* evaluating */
+    /* evaluating */ \
+    X(evaluate) \
+    X(project) \
+    X(paper)
 /* clang-format on */
 
 #define DECLARE_COMMAND(name) extern const cli_command name##_command;
