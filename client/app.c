@@ -73,18 +73,6 @@ pqb_err pqb_app_request_install(void) {
     return pqb_mark_set(&storage, pqb_board.flash.layout->secondary, PQB_MARK_MAGIC);
 }
 
-pqb_err pqb_app_report_threat(pqb_threat level) {
-    if ((unsigned)level >= PQB_THREAT_COUNT) {
-        return PQB_ERR_APP_USAGE;
-    }
-    if (level > pqb_app_status()->stored_threat) {
-        pqb_board.shared->mailbox =
-            (pqb_mailbox){PQB_MAILBOX_MAGIC, PQB_REQUEST_REPORT_THREAT, level};
-        pqb_board.reset();
-    }
-    return PQB_OK;
-}
-
 void pqb_app_restart(void) {
     pqb_board.reset();
 }

@@ -52,16 +52,28 @@ static pqb_err load_state(pqb_boot *boot) {
     return PQB_OK;
 }
 
+/* Takes a request once. A threat report is heeded here; the services answer any other later. */
+static void take_request(pqb_boot *boot, pqb_mailbox *mailbox) {
+    pqb_cause *cause = &boot->inputs.cause;
+    if (*cause == PQB_CAUSE_POWER_ON) {
+        mailbox->magic = 0;
+    }
+    if (mailbox->magic != PQB_MAILBOX_MAGIC) {
+        return;
+    }
+    mailbox->magic = 0;
+    *cause = *cause == PQB_CAUSE_SOFTWARE ? PQB_CAUSE_MAILBOX : *cause;
+    if (mailbox->request == PQB_REQUEST_REPORT_THREAT) {
+        pqb_raise_threat(boot, mailbox->argument);
+    } else {
+        boot->request_waits = true;
+    }
+}
+
 /* Stores every reason to raise the threat level, before anything else can go wrong. */
 static pqb_err heed_warnings(pqb_boot *boot) {
-    pqb_mailbox *mailbox = boot->port->mailbox;
-    pqb_cause *cause = &boot->inputs.cause;
-    if (mailbox != NULL && mailbox->magic == PQB_MAILBOX_MAGIC) {
-        mailbox->magic = 0;
-        if (*cause != PQB_CAUSE_POWER_ON && mailbox->request == PQB_REQUEST_REPORT_THREAT) {
-            pqb_raise_threat(boot, mailbox->argument);
-        }
-        *cause = *cause == PQB_CAUSE_SOFTWARE ? PQB_CAUSE_MAILBOX : *cause;
+    if (boot->port->mailbox != NULL) {
+        take_request(boot, boot->port->mailbox);
     }
     if (boot->journal.stray_sector != PQB_JOURNAL_NOWHERE) {
         pqb_note_failure(boot, PQB_ERR_JOURNAL_REPLAYED);

@@ -45,6 +45,7 @@ typedef struct {
     uint8_t trusted[32]; /* the digest of the stored bundle last checked against the root key */
     uint8_t trusted_slot;
     bool budget_open;
+    bool request_waits; /* the mailbox holds a request for the services */
 
     pqb_work work; /* what the meter is charging */
     uint32_t clock;

@@ -1,27 +1,62 @@
-/* The retention RAM that the bootloader shares with the application. */
+/* The retention RAM that the bootloader shares with the application, and the requests that the
+ * application can make. */
 #ifndef PQBOOT_MAILBOX_H
 #define PQBOOT_MAILBOX_H
 
 #include "pqboot/status.h"
 
-#define PQB_MAILBOX_MAGIC 0x314D5150U /* "PQM1": the last byte is the format version */
+/* The last byte of each is the format version. */
+#define PQB_MAILBOX_MAGIC 0x314D5150U    /* "PQM1": a request waits */
+#define PQB_MAILBOX_ANSWERED 0x31415150U /* "PQA1": an answer waits */
 
 /* The numbers are stable. */
 typedef enum {
-    PQB_REQUEST_REPORT_THREAT = 1, /* `argument` is the level */
+    PQB_REQUEST_NONE = 0,
+    PQB_REQUEST_REPORT_THREAT = 1, /* `argument` is the level; there is no answer */
+    PQB_REQUEST_EVIDENCE = 2,      /* a nonce in, a token out; `argument` is a pqb_measure */
+    PQB_REQUEST_CHECKIN_SEAL = 3,  /* the server's nonce in, the body of POST /checkin out */
+    PQB_REQUEST_CHECKIN_OPEN = 4,  /* the server's response in, a pqb_offer out */
 } pqb_request;
 
-/* The application fills this in and resets. The bootloader takes each request once. */
+typedef enum {
+    PQB_MEASURE_AT_BOOT, /* the digest of the image that this boot checked */
+    PQB_MEASURE_FRESH,   /* the image hashed again, now */
+} pqb_measure;
+
+enum {
+    PQB_NONCE_MIN = 8,
+    PQB_NONCE_MAX = 64,
+    PQB_MAILBOX_CAPACITY = 4608, /* enough for any answer */
+    PQB_PLACE_SIZE = 1024,
+    PQB_SHARED_SIZE = 12 * 1024, /* what a board sets aside for pqb_shared */
+};
+
+/* The application fills this in, `magic` last, and resets. The bootloader takes each request once,
+ * and replaces `size` and `data` with the answer. A power-on empties it. */
 typedef struct {
     uint32_t magic;
     uint32_t request;
     uint32_t argument;
+    uint32_t result; /* pqb_err */
+    uint32_t size;
+    uint8_t data[PQB_MAILBOX_CAPACITY];
 } pqb_mailbox;
+
+/* The application's own. The bootloader neither reads nor writes it. */
+typedef struct {
+    uint32_t checkin; /* says that a response may be pending */
+    uint32_t reserved;
+    uint8_t image[32]; /* the digest of the image that wrote `bytes` */
+    _Alignas(8) uint8_t bytes[PQB_PLACE_SIZE];
+} pqb_place;
 
 typedef struct {
     pqb_status status; /* written at each hand-off */
     uint8_t reserved[256 - sizeof(pqb_status)];
     pqb_mailbox mailbox;
+    uint8_t reserved_1[8192 - 256 - sizeof(pqb_mailbox)];
+    pqb_place place;
 } pqb_shared;
+_Static_assert(sizeof(pqb_shared) <= PQB_SHARED_SIZE, "it must fit what boards set aside");
 
 #endif

@@ -47,7 +47,15 @@
     X(TRIAL_NO_BACKUP, 0x0505, "trial-no-backup", "the image to revert to is damaged")             \
     X(THREAT_TAMPER, 0x0601, "tamper", "the board's tamper input was active")                      \
     X(APP_ON_TRIAL, 0x0701, "app-on-trial", "the secondary slot is locked until a trial ends")     \
-    X(APP_USAGE, 0x0702, "app-usage", "a call had a bad argument or came out of order")
+    X(APP_USAGE, 0x0702, "app-usage", "a call had a bad argument or came out of order")            \
+    X(SERVICE_REQUEST, 0x0801, "service-request", "the request is unknown or has a wrong size")    \
+    X(SERVICE_NO_ROOM, 0x0802, "service-no-room", "the flash has no room for the signing cache")   \
+    X(SERVICE_CACHE, 0x0803, "service-cache", "the signing cache does not keep its contents")      \
+    X(CHECKIN_POSTPONED, 0x0901, "checkin-postponed", "the battery is too low for a check-in")     \
+    X(CHECKIN_KEY, 0x0902, "checkin-key", "the server's key in the bundle is not usable")          \
+    X(CHECKIN_NONE, 0x0903, "checkin-none", "no check-in awaits a response")                       \
+    X(CHECKIN_RESPONSE, 0x0904, "checkin-response", "the response is false or malformed")          \
+    X(CHECKIN_REFUSED, 0x0905, "checkin-refused", "the server did not accept the check-in")
 
 typedef enum {
     /* Only in a stored or reported "last failure": nothing has failed. */
