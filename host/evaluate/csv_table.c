@@ -46,6 +46,12 @@ static void take_row(int ending, void *context) {
     clear_row(self);
 }
 
+/* A spreadsheet's "#N/A" is not one. */
+static bool is_comment(const char *line) {
+    line += strspn(line, " ");
+    return line[0] == '#' && strchr(" \n", line[1]) != NULL;
+}
+
 bool csv_visit(const char *path, const char *text, char separator, csv_visitor visit,
                void *context) {
     struct csv_parser parser;
@@ -59,7 +65,7 @@ bool csv_visit(const char *path, const char *text, char separator, csv_visitor v
     for (unsigned line = 1; *text != '\0' && parsed && !self.failed; line++) {
         size_t length = strcspn(text, "\n");
         length += text[length] == '\n' ? 1 : 0;
-        if (self.in_row || text[strspn(text, " ")] != '#') {
+        if (self.in_row || !is_comment(text)) {
             self.row.line = self.in_row ? self.row.line : line;
             self.in_row = true;
             parsed = csv_parse(&parser, text, length, take_cell, take_row, &self) == length;

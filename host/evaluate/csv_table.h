@@ -18,8 +18,8 @@ typedef struct {
 /* Returns false, after FAIL(), to stop the reading. */
 typedef bool (*csv_visitor)(void *context, const csv_row *row);
 
-/* Visits each row that is not blank. Lines end in "\n", and those that start with '#' are comments.
- * `path` is for messages. */
+/* Visits each row that is not blank. Lines end in "\n", and those that start with "# " are
+ * comments. `path` is for messages. */
 bool csv_visit(const char *path, const char *text, char separator, csv_visitor visit,
                void *context);
 

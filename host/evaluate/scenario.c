@@ -92,8 +92,12 @@ static bool wake_parse(const char *name, pqb_wake *wake) {
 static bool read_battery(reading *self, unsigned line, const char *cell, uint32_t *battery) {
     static const number_kind kind = {"a percentage from 0 to 100", 0, 100, false, number_percent};
     AUTO_TEXT where = text_format("%s:%u: battery", self->path, line);
+    /* In a single column commas do not separate, but a row may still end with one. */
+    const size_t length = strlen(cell);
+    AUTO_TEXT number =
+        text_format("%.*s", (int)length - (length > 0 && cell[length - 1] == ','), cell);
     double level = 0;
-    if (!number_read(where, cell, &kind, &level)) {
+    if (!number_read(where, number, &kind, &level)) {
         return false;
     }
     self->is_percent |= level > 1 || strchr(cell, '%') != NULL;

@@ -43,13 +43,14 @@ static void in_a_single_column_a_comma_is_a_decimal_mark(void **state) {
     static const pqb_situation wanted[] = {{92, PQB_THREAT_LOW, PQB_WAKE_COLD},
                                            {29, PQB_THREAT_LOW, PQB_WAKE_WARM}};
     assert_cycles("battery\n92,5\n29,99\n", wanted, 2);
-    assert_cycles("battery,\n92,\n29,\n", wanted, 2);
+    assert_cycles("battery,\n92.5,\n29,\n", wanted, 2);
 }
 
 static void a_wrong_file_is_refused_with_its_line(void **state) {
     (void)state;
     static const char *const cases[][2] = {
         {"Title\n\nbattery\n100\n140\n", "s.csv:5: battery: '140' is not a percentage"},
+        {"battery\n50\n#N/A\n", "s.csv:3: battery: '#N/A'"},
         {"battery\n-1\n", "s.csv:2: battery: '-1'"},
         {"battery,threat\n,low\n", "s.csv:2: battery: ''"},
         {"battery,note\n1,\"a\nb\"\nfull,\n", "s.csv:4: battery: 'full'"},
