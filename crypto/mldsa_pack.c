@@ -2,6 +2,17 @@
 
 #include "crypto/bytes.h"
 
+void pqb_mldsa_pack(uint8_t *out, const pqb_mldsa_poly *poly, uint32_t bits) {
+    uint32_t pending = 0;
+    uint32_t count = 0;
+    for (size_t i = 0; i < PQB_MLDSA_N; i++) {
+        pending |= (uint32_t)poly->at[i] << count;
+        for (count += bits; count >= 8; count -= 8, pending >>= 8) {
+            *out++ = (uint8_t)pending;
+        }
+    }
+}
+
 void pqb_mldsa_unpack_t1(pqb_mldsa_poly *out, const uint8_t packed[PQB_MLDSA_T1_SIZE]) {
     for (int32_t *next = out->at; next != out->at + PQB_MLDSA_N; next += 4, packed += 5) {
         const uint8_t in[5] = {packed[0], packed[1], packed[2], packed[3], packed[4]};
@@ -18,7 +29,7 @@ void pqb_mldsa_unpack_t1(pqb_mldsa_poly *out, const uint8_t packed[PQB_MLDSA_T1_
 static inline __attribute__((always_inline)) bool unpack_z(int32_t *restrict z,
                                                            const pqb_word *restrict in,
                                                            uint32_t beta, uint32_t bits,
-                                                           uint32_t run) {
+                                                           uint32_t run, bool is_bounded) {
     const uint32_t gamma1 = 1U << (bits - 1);
     const uint32_t largest = gamma1 - beta - 1;
     for (const int32_t *end = z + PQB_MLDSA_N; z != end; z += run, in += run * bits / 32) {
@@ -31,7 +42,7 @@ static inline __attribute__((always_inline)) bool unpack_z(int32_t *restrict z,
             }
             const uint32_t coefficient = gamma1 - (field & (2 * gamma1 - 1));
             z[i] = (int32_t)coefficient;
-            if (coefficient + largest > 2 * largest) {
+            if (is_bounded && coefficient + largest > 2 * largest) {
                 return false;
             }
         }
@@ -41,8 +52,12 @@ static inline __attribute__((always_inline)) bool unpack_z(int32_t *restrict z,
 
 bool pqb_mldsa_unpack_z(const pqb_mldsa_params *params, pqb_mldsa_poly *z, const uint8_t *packed) {
     const pqb_word *words = (const pqb_word *)packed;
-    return params->z_bits == 18 ? unpack_z(z->at, words, params->beta, 18, 16)
-                                : unpack_z(z->at, words, params->beta, 20, 8);
+    return params->z_bits == 18 ? unpack_z(z->at, words, params->beta, 18, 16, true)
+                                : unpack_z(z->at, words, params->beta, 20, 8, true);
+}
+
+void pqb_mldsa44_unpack_mask(pqb_mldsa_poly *y, const uint8_t *packed) {
+    (void)unpack_z(y->at, (const pqb_word *)packed, 0, 18, 16, false); /* true with no bound */
 }
 
 bool pqb_mldsa_hints_are_valid(const pqb_mldsa_params *params, const uint8_t *hints) {

@@ -4,6 +4,9 @@
 
 #include "crypto/mldsa_poly.h"
 
+/* SimpleBitPack, algorithm 16, with up to 24 `bits`. In: from 0 to 2^bits - 1. */
+void pqb_mldsa_pack(uint8_t *out, const pqb_mldsa_poly *poly, uint32_t bits);
+
 /* One polynomial of a public key, algorithm 23. Out: -t1 2^d, from 1 - q to 0.
  * `packed` may be the last bytes of `out`. */
 void pqb_mldsa_unpack_t1(pqb_mldsa_poly *out, const uint8_t packed[PQB_MLDSA_T1_SIZE]);
@@ -11,6 +14,9 @@ void pqb_mldsa_unpack_t1(pqb_mldsa_poly *out, const uint8_t packed[PQB_MLDSA_T1_
 /* One polynomial of z, algorithm 27. `packed` is aligned to 4 bytes. False, with `z` unfinished,
  * unless every coefficient is under gamma1 - beta in magnitude. */
 bool pqb_mldsa_unpack_z(const pqb_mldsa_params *params, pqb_mldsa_poly *z, const uint8_t *packed);
+
+/* The same encoding for ML-DSA-44's y, with no bound and so no branch on a coefficient. */
+void pqb_mldsa44_unpack_mask(pqb_mldsa_poly *y, const uint8_t *packed);
 
 /* Whether HintBitUnpack, algorithm 21, accepts `hints`. */
 bool pqb_mldsa_hints_are_valid(const pqb_mldsa_params *params, const uint8_t *hints);

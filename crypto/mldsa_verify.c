@@ -2,6 +2,7 @@
  * only (z, c) and one row are ever in memory. */
 #include "crypto/bytes.h"
 #include "crypto/mldsa_key.h"
+#include "crypto/mldsa_message.h"
 #include "crypto/mldsa_pack.h"
 #include "crypto/mldsa_round.h"
 #include "crypto/mldsa_sample.h"
@@ -55,11 +56,7 @@ static bool decode_signature(const pqb_mldsa_params *params, pqb_mldsa_memory *m
 /* Replaces tr in `digest` with mu. */
 static void hash_message(pqb_shake_state *hash, uint8_t digest[PQB_MLDSA_MU_SIZE],
                          const signed_message *message) {
-    const uint8_t prefix[2] = {0, (uint8_t)message->context_size};
-    pqb_shake256_init(hash);
-    pqb_shake_update(hash, digest, PQB_MLDSA_TR_SIZE);
-    pqb_shake_update(hash, prefix, sizeof prefix);
-    pqb_shake_update(hash, message->context, message->context_size);
+    pqb_mldsa_start_message(hash, digest, message->context, message->context_size);
     pqb_shake_update(hash, message->bytes, message->size);
     pqb_shake_final(hash);
     pqb_shake_squeeze(hash, digest, PQB_MLDSA_MU_SIZE);

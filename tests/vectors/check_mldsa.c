@@ -1,9 +1,8 @@
+#include "tests/vectors/check_mldsa.h"
+
 #include <string.h>
 
-#include "crypto/mldsa.h"
-#include "tests/vectors/runner.h"
-
-static bool append(void *context, const void *data, uint32_t size) {
+bool mldsa_append(void *context, const void *data, uint32_t size) {
     vector_bytes *written = context;
     memcpy(written->data + written->size, data, size);
     written->size += size;
@@ -13,16 +12,15 @@ static bool append(void *context, const void *data, uint32_t size) {
 /* Empty if the key is refused. */
 static vector_bytes prepare(pqb_mldsa_set set, pqb_source key) {
     vector_bytes prepared = {vector_allocate(pqb_mldsa_prepared_size(set)), 0};
-    const pqb_sink sink = {append, &prepared};
+    const pqb_sink sink = {mldsa_append, &prepared};
     if (!pqb_mldsa_prepare(set, &key, &sink, vector_allocate(sizeof(pqb_mldsa_work)))) {
         prepared.size = 0;
     }
     return prepared;
 }
 
-static bool verifies(pqb_mldsa_set set, bool is_prepared, pqb_source key) {
-    const vector_bytes context = vector_field("ctx");
-    const vector_bytes message = vector_field("msg");
+bool mldsa_verifies(pqb_mldsa_set set, bool is_prepared, pqb_source key, vector_bytes context,
+                    vector_bytes message) {
     const uint32_t size = pqb_mldsa_signature_size(set);
     pqb_mldsa_work *work = vector_allocate(sizeof *work);
     memset(work, 0xA5, sizeof *work);
@@ -30,6 +28,10 @@ static bool verifies(pqb_mldsa_set set, bool is_prepared, pqb_source key) {
     return (is_prepared ? pqb_mldsa_verify
                         : pqb_mldsa_verify_streamed)(set, &key, context.data, context.size,
                                                      message.data, message.size, work) == PQB_VALID;
+}
+
+static bool verifies(pqb_mldsa_set set, bool is_prepared, pqb_source key) {
+    return mldsa_verifies(set, is_prepared, key, vector_field("ctx"), vector_field("msg"));
 }
 
 static void check_signature(int parameter) {

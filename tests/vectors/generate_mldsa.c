@@ -13,11 +13,10 @@ static const char *algorithm(const mldsa_record *record) {
                                          : "ML-DSA-87";
 }
 
-static EVP_PKEY *seeded_key(const char *name) {
-    uint8_t seed[32];
-    generator_random(seed, sizeof seed);
-    const OSSL_PARAM options[] = {
-        OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_ML_DSA_SEED, seed, sizeof seed), OSSL_PARAM_END};
+static EVP_PKEY *seeded_key(const char *name, uint8_t seed[32]) {
+    generator_random(seed, 32);
+    const OSSL_PARAM options[] = {OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_ML_DSA_SEED, seed, 32),
+                                  OSSL_PARAM_END};
     EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(NULL, name, NULL);
     EVP_PKEY *key = NULL;
     generator_require(context != NULL && EVP_PKEY_keygen_init(context) == 1 &&
@@ -33,12 +32,14 @@ static void sign(mldsa_record *record, size_t message_size, size_t context_size)
     record->context_size = context_size;
     generator_random(record->message, message_size);
     generator_random(record->context, context_size);
+    generator_random(record->random, sizeof record->random);
 
-    int deterministic = 1;
     const OSSL_PARAM options[] = {
         OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, record->context, context_size),
-        OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_DETERMINISTIC, &deterministic), OSSL_PARAM_END};
-    EVP_PKEY *key = seeded_key(algorithm(record));
+        OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_TEST_ENTROPY, record->random,
+                                sizeof record->random),
+        OSSL_PARAM_END};
+    EVP_PKEY *key = seeded_key(algorithm(record), record->seed);
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     generator_require(
         context != NULL &&
@@ -124,6 +125,21 @@ static void generate_mldsa(int set) {
     mldsa_print_extremes(record.set);
 }
 
+/* Records for the signer to reproduce. About one in a hundred has an attempt with too many hints.
+ */
+static void generate_signing(int set) {
+    mldsa_record record = {.set = (pqb_mldsa_set)set};
+    for (uint32_t i = 0; i < 150; i++) {
+        const uint32_t longest = PQB_MLDSA_MAX_CONTEXT_SIZE;
+        sign(&record, i == 0 ? 0 : generator_below(sizeof record.message),
+             i < 2 ? i * longest : generator_below(longest));
+        generator_field("seed", record.seed, sizeof record.seed);
+        generator_field("rnd", record.random, sizeof record.random);
+        mldsa_print(&record, true);
+    }
+}
+
+VECTOR_GENERATOR(ml_dsa_44_sign, "ml-dsa-44-sign", generate_signing, PQB_MLDSA_44)
 VECTOR_GENERATOR(ml_dsa_44, "ml-dsa-44", generate_mldsa, PQB_MLDSA_44)
 VECTOR_GENERATOR(ml_dsa_65, "ml-dsa-65", generate_mldsa, PQB_MLDSA_65)
 VECTOR_GENERATOR(ml_dsa_87, "ml-dsa-87", generate_mldsa, PQB_MLDSA_87)

@@ -6,6 +6,8 @@
 
 typedef struct {
     pqb_mldsa_set set;
+    uint8_t seed[32];
+    uint8_t random[32];
     uint8_t key[PQB_MLDSA_MAX_KEY_SIZE];
     uint8_t signature[PQB_MLDSA_MAX_SIGNATURE_SIZE];
     uint8_t context[PQB_MLDSA_MAX_CONTEXT_SIZE + 1];
