@@ -105,3 +105,11 @@ void pqb_fe_pow_p58(pqb_fe *out, const pqb_fe *a) {
     }
     square_then_mul(out, &power, 2, a);
 }
+
+void pqb_fe_invert(pqb_fe *out, const pqb_fe *a) {
+    /* p - 2 = (4 (p - 5) / 8 + 1) 2 + 1. */
+    pqb_fe power;
+    pqb_fe_pow_p58(&power, a);
+    square_then_mul(&power, &power, 2, a);
+    square_then_mul(out, &power, 1, a);
+}

@@ -24,6 +24,10 @@ void pqb_fe_add(pqb_fe *out, const pqb_fe *a, const pqb_fe *b);
 void pqb_fe_sub(pqb_fe *out, const pqb_fe *a, const pqb_fe *b);
 void pqb_fe_mul(pqb_fe *out, const pqb_fe *a, const pqb_fe *b);
 void pqb_fe_square(pqb_fe *out, const pqb_fe *a);
+/* a * factor + b, for a factor below 2^26. */
+void pqb_fe_scale_add(pqb_fe *out, const pqb_fe *a, uint32_t factor, const pqb_fe *b);
+/* Replaces `out` with a if `choice` is 1, and keeps it if `choice` is 0. */
+void pqb_fe_select(pqb_fe *out, const pqb_fe *a, uint32_t choice);
 
 void pqb_fe_set(pqb_fe *out, uint32_t value);
 void pqb_fe_copy(pqb_fe *out, const pqb_fe *a);
@@ -41,7 +45,8 @@ void pqb_fe_store(uint8_t bytes[PQB_FE_SIZE], const pqb_fe *a);
 
 /* a^((p - 5) / 8), from which square roots are made. */
 void pqb_fe_pow_p58(pqb_fe *out, const pqb_fe *a);
-/* 1 / a, or 0 if a is 0. For public values only. */
+/* 1 / a, or 0 if a is 0. The second is five times as fast, and for public values only. */
+void pqb_fe_invert(pqb_fe *out, const pqb_fe *a);
 void pqb_fe_invert_vartime(pqb_fe *out, const pqb_fe *a);
 
 #endif
