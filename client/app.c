@@ -2,13 +2,53 @@
 
 #include <stddef.h>
 
+#include "client/monitor.h"
 #include "core/storage.h"
 #include "core/try.h"
-#include "pqboot/app_board.h"
 
-static pqb_meter meter;
-static const pqb_storage storage = {&pqb_board.flash, &meter};
 static pqb_writer staging; /* open while its `storage` is set */
+
+static bool call(pqb_call_number number, uintptr_t a1, uintptr_t a2, uintptr_t a3) {
+    return pqb_board.monitor_call(number, a1, a2, a3, 0, 0).status == PQB_OK;
+}
+
+/* Has the monitor do it, or else the board's driver. None of these calls can fail. */
+static void control(pqb_call_number number, void (*driver)(void)) {
+    if (pqb_under_monitor()) {
+        (void)call(number, 0, 0, 0);
+    } else {
+        driver();
+    }
+}
+
+/* The library reads and writes at most PQB_MAX_WRITE_UNIT bytes at once, as the monitor asks. */
+static bool monitor_read(void *context, uint32_t offset, void *out, uint32_t size) {
+    (void)context;
+    return call(PQB_CALL_FLASH_READ, offset, (uintptr_t)out, size);
+}
+
+static bool monitor_write(void *context, uint32_t offset, const void *data, uint32_t size) {
+    (void)context;
+    return call(PQB_CALL_FLASH_WRITE, offset, (uintptr_t)data, size);
+}
+
+static bool monitor_erase(void *context, uint32_t offset) {
+    (void)context;
+    return call(PQB_CALL_FLASH_ERASE, offset, 0, 0);
+}
+
+static const pqb_storage *storage(void) {
+    static pqb_meter meter;
+    static pqb_flash flash;
+    static const pqb_storage result = {&flash, &meter};
+    flash = pqb_board.flash;
+    if (pqb_under_monitor()) {
+        flash.read = monitor_read;
+        flash.write = monitor_write;
+        flash.erase = monitor_erase;
+    }
+    return &result;
+}
 
 const pqb_status *pqb_app_status(void) {
     return &pqb_board.shared->status;
@@ -17,11 +57,11 @@ const pqb_status *pqb_app_status(void) {
 pqb_err pqb_app_confirm(void) {
     pqb_status *status = &pqb_board.shared->status;
     const pqb_region primary = pqb_board.flash.layout->primary;
-    if (status->trial && !pqb_mark_is_set(&storage, primary, PQB_MARK_IMAGE_OK)) {
-        PQB_TRY(pqb_mark_set(&storage, primary, PQB_MARK_IMAGE_OK));
+    if (status->trial && !pqb_mark_is_set(storage(), primary, PQB_MARK_IMAGE_OK)) {
+        PQB_TRY(pqb_mark_set(storage(), primary, PQB_MARK_IMAGE_OK));
     }
     if (status->watchdog_seconds != 0) {
-        pqb_board.watchdog_stop();
+        control(PQB_CALL_WATCHDOG_STOP, pqb_board.watchdog_stop);
         status->watchdog_seconds = 0;
     }
     return PQB_OK;
@@ -29,7 +69,7 @@ pqb_err pqb_app_confirm(void) {
 
 void pqb_app_feed_watchdog(void) {
     if (pqb_app_status()->watchdog_seconds != 0) {
-        pqb_board.watchdog_feed();
+        control(PQB_CALL_WATCHDOG_FEED, pqb_board.watchdog_feed);
     }
 }
 
@@ -47,8 +87,8 @@ pqb_err pqb_app_stage_begin(uint32_t offset) {
     if (offset % layout->sector_size != 0 || offset > capacity) {
         return PQB_ERR_APP_USAGE;
     }
-    PQB_TRY(pqb_marks_erase(&storage, layout->secondary));
-    pqb_writer_init(&staging, &storage, layout->secondary.offset + offset, capacity - offset);
+    PQB_TRY(pqb_marks_erase(storage(), layout->secondary));
+    pqb_writer_init(&staging, storage(), layout->secondary.offset + offset, capacity - offset);
     return PQB_OK;
 }
 
@@ -70,13 +110,21 @@ pqb_err pqb_app_request_install(void) {
     const pqb_err flushed = pqb_writer_flush(&staging);
     staging.storage = NULL;
     PQB_TRY(flushed);
-    return pqb_mark_set(&storage, pqb_board.flash.layout->secondary, PQB_MARK_MAGIC);
+    return pqb_mark_set(storage(), pqb_board.flash.layout->secondary, PQB_MARK_MAGIC);
 }
 
 void pqb_app_restart(void) {
-    pqb_board.reset();
+    control(PQB_CALL_RESET, pqb_board.reset);
 }
 
 void pqb_app_sleep(void) {
-    pqb_board.sleep();
+    control(PQB_CALL_SLEEP, pqb_board.sleep);
+}
+
+void pqb_app_power_off(void) {
+    control(PQB_CALL_POWER_OFF, pqb_board.power_off);
+}
+
+void pqb_app_fault(void) {
+    control(PQB_CALL_FAULT, pqb_board.fault);
 }

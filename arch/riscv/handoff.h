@@ -1,14 +1,18 @@
-/* The `locked` hand-off: the application runs in M-mode, behind PMP entries that hold until reset.
- */
+/* The bootloader's last instructions. Both hand-offs clear the registers. `instructions` takes the
+ * count from reset up to and including the jump; it may lie in memory that the PMP hides. */
 #ifndef PQB_ARCH_HANDOFF_H
 #define PQB_ARCH_HANDOFF_H
 
-#include "arch/riscv/pmp.h"
+#include "arch/riscv/pmp_registers.h"
 
-/* Wipes the bootloader's RAM from `ram` up to `ram_end`, both multiples of 32. Then it sets and
- * reads back the PMP, clears the registers and jumps to `entry`. `instructions` takes the count
- * from reset up to and including that jump; it may lie in memory that the PMP is about to hide. */
-_Noreturn void pqb_handoff_locked(uintptr_t entry, const pqb_pmp *pmp, void *ram, void *ram_end,
-                                  uint32_t *instructions);
+/* Wipes the bootloader's RAM, sets the lock bits, and jumps to `entry` in M-mode. The registers
+ * must hold `pmp` already, but for those bits. If they do not end up as `pmp`, it wipes the mailbox
+ * and stops, because the answer in it may vouch for them. */
+_Noreturn void pqb_handoff_locked(uintptr_t entry, uint32_t *instructions,
+                                  const pqb_pmp_registers *pmp, pqb_mailbox *mailbox,
+                                  const pqb_mailbox *mailbox_end);
+
+/* Jumps to `entry` in U-mode. From then on the stack is the monitor's, and traps go to it. */
+_Noreturn void pqb_handoff_monitor(uintptr_t entry, uint32_t *instructions);
 
 #endif

@@ -2,35 +2,64 @@
 
 #include "crypto/bytes.h"
 
-static bool add_entry(pqb_pmp *pmp, uint32_t *used, uint32_t address, uint32_t config) {
-    if (*used == PQB_PMP_ENTRIES) {
+typedef struct {
+    pqb_pmp *pmp;
+    uint32_t used;
+    uint32_t limit;
+    uint32_t lock;
+    uint32_t top; /* where a top-of-range entry would start if it came next */
+} plan;
+
+static bool add_entry(plan *self, uint32_t address, uint32_t config) {
+    if (self->used == self->limit) {
         return false;
     }
-    pmp->address[*used] = address;
-    pmp->config[(*used)++] = (uint8_t)(config | PQB_PMP_LOCKED);
+    self->pmp->address[self->used] = address;
+    self->pmp->config[self->used++] = (uint8_t)(config | self->lock);
     return true;
 }
 
-bool pqb_pmp_plan(pqb_pmp *pmp, const pqb_pmp_range *ranges, uint32_t count) {
-    pqb_fill(pmp, 0, sizeof *pmp);
-    uint32_t used = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const pqb_pmp_range *range = &ranges[i];
-        const uint32_t size = range->end - range->start;
-        if (range->end <= range->start || (range->start | range->end) % 4 != 0 ||
-            (i > 0 && range->start < ranges[i - 1].end)) {
+static bool add_range(plan *self, uint32_t start, uint32_t end, uint32_t access) {
+    const uint32_t size = end - start;
+    const bool follows = self->top == start;
+    if (!follows && size >= 8 && (size & (size - 1)) == 0 && start % size == 0) {
+        return add_entry(self, start >> 2 | (size / 8 - 1), access | PQB_PMP_NAPOT);
+    }
+    self->top = end;
+    return (follows || add_entry(self, start >> 2, PQB_ACCESS_NONE)) &&
+           add_entry(self, end >> 2, access | PQB_PMP_TOR);
+}
+
+static bool map_valid(const pqb_memory_map *map) {
+    for (uint32_t i = 0; i < map->count; i++) {
+        const pqb_area *area = &map->areas[i];
+        if (area->end <= area->start || (area->start | area->end) % 4 != 0 ||
+            (unsigned)area->kind >= PQB_AREA_KINDS || (i > 0 && area->start < area[-1].end)) {
             return false;
         }
-        /* A top-of-range entry starts at the address of the entry before it. */
-        const bool follows = (used > 0 ? pmp->address[used - 1] : 0) == range->start >> 2;
-        const bool natural = size >= 8 && (size & (size - 1)) == 0 && range->start % size == 0;
-        const bool added =
-            natural && !follows
-                ? add_entry(pmp, &used, range->start >> 2 | (size / 8 - 1),
-                            range->access | PQB_PMP_NAPOT)
-                : (follows || add_entry(pmp, &used, range->start >> 2, PQB_PMP_NONE)) &&
-                      add_entry(pmp, &used, range->end >> 2, range->access | PQB_PMP_TOR);
-        if (!added) {
+    }
+    return map->pmp_entries <= PQB_PMP_ENTRIES;
+}
+
+bool pqb_pmp_plan(pqb_pmp *pmp, const pqb_memory_map *map, pqb_handoff handoff, bool trial) {
+    pqb_fill(pmp, 0, sizeof *pmp);
+    if ((unsigned)handoff >= PQB_HANDOFF_COUNT || !map_valid(map)) {
+        return false;
+    }
+    const bool locked = handoff == PQB_HANDOFF_LOCKED;
+    const uint8_t without_entry = locked ? PQB_ACCESS_ALL : PQB_ACCESS_NONE;
+    plan self = {.pmp = pmp, .limit = map->pmp_entries, .lock = locked ? PQB_PMP_LOCKED : 0};
+    for (uint32_t i = 0; i < map->count;) {
+        const pqb_area *first = &map->areas[i];
+        const uint8_t access = pqb_area_access(first->kind, handoff, trial);
+        /* Neighbours with the same access share an entry. */
+        uint32_t end = first->end;
+        for (i++; i < map->count && map->areas[i].start == end &&
+                  pqb_area_access(map->areas[i].kind, handoff, trial) == access;
+             i++) {
+            end = map->areas[i].end;
+        }
+        if (access != without_entry && !add_range(&self, first->start, end, access)) {
             return false;
         }
     }

@@ -1,35 +1,27 @@
-/* Turning a list of address ranges into PMP registers (RISC-V privileged specification, 3.7). */
+/* Turning a board's memory map into PMP registers (RISC-V privileged specification, 3.7). This is
+ * plain C: the host runs it too, to know what a device's evidence should say. */
 #ifndef PQB_ARCH_PMP_H
 #define PQB_ARCH_PMP_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "arch/riscv/memory_map.h"
 
 enum {
-    PQB_PMP_ENTRIES = 8,
+    /* Those that a plan leaves unused are zero, which is also what a core with fewer reads. */
+    PQB_PMP_ENTRIES = 16,
 
-    PQB_PMP_NONE = 0,
-    PQB_PMP_READ = 0x01,
-    PQB_PMP_WRITE = 0x02,
-    PQB_PMP_EXECUTE = 0x04,
     PQB_PMP_TOR = 0x08,
     PQB_PMP_NAPOT = 0x18,
     PQB_PMP_LOCKED = 0x80,
 };
 
 typedef struct {
-    uint32_t start;
-    uint32_t end;
-    uint8_t access;
-} pqb_pmp_range;
-
-typedef struct {
     uint32_t address[PQB_PMP_ENTRIES];
-    _Alignas(4) uint8_t config[PQB_PMP_ENTRIES];
+    _Alignas(8) uint8_t config[PQB_PMP_ENTRIES];
 } pqb_pmp;
 
-/* Makes locked entries, from entry 0 with no gaps. False unless the ranges are in order, do not
- * overlap, are aligned to 4 bytes and fit. */
-bool pqb_pmp_plan(pqb_pmp *pmp, const pqb_pmp_range *ranges, uint32_t count);
+/* The registers that an application runs behind: under `locked` a list of what is restricted, and
+ * under `monitor` a list of what is allowed. Entries start at 0, have no gaps and never overlap.
+ * False if the hand-off is unknown, or the map is not valid or needs too many entries. */
+bool pqb_pmp_plan(pqb_pmp *pmp, const pqb_memory_map *map, pqb_handoff handoff, bool trial);
 
 #endif

@@ -3,7 +3,7 @@
     .globl _start
 _start:
     csrw mie, zero
-    la t0, pqb_board_trap
+    la t0, pqb_program_trap
     csrw mtvec, t0
     la sp, __stack_top
 
@@ -25,4 +25,4 @@ _start:
 
     fence.i /* .data holds the code that must run from RAM */
     call main
-    tail pqb_board_power_off
+    tail pqb_program_end

@@ -2,6 +2,7 @@
 #ifndef PQB_HOST_BOARD_H
 #define PQB_HOST_BOARD_H
 
+#include "arch/riscv/pmp.h"
 #include "pqboot/port.h"
 
 typedef struct {
@@ -9,9 +10,20 @@ typedef struct {
     uint32_t flash_address; /* where the processor sees the flash */
     uint32_t header_size;   /* the image header that applications are linked to follow */
     pqb_layout layout;
+    const pqb_memory_map *memory_map;
 } board;
 
 /* The board of this name, or the default one for NULL. Fails with NULL for an unknown name. */
 const board *board_find(const char *name);
+
+/* The PMP registers that the board's bootloader leaves an application behind. Fails if the board
+ * cannot do the hand-off. */
+bool board_expected_pmp(const board *target, pqb_handoff handoff, bool trial, pqb_pmp *pmp);
+
+/* "locked" or "monitor"; NULL for a number that has no name. */
+const char *handoff_name(unsigned handoff);
+
+/* Ignores letter case. False for an unknown name, with no failure recorded. */
+bool handoff_parse(const char *name, pqb_handoff *handoff);
 
 #endif

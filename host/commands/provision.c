@@ -21,7 +21,8 @@ static bool read_bundle(const char *path, buffer *bundle) {
     return true;
 }
 
-static bool make_bundle(const cli_args *args, key_set *keys, const pqb_image *image, buffer *bundle) {
+static bool make_bundle(const cli_args *args, key_set *keys, const pqb_image *image,
+                        buffer *bundle) {
     const char *folder = cli_value(args, "keys");
     bundle_request request = {.epoch = 1};
     memcpy(request.product_class, image->product_class, sizeof request.product_class);
@@ -51,20 +52,25 @@ static bool choose_bundle(const cli_args *args, key_set *keys, span file, buffer
     return true;
 }
 
-static bool check_options(const cli_args *args) {
+static bool read_options(const cli_args *args, device_contents *contents) {
     const char *handoff = cli_value(args, "handoff");
-    if (handoff != NULL && strcmp(handoff, "locked") != 0) {
-        return FAIL(STATUS_USAGE, "--handoff: '%s' is not supported; the hand-offs are: locked", handoff);
+    if (handoff != NULL && !handoff_parse(handoff, &contents->handoff)) {
+        return FAIL(STATUS_USAGE, "--handoff: '%s' is not locked or monitor", handoff);
     }
     return !(cli_flag(args, "bundle") && cli_flag(args, "policy")) ||
-           FAIL(STATUS_USAGE, "--bundle and --policy exclude each other: a bundle holds its policy");
+           FAIL(STATUS_USAGE,
+                "--bundle and --policy exclude each other: a bundle holds its policy");
 }
 
-static void report(const char *folder, const board *target, const pqb_bundle_head *head) {
-    output_text("Provisioned %s: board %s, policy %s, epoch %u. Its first boot admits the image.\n",
-                folder, target->name, head->policy.name, head->epoch);
+static void report(const char *folder, const device_contents *contents,
+                   const pqb_bundle_head *head) {
+    const board *target = contents->board;
+    const char *handoff = handoff_name(contents->handoff);
+    output_text("Provisioned %s: board %s, hand-off %s, policy %s, epoch %u.\n"
+                "Its first boot admits the image.\n",
+                folder, target->name, handoff, head->policy.name, head->epoch);
     output_json(json_pack("{so ss ss so sI}", "device", json_text(folder), "board", target->name,
-                          "handoff", "locked", "policy", json_text(head->policy.name), "epoch",
+                          "handoff", handoff, "policy", json_text(head->policy.name), "epoch",
                           (json_int_t)head->epoch));
 }
 
@@ -77,7 +83,7 @@ static bool run(const cli_args *args) {
     AUTO_BUFFER bundle = {0};
     pqb_bundle opened;
     pqb_image parsed;
-    if (contents.board == NULL || !check_options(args) ||
+    if (contents.board == NULL || !read_options(args, &contents) ||
         !device_read_image(contents.board, image_path, &image) ||
         !key_folder_load(cli_value(args, "keys"), KEYS_ROOTS, &keys) ||
         !key_set_roots(&keys, contents.roots) ||
@@ -92,17 +98,23 @@ static bool run(const cli_args *args) {
     if (!device_provision(args->operands[0], &contents)) {
         return false;
     }
-    report(args->operands[0], contents.board, &opened.head);
+    report(args->operands[0], &contents, &opened.head);
     return true;
 }
 
 static const cli_option options[] = {
     {.name = "keys", .values = "KEYS", .use = CLI_REQUIRED, .help = "the folder of keys"},
     {.name = "image", .values = "IMAGE", .use = CLI_REQUIRED, .help = "the signed firmware"},
-    {.name = "bundle", .values = "FILE", .help = "a signed bundle, so that no private key is needed"},
-    {.name = "policy", .values = "NAME|FILE", .help = "make a bundle with this policy: " POLICY_SHIPPED},
+    {.name = "bundle",
+     .values = "FILE",
+     .help = "a signed bundle, so that no private key is needed"},
+    {.name = "policy",
+     .values = "NAME|FILE",
+     .help = "make a bundle with this policy: " POLICY_SHIPPED},
     {.name = "board", .values = "BOARD", .help = "the board (qemu-virt)"},
-    {.name = "handoff", .values = "H", .help = "how the application is started (locked)"},
+    {.name = "handoff",
+     .values = "H",
+     .help = "how the application is started: locked (the default) or monitor"},
     {.name = "unchecked", .help = "write an image that the device will refuse, to see it do so"},
     PASSPHRASE_OPTION,
     {0},
@@ -112,9 +124,10 @@ const cli_command provision_command = {
     .name = "provision",
     .operands = "DEVICE",
     .summary = "Make an emulated device, with its own secret, in a new folder",
-    .details = "The device gets the bundle given by --bundle, or else the one inside the image. With\n"
-               "neither, or with --policy, a bundle of epoch 1 is signed with the root's private key.\n"
-               "The folder can be copied or moved. It holds the device's secret.",
+    .details =
+        "The device gets the bundle given by --bundle, or else the one inside the image. With\n"
+        "neither, or with --policy, a bundle of epoch 1 is signed with the root's private key.\n"
+        "The folder can be copied or moved. It holds the device's secret.",
     .options = options,
     .run = run,
 };

@@ -67,6 +67,7 @@ static void print_json(const device_boot *boot, const char *cause, energy_estima
     json_object_set_new(object, "last_failure", json_text(reason_name(status->last_failure)));
     json_object_set_new(object, "update", json_text(update_name(status->update)));
     json_object_set_new(object, "trial", json_boolean(status->trial));
+    json_object_set_new(object, "handoff", name_if(boot->booted, handoff_name(status->handoff)));
     json_object_set_new(object, "warm", json_boolean(status->warm));
     json_object_set_new(object, "battery", number_if(known, status->battery));
     json_object_set_new(object, "counter", number_if(known, status->counter));

@@ -14,6 +14,7 @@ typedef struct {
     pqb_root_key roots[PQB_ROOT_COUNT];
     pqb_source bundle; /* the bundle itself, without a container; mapped */
     pqb_source image;  /* the signed image; mapped */
+    pqb_handoff handoff;
 } device_contents;
 
 /* Makes the folder, whole or not at all, with a fresh secret. It must not exist, or be empty. */

@@ -79,43 +79,67 @@ static bool map_files(device_folder *folder, const board *target, bool create) {
     return true;
 }
 
-bool device_folder_create(device_folder *folder, const char *path, const board *target) {
+bool device_folder_create(device_folder *folder, const char *path, const board *target,
+                          pqb_handoff handoff) {
     AUTO_TEXT manifest_path = text_format("%s/" DEVICE_MANIFEST, path);
     json_t *manifest = json_pack("{si ss ss}", "format_version", FORMAT_VERSION, "board",
-                                 target->name, "handoff", "locked");
+                                 target->name, "handoff", handoff_name(handoff));
     AUTO_TEXT json = json_dumps(manifest, JSON_INDENT(2));
     AUTO_TEXT text = text_format("%s\n", json);
     json_decref(manifest);
     folder->path = path;
-    return file_create(manifest_path, text, strlen(text), 0666) && map_files(folder, target, true);
+    if (!file_create(manifest_path, text, strlen(text), 0666) || !map_files(folder, target, true)) {
+        return false;
+    }
+    ((virt_identity *)folder->fuses)->handoff = handoff;
+    return true;
 }
 
-const board *device_board(const char *folder) {
+static bool unpack_manifest(const char *path, json_t *manifest, const board **target,
+                            pqb_handoff *handoff) {
+    json_error_t error;
+    int version = 0;
+    const char *name = NULL;
+    const char *started = NULL;
+    if (json_unpack_ex(manifest, &error, 0, "{si ss ss}", "format_version", &version, "board",
+                       &name, "handoff", &started) != 0) {
+        return FAIL(STATUS_USAGE, "%s: %s", path, error.text);
+    }
+    if (version != FORMAT_VERSION) {
+        return FAIL(STATUS_USAGE, "%s: format version %d needs a later pqboot", path, version);
+    }
+    *target = board_find(name);
+    if (*target == NULL) {
+        error_clear();
+        return FAIL(STATUS_USAGE, "%s: unknown board '%s'", path, name);
+    }
+    return handoff_parse(started, handoff) ||
+           FAIL(STATUS_USAGE, "%s: unknown hand-off '%s'", path, started);
+}
+
+bool device_manifest_read(const char *folder, const board **target, pqb_handoff *handoff) {
     AUTO_TEXT path = text_format("%s/" DEVICE_MANIFEST, folder);
     AUTO_BUFFER text = {0};
     if (!file_exists(path)) {
-        FAIL(STATUS_USAGE, "%s: not a device folder; 'pqboot provision' makes one", folder);
-        return NULL;
+        return FAIL(STATUS_USAGE, "%s: not a device folder; 'pqboot provision' makes one", folder);
     }
     if (!file_read(path, MANIFEST_LIMIT, &text)) {
-        return NULL;
+        return false;
     }
     json_error_t error;
     json_t *manifest = json_loadb((const char *)text.data, text.size, 0, &error);
-    int version = 0;
-    const char *name = NULL;
-    const board *found = NULL;
-    if (manifest == NULL || json_unpack_ex(manifest, &error, 0, "{si ss}", "format_version",
-                                           &version, "board", &name) != 0) {
-        FAIL(STATUS_USAGE, "%s: %s", path, error.text);
-    } else if (version != FORMAT_VERSION) {
-        FAIL(STATUS_USAGE, "%s: format version %d needs a later pqboot", path, version);
-    } else if ((found = board_find(name)) == NULL) {
-        error_clear();
-        FAIL(STATUS_USAGE, "%s: unknown board '%s'", path, name);
+    if (manifest == NULL) {
+        return FAIL(STATUS_USAGE, "%s: %s", path, error.text);
     }
+    const bool unpacked = unpack_manifest(path, manifest, target, handoff);
     json_decref(manifest);
-    return found;
+    return unpacked;
+}
+
+const board *device_board(const char *folder) {
+    const board *target = NULL;
+    pqb_handoff handoff = PQB_HANDOFF_LOCKED;
+    return device_manifest_read(folder, &target, &handoff) ? target : NULL;
 }
 
 bool device_folder_open(device_folder *folder, const char *path) {

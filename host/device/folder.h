@@ -20,8 +20,13 @@ typedef struct {
     pqb_port port; /* over `flash` and `fuses` */
 } device_folder;
 
-/* Creates the files in an empty folder, with the flash erased, and opens them. */
-bool device_folder_create(device_folder *folder, const char *path, const board *target);
+/* Creates the files in an empty folder, with the flash erased and the hand-off in the fuses, and
+ * opens them. */
+bool device_folder_create(device_folder *folder, const char *path, const board *target,
+                          pqb_handoff handoff);
+
+/* What a device was provisioned as, by its manifest. */
+bool device_manifest_read(const char *folder, const board **target, pqb_handoff *handoff);
 
 /* Opens a device, which no other process may have open. */
 bool device_folder_open(device_folder *folder, const char *path);

@@ -19,7 +19,7 @@ static bool fill(const char *path, const char *name, const device_contents *cont
     AUTO_BUFFER bootloader = {0};
     AUTO_DEVICE folder = {0};
     if (!file_read(bootloader_path, VIRT_BOOT_SIZE, &bootloader) ||
-        !device_folder_create(&folder, path, contents->board)) {
+        !device_folder_create(&folder, path, contents->board, contents->handoff)) {
         return false;
     }
     virt_identity *identity = (virt_identity *)folder.fuses;

@@ -39,4 +39,10 @@ void pqb_app_restart(void);
 /* Enters deep sleep. A trial continues after the wake. */
 void pqb_app_sleep(void);
 
+/* Returning from main does this too. */
+void pqb_app_power_off(void);
+
+/* Restarts with a fault as the cause, as a trap does until the application sets its own vector. */
+void pqb_app_fault(void);
+
 #endif

@@ -2,8 +2,10 @@
 #ifndef PQBOOT_APP_BOARD_H
 #define PQBOOT_APP_BOARD_H
 
+#include "pqboot/monitor.h"
 #include "pqboot/port.h"
 
+/* Under the `monitor` hand-off the library leaves the drivers alone, and uses `monitor_call`. */
 typedef struct {
     pqb_flash flash;
     pqb_shared *shared;
@@ -12,6 +14,9 @@ typedef struct {
     void (*reset)(void); /* does not return */
     void (*sleep)(void); /* deep sleep, from which the board wakes through the bootloader */
     void (*console)(const void *text, uint32_t size);
+    void (*power_off)(void);
+    void (*fault)(void); /* resets, with a fault as the cause */
+    pqb_call_function *monitor_call;
 } pqb_app_board;
 
 extern const pqb_app_board pqb_board;

@@ -13,4 +13,7 @@ const pqb_app_board pqb_board = {
     .reset = virt_reset,
     .sleep = virt_sleep,
     .console = virt_uart_write,
+    .power_off = pqb_board_power_off,
+    .fault = pqb_board_trap,
+    .monitor_call = pqb_monitor_call,
 };

@@ -1,4 +1,4 @@
-/* The bootloader. The link fails if its data and its stack outgrow the 16 KiB. */
+/* The bootloader. The link fails if a boot outgrows 16 KiB, or the services and monitor 32 KiB. */
 #include "ports/qemu-virt/map.h"
 
 MEMORY {
@@ -6,5 +6,6 @@ MEMORY {
     RAM (rwx) : ORIGIN = VIRT_BOOT_RAM, LENGTH = VIRT_BOOT_RAM_SIZE
 }
 __stack_size = 4224;
+__stage_size = VIRT_BOOT_STAGE_SIZE;
 
-#include "arch/riscv/sections.ld"
+#include "arch/riscv/boot_sections.ld"

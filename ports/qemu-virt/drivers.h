@@ -11,6 +11,10 @@ extern const pqb_layout virt_layout;
 bool virt_flash_write(void *context, uint32_t offset, const void *data, uint32_t size);
 bool virt_flash_erase(void *context, uint32_t offset);
 
+void virt_stop_bus_masters(void);
+/* Puts the link's registers at VIRT_LINK, if the board has one. */
+void virt_link_assign(void);
+
 void virt_watchdog_start(uint32_t seconds);
 void virt_watchdog_feed(void);
 void virt_watchdog_stop(void);

@@ -32,12 +32,15 @@
 #define VIRT_MONOTONIC 0x1000
 #define VIRT_MONOTONIC_SIZE 0x4000
 
-/* RAM. The bootloader's share is wiped at hand-off, and the application may then use it. */
+/* RAM. The bootloader's share comes first, so that its stack cannot grow into the application's.
+ * Under `locked` it is wiped at hand-off; under `monitor` it stays the monitor's. */
 #define VIRT_RAM 0x80000000
 #define VIRT_RAM_SIZE 0x40000
-#define VIRT_APP_RAM_SIZE 0x30000
-#define VIRT_BOOT_RAM 0x80030000
-#define VIRT_BOOT_RAM_SIZE 0x4000
+#define VIRT_BOOT_RAM 0x80000000
+#define VIRT_BOOT_RAM_SIZE 0x8000
+#define VIRT_BOOT_STAGE_SIZE 0x4000 /* the part that a boot needs, without services or monitor */
+#define VIRT_APP_RAM 0x80008000
+#define VIRT_APP_RAM_SIZE 0x34000
 /* Retention RAM: pages shared with the application, and one that is hidden from it. */
 #define VIRT_SHARED 0x8003C000
 #define VIRT_SHARED_SIZE 0x3000
@@ -46,9 +49,19 @@
 
 /* Devices. */
 #define VIRT_FINISHER 0x100000
+#define VIRT_APP_DEVICES 0x101000
+#define VIRT_MTIMECMP 0x2004000
+#define VIRT_MTIME 0x200BFF8
+#define VIRT_PCI_IO 0x3000000
+#define VIRT_PLIC 0xC000000
 #define VIRT_UART 0x10000000
 #define VIRT_DMA_DEVICES 0x10001000 /* virtio, then fw_cfg */
+#define VIRT_VIRTIO_COUNT 8
+#define VIRT_FW_CFG 0x10100000
 #define VIRT_PCI_CONFIG 0x30000000
+/* The application's link, if the board has one: a 16550 on PCI, which has no DMA. */
+#define VIRT_LINK_SLOT 0x1E
+#define VIRT_LINK (VIRT_PCI_IO + 0x1000)
 #define VIRT_WATCHDOG_SLOT 0x1F
 #define VIRT_WATCHDOG_CONFIG (VIRT_PCI_CONFIG + VIRT_WATCHDOG_SLOT * 0x8000)
 #define VIRT_WATCHDOG 0x40000000

@@ -17,8 +17,9 @@ enum {
 typedef struct {
     uint8_t secret[PQB_SECRET_SIZE];
     pqb_root_key roots[PQB_ROOT_COUNT];
+    uint32_t handoff; /* a pqb_handoff; with any other value nothing is started */
 } virt_identity;
-_Static_assert(sizeof(virt_identity) == 168, "the identity is a stored structure");
+_Static_assert(sizeof(virt_identity) == 172, "the identity is a stored structure");
 
 typedef struct {
     uint32_t cause;

@@ -1,0 +1,9 @@
+/* Where start.S sends an application that traps with no vector of its own, or returns from main. */
+    .section .text.pqb_program_ends, "ax"
+    .globl pqb_program_trap, pqb_program_end
+    .balign 4
+pqb_program_trap:
+    la sp, __stack_top
+    tail pqb_app_fault
+pqb_program_end:
+    tail pqb_app_power_off

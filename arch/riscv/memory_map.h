@@ -1,0 +1,50 @@
+/* What lies where on a board, and what an application may do with it under each hand-off. */
+#ifndef PQB_ARCH_MEMORY_MAP_H
+#define PQB_ARCH_MEMORY_MAP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "pqboot/types.h"
+
+/* The first three are a PMP entry's own bits. */
+enum {
+    PQB_ACCESS_NONE = 0,
+    PQB_ACCESS_READ = 0x01,
+    PQB_ACCESS_WRITE = 0x02,
+    PQB_ACCESS_EXECUTE = 0x04,
+    PQB_ACCESS_ALL = 0x07,
+};
+
+typedef enum {
+    PQB_AREA_HIDDEN,      /* the secret, the journal, hidden retention RAM, and bus masters */
+    PQB_AREA_BOOTLOADER,  /* its code, its bundles and its prepared keys */
+    PQB_AREA_IMAGE,       /* what the application runs from */
+    PQB_AREA_TRAILER,     /* the end of the primary slot */
+    PQB_AREA_SECONDARY,   /* the secondary slot and the spare */
+    PQB_AREA_APP_RAM,     /* with the shared pages */
+    PQB_AREA_APP_DEVICES, /* none of them can master the bus, write flash or reset the board */
+    PQB_AREA_KINDS,
+} pqb_area_kind;
+
+typedef struct {
+    uint32_t start;
+    uint32_t end;
+    pqb_area_kind kind;
+} pqb_area;
+
+/* The areas are in order, do not overlap and are aligned to 4 bytes. What none of them covers, such
+ * as the bootloader's RAM, is open under `locked` and closed under `monitor`. */
+typedef struct {
+    const pqb_area *areas;
+    uint32_t count;
+    uint32_t pmp_entries; /* how many the plan may use */
+} pqb_memory_map;
+
+uint8_t pqb_area_access(pqb_area_kind kind, pqb_handoff handoff, bool trial);
+
+/* Whether an application under the monitor has this access to every byte of a range, and all of it
+ * is memory. An empty range passes wherever it is. */
+bool pqb_memory_allows(const pqb_memory_map *map, uintptr_t start, uintptr_t size, uint8_t access);
+
+#endif

@@ -1,0 +1,16 @@
+/* The core's own PMP registers. */
+#ifndef PQB_ARCH_PMP_REGISTERS_H
+#define PQB_ARCH_PMP_REGISTERS_H
+
+#include "arch/riscv/pmp.h"
+#include "services/service.h"
+
+_Static_assert((int)PQB_PMP_ENTRIES == PQB_SERVICE_PMP_ENTRIES && PQB_PMP_ENTRIES == 16 &&
+                   offsetof(pqb_pmp_registers, config) == 16 * sizeof(uintptr_t),
+               "the assembly relies on this layout");
+
+/* Neither uses `count`. */
+void pqb_pmp_write(const pqb_pmp_registers *registers);
+void pqb_pmp_read(pqb_pmp_registers *registers);
+
+#endif
