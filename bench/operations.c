@@ -5,6 +5,7 @@
 #include "crypto/ed25519.h"
 #include "crypto/hmac.h"
 #include "crypto/mldsa.h"
+#include "crypto/mldsa_sign.h"
 #include "crypto/poly1305.h"
 #include "crypto/sha512.h"
 #include "crypto/shake.h"
@@ -21,12 +22,14 @@ static union {
     pqb_hmac_state hmac;
     pqb_ed25519_work ed25519;
     pqb_mldsa_work mldsa;
+    pqb_mldsa44_work signer;
 } work;
 
 static _Alignas(4) uint8_t tables[128 * 1024]; /* stands for mapped flash */
 static uint32_t tables_size;
-static bool prepared;
+static bool succeeded;
 static uint8_t digest[PQB_SHA512_SIZE];
+static uint8_t output[PQB_MLDSA44_SIGNATURE_SIZE];
 static pqb_verdict verdict;
 static int set;
 
@@ -79,7 +82,7 @@ static void ed25519_streamed(void) {
 }
 
 static void ed25519_prepare(void) {
-    prepared = pqb_ed25519_prepare(input.key, &sink, &work.ed25519);
+    succeeded = pqb_ed25519_prepare(input.key, &sink, &work.ed25519);
 }
 
 static void ed25519_verify(void) {
@@ -100,13 +103,25 @@ static void mldsa_streamed(void) {
 
 static void mldsa_prepare(void) {
     const pqb_source key = pqb_source_memory(input.key, input.job.key_size);
-    prepared = pqb_mldsa_prepare((pqb_mldsa_set)set, &key, &sink, &work.mldsa);
+    succeeded = pqb_mldsa_prepare((pqb_mldsa_set)set, &key, &sink, &work.mldsa);
 }
 
 static void mldsa_verify(void) {
     const pqb_source key = pqb_source_memory(tables, tables_size);
     verdict = pqb_mldsa_verify((pqb_mldsa_set)set, &key, "", 0, input.message,
                                input.job.message_size, &work.mldsa);
+}
+
+static void mldsa44_keygen(void) {
+    succeeded = pqb_mldsa44_prepare(input.key, &sink, output, &work.signer);
+}
+
+static void mldsa44_sign(void) {
+    static const uint8_t random[PQB_MLDSA44_RANDOM_SIZE];
+    const pqb_source cache = pqb_source_memory(tables, tables_size);
+    const pqb_mldsa_piece message = {input.message, input.job.message_size};
+    succeeded =
+        pqb_mldsa44_sign(input.key, &cache, "", 0, &message, 1, random, output, &work.signer);
 }
 
 static void slhdsa(void) {
@@ -163,11 +178,27 @@ static measurement measure_check(const algorithm *chosen, void (*check)(void)) {
     return cost;
 }
 
+static bench_report run_signer(void) {
+    measurement cost = measure(mldsa44_keygen);
+    uint32_t size = PQB_MLDSA44_KEY_SIZE;
+    if (succeeded && input.job.step == BENCH_SIGN) {
+        cost = measure(mldsa44_sign);
+        size = PQB_MLDSA44_SIGNATURE_SIZE;
+    }
+    if (succeeded && input.job.answer_size == size) {
+        verdict = pqb_equal(output, input.answer, size);
+    }
+    return report_of(cost, sizeof work.signer);
+}
+
 bench_report operation_run(void) {
     const algorithm *chosen = &algorithms[input.job.algorithm];
     set = chosen->set;
     verdict = PQB_INVALID;
     tables_size = 0;
+    if (input.job.step == BENCH_KEYGEN || input.job.step == BENCH_SIGN) {
+        return run_signer();
+    }
     if (input.job.step == BENCH_DIRECT) {
         return report_of(measure_check(chosen, chosen->direct), chosen->work);
     }
@@ -176,7 +207,7 @@ bench_report operation_run(void) {
     }
     /* Preparation counts only if a verification with its tables succeeds. */
     const measurement preparation = measure(chosen->prepare);
-    if (!prepared) {
+    if (!succeeded) {
         return (bench_report){0};
     }
     const measurement check = measure_check(chosen, chosen->verify);

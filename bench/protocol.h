@@ -9,7 +9,7 @@
 #define BENCH_REPORTS_FILE "reports"
 
 enum {
-    BENCH_PROTOCOL_VERSION = 1,
+    BENCH_PROTOCOL_VERSION = 2,
     BENCH_BULK_SIZE = 65536, /* also the most that any part of a job holds */
 };
 
@@ -33,6 +33,8 @@ typedef enum {
     BENCH_DIRECT,   /* hash, or verify straight from the public key */
     BENCH_PREPARE,  /* expand the key */
     BENCH_PREPARED, /* verify with the expanded key */
+    BENCH_KEYGEN,   /* ML-DSA-44 only: the key is a seed, and the answer its public key */
+    BENCH_SIGN,     /* the same, but the answer is its deterministic signature */
 } bench_step;
 
 /* The key, the message and the answer (a digest, tag or signature) follow it. */

@@ -12,7 +12,8 @@
 
 enum {
     USUAL_KEYS = 8,
-    USUAL_ROOT_KEYS = 2, /* SLH-DSA takes half a second or more to sign */
+    USUAL_ROOT_KEYS = 2,      /* SLH-DSA takes half a second or more to sign */
+    USUAL_SIGNING_KEYS = 200, /* the number of attempts varies widely */
     TIMEOUT_SECONDS = 300,
 };
 
@@ -43,6 +44,8 @@ static const operation operations[] = {
     {"mldsa87-prepare", BENCH_MLDSA87, BENCH_PREPARE},
     {"slhdsa128s-verify", BENCH_SLHDSA128S, BENCH_DIRECT},
     {"slhdsa256s-verify", BENCH_SLHDSA256S, BENCH_DIRECT},
+    {"mldsa44-keygen", BENCH_MLDSA44, BENCH_KEYGEN},
+    {"mldsa44-sign", BENCH_MLDSA44, BENCH_SIGN},
 };
 
 const char *bench_name(size_t index) {
@@ -67,6 +70,8 @@ static bool plan(const char *name, size_t keys, bench_result *result) {
     if (chosen->algorithm < BENCH_HMAC) {
         result->bytes = BENCH_BULK_SIZE;
         result->count = 1;
+    } else if (keys == 0 && chosen->step == BENCH_SIGN) {
+        result->count = USUAL_SIGNING_KEYS;
     } else if (keys == 0) {
         result->count = chosen->algorithm >= BENCH_SLHDSA128S ? USUAL_ROOT_KEYS : USUAL_KEYS;
     }
@@ -82,16 +87,16 @@ static bool add_jobs(const bench_result *result, uint64_t seed, buffer *jobs) {
                          result->bytes > 0 ? result->bytes : BENCH_MESSAGE_SIZE, &sample)) {
             return false;
         }
-        const bench_job job = {BENCH_PROTOCOL_VERSION,
-                               chosen->algorithm,
-                               chosen->step,
-                               (uint32_t)sample.key.size,
-                               (uint32_t)sample.message.size,
-                               (uint32_t)sample.answer.size};
+        const bool is_keygen = chosen->step == BENCH_KEYGEN;
+        const buffer *key = is_keygen || chosen->step == BENCH_SIGN ? &sample.seed : &sample.key;
+        const buffer *answer = is_keygen ? &sample.key : &sample.answer;
+        const bench_job job = {
+            BENCH_PROTOCOL_VERSION,        chosen->algorithm,     chosen->step, (uint32_t)key->size,
+            (uint32_t)sample.message.size, (uint32_t)answer->size};
         buffer_append(jobs, &job, sizeof job);
-        buffer_append(jobs, sample.key.data, sample.key.size);
+        buffer_append(jobs, key->data, key->size);
         buffer_append(jobs, sample.message.data, sample.message.size);
-        buffer_append(jobs, sample.answer.data, sample.answer.size);
+        buffer_append(jobs, answer->data, answer->size);
     }
     return true;
 }

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum {
-    BENCH_MAX_KEYS = 64,
+    BENCH_MAX_KEYS = 200,
     BENCH_MESSAGE_SIZE = 32, /* what each signature signs, with an empty context */
 };
 
@@ -24,7 +24,7 @@ typedef struct {
     uint32_t bytes;                        /* that a bulk operation processes; otherwise 0 */
     uint32_t stack;                        /* the deepest over all keys, in bytes */
     uint32_t ram;                          /* the stack, plus the caller's work area or state */
-    uint32_t tables;                       /* bytes of prepared key in flash, or 0 */
+    uint32_t tables; /* bytes of prepared key or signing cache in flash, or 0 */
 } bench_result;
 
 /* The name of the index'th operation, such as "mldsa44-verify"; NULL after the last. */

@@ -81,6 +81,7 @@ static bool sign(EVP_PKEY *key, bench_sample *sample) {
 
 static bool answer(bench_algorithm algorithm, uint8_t *secret, bench_sample *sample) {
     if (algorithm >= BENCH_ED25519) {
+        buffer_append(&sample->seed, secret, algorithms[algorithm].secret_size);
         EVP_PKEY *key = derive_key(algorithm, secret);
         const bool done = sign(key, sample);
         EVP_PKEY_free(key);
@@ -108,6 +109,7 @@ bool sample_make(bench_algorithm algorithm, uint64_t seed, size_t message_size,
 }
 
 void sample_free(bench_sample *sample) {
+    buffer_free(&sample->seed);
     buffer_free(&sample->key);
     buffer_free(&sample->message);
     buffer_free(&sample->answer);

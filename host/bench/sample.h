@@ -9,7 +9,8 @@
 
 /* Start with {0}. */
 typedef struct {
-    buffer key; /* a public key or a MAC's key; empty for a hash */
+    buffer seed; /* of a private key */
+    buffer key;  /* a public key or a MAC's key; empty for a hash */
     buffer message;
     buffer answer; /* the signature, tag or digest */
 } bench_sample;

@@ -65,12 +65,14 @@ const cli_command bench_command = {
                "  hmac-sha256                                    over 32 bytes\n"
                "  ALG-verify, ALG-verify-streamed, ALG-prepare   ALG is ed25519, mldsa44,\n"
                "                                                 mldsa65 or mldsa87\n"
-               "  slhdsa128s-verify, slhdsa256s-verify\n\n"
-               "A signature's figure is the mean over 8 keys (2 for SLH-DSA), each signing 32\n"
-               "bytes. RAM is the stack plus the work area. Tables are a prepared key's flash.",
+               "  slhdsa128s-verify, slhdsa256s-verify\n"
+               "  mldsa44-keygen, mldsa44-sign\n\n"
+               "A signature's figure is the mean over 8 keys (2 for SLH-DSA, 200 for\n"
+               "mldsa44-sign), each signing 32 bytes. RAM is the stack plus the work area.\n"
+               "Tables are a prepared key's flash.",
     .options =
         (const cli_option[]){
-            {.name = "samples", .values = "N", .help = "average over N keys, from 1 to 64"},
+            {.name = "samples", .values = "N", .help = "average over N keys, from 1 to 200"},
             {.name = "fresh", .help = "use random keys, not the fixed ones"},
             {0},
         },

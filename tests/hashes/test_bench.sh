@@ -31,6 +31,11 @@ test_fixed_keys_repeat_and_fresh_ones_do_not() {
     ! cmp -s out first || fail "fresh keys gave the fixed keys' figures"
 }
 
+test_signing_is_averaged_over_200_keys() {
+    expect 0 pqboot bench --json mldsa44-sign
+    expect_json '(.samples | length == 200) and .tables > 0'
+}
+
 test_the_table_names_the_operation() {
     expect 0 pqboot bench SHA256
     grep -Eq '^sha256 +[0-9]+ +[0-9]+\.[0-9]{2} ' out
@@ -40,7 +45,8 @@ test_a_wrong_answer_is_refused() {
     # Overwrites 8 bytes near the end of the last digest or signature.
     # shellcheck disable=SC2016 # the fake QEMU expands it
     fake_qemu 'printf 12345678 | dd of=jobs bs=1 seek=$(($(wc -c <jobs) - 16)) conv=notrunc status=none'
-    for name in poly1305 ed25519-verify mldsa44-verify-streamed mldsa44-prepare; do
+    for name in poly1305 ed25519-verify mldsa44-verify-streamed mldsa44-prepare mldsa44-keygen \
+        mldsa44-sign; do
         expect_error 1 "$name: the device disagrees with OpenSSL" pqboot bench --samples 2 $name
     done
 }
@@ -58,7 +64,7 @@ test_missing_firmware_is_reported() {
 
 test_wrong_usage_is_refused() {
     expect_error 2 "unknown operation 'md5'" pqboot bench md5
-    expect_error 2 samples pqboot bench --samples 65
+    expect_error 2 samples pqboot bench --samples 201
 }
 
 run_tests
