@@ -68,16 +68,18 @@ static uint32_t hold(uint32_t held, uint32_t battery, uint32_t slack) {
     return held < battery + slack ? held : battery + slack;
 }
 
-/* The strongest mode from `floor` up to the wanted one that fits. A stronger mode can be cheaper,
- * so failing that it is the weakest above that fits, and only then the floor, on overdraft. */
+/* The wanted mode if it fits. A stronger one can be cheaper, as pqc is for a small image, so next
+ * comes the weakest above it that fits, then the strongest below, then the floor on overdraft. */
 static pqb_decision afford(const pqb_policy *policy, pqb_decision wanted, uint32_t floor,
                            const pqb_costs *costs, const pqb_counters *counters) {
     pqb_decision choice = {(pqb_mode)floor, PQB_WHY_OVERDRAFT};
     for (uint32_t mode = floor; mode < PQB_MODE_COUNT; mode++) {
-        if (fits(policy, costs->mode[mode], counters) &&
-            (mode <= wanted.mode || choice.why == PQB_WHY_OVERDRAFT)) {
+        if (fits(policy, costs->mode[mode], counters)) {
             choice.mode = (pqb_mode)mode;
             choice.why = mode == wanted.mode ? wanted.why : PQB_WHY_BUDGET;
+            if (mode >= wanted.mode) {
+                break;
+            }
         }
     }
     return choice;

@@ -126,6 +126,13 @@ static void a_stronger_mode_that_fits_beats_an_overdraft(void **state) {
     assert_int_equal(counters.overdraft, 0);
 }
 
+static void a_stronger_mode_that_fits_beats_a_weaker_one(void **state) {
+    (void)state;
+    use("default");
+    costs = (pqb_costs){{150, 1000, 1300, 1100}};
+    EXPECT(cold(100, PQB_THREAT_LOW), PQC, BUDGET);
+}
+
 static void an_admission_empties_the_bucket_then_overdraws(void **state) {
     (void)state;
     use("default");
@@ -202,6 +209,7 @@ int main(void) {
         cmocka_unit_test(a_check_as_strong_as_the_audit_counts_as_one),
         cmocka_unit_test(the_budget_lowers_the_mode_down_to_the_floor),
         cmocka_unit_test(a_stronger_mode_that_fits_beats_an_overdraft),
+        cmocka_unit_test(a_stronger_mode_that_fits_beats_a_weaker_one),
         cmocka_unit_test(an_admission_empties_the_bucket_then_overdraws),
         cmocka_unit_test(the_largest_amounts_do_not_overflow),
         cmocka_unit_test(an_absurd_threat_counts_as_high),
