@@ -21,7 +21,7 @@ static const pqb_policy defaults = {
     .checkin_battery = 20,
     .allow_sealed = 1,
     .trial_wakes = 16,
-    .watchdog_seconds = 60,
+    .watchdog_seconds = 10,
     .name = "custom",
 };
 

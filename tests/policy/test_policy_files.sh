@@ -9,7 +9,7 @@ shipped=$PQBOOT_SOURCE/policies/default.ini
 expect_tables() {
     expect 0 pqboot policy check "$1" --json
     expect_json "[.tables[][] | map(\"\(.mode)@\(.from)\") | join(\" \")] | join(\", \") == \"$2\""
-    expect_json '.update == {install_from: 30, checkin_from: 20, trial_wakes: 16, watchdog: 60}'
+    expect_json '.update == {install_from: 30, checkin_from: 20, trial_wakes: 16, watchdog: 10}'
 }
 
 test_shipped_policies_hold_their_tables() {
@@ -76,7 +76,7 @@ test_files_as_people_save_them_give_the_same_policy() {
     same sed -E 's/ = (.*)/="\1"/'
     same sed 's/_from/ from/; s/allow_/allow-/; s/^\[low\.\(....\)/[ low \1 /'
     same sed '/^hybrid_from/{h;d}; /^floor = sealed/{G;x;s/.*//;x}'
-    same sed 's/= 60 s/= 1 min/; s/= yes/= true/'
+    same sed 's/= 10 s/= 10S/; s/= yes/= true/'
     same sed '/^format/d; /^\[update/Q'
 }
 
@@ -130,8 +130,8 @@ test_a_bad_value_is_refused_with_its_line() {
     refused 's/^pqc_from = 60%/pqc_from = 0,6/' 0,6 "pqc_from: '0,6' is not a whole percentage"
     refused 's/^rate = 25%/rate = 25/' ^rate "rate: '25' is not an amount with its unit"
     refused 's/^every = 32/every = 1,000/' ^every "every: '1,000 wakes' is ambiguous"
-    refused 's/^watchdog = 60/watchdog = 2001/' ^watchdog "watchdog: '2001 s' is not"
-    refused 's/^watchdog = 60/watchdog = 0/' ^watchdog "watchdog: '0 s' is not"
+    refused 's/^watchdog = 10/watchdog = 2001/' ^watchdog "watchdog: '2001 s' is not"
+    refused 's/^watchdog = 10/watchdog = 0/' ^watchdog "watchdog: '0 s' is not"
     refused 's/= yes/= maybe/' maybe "allow_sealed: 'maybe' is not yes or no"
     refused 's/^name = .*/name = twenty-letters-or-so/' ^name "the name must be 1 to 19"
     refused 's/^name = .*/name =/' ^name "the name must be 1 to 19"
