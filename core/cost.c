@@ -5,30 +5,30 @@
 /* Instructions, as `pqboot bench` and `pqboot run` count them. The test of predictions in
  * tests/emulated fails when these fall out of date. */
 enum {
-    BASE = 150000, /* start-up, journal, retention RAM, policy and hand-off */
-    SEAL = 30000,
+    BASE = 115500, /* start-up, journal, retention RAM, policy and hand-off */
+    SEAL = 35000,
     /* For each 16 bytes. */
-    POLY1305_RATE = 124,
-    SHA256_RATE = 880,
-    SHA512_RATE = 1416,
+    POLY1305_RATE = 123,
+    SHA256_RATE = 881,
+    SHA512_RATE = 1413,
     /* Flash bytes that every boot reads: the journal's headers, one record, the bundle's head. */
     BASE_BYTES = 1536,
     /* A comb reads one entry of its table for each addition. */
-    ED25519_TABLE_BYTES = 6144,
+    ED25519_TABLE_BYTES = 74 * 96,
 };
 
 static uint32_t ed25519_instructions(bool prepared) {
-    return prepared ? 490000 : 1780000;
+    return prepared ? 473000 : 1720000;
 }
 
 static uint32_t mldsa_instructions(pqb_mldsa_set set, bool prepared) {
     switch (set) {
     case PQB_MLDSA_44:
-        return prepared ? 310000 : 1650000;
+        return prepared ? 280000 : 1520000;
     case PQB_MLDSA_65:
-        return prepared ? 410000 : 2800000;
+        return prepared ? 355000 : 2610000;
     default:
-        return prepared ? 590000 : 4900000;
+        return prepared ? 512000 : 4580000;
     }
 }
 
