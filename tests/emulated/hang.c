@@ -1,0 +1,5 @@
+/* Never confirms, feeds the watchdog or stops. */
+int main(void) {
+    for (;;) {
+    }
+}

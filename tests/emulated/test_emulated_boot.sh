@@ -1,0 +1,141 @@
+#!/usr/bin/env bash
+# Admission, the modes and refusals, with the real bootloader.
+# shellcheck source=tests/emulated/common.sh
+. "$PQBOOT_SOURCE/tests/emulated/common.sh"
+
+test_the_battery_and_the_threat_choose_the_mode() {
+    new_device paper "$v1"
+    grep -qx 'hello 1.0.0+0' err
+    boots '.mode == "pqc" and (.admission | not) and .version == "1.0.0+0"' --battery 90
+    boots '.mode == "hybrid" and .reason == "battery" and .cause == "power-on"' --battery 89.9
+    boots '.mode == "classical" and .threat == "low"' --battery 64%
+    boots '.mode == "hybrid" and .reason == "threat"' --battery 0 --threat elevated
+    boots '.mode == "pqc" and .threat == "high"' --battery 0 --threat HIGH
+    boots '.mode == "pqc" and .battery == 100' --battery unknown
+    new_device strict "$v1"
+    boots '.mode == "pqc"' --battery 0
+}
+
+test_wakes_are_sealed_audited_and_write_no_flash() {
+    padded "$examples/hello.bin" 65536 app.bin
+    sign 1.0.0 app.bin app.img
+    new_device default app.img
+    cp dev/flash.img before.img
+    boots '.mode == "hybrid" and (.warm | not)'
+    for _ in $(seq 31); do
+        boots '.mode == "sealed" and .warm and .cause == "wake" and .flash_operations == 0' --warm
+    done
+    boots '.mode == "pqc" and .reason == "audit"' --warm
+    cmp before.img dev/flash.img
+
+    flip_byte dev/ram.bin $((0x3F000))
+    boots '.mode == "hybrid" and (.warm | not)' --warm
+    rm dev/ram.bin
+    boots '.warm | not' --warm
+}
+
+test_counts_repeat_exactly_and_a_device_can_be_moved() {
+    new_device paper "$v1"
+    boots true
+    mv out first.json
+    mv dev 'moved, with: odd=name'
+    cp -r 'moved, with: odd=name' dev
+    boots true
+    cmp first.json out
+    expect 0 pqboot run 'moved, with: odd=name' --json
+    cmp first.json out
+}
+
+test_a_changed_byte_is_caught_in_every_mode() {
+    local policy battery mode
+    while read -r policy battery mode; do
+        new_device "$policy" "$v1"
+        flip_byte dev/flash.img $((primary + 0x240))
+        refuses image-digest --battery "$battery"
+        expect_json ".mode == \"$mode\" and .admission and .threat == \"elevated\""
+        if grep -q hello err; then fail "the application ran"; fi
+    done <<<$'default 1 sealed\npaper 1 classical\npaper 70 hybrid\npaper 100 pqc'
+
+    overwrite_primary "$v1"
+    boots '.admission and .threat == "elevated" and .last_failure == "image-digest"'
+}
+
+test_forged_post_quantum_signatures_fail_on_a_flat_battery() {
+    local forged
+    pqboot keygen --root 128s other >/dev/null
+    for forged in mldsa-hybrid mldsa-pqc; do
+        rm -rf forger
+        cp -r "$keys" forger
+        cp other/$forged.* forger/
+        expect 0 pqboot sign --keys forger --version 2.0.0 "$examples/hello.bin" forged.img
+        new_device paper "$v1"
+        overwrite_primary forged.img
+        refuses image-$forged --battery 0
+    done
+}
+
+test_malformed_images_are_refused_with_a_reason() {
+    local offset reason
+    new_device paper "$v1"
+    while read -r offset reason; do
+        overwrite_primary "$v1"
+        flip_byte dev/flash.img $((primary + offset))
+        refuses "$reason"
+    done <<<$'0 image-absent\n8 image-header\n15 image-size\n16 image-flags\n10 image-tlv'
+    expect_error 1 "dev: nothing to boot: " pqboot run dev
+}
+
+test_an_erased_journal_boots_nothing() {
+    new_device paper "$v1"
+    erase_journal
+    refuses journal-empty
+    refuses journal-empty --stage "$v1"
+    expect_json '.threat == "high"'
+}
+
+test_flash_from_another_device_boots_nothing() {
+    new_device default "$v1"
+    mv dev other
+    new_device default "$v1"
+    cp other/flash.img other/ram.bin dev/
+    refuses journal-empty --warm
+}
+
+test_tamper_forces_admission_and_is_remembered() {
+    new_device paper "$v1"
+    boots '.admission and .threat == "high" and .reason == "tamper"' --tamper --battery 1
+    boots '.mode == "pqc" and .threat == "high"' --battery 1
+}
+
+test_the_application_can_raise_the_threat_level() {
+    sign 1.0.0 "$apps/alarmed.elf" app.img
+    expect 0 pqboot provision --keys "$keys" --bundle "$(bundle paper)" --image app.img dev
+    boots '.cause == "mailbox" and .threat == "elevated"'
+    boots '.cause == "power-on" and .threat == "elevated" and .mode == "hybrid"' --battery 1
+}
+
+test_the_largest_image_boots_with_the_larger_keys_in_16_kib() {
+    pqboot keygen --hybrid 65 large >/dev/null
+    padded "$examples/hello.bin" $((1200 * 1024)) app.bin
+    expect 0 pqboot sign --keys large --version 1.0.0 app.bin app.img
+    expect 0 pqboot provision --keys large --policy paper --image app.img dev
+    boots '.admission and .ram < 16384' --measure-ram
+    boots '.mode == "hybrid"' --battery 70
+}
+
+test_predictions_are_within_5_percent() {
+    local size battery near='(.predicted_instructions / .instructions - 1 | fabs) < 0.05'
+    for size in 4096 16384 262144; do
+        padded "$examples/hello.bin" $size app.bin
+        sign 1.0.0 app.bin app.img
+        new_device default app.img
+        boots ".mode == \"sealed\" and $near" --battery 1
+        boots ".mode == \"sealed\" and $near" --warm
+        new_device paper app.img
+        for battery in 1 70 100; do
+            boots "$near" --battery $battery
+        done
+    done
+}
+
+run_tests
