@@ -111,6 +111,8 @@ const pqb_app_board pqb_board = {
     .watchdog_stop = do_nothing,
     .reset = reset,
     .sleep = reset,
+    .power_off = reset,
+    .fault = reset,
     .console = discard,
 };
 
