@@ -5,6 +5,7 @@
 #include <openssl/evp.h>
 #include <string.h>
 
+#include "crypto/bytes.h"
 #include "tests/vectors/generator.h"
 
 static const char *algorithm(const mldsa_record *record) {
@@ -14,7 +15,6 @@ static const char *algorithm(const mldsa_record *record) {
 }
 
 static EVP_PKEY *seeded_key(const char *name, uint8_t seed[32]) {
-    generator_random(seed, 32);
     const OSSL_PARAM options[] = {OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_ML_DSA_SEED, seed, 32),
                                   OSSL_PARAM_END};
     EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(NULL, name, NULL);
@@ -26,19 +26,13 @@ static EVP_PKEY *seeded_key(const char *name, uint8_t seed[32]) {
     return key;
 }
 
-/* Fills in a random message and context of these sizes, a new key, and its signature. */
-static void sign(mldsa_record *record, size_t message_size, size_t context_size) {
-    record->message_size = message_size;
-    record->context_size = context_size;
-    generator_random(record->message, message_size);
-    generator_random(record->context, context_size);
-    generator_random(record->random, sizeof record->random);
-
-    const OSSL_PARAM options[] = {
-        OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, record->context, context_size),
-        OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_TEST_ENTROPY, record->random,
-                                sizeof record->random),
-        OSSL_PARAM_END};
+/* Fills in the key and the signature from the rest of the record. */
+static void sign_record(mldsa_record *record) {
+    const OSSL_PARAM options[] = {OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING,
+                                                          record->context, record->context_size),
+                                  OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_TEST_ENTROPY,
+                                                          record->random, sizeof record->random),
+                                  OSSL_PARAM_END};
     EVP_PKEY *key = seeded_key(algorithm(record), record->seed);
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     generator_require(
@@ -46,9 +40,20 @@ static void sign(mldsa_record *record, size_t message_size, size_t context_size)
         EVP_PKEY_get_raw_public_key(key, record->key, &(size_t){sizeof record->key}) == 1 &&
         EVP_DigestSignInit_ex(context, NULL, NULL, NULL, NULL, key, options) == 1 &&
         EVP_DigestSign(context, record->signature, &(size_t){sizeof record->signature},
-                       record->message, message_size) == 1);
+                       record->message, record->message_size) == 1);
     EVP_MD_CTX_free(context);
     EVP_PKEY_free(key);
+}
+
+/* Fills in a random message and context of these sizes, a new key, and its signature. */
+static void sign(mldsa_record *record, size_t message_size, size_t context_size) {
+    record->message_size = message_size;
+    record->context_size = context_size;
+    generator_random(record->message, message_size);
+    generator_random(record->context, context_size);
+    generator_random(record->random, sizeof record->random);
+    generator_random(record->seed, sizeof record->seed);
+    sign_record(record);
 }
 
 bool mldsa_openssl_accepts(mldsa_record *record) {
@@ -125,17 +130,28 @@ static void generate_mldsa(int set) {
     mldsa_print_extremes(record.set);
 }
 
-/* Records for the signer to reproduce. About one in a hundred has an attempt with too many hints.
- */
+static void print_with_secrets(mldsa_record *record) {
+    generator_field("seed", record->seed, sizeof record->seed);
+    generator_field("rnd", record->random, sizeof record->random);
+    mldsa_print(record, true);
+}
+
+/* Records for the signer to reproduce. */
 static void generate_signing(int set) {
-    mldsa_record record = {.set = (pqb_mldsa_set)set};
-    for (uint32_t i = 0; i < 150; i++) {
+    /* With a seed and randomness of zeros, these are the first 16-bit messages that have an attempt
+     * with exactly omega hints, and with one more. */
+    static const uint16_t at_omega[] = {79, 32};
+    mldsa_record record = {.set = (pqb_mldsa_set)set, .message_size = 2};
+    for (size_t i = 0; i < 2; i++) {
+        pqb_store_le16(record.message, at_omega[i]);
+        sign_record(&record);
+        print_with_secrets(&record);
+    }
+    for (uint32_t i = 0; i < 60; i++) {
         const uint32_t longest = PQB_MLDSA_MAX_CONTEXT_SIZE;
         sign(&record, i == 0 ? 0 : generator_below(sizeof record.message),
              i < 2 ? i * longest : generator_below(longest));
-        generator_field("seed", record.seed, sizeof record.seed);
-        generator_field("rnd", record.random, sizeof record.random);
-        mldsa_print(&record, true);
+        print_with_secrets(&record);
     }
 }
 
