@@ -1,8 +1,8 @@
 #include "pqboot/app_service.h"
 
+#include "client/monitor.h"
 #include "crypto/bytes.h"
 #include "pqboot/app.h"
-#include "pqboot/app_board.h"
 #include "services/protocol.h"
 
 /* Many bits, so that RAM which lost power does not pass for it. */
@@ -18,8 +18,17 @@ static pqb_err ask(pqb_request request, uint32_t argument, const void *data, uin
     for (uint32_t i = 0; i < size; i++) {
         mailbox->data[i] = ((const uint8_t *)data)[i];
     }
-    mailbox->magic = PQB_MAILBOX_MAGIC;
-    pqb_board.reset();
+    if (!pqb_under_monitor()) {
+        mailbox->magic = PQB_MAILBOX_MAGIC;
+        pqb_board.reset();
+    }
+    const pqb_err result =
+        pqb_monitor_service(request, argument, mailbox->data, &mailbox->size, sizeof mailbox->data);
+    if (request == PQB_REQUEST_REPORT_THREAT) {
+        return result;
+    }
+    mailbox->result = result;
+    mailbox->magic = PQB_MAILBOX_ANSWERED;
     return PQB_OK;
 }
 

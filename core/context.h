@@ -10,11 +10,13 @@ enum {
     PQB_BLOCK_SIZE = 8192
 };
 
-/* Retention RAM holds the policy's counters, and then the services' state. A cold boot and every
- * raise of the threat level zero the latter. */
+/* Retention RAM holds the policy's counters, then the check-in that awaits a response, then the
+ * index of the services' randomness. A cold boot zeroes all, and every raise of the threat level
+ * the check-in. */
 enum {
     PQB_RETENTION_SERVICES = 128,
-    PQB_RETENTION_SERVICES_SIZE = PQB_RETENTION_SIZE - PQB_RETENTION_SERVICES,
+    PQB_RETENTION_RANDOM = PQB_RETENTION_SIZE - 64,
+    PQB_RETENTION_SERVICES_SIZE = PQB_RETENTION_RANDOM - PQB_RETENTION_SERVICES,
 };
 
 /* What survives sleep. */

@@ -16,6 +16,12 @@ typedef enum {
     PQB_USE_RETENTION = 2,
     PQB_USE_SEAL_KEY = 3,
     PQB_USE_SEAL = 4,
+    PQB_USE_SIGNING_KEY = 5,
+    PQB_USE_CACHE_KEY = 6,
+    PQB_USE_CACHE_SEAL = 7,
+    PQB_USE_RANDOM = 8,
+    PQB_USE_RANDOM_INDEX = 9,
+    PQB_USE_PENDING = 10,
 } pqb_use;
 
 /* HMAC-SHA-256(secret, "pqboot1" || use || data) */

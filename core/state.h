@@ -46,6 +46,14 @@ typedef struct {
     uint32_t step; /* the first that may not be done */
 } pqb_move;
 
+/* All zeros until a service first signs. */
+typedef struct {
+    uint8_t cache_seal[32]; /* zeros while the signing cache is not valid */
+    uint8_t id[16];         /* the device's */
+    uint32_t era;           /* of the counter behind all randomness */
+    uint32_t batch;         /* the last that was reserved */
+} pqb_service_record;
+
 typedef struct {
     uint8_t phase;
     uint8_t backup;
@@ -60,7 +68,8 @@ typedef struct {
     pqb_image_record image;
     pqb_move move;
     uint8_t reverted[32]; /* the SHA-256 of the last image that was reverted */
-    uint8_t reserved[84]; /* zeros */
+    pqb_service_record services;
+    uint8_t reserved[28]; /* zeros */
 } pqb_state;
 _Static_assert(sizeof(pqb_state) == 396 && offsetof(pqb_state, bundle) == 12 &&
                    offsetof(pqb_state, image) == 124 && offsetof(pqb_state, move) == 264,

@@ -1,26 +1,75 @@
 #include "services/service.h"
 
 #include "core/budget.h"
+#include "crypto/bytes.h"
+#include "services/checkin.h"
+#include "services/evidence.h"
 
-static pqb_err report_threat(pqb_boot *boot, uint32_t level) {
-    pqb_raise_threat(boot, level);
-    return pqb_commit(boot);
+typedef struct {
+    uint32_t request;
+    uint32_t least_input;
+    uint32_t most_input;
+    uint32_t most_answer;
+    pqb_err (*answer)(pqb_job *job);
+} handler;
+
+static const handler handlers[] = {
+    {PQB_REQUEST_EVIDENCE, PQB_NONCE_MIN, PQB_NONCE_MAX, PQB_EVIDENCE_MAX, pqb_evidence_answer},
+    {PQB_REQUEST_CHECKIN_SEAL, PQB_CHECKIN_NONCE_SIZE, PQB_CHECKIN_NONCE_SIZE, PQB_CHECKIN_SIZE,
+     pqb_checkin_seal},
+    {PQB_REQUEST_CHECKIN_OPEN, PQB_RESPONSE_SIZE, PQB_RESPONSE_SIZE, sizeof(pqb_offer),
+     pqb_checkin_open},
+};
+_Static_assert((int)PQB_CHECKIN_SIZE <= (int)PQB_MAILBOX_CAPACITY, "it must hold any answer");
+
+/* NULL unless the request is known, and its input and any answer have room. */
+static const handler *find_handler(const pqb_call *call) {
+    for (size_t i = 0; i < sizeof handlers / sizeof handlers[0]; i++) {
+        const handler *each = &handlers[i];
+        if (each->request == call->request && call->size >= each->least_input &&
+            call->size <= pqb_min(each->most_input, call->capacity) &&
+            call->capacity >= each->most_answer) {
+            return each;
+        }
+    }
+    return NULL;
 }
 
-static void show_threat(const pqb_boot *boot, pqb_status *status) {
+static pqb_err dispatch(const pqb_service *service, pqb_call *call) {
+    if (call->request == PQB_REQUEST_REPORT_THREAT) {
+        pqb_raise_threat(service->boot, call->argument);
+        call->size = 0;
+        return pqb_commit(service->boot);
+    }
+    const handler *found = find_handler(call);
+    if (found == NULL) {
+        call->size = 0;
+        return PQB_ERR_SERVICE_REQUEST;
+    }
+    pqb_job *job = (pqb_job *)service->work;
+    job->service = service;
+    job->boot = service->boot;
+    job->argument = call->argument;
+    job->input_size = call->size;
+    pqb_copy(job->input, call->buffer, job->input_size);
+    const pqb_err result = found->answer(job);
+    call->size = result == PQB_OK ? job->answer_size : 0;
+    pqb_copy(call->buffer, job->answer, call->size);
+    pqb_wipe(job, sizeof *job);
+    return result;
+}
+
+static void show_state(const pqb_boot *boot, pqb_status *status) {
     status->threat = (uint8_t)pqb_threat_now(boot);
     status->stored_threat = boot->state.threat;
+    status->last_failure = boot->state.last_failure;
 }
 
 pqb_err pqb_service_answer(const pqb_service *service, pqb_call *call) {
-    pqb_boot *boot = service->boot;
-    const pqb_err result = call->request == PQB_REQUEST_REPORT_THREAT
-                               ? report_threat(boot, call->argument)
-                               : PQB_ERR_SERVICE_REQUEST;
-    call->size = 0;
-    show_threat(boot, &boot->status);
+    const pqb_err result = dispatch(service, call);
+    show_state(service->boot, &service->boot->status);
     if (service->shown != NULL) {
-        show_threat(boot, service->shown);
+        show_state(service->boot, service->shown);
     }
     return result;
 }

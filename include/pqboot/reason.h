@@ -50,12 +50,13 @@
     X(APP_USAGE, 0x0702, "app-usage", "a call had a bad argument or came out of order")            \
     X(SERVICE_REQUEST, 0x0801, "service-request", "the request is unknown or has a wrong size")    \
     X(SERVICE_NO_ROOM, 0x0802, "service-no-room", "the flash has no room for the signing cache")   \
-    X(SERVICE_CACHE, 0x0803, "service-cache", "the signing cache does not keep its contents")      \
+    X(SERVICE_CACHE, 0x0803, "service-cache", "the signing cache was changed or damaged")          \
     X(CHECKIN_POSTPONED, 0x0901, "checkin-postponed", "the battery is too low for a check-in")     \
     X(CHECKIN_KEY, 0x0902, "checkin-key", "the server's key in the bundle is not usable")          \
     X(CHECKIN_NONE, 0x0903, "checkin-none", "no check-in awaits a response")                       \
-    X(CHECKIN_RESPONSE, 0x0904, "checkin-response", "the response is false or malformed")          \
-    X(CHECKIN_REFUSED, 0x0905, "checkin-refused", "the server did not accept the check-in")
+    X(CHECKIN_RESPONSE, 0x0904, "checkin-response", "the response is not the true one")            \
+    X(CHECKIN_REFUSED, 0x0905, "checkin-refused", "the server did not accept the check-in")        \
+    X(CHECKIN_RETENTION, 0x0906, "checkin-retention", "a check-in needs retention RAM")
 
 typedef enum {
     /* Only in a stored or reported "last failure": nothing has failed. */

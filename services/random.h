@@ -1,0 +1,15 @@
+/* Randomness for a device that may have no entropy at all.
+ *
+ * It is derived from the device secret, a counter, the message, and the board's entropy if any.
+ * The counter is an era, a batch and an index. The index is in retention RAM, and moves before each
+ * use. When it is lost the next batch is journalled, and when the journal is lost the next era
+ * begins. Should a counter repeat even so, only the very same message gets the same randomness. */
+#ifndef PQB_SERVICES_RANDOM_H
+#define PQB_SERVICES_RANDOM_H
+
+#include "services/work.h"
+
+/* Fills job->random, for this message. The state must have an era. */
+pqb_err pqb_random_draw(pqb_job *job, const void *message, uint32_t size);
+
+#endif
