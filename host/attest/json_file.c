@@ -1,0 +1,50 @@
+#include "host/attest/json_file.h"
+
+#include <openssl/crypto.h>
+#include <openssl/err.h>
+#include <string.h>
+
+#include "host/text/decode.h"
+#include "host/util/error.h"
+#include "host/util/file.h"
+
+enum {
+    SIZE_LIMIT = 16 << 20
+};
+
+json_t *json_file_read(const char *path, int version) {
+    AUTO_BUFFER text = {0};
+    if (!text_read(path, SIZE_LIMIT, &text)) {
+        return NULL;
+    }
+    json_error_t error;
+    AUTO_JSON object =
+        json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &error);
+    int found = 0;
+    if (object == NULL ||
+        json_unpack_ex(object, &error, 0, "{si}", "format_version", &found) != 0) {
+        FAIL(STATUS_USAGE, "%s: %s", path, error.text);
+        return NULL;
+    }
+    if (found != version) {
+        FAIL(STATUS_USAGE, "%s: format version %d needs a later pqboot", path, found);
+        return NULL;
+    }
+    return json_incref(object);
+}
+
+bool json_file_write(const char *path, const json_t *object) {
+    AUTO_TEXT json = json_dumps(object, JSON_INDENT(2));
+    if (json == NULL) {
+        return FAIL(STATUS_USAGE, "%s: cannot encode it", path);
+    }
+    AUTO_TEXT text = text_format("%s\n", json);
+    return file_write(path, text, strlen(text), 0666);
+}
+
+bool hex_parse(const char *text, void *out, size_t size) {
+    const bool parsed = text != NULL && strlen(text) == 2 * size &&
+                        OPENSSL_hexstr2buf_ex(out, size, NULL, text, '\0') == 1;
+    ERR_clear_error();
+    return parsed;
+}
