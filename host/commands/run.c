@@ -1,9 +1,11 @@
 #include <math.h>
+#include <stdio.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "host/cli/commands.h"
 #include "host/device/describe.h"
+#include "host/device/terminal.h"
 #include "host/text/number.h"
 #include "host/util/error.h"
 #include "host/util/names.h"
@@ -19,7 +21,7 @@ typedef struct {
     const char *folder;
     energy_profile profile;
     device_conditions conditions;
-    double timeout;
+    double timeout; /* 0 for none */
     double deadline;
 } session;
 
@@ -44,7 +46,8 @@ static bool read_options(const cli_args *args, session *self) {
     device_conditions *conditions = &self->conditions;
     *conditions = (device_conditions){
         .inputs = {.cause = cli_flag(args, "warm") ? PQB_CAUSE_WAKE : PQB_CAUSE_POWER_ON,
-                   .tamper = cli_flag(args, "tamper")},
+                   .tamper = cli_flag(args, "tamper"),
+                   .recovery = cli_flag(args, "recovery")},
         .console = output_is_json() ? STDERR_FILENO : STDOUT_FILENO,
         .measure_ram = cli_flag(args, "measure-ram"),
     };
@@ -66,13 +69,14 @@ static bool run_device(const session *self, device_conditions conditions) {
     device_boot boot;
     unsigned faults = 0;
     do {
-        conditions.timeout = fmax(self->deadline - process_clock(), 1e-3);
+        conditions.timeout = self->timeout > 0 ? fmax(self->deadline - process_clock(), 1e-3) : 0;
         if (!device_reset(self->folder, &conditions, &boot)) {
             return false;
         }
         describe_boot(&conditions, &boot, &self->profile);
         faults = boot.next_cause == PQB_CAUSE_FAULT && !boot.status.trial ? faults + 1 : 0;
         conditions.inputs.cause = boot.next_cause;
+        conditions.inputs.recovery = false;
         conditions.cut_power -= conditions.cut_power != 0 ? boot.flash_operations : 0;
     } while (boot.ending == DEVICE_RESET && faults < MAX_FAULTS);
 
@@ -82,6 +86,10 @@ static bool run_device(const session *self, device_conditions conditions) {
                     "%s: it faulted %d times in a row; is the image linked for this board?",
                     self->folder, MAX_FAULTS);
     case DEVICE_REFUSED:
+        if (boot.status.failure == PQB_NO_FAILURE) {
+            return FAIL(STATUS_REFUSED, "%s: it is in recovery with nothing on its UART; add --pty",
+                        self->folder);
+        }
         return FAIL(STATUS_REFUSED, "%s: nothing to boot: %s", self->folder,
                     reason_explanation(boot.status.failure) != NULL
                         ? reason_explanation(boot.status.failure)
@@ -125,9 +133,21 @@ static bool stage(const session *self, const char *path) {
                 self->folder);
 }
 
+static bool connect_uart(session *self, terminal *line, const char *link) {
+    if (device_board(self->folder) == NULL || !terminal_open(line, link)) {
+        return false;
+    }
+    fprintf(stderr, "pqboot: the UART is on %s\n", line->path);
+    self->conditions.terminal = line->device_end;
+    return true;
+}
+
 static bool run(const cli_args *args) {
-    session self = {.folder = args->operands[0], .timeout = DEFAULT_TIMEOUT};
-    if (!read_options(args, &self)) {
+    const char *link = cli_value(args, "pty-link");
+    const bool pty = cli_flag(args, "pty") || link != NULL;
+    session self = {.folder = args->operands[0], .timeout = pty ? 0 : DEFAULT_TIMEOUT};
+    AUTO_TERMINAL line = {0};
+    if (!read_options(args, &self) || (pty && !connect_uart(&self, &line, link))) {
         return false;
     }
     self.deadline = process_clock() + self.timeout;
@@ -145,7 +165,12 @@ static const cli_option options[] = {
      .values = "IMAGE",
      .help = "first stage an image or a bundle, and ask for its install"},
     {.name = "tamper", .help = "hold the board's tamper input active"},
-    {.name = "timeout", .values = "S", .help = "give up after this many seconds (120)"},
+    {.name = "recovery", .help = "hold the board's recovery input during the first reset"},
+    {.name = "pty", .help = "put the UART on a pseudo-terminal, for serial recovery"},
+    {.name = "pty-link", .values = "PATH", .help = "the same, with a symbolic link to it"},
+    {.name = "timeout",
+     .values = "S",
+     .help = "give up after this many seconds (120; never with --pty)"},
     {.name = "cut-power",
      .values = "N",
      .help = "lose power inside the bootloader's Nth flash operation"},

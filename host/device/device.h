@@ -35,8 +35,10 @@ bool device_stage(const char *folder, const buffer *image);
 /* The world around one reset. With PQB_CAUSE_POWER_ON, retention RAM is lost. */
 typedef struct {
     pqb_inputs inputs;
-    double timeout;     /* seconds */
-    int console;        /* a descriptor for the UART's output, or 0 to drop it */
+    double timeout; /* seconds; 0 for none */
+    int console;    /* a descriptor for the UART's output, or 0 to drop it */
+    int terminal;   /* instead of `console`, a descriptor for both of the UART's directions, or 0.
+                     * With one, a device that starts no application waits in serial recovery. */
     uint32_t cut_power; /* lose power inside this flash operation, counted from 1; 0 for never */
     bool measure_ram;   /* which adds some instructions to the count */
     bool answer_only;   /* power off once the mailbox is answered, with no application run */

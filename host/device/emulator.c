@@ -17,15 +17,43 @@ static const char fuses_drive[] = "if=pflash,unit=1,format=raw,file=" DEVICE_FUS
 static const char ram_object[] =
     "memory-backend-file,id=ram,share=on,size=256K,mem-path=" DEVICE_RAM;
 static const char watchdog_device[] = "i6300esb,addr=" NUMBER(VIRT_WATCHDOG_SLOT);
+static const char terminal_set[] = "set=1,fd=" NUMBER(PROCESS_SHARED_FILE);
 _Static_assert(VIRT_RAM_SIZE == 256 * 1024, "QEMU's arguments say so");
 
 /* clang-format off */
 static const char *const qemu_arguments[] = {
     "qemu-system-riscv32", "-M", "virt,memory-backend=ram", "-cpu", "sifive-e31", "-m", "256K",
-    "-bios", "none", "-display", "none", "-monitor", "none", "-nic", "none", "-serial", "stdio",
+    "-bios", "none", "-display", "none", "-monitor", "none", "-nic", "none",
     "-no-reboot", "-icount", "shift=0,sleep=off", "-object", ram_object,
-    "-drive", flash_drive, "-drive", fuses_drive, "-device", watchdog_device, NULL};
+    "-drive", flash_drive, "-drive", fuses_drive, "-device", watchdog_device};
 /* clang-format on */
+
+/* As a "pipe", unlike as "stdio", QEMU leaves a terminal's settings to its client. */
+static const char *const uart_on_terminal[] = {"-add-fd", terminal_set, "-serial",
+                                               "pipe:/dev/fdset/1"};
+static const char *const uart_on_console[] = {"-serial", "stdio"};
+
+static bool run_qemu(const char *path, const device_conditions *conditions, buffer *errors,
+                     process_result *result) {
+    enum {
+        COMMON = sizeof qemu_arguments / sizeof qemu_arguments[0],
+        MOST = COMMON + sizeof uart_on_terminal / sizeof uart_on_terminal[0],
+    };
+    const char *arguments[MOST + 1] = {0};
+    memcpy(arguments, qemu_arguments, sizeof qemu_arguments);
+    if (conditions->terminal != 0) {
+        memcpy(arguments + COMMON, uart_on_terminal, sizeof uart_on_terminal);
+    } else {
+        memcpy(arguments + COMMON, uart_on_console, sizeof uart_on_console);
+    }
+    const process_request request = {.arguments = arguments,
+                                     .folder = path,
+                                     .output_file = conditions->console,
+                                     .errors = errors,
+                                     .shared_file = conditions->terminal,
+                                     .timeout = conditions->timeout};
+    return process_run(&request, result);
+}
 
 static virt_hidden *hidden_page(const device_folder *folder) {
     return (virt_hidden *)(folder->ram + (VIRT_HIDDEN - VIRT_RAM));
@@ -50,6 +78,7 @@ static void set_up(const device_folder *folder, const device_conditions *conditi
                                      .energy = inputs->energy,
                                      .cut_power = conditions->cut_power,
                                      .measure_ram = conditions->measure_ram,
+                                     .serial = conditions->terminal != 0,
                                      .answer_only = conditions->answer_only};
 }
 
@@ -104,13 +133,8 @@ bool device_reset(const char *path, const device_conditions *conditions, device_
     }
     set_up(&folder, conditions);
     AUTO_BUFFER errors = {0};
-    const process_request request = {.arguments = qemu_arguments,
-                                     .folder = path,
-                                     .output_file = conditions->console,
-                                     .errors = &errors,
-                                     .timeout = conditions->timeout};
     process_result result;
-    if (!process_run(&request, &result)) {
+    if (!run_qemu(path, conditions, &errors, &result)) {
         return false;
     }
     const virt_report *report = &hidden_page(&folder)->report;

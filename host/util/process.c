@@ -31,6 +31,12 @@ double process_clock(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+/* dup2() onto the same number would leave the descriptor to be closed on exec. */
+static bool share(int file) {
+    return file == 0 ||
+           (dup2(file, PROCESS_SHARED_FILE) >= 0 && fcntl(PROCESS_SHARED_FILE, F_SETFD, 0) == 0);
+}
+
 static _Noreturn void become(const process_request *request, const streams *files) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (const char *const *entry = request->environment; entry != NULL && *entry != NULL;
@@ -41,7 +47,7 @@ static _Noreturn void become(const process_request *request, const streams *file
     output = request->output != NULL ? files->output : output;
     if (dup2(files->input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
         (request->errors == NULL || dup2(files->errors, STDERR_FILENO) >= 0) &&
-        (request->folder == NULL || chdir(request->folder) == 0)) {
+        share(request->shared_file) && (request->folder == NULL || chdir(request->folder) == 0)) {
         execvp(request->arguments[0], (char *const *)request->arguments);
     }
     const int cause = errno;

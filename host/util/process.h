@@ -6,6 +6,9 @@
 
 #include "host/util/buffer.h"
 
+/* The descriptor under which a program finds its request's `shared_file`. */
+#define PROCESS_SHARED_FILE 3
+
 typedef struct {
     const char *const *arguments;   /* ends with NULL; the first is looked up in PATH */
     const char *const *environment; /* "NAME=value" additions, ending with NULL; or NULL */
@@ -14,6 +17,7 @@ typedef struct {
     buffer *output;                 /* takes its standard output, up to 64 MiB; or NULL */
     int output_file;                /* without `output`: a descriptor for it, or 0 to drop it */
     buffer *errors;                 /* takes its standard error; NULL to share ours */
+    int shared_file;                /* a descriptor for it to inherit, or 0 */
     double timeout;                 /* in seconds; 0 for none */
 } process_request;
 
