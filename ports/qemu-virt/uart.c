@@ -1,14 +1,24 @@
-/* The 16550 UART, polled. */
+/* The 16550 UART. It takes no interrupts, though its request for one ends a wait for input. */
 #include "ports/qemu-virt/drivers.h"
 
 enum {
     DATA = 0,
+    INTERRUPT_ENABLE = 1,
     LINE_STATUS = 5,
     RECEIVED = 0x01,
     READY_TO_SEND = 0x20,
+
+    /* The platform-level interrupt controller, in words, for hart 0 in M-mode. */
+    PLIC = 0x0C000000,
+    UART_SOURCE = 10,
+    PLIC_PRIORITY = UART_SOURCE,
+    PLIC_ENABLE = 0x2000 / 4,
+    PLIC_CLAIM = 0x200004 / 4,
+    MIE_EXTERNAL = 1 << 11,
 };
 
 static volatile uint8_t *const uart = (volatile uint8_t *)VIRT_UART;
+static volatile uint32_t *const plic = (volatile uint32_t *)PLIC;
 
 void virt_uart_write(const void *data, uint32_t size) {
     for (uint32_t i = 0; i < size; i++) {
@@ -18,8 +28,20 @@ void virt_uart_write(const void *data, uint32_t size) {
     }
 }
 
+/* Halts the core until a byte may have come. mstatus.MIE is clear, so no trap is taken. */
+static void doze(void) {
+    plic[PLIC_PRIORITY] = 1;
+    plic[PLIC_ENABLE] = 1U << UART_SOURCE;
+    uart[INTERRUPT_ENABLE] = RECEIVED;
+    __asm__ volatile("csrs mie, %0; wfi; csrc mie, %0" : : "r"(MIE_EXTERNAL) : "memory");
+    uart[INTERRUPT_ENABLE] = 0;
+    const uint32_t source = plic[PLIC_CLAIM];
+    plic[PLIC_CLAIM] = source;
+}
+
 uint8_t virt_uart_read(void) {
     while ((uart[LINE_STATUS] & RECEIVED) == 0) {
+        doze();
     }
     return uart[DATA];
 }
