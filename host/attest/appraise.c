@@ -60,6 +60,7 @@ unsigned evidence_appraise(const evidence *token, const expectation *expected) {
     }
     const bool failed[CHECK_COUNT] = {
         [CHECK_NONCE] = !nonce_matches(&claims->nonce, expected->nonce),
+        [CHECK_FRESH] = expected->fresh && claims->measure != PQB_MEASURE_FRESH,
         [CHECK_MEASUREMENT] = !image_matches(claims, expected->image),
         [CHECK_HANDOFF] = claims->handoff != identity->handoff,
         [CHECK_PMP] = !pmp_matches(claims, identity->board),

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     const device_identity *identity;
     span nonce;
+    bool fresh;               /* whether the challenge asked for the image to be hashed afresh */
     const known_image *image; /* the one with the claimed digest; NULL if there is none */
     bool bundle_known;        /* whether the verifier accepts the claimed bundle */
     uint32_t least_epoch;     /* a bundle signed by the spare root key is above any */
@@ -46,6 +47,7 @@ typedef struct {
     X(FORMAT, "format", "it is not an evidence token")                                             \
     X(SIGNATURE, "signature", "the token is not signed by this device")                            \
     X(NONCE, "nonce", "the token answers another challenge")                                       \
+    X(FRESH, "fresh", "the image was not hashed afresh")                                           \
     X(MEASUREMENT, "measurement", "the device runs an unknown image")                              \
     X(HANDOFF, "handoff", "the hand-off is not the one that was provisioned")                      \
     X(PMP, "pmp", "the PMP registers are not the board's layout")                                  \

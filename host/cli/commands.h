@@ -12,6 +12,7 @@
     /* devices */ \
     X(provision) \
     X(run) \
+    X(attest) \
     \
     /* policies */ \
     X(policy_check) \

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "host/attest/identity.h"
 #include "host/cli/commands.h"
 #include "host/device/device.h"
 #include "host/keys/key_folder.h"
@@ -62,16 +63,22 @@ static bool read_options(const cli_args *args, device_contents *contents) {
                 "--bundle and --policy exclude each other: a bundle holds its policy");
 }
 
-static void report(const char *folder, const device_contents *contents,
+static bool report(const char *folder, const device_contents *contents,
                    const pqb_bundle_head *head) {
     const board *target = contents->board;
     const char *handoff = handoff_name(contents->handoff);
+    device_identity identity;
+    if (!identity_read(folder, &identity)) {
+        return false;
+    }
+    AUTO_TEXT id = text_hex(identity.id, sizeof identity.id);
     output_text("Provisioned %s: board %s, hand-off %s, policy %s, epoch %u.\n"
-                "Its first boot admits the image.\n",
-                folder, target->name, handoff, head->policy.name, head->epoch);
-    output_json(json_pack("{so ss ss so sI}", "device", json_text(folder), "board", target->name,
-                          "handoff", handoff, "policy", json_text(head->policy.name), "epoch",
-                          (json_int_t)head->epoch));
+                "Its id is %s. Its first boot admits the image.\n",
+                folder, target->name, handoff, head->policy.name, head->epoch, id);
+    output_json(json_pack("{so ss ss ss so sI}", "device", json_text(folder), "id", id, "board",
+                          target->name, "handoff", handoff, "policy", json_text(head->policy.name),
+                          "epoch", (json_int_t)head->epoch));
+    return true;
 }
 
 static bool run(const cli_args *args) {
@@ -95,11 +102,8 @@ static bool run(const cli_args *args) {
     }
     contents.bundle = opened.bytes;
     contents.image = pqb_source_memory(image.data, (uint32_t)image.size);
-    if (!device_provision(args->operands[0], &contents)) {
-        return false;
-    }
-    report(args->operands[0], &contents, &opened.head);
-    return true;
+    return device_provision(args->operands[0], &contents) &&
+           report(args->operands[0], &contents, &opened.head);
 }
 
 static const cli_option options[] = {
@@ -127,7 +131,8 @@ const cli_command provision_command = {
     .details =
         "The device gets the bundle given by --bundle, or else the one inside the image. With\n"
         "neither, or with --policy, a bundle of epoch 1 is signed with the root's private key.\n"
-        "The folder can be copied or moved. It holds the device's secret.",
+        "The folder can be copied or moved. It holds the device's secret. Its " IDENTITY_FILE "\n"
+        "is public, and is what a fleet enrols.",
     .options = options,
     .run = run,
 };

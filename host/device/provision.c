@@ -6,12 +6,25 @@
 #include <string.h>
 
 #include "core/factory.h"
+#include "host/attest/known.h"
 #include "host/device/device.h"
 #include "host/device/folder.h"
 #include "host/util/error.h"
 #include "host/util/file.h"
 #include "host/util/names.h"
 #include "ports/qemu-virt/map.h"
+
+/* What a verifier needs, which it must not take from the flash that it judges. */
+static bool record(const device_folder *folder, const device_contents *contents) {
+    device_identity identity = {.board = contents->board, .handoff = contents->handoff};
+    const span bundle = {contents->bundle.mapped, contents->bundle.size};
+    const span image = {contents->image.mapped, contents->image.size};
+    memcpy(identity.product_class, bundle.data + offsetof(pqb_bundle_head, product_class),
+           sizeof identity.product_class);
+    return identity_derive(&identity, folder->port.secret) &&
+           identity_write(folder->path, &identity) &&
+           known_record(folder->path, contents->roots, bundle, image);
+}
 
 static bool fill(const char *path, const char *name, const device_contents *contents) {
     AUTO_TEXT relative = text_format("boards/%s/boot.bin", contents->board->name);
@@ -32,7 +45,7 @@ static bool fill(const char *path, const char *name, const device_contents *cont
     if (result != PQB_OK) {
         return FAIL(STATUS_REFUSED, "%s: %s", name, reason_explanation(result));
     }
-    return device_folder_sync(&folder);
+    return record(&folder, contents) && device_folder_sync(&folder);
 }
 
 bool device_provision(const char *folder, const device_contents *contents) {

@@ -1,5 +1,6 @@
 #include "core/image.h"
 #include "core/journal.h"
+#include "host/attest/known.h"
 #include "host/device/device.h"
 #include "host/device/folder.h"
 #include "host/util/error.h"
@@ -42,7 +43,8 @@ bool device_read_image(const board *target, const char *path, buffer *image) {
 
 bool device_stage(const char *path, const buffer *image) {
     AUTO_DEVICE folder = {0};
-    if (!device_folder_open(&folder, path)) {
+    if (!device_folder_open(&folder, path) ||
+        !known_record(path, folder.port.roots, (span){0}, span_of(image))) {
         return false;
     }
     pqb_meter meter = {0};

@@ -1,0 +1,96 @@
+#include <openssl/rand.h>
+#include <string.h>
+
+#include "host/attest/challenge.h"
+#include "host/attest/json_file.h"
+#include "host/attest/known.h"
+#include "host/attest/report.h"
+#include "host/cli/commands.h"
+#include "host/device/device.h"
+#include "host/keys/key.h"
+#include "host/util/file.h"
+
+enum {
+    NONCE_SIZE = 32,
+    TOKEN_FILE_LIMIT = 65536,
+};
+
+static bool choose_nonce(const cli_args *args, pqb_nonce *nonce) {
+    const char *text = cli_value(args, "nonce");
+    if (text == NULL && cli_flag(args, "token")) {
+        return FAIL(STATUS_USAGE, "--token needs --nonce, the challenge that it must answer");
+    }
+    if (text == NULL) {
+        nonce->size = NONCE_SIZE;
+        return RAND_bytes(nonce->bytes, NONCE_SIZE) == 1 || openssl_fail("make a nonce");
+    }
+    const size_t size = strlen(text) / 2;
+    nonce->size = (uint32_t)size;
+    return (size >= PQB_NONCE_MIN && size <= PQB_NONCE_MAX &&
+            hex_parse(text, nonce->bytes, size)) ||
+           FAIL(STATUS_USAGE, "--nonce: '%s' is not %d to %d bytes in hexadecimal", text,
+                PQB_NONCE_MIN, PQB_NONCE_MAX);
+}
+
+static bool obtain(const cli_args *args, const expectation *expected, buffer *token) {
+    const char *saved = cli_value(args, "token");
+    const char *save = cli_value(args, "save");
+    if (saved != NULL) {
+        return save == NULL ? file_read(saved, TOKEN_FILE_LIMIT, token)
+                            : FAIL(STATUS_USAGE, "--token and --save exclude each other");
+    }
+    const pqb_measure measure = expected->fresh ? PQB_MEASURE_FRESH : PQB_MEASURE_AT_BOOT;
+    if (!device_challenge(args->operands[0], expected->nonce, measure, token)) {
+        report_no_evidence();
+        return false;
+    }
+    return save == NULL || file_write(save, token->data, token->size, 0666);
+}
+
+static bool appraise(const cli_args *args, span bytes, expectation expected) {
+    const char *folder = args->operands[0];
+    const char *name = cli_flag(args, "token") ? cli_value(args, "token") : folder;
+    evidence token;
+    known_image image;
+    if (!evidence_parse(bytes, &token)) {
+        return report_appraisal(name, NULL, 1U << CHECK_FORMAT);
+    }
+    return known_look_up(folder, &token.claims, &image, &expected) &&
+           report_appraisal(name, &token.claims, evidence_appraise(&token, &expected));
+}
+
+static bool run(const cli_args *args) {
+    device_identity identity;
+    pqb_nonce nonce = {0};
+    expectation expected = {.identity = &identity, .fresh = cli_flag(args, "fresh")};
+    AUTO_BUFFER token = {0};
+    if (!choose_nonce(args, &nonce) ||
+        !cli_number(args, "least-epoch", 0, PQB_MAX_EPOCH, &expected.least_epoch) ||
+        !cli_number(args, "least-counter", 0, UINT32_MAX, &expected.least_counter) ||
+        device_board(args->operands[0]) == NULL || !identity_read(args->operands[0], &identity)) {
+        return false;
+    }
+    expected.nonce = (span){nonce.bytes, nonce.size};
+    return obtain(args, &expected, &token) && appraise(args, span_of(&token), expected);
+}
+
+static const cli_option options[] = {
+    {.name = "fresh", .help = "require the image hashed afresh, not as its boot checked it"},
+    {.name = "save", .values = "FILE", .help = "keep the token, a COSE_Sign1, in this file"},
+    {.name = "token", .values = "FILE", .help = "appraise a saved token; the device is not run"},
+    {.name = "nonce", .values = "HEX", .help = "the challenge, of 8 to 64 bytes (random)"},
+    {.name = "least-epoch", .values = "N", .help = "distrust a bundle of a lower epoch"},
+    {.name = "least-counter", .values = "N", .help = "distrust an image with a lower counter"},
+    {0},
+};
+
+const cli_command attest_command = {
+    .name = "attest",
+    .operands = "DEVICE",
+    .summary = "Challenge a device, and appraise its evidence",
+    .details =
+        "The bootloader answers, and the application is not started. The evidence is judged\n"
+        "by what 'provision' and 'run --stage' recorded outside the device's flash.",
+    .options = options,
+    .run = run,
+};
