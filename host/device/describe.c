@@ -24,11 +24,11 @@ typedef struct {
 /* What failed in this boot, if anything did, or else what chose its mode. */
 static reason reason_of(const device_boot *boot) {
     const pqb_status *status = &boot->status;
-    if (!reported(boot)) {
-        return (reason){endings[boot->ending], "the bootloader did not finish"};
-    }
     if (status->failure != PQB_NO_FAILURE) {
         return (reason){reason_name(status->failure), reason_explanation(status->failure)};
+    }
+    if (!reported(boot)) {
+        return (reason){endings[boot->ending], "the bootloader did not finish"};
     }
     if (status->mode == PQB_MODE_NONE) {
         return (reason){"admission", "the bundle and all three signatures were checked"};

@@ -1,0 +1,57 @@
+/* Leaves a virtio entropy device (virtio 1.1, 4.2.4 and 5.4) with a queue of buffers to fill, after
+ * seeing it fill the first. The test reads how many it filled from `queue.used_index`. */
+#include "ports/qemu-virt/map.h"
+
+#include <stdint.h>
+
+#define REGISTER(offset) (*(volatile uint32_t *)(VIRT_DMA_DEVICES + 0x7000 + (offset)))
+
+enum {
+    PAGE_SIZE = 4096,
+    BUFFERS = 8,
+    DEVICE_WRITES = 2,
+
+    GUEST_PAGE_SIZE = 0x28,
+    QUEUE_SIZE = 0x38,
+    QUEUE_ALIGN = 0x3C,
+    QUEUE_PAGE = 0x40,
+    QUEUE_NOTIFY = 0x50,
+    STATUS = 0x70,
+    STATUS_DRIVER_OK = 7,
+};
+
+typedef struct {
+    struct {
+        uint64_t address;
+        uint32_t size;
+        uint16_t flags;
+        uint16_t next;
+    } descriptors[BUFFERS];
+    uint16_t available_flags;
+    uint16_t available_index;
+    uint16_t available[BUFFERS];
+    _Alignas(PAGE_SIZE) uint16_t used_flags;
+    uint16_t used_index;
+} virtqueue;
+
+static volatile virtqueue queue;
+static uint32_t filled[BUFFERS];
+
+int main(void) {
+    for (unsigned i = 0; i < BUFFERS; i++) {
+        queue.descriptors[i].address = (uintptr_t)&filled[i];
+        queue.descriptors[i].size = sizeof filled[i];
+        queue.descriptors[i].flags = DEVICE_WRITES;
+        queue.available[i] = (uint16_t)i;
+    }
+    queue.available_index = BUFFERS;
+    REGISTER(GUEST_PAGE_SIZE) = PAGE_SIZE;
+    REGISTER(QUEUE_SIZE) = BUFFERS;
+    REGISTER(QUEUE_ALIGN) = PAGE_SIZE;
+    REGISTER(QUEUE_PAGE) = (uintptr_t)&queue / PAGE_SIZE;
+    REGISTER(STATUS) = STATUS_DRIVER_OK;
+    REGISTER(QUEUE_NOTIFY) = 0;
+    while (queue.used_index == 0) {
+    }
+    return 0;
+}
