@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "crypto/verdict.h"
+#include "host/bench/monitor_call.h"
 #include "host/bench/sample.h"
 #include "host/util/error.h"
 #include "host/util/file.h"
@@ -46,6 +47,7 @@ static const operation operations[] = {
     {"slhdsa256s-verify", BENCH_SLHDSA256S, BENCH_DIRECT},
     {"mldsa44-keygen", BENCH_MLDSA44, BENCH_KEYGEN},
     {"mldsa44-sign", BENCH_MLDSA44, BENCH_SIGN},
+    {BENCH_MONITOR_CALL, BENCH_ALGORITHMS, BENCH_DIRECT},
 };
 
 const char *bench_name(size_t index) {
@@ -67,7 +69,9 @@ static bool plan(const char *name, size_t keys, bench_result *result) {
         return FAIL(STATUS_USAGE, "unknown operation '%s'; see 'pqboot bench --help'", name);
     }
     *result = (bench_result){.name = chosen->name, .count = keys};
-    if (chosen->algorithm < BENCH_HMAC) {
+    if (chosen->algorithm == BENCH_ALGORITHMS) {
+        result->count = 0; /* no job: it has firmware of its own */
+    } else if (chosen->algorithm < BENCH_HMAC) {
         result->bytes = BENCH_BULK_SIZE;
         result->count = 1;
     } else if (keys == 0 && chosen->step == BENCH_SIGN) {
@@ -181,9 +185,12 @@ bool bench_run(const char *const *names, size_t count, bench_keys keys, bench_re
     for (size_t i = 0; done && i < count; i++) {
         done = add_jobs(&results[i], seed, &jobs);
     }
-    done = done && exchange(firmware, &jobs, job_count, &reports);
-    for (size_t i = 0, first = 0; done && i < count; first += results[i++].count) {
-        done = summarise((const bench_report *)reports.data + first, &results[i]);
+    done = done && (job_count == 0 || exchange(firmware, &jobs, job_count, &reports));
+    for (size_t i = 0, first = 0; done && i < count; i++) {
+        const size_t jobs_run = results[i].count;
+        done = jobs_run == 0 ? bench_monitor_call(&results[i])
+                             : summarise((const bench_report *)reports.data + first, &results[i]);
+        first += jobs_run;
     }
     return done;
 }

@@ -66,7 +66,8 @@ const cli_command bench_command = {
                "  ALG-verify, ALG-verify-streamed, ALG-prepare   ALG is ed25519, mldsa44,\n"
                "                                                 mldsa65 or mldsa87\n"
                "  slhdsa128s-verify, slhdsa256s-verify\n"
-               "  mldsa44-keygen, mldsa44-sign\n\n"
+               "  mldsa44-keygen, mldsa44-sign\n"
+               "  monitor-call                                   an empty call, there and back\n\n"
                "A signature's figure is the mean over 8 keys (2 for SLH-DSA, 200 for\n"
                "mldsa44-sign), each signing 32 bytes. RAM is the stack plus the work area.\n"
                "Tables are a prepared key's flash.",

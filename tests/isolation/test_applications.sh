@@ -132,4 +132,11 @@ test_the_monitor_reads_a_slot() {
     expect_console $((0x96F3B83D))
 }
 
+test_the_benchmark_measures_a_monitor_call() {
+    expect 0 pqboot bench --json monitor-call sha256
+    # It saves and restores 31 registers.
+    expect_boots 'first | .name == "monitor-call" and .instructions > 62 and .stack >= 124'
+    expect_json '.name == "sha256" and .instructions > 65536'
+}
+
 run_tests
