@@ -6,7 +6,7 @@
 #include "examples/console.h"
 #include "pqboot/reason.h"
 
-static void *way_back[5];
+bool attempt_traps(uintptr_t address, attempt_action *action);
 
 void attempt_load(uintptr_t address) {
     (void)*(const volatile uint32_t *)address;
@@ -29,11 +29,6 @@ void attempt_report(const char *verb, const char *object, const char *why) {
     print(why != NULL ? ")\n" : "\n");
 }
 
-/* The trap vector. Interrupts are off anyway, so it needs no mret. */
-__attribute__((aligned(4))) static void on_trap(void) {
-    __builtin_longjmp(way_back, 1);
-}
-
 static const char *exception_name(uintptr_t cause) {
     switch (cause) {
     case PQB_MCAUSE_FETCH_FAULT:
@@ -50,17 +45,7 @@ static const char *exception_name(uintptr_t cause) {
 }
 
 const char *attempt_catch(attempt_action *action, uintptr_t address) {
-    static uintptr_t usual_vector;
-    const char *why = NULL;
-    usual_vector = PQB_CSR_READ(mtvec);
-    if (__builtin_setjmp(way_back) == 0) {
-        PQB_CSR_WRITE(mtvec, on_trap);
-        action(address);
-    } else {
-        why = exception_name(PQB_CSR_READ(mcause));
-    }
-    PQB_CSR_WRITE(mtvec, usual_vector);
-    return why;
+    return attempt_traps(address, action) ? exception_name(PQB_CSR_READ(mcause)) : NULL;
 }
 
 void attempt(const char *verb, const char *object, attempt_action *action, uintptr_t address) {

@@ -10,6 +10,7 @@ enum {
     A0 = 10,
     A1 = 11,
     ECALL_SIZE = 4,
+    MARK_SIZE = 4,
 };
 
 static struct {
@@ -65,7 +66,7 @@ void pqb_monitor_trap(pqb_frame *frame) {
         pass_on(frame, cause, pc);
         return;
     }
-    PQB_CSR_WRITE(mepc, pc + ECALL_SIZE + sizeof PQB_CALL_MARK);
+    PQB_CSR_WRITE(mepc, pc + ECALL_SIZE + MARK_SIZE);
     const pqb_call_result result = pqb_monitor_serve(&frame->x[A0]);
     frame->x[A0] = result.status;
     frame->x[A1] = result.value;

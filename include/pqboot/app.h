@@ -28,8 +28,8 @@ pqb_err pqb_app_request_install(void);
 
 uint32_t pqb_app_sector_size(void);
 
-/* Raises the stored threat level. If it is that high already, this returns PQB_OK; if not, the
- * device restarts, so that the bootloader can store it. */
+/* Raises the stored threat level. Under the `locked` hand-off the device restarts so that the
+ * bootloader can store it, unless it is that high already and no check-in is pending. */
 pqb_err pqb_app_report_threat(pqb_threat level);
 
 /* Restarts through the bootloader. That installs a requested update, and reverts an unconfirmed

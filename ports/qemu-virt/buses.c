@@ -3,7 +3,7 @@
 #include "ports/qemu-virt/drivers.h"
 
 #define CONFIG(type, function, offset)                                                             \
-    (*(volatile type *)(uintptr_t)(VIRT_PCI_CONFIG + (function)*0x1000U + (offset)))
+    (*(volatile __typeof__(type) *)(uintptr_t)(VIRT_PCI_CONFIG + (function)*0x1000U + (offset)))
 
 enum {
     VIRTIO_STRIDE = 0x1000,

@@ -1,8 +1,8 @@
 /* The watchdog of Intel's 6300ESB, on PCI. It counts down two stages, and then resets the board. */
 #include "ports/qemu-virt/drivers.h"
 
-#define CONFIG(type, offset) (*(volatile type *)(VIRT_WATCHDOG_CONFIG + (offset)))
-#define REGISTER(type, offset) (*(volatile type *)(VIRT_WATCHDOG + (offset)))
+#define CONFIG(type, offset) (*(volatile __typeof__(type) *)(VIRT_WATCHDOG_CONFIG + (offset)))
+#define REGISTER(type, offset) (*(volatile __typeof__(type) *)(VIRT_WATCHDOG + (offset)))
 
 enum {
     PCI_COMMAND = 0x04,

@@ -7,7 +7,7 @@
 #define SHOW(instructions, operand)                                                                \
     do {                                                                                           \
         uintptr_t value = (operand);                                                               \
-        __asm__ volatile(instructions : "+r"(value) : : "t0");                                     \
+        __asm__ volatile("" instructions "\n" : "+r"(value) : : "t0");                             \
         show(instructions, value);                                                                 \
     } while (0)
 

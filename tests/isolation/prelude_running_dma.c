@@ -30,11 +30,13 @@ typedef struct {
     uint16_t available_flags;
     uint16_t available_index;
     uint16_t available[BUFFERS];
-    _Alignas(PAGE_SIZE) uint16_t used_flags;
+    uint8_t rest_of_page[PAGE_SIZE - 18 * BUFFERS - 4];
+    uint16_t used_flags;
     uint16_t used_index;
+    uint32_t used[2 * BUFFERS + 1];
 } virtqueue;
 
-static volatile virtqueue queue;
+static _Alignas(PAGE_SIZE) volatile virtqueue queue;
 static uint32_t filled[BUFFERS];
 
 int main(void) {

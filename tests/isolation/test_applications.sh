@@ -22,7 +22,7 @@ test_a_preemptive_kernel_runs() {
 }
 
 shows_the_core() {
-    sign "$programs/core.bin" 1.0.0
+    sign "$programs/show-core.bin" 1.0.0
     provision "$1"
     run 0
     grep -qx 'done' err
@@ -35,7 +35,7 @@ test_the_monitor_imitates_machine_mode() {
 
 updates_itself() {
     sign "$examples/hello.bin" 2.0.0
-    cat "$programs/client.bin" app.img <(head -c 1000 /dev/zero) >stager.bin
+    cat "$programs/use-client.bin" app.img <(head -c 1000 /dev/zero) >stager.bin
     sign stager.bin 1.1.0
     provision "$1"
     run 0
@@ -57,7 +57,7 @@ test_the_library_stages_and_confirms() {
 
 # try_client MINOR: installs the client, in that role, over whatever `device` holds.
 try_client() {
-    sign "$programs/client.bin" "2.$1.0"
+    sign "$programs/use-client.bin" "2.$1.0"
     run 0 --stage app.img
 }
 
@@ -82,7 +82,7 @@ test_a_trial_ends_by_watchdog_or_fault_and_outlasts_sleep() {
 }
 
 reports_a_threat() {
-    sign "$programs/client.bin" 1.8.0
+    sign "$programs/use-client.bin" 1.8.0
     provision "$1"
     run 0
     expect_console 1
@@ -96,7 +96,7 @@ test_a_threat_report_restarts_only_under_locked() {
 }
 
 reaches_the_link() {
-    sign "$programs/client.bin" 1.7.0
+    sign "$programs/use-client.bin" 1.7.0
     provision "$1"
     extend_qemu -chardev file,id=link,path=sent -device pci-serial,addr=0x1e,chardev=link
     run 0
@@ -108,7 +108,7 @@ test_the_link_is_reachable() {
 }
 
 test_pmp_faults_raise_the_threat_and_then_write_nothing() {
-    sign "$programs/client.bin" 1.5.0
+    sign "$programs/use-client.bin" 1.5.0
     provision monitor
     run 1
     expect_boots '[.[].threat | values] == ["low", "elevated", "high"]'
@@ -119,14 +119,14 @@ test_pmp_faults_raise_the_threat_and_then_write_nothing() {
 }
 
 test_a_vector_that_cannot_run_resets_the_board() {
-    sign "$programs/client.bin" 1.6.0
+    sign "$programs/use-client.bin" 1.6.0
     provision monitor
     run 1
     expect_boots '.[1].cause == "fault"'
 }
 
 test_the_monitor_reads_a_slot() {
-    sign "$programs/client.bin" 1.9.0
+    sign "$programs/use-client.bin" 1.9.0
     provision monitor
     run 0
     expect_console $((0x96F3B83D))
