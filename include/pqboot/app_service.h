@@ -14,7 +14,7 @@
  *     }
  *
  * An asking call returns PQB_OK if an answer waits, whose own result may still be a refusal. It
- * replaces any answer that was not collected. */
+ * replaces any answer that was not collected, and so may a threat report. */
 #ifndef PQBOOT_APP_SERVICE_H
 #define PQBOOT_APP_SERVICE_H
 
