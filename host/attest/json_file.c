@@ -20,14 +20,14 @@ json_t *json_file_read(const char *path, int version) {
     json_error_t error;
     AUTO_JSON object =
         json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &error);
-    int found = 0;
-    if (object == NULL ||
-        json_unpack_ex(object, &error, 0, "{si}", "format_version", &found) != 0) {
-        FAIL(STATUS_USAGE, "%s: %s", path, error.text);
+    if (object == NULL) {
+        FAIL(STATUS_USAGE, "%s: it is not JSON: %s", path, error.text);
         return NULL;
     }
+    const json_int_t found = json_integer_value(json_object_get(object, "format_version"));
     if (found != version) {
-        FAIL(STATUS_USAGE, "%s: format version %d needs a later pqboot", path, found);
+        FAIL(STATUS_USAGE, "%s: its 'format_version' %s", path,
+             found > version ? "needs a later pqboot" : "is missing or not valid");
         return NULL;
     }
     return json_incref(object);
