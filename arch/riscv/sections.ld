@@ -6,7 +6,7 @@ SECTIONS {
     .text : {
         KEEP(*(.text.start))
         *(.text .text.* .rodata .rodata.* .srodata .srodata.*)
-        . = ALIGN(4);
+        . = ALIGN(8); /* as .data is, so that the binary has no gap */
     } > FLASH
 
     .stack (NOLOAD) : {

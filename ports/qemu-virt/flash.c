@@ -51,7 +51,7 @@ bool virt_flash_write(void *context, uint32_t offset, const void *data, uint32_t
             return false;
         }
     }
-    return size == 0 || program(word_at(offset), data, size / 4);
+    return size < 4 || program(word_at(offset), data, size / 4);
 }
 
 bool virt_flash_erase(void *context, uint32_t offset) {

@@ -9,7 +9,6 @@ enum {
     READY_TO_SEND = 0x20,
 
     /* The platform-level interrupt controller, in words, for hart 0 in M-mode. */
-    PLIC = 0x0C000000,
     UART_SOURCE = 10,
     PLIC_PRIORITY = UART_SOURCE,
     PLIC_ENABLE = 0x2000 / 4,
@@ -18,7 +17,7 @@ enum {
 };
 
 static volatile uint8_t *const uart = (volatile uint8_t *)VIRT_UART;
-static volatile uint32_t *const plic = (volatile uint32_t *)PLIC;
+static volatile uint32_t *const plic = (volatile uint32_t *)VIRT_PLIC;
 
 void virt_uart_write(const void *data, uint32_t size) {
     for (uint32_t i = 0; i < size; i++) {

@@ -26,6 +26,14 @@ test_the_default_policy_is_default_and_secrets_differ() {
     [ "$(stat -c %a one)" = 700 ]
 }
 
+test_an_examples_elf_and_binary_hold_the_same_bytes() {
+    local name
+    for name in "$examples"/*.bin; do
+        sign 1.0.0 "${name%.bin}.elf" app.img
+        cmp --ignore-initial=0:512 --bytes="$(stat -c %s "$name")" "$name" app.img
+    done
+}
+
 test_provision_refuses_and_leaves_nothing() {
     local given=(--keys "$keys" --bundle "$(bundle paper)")
     new_device paper "$v1"

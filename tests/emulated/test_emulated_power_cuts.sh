@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# The real bootloader loses power inside its flash operations, and again while it recovers.
+# shellcheck source=tests/emulated/common.sh
+. "$PQBOOT_SOURCE/tests/emulated/common.sh"
+
+# cut_everywhere POINTS FILTER: `dev` is about to do some work. At each of that many points of it,
+# a copy loses power, at every other one twice, and must then start with the filter true.
+cut_everywhere() {
+    local points=$1 total point
+    cp -r --sparse=always dev saved
+    boots "$2"
+    # The last operation of an install begins the trial, and losing power then reverts it.
+    total=$(jq '.flash_operations - 1' out)
+    [ "$total" -ge "$points" ] || fail "only $total flash operations"
+    for point in $(seq "$points"); do
+        dd if=saved/flash.img of=dev/flash.img bs=512K count=9 conv=notrunc status=none
+        expect 0 pqboot run dev --json --cut-power $((point * total / points))
+        expect_json '.ending == "power-cut" and (.booted | not)'
+        if ((point % 2 == 0)); then
+            expect 0 pqboot run dev --json --cut-power $((point % 7 + 1))
+            expect_json '.ending == "power-cut"'
+        fi
+        boots "$2"
+    done
+    echo "cut the power at $points of $total flash operations"
+}
+
+# A device with 40 KiB of version 1, which takes two chunks to swap.
+larger_device() {
+    padded "$examples/hello.bin" 40000 old.bin
+    padded "$examples/no-confirm.bin" 45000 new.bin
+    sign 1.0.0 old.bin old.img
+    sign 2.0.0 new.bin new.img
+    new_device default old.img
+}
+
+test_an_install_always_finishes() {
+    larger_device
+    boots '.update == "postponed"' --stage new.img --battery 1
+    cut_everywhere 80 '.version == "2.0.0+0" and .trial and .counter == 16777216 and .threat == "low"'
+}
+
+test_a_revert_always_finishes() {
+    larger_device
+    boots .trial --stage new.img
+    cut_everywhere 30 '.version == "1.0.0+0" and (.trial | not) and .counter == 16777216 and .threat == "low"'
+}
+
+run_tests
