@@ -2,6 +2,7 @@
 
 #include "crypto/bytes.h"
 #include "crypto/chacha20.h"
+#include "crypto/declassify.h"
 #include "crypto/poly1305.h"
 
 enum {
@@ -48,6 +49,7 @@ pqb_verdict pqb_aead_open(const uint8_t key[PQB_AEAD_KEY_SIZE],
     authenticate(key, nonce, aad, aad_size, text, size, expected);
     pqb_verdict verdict = pqb_equal(expected, tag, sizeof expected);
     pqb_wipe(expected, sizeof expected);
+    pqb_declassify(&verdict, sizeof verdict); /* the sender sees whether it was accepted */
     if (verdict == PQB_VALID) {
         pqb_chacha20(key, nonce, TEXT_COUNTER, text, size);
     }

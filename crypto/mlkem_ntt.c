@@ -54,9 +54,10 @@ void pqb_mlkem_ntt(pqb_mlkem_poly *poly) {
             uint16_t *const middle = low + length;
             uint16_t *high = middle;
             do {
-                const uint32_t t = times(*high, factor);
-                *high++ = (uint16_t)(*low + Q - t);
-                *low = (uint16_t)(*low + t);
+                const uint32_t a = *low;
+                const uint32_t b = times(*high, factor);
+                *low = (uint16_t)(a + b);
+                *high++ = (uint16_t)(a + Q - b);
             } while (++low != middle);
         }
     }
@@ -94,10 +95,10 @@ void pqb_mlkem_inverse_ntt(pqb_mlkem_sum *sum) {
             uint32_t *const middle = low + length;
             uint32_t *high = middle;
             do {
-                const uint32_t t = *low;
-                *low = t + *high;
-                *high = times(*high + bound - t, factor);
-                high++;
+                const uint32_t a = *low;
+                const uint32_t b = *high;
+                *low = a + b;
+                *high++ = times(b + bound - a, factor);
             } while (++low != middle);
         }
     }

@@ -61,38 +61,6 @@ static void check_mlkem_key(int unused) {
                                                    vector_allocate(sizeof(pqb_xwing_work))));
 }
 
-static void check_x25519(int unused) {
-    (void)unused;
-    static const uint8_t base_point[PQB_X25519_SIZE] = {9};
-    const uint8_t *scalar = vector_sized_field("scalar", PQB_X25519_SIZE);
-    const uint8_t *u = vector_sized_field("u", PQB_X25519_SIZE);
-    uint8_t *out = output(PQB_X25519_SIZE);
-    const bool accepted = pqb_x25519(out, scalar, u);
-    vector_outcome("accept", accepted);
-    vector_outcome("not zero", !pqb_all(out, 0, PQB_X25519_SIZE));
-    if (accepted) {
-        vector_compare("shared", "out", out);
-    }
-    if (memcmp(u, base_point, sizeof base_point) == 0) {
-        out = output(PQB_X25519_SIZE);
-        pqb_x25519_public(out, scalar);
-        vector_compare("public", "out", out);
-    }
-}
-
-static void check_x25519_iterated(int unused) {
-    (void)unused;
-    uint8_t k[PQB_X25519_SIZE] = {9};
-    uint8_t u[PQB_X25519_SIZE] = {9};
-    for (uint32_t left = pqb_load_be32(vector_sized_field("iterations", 4)); left > 0; left--) {
-        uint8_t next[PQB_X25519_SIZE];
-        vector_outcome("accept", pqb_x25519(next, k, u));
-        memcpy(u, k, sizeof u);
-        memcpy(k, next, sizeof k);
-    }
-    vector_compare("iterated", "out", k);
-}
-
 /* X-Wing's vectors and HPKE's name their fields differently. */
 static void check_xwing(int is_hpke) {
     const vector_bytes bytes = vector_field("pk");
@@ -153,8 +121,6 @@ VECTOR_KIND(sha3_256, "sha3-256", check_sha3, PQB_SHA3_256_SIZE)
 VECTOR_KIND(sha3_512, "sha3-512", check_sha3, PQB_SHA3_512_SIZE)
 VECTOR_KIND(mlkem, "ml-kem-768-encaps", check_mlkem, 0)
 VECTOR_KIND(mlkem_key, "ml-kem-768-ekcheck", check_mlkem_key, 0)
-VECTOR_KIND(x25519, "x25519", check_x25519, 0)
-VECTOR_KIND(x25519_iterated, "x25519-iterated", check_x25519_iterated, 0)
 VECTOR_KIND(xwing, "x-wing", check_xwing, false)
 VECTOR_KIND(hpke_kem, "hpke-kem-647a", check_xwing, true)
 VECTOR_KIND(hpke_setup, "hpke-setup", check_hpke_setup, 0)

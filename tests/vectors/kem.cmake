@@ -2,6 +2,10 @@ foreach(kind sha3-256 sha3-512 chacha20 chacha20-poly1305 x25519 x25519-iterated
         ml-kem-768-encaps ml-kem-768-ekcheck x-wing hpke-kem-647a hpke-setup)
     pqb_vector_files(${kind} ${kind})
 endforeach()
+foreach(kind sha3-256 sha3-512 chacha20 chacha20-poly1305 field25519-ladder x25519
+        ml-kem-768-encaps ml-kem-768-ekcheck hpke-sender)
+    pqb_differential_test(${kind})
+endforeach()
 
 # The server's side needs OpenSSL, so it runs on the host alone.
 target_sources(vector_runner PRIVATE tests/kem/check_recipient.c tests/kem/keys.c)
