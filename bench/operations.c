@@ -1,5 +1,6 @@
 #include "bench/operations.h"
 
+#include "bench/encryption.h"
 #include "bench/measure.h"
 #include "crypto/bytes.h"
 #include "crypto/ed25519.h"
@@ -192,6 +193,9 @@ static bench_report run_signer(void) {
 }
 
 bench_report operation_run(void) {
+    if (input.job.algorithm >= BENCH_CHACHA20) {
+        return encryption_run();
+    }
     const algorithm *chosen = &algorithms[input.job.algorithm];
     set = chosen->set;
     verdict = PQB_INVALID;

@@ -9,7 +9,7 @@
 #define BENCH_REPORTS_FILE "reports"
 
 enum {
-    BENCH_PROTOCOL_VERSION = 2,
+    BENCH_PROTOCOL_VERSION = 3,
     BENCH_BULK_SIZE = 65536, /* also the most that any part of a job holds */
 };
 
@@ -26,11 +26,16 @@ typedef enum {
     BENCH_MLDSA87,
     BENCH_SLHDSA128S,
     BENCH_SLHDSA256S,
+    /* Encryption starts here. Each has its key; its message; its answer. */
+    BENCH_CHACHA20, /* key and nonce; plaintext; ciphertext */
+    BENCH_X25519,   /* u; scalar; shared secret */
+    BENCH_MLKEM768, /* public key; randomness; ciphertext and secret */
+    BENCH_HPKE,     /* public key and randomness; plaintext; ciphertext, tag and enc */
     BENCH_ALGORITHMS,
 } bench_algorithm;
 
 typedef enum {
-    BENCH_DIRECT,   /* hash, or verify straight from the public key */
+    BENCH_DIRECT,   /* hash, encrypt, or verify straight from the public key */
     BENCH_PREPARE,  /* expand the key */
     BENCH_PREPARED, /* verify with the expanded key */
     BENCH_KEYGEN,   /* ML-DSA-44 only: the key is a seed, and the answer its public key */

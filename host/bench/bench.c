@@ -10,6 +10,7 @@
 #include "host/util/error.h"
 #include "host/util/file.h"
 #include "host/util/process.h"
+#include "services/protocol.h"
 
 enum {
     USUAL_KEYS = 8,
@@ -47,6 +48,10 @@ static const operation operations[] = {
     {"slhdsa256s-verify", BENCH_SLHDSA256S, BENCH_DIRECT},
     {"mldsa44-keygen", BENCH_MLDSA44, BENCH_KEYGEN},
     {"mldsa44-sign", BENCH_MLDSA44, BENCH_SIGN},
+    {"chacha20", BENCH_CHACHA20, BENCH_DIRECT},
+    {"x25519", BENCH_X25519, BENCH_DIRECT},
+    {"mlkem768-encapsulate", BENCH_MLKEM768, BENCH_DIRECT},
+    {"hpke-seal", BENCH_HPKE, BENCH_DIRECT},
     {BENCH_MONITOR_CALL, BENCH_ALGORITHMS, BENCH_DIRECT},
 };
 
@@ -71,13 +76,15 @@ static bool plan(const char *name, size_t keys, bench_result *result) {
     *result = (bench_result){.name = chosen->name, .count = keys};
     if (chosen->algorithm == BENCH_ALGORITHMS) {
         result->count = 0; /* no job: it has firmware of its own */
-    } else if (chosen->algorithm < BENCH_HMAC) {
+    } else if (chosen->algorithm < BENCH_HMAC || chosen->algorithm == BENCH_CHACHA20) {
         result->bytes = BENCH_BULK_SIZE;
         result->count = 1;
     } else if (keys == 0 && chosen->step == BENCH_SIGN) {
         result->count = USUAL_SIGNING_KEYS;
     } else if (keys == 0) {
-        result->count = chosen->algorithm >= BENCH_SLHDSA128S ? USUAL_ROOT_KEYS : USUAL_KEYS;
+        const bool is_root =
+            chosen->algorithm == BENCH_SLHDSA128S || chosen->algorithm == BENCH_SLHDSA256S;
+        result->count = is_root ? USUAL_ROOT_KEYS : USUAL_KEYS;
     }
     return true;
 }
@@ -85,10 +92,12 @@ static bool plan(const char *name, size_t keys, bench_result *result) {
 /* Adds a job for each key of the result, with seeds that count up from `seed`. */
 static bool add_jobs(const bench_result *result, uint64_t seed, buffer *jobs) {
     const operation *chosen = operation_named(result->name);
+    const size_t size =
+        chosen->algorithm == BENCH_HPKE ? PQB_CHECKIN_PLAIN_SIZE : BENCH_MESSAGE_SIZE;
     for (size_t i = 0; i < result->count; i++) {
         __attribute__((cleanup(sample_free))) bench_sample sample = {0};
-        if (!sample_make(chosen->algorithm, seed + i,
-                         result->bytes > 0 ? result->bytes : BENCH_MESSAGE_SIZE, &sample)) {
+        if (!sample_make(chosen->algorithm, seed + i, result->bytes > 0 ? result->bytes : size,
+                         &sample)) {
             return false;
         }
         const bool is_keygen = chosen->step == BENCH_KEYGEN;

@@ -3,6 +3,9 @@
 #include <openssl/core_names.h>
 #include <openssl/evp.h>
 
+#include "crypto/mlkem.h"
+#include "host/hpke/hpke.h"
+#include "host/keys/key.h"
 #include "host/util/error.h"
 
 static const struct {
@@ -22,6 +25,10 @@ static const struct {
     [BENCH_MLDSA87] = {"ML-DSA-87", 32, 0},
     [BENCH_SLHDSA128S] = {"SLH-DSA-SHA2-128s", 48, 0},
     [BENCH_SLHDSA256S] = {"SLH-DSA-SHA2-256s", 96, 0},
+    [BENCH_CHACHA20] = {"ChaCha20", AEAD_KEY_SIZE + AEAD_NONCE_SIZE, 0},
+    [BENCH_X25519] = {"X25519", 32, 0},
+    [BENCH_MLKEM768] = {"ML-KEM-768", 64, 0},
+    [BENCH_HPKE] = {"HPKE", 64 + 32 + XWING_RANDOM_SIZE, 0},
 };
 
 /* Appends `size` bytes of digest to `out`. Only SHAKE has a choice of size. */
@@ -48,7 +55,7 @@ static bool authenticate(bench_algorithm algorithm, bench_sample *sample) {
 static EVP_PKEY *derive_key(bench_algorithm algorithm, uint8_t *secret) {
     const char *name = algorithms[algorithm].name;
     const size_t size = algorithms[algorithm].secret_size;
-    if (algorithm == BENCH_ED25519) {
+    if (algorithm == BENCH_ED25519 || algorithm == BENCH_X25519) {
         return EVP_PKEY_new_raw_private_key_ex(NULL, name, NULL, secret, size);
     }
     const OSSL_PARAM seed[] = {OSSL_PARAM_octet_string("seed", secret, size), OSSL_PARAM_END};
@@ -79,7 +86,86 @@ static bool sign(EVP_PKEY *key, bench_sample *sample) {
     return done;
 }
 
+static bool encrypt_stream(const uint8_t *secret, bench_sample *sample) {
+    buffer_append(&sample->key, secret, AEAD_KEY_SIZE + AEAD_NONCE_SIZE);
+    AUTO_BUFFER counter_and_nonce = {0};
+    buffer_extend(&counter_and_nonce, 0, 4);
+    buffer_append(&counter_and_nonce, secret + AEAD_KEY_SIZE, AEAD_NONCE_SIZE);
+    int size = (int)sample->message.size;
+    uint8_t *out = buffer_extend(&sample->answer, 0, sample->message.size);
+    EVP_CIPHER_CTX *context = EVP_CIPHER_CTX_new();
+    const bool done =
+        context != NULL &&
+        EVP_EncryptInit(context, EVP_chacha20(), secret, counter_and_nonce.data) == 1 &&
+        EVP_EncryptUpdate(context, out, &size, sample->message.data, size) == 1;
+    EVP_CIPHER_CTX_free(context);
+    return done;
+}
+
+static bool agree(uint8_t *secret, bench_sample *sample) {
+    AUTO_KEY peer = derive_key(BENCH_X25519, secret);
+    AUTO_KEY own = derive_key(BENCH_X25519, sample->message.data);
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(NULL, own, NULL);
+    size_t size = HPKE_SECRET_SIZE;
+    const bool done = context != NULL && peer != NULL && key_append_raw(peer, &sample->key) &&
+                      EVP_PKEY_derive_init(context) == 1 &&
+                      EVP_PKEY_derive_set_peer(context, peer) == 1 &&
+                      EVP_PKEY_derive(context, buffer_extend(&sample->answer, 0, size), &size) == 1;
+    EVP_PKEY_CTX_free(context);
+    return done;
+}
+
+static bool encapsulate(uint8_t *secret, bench_sample *sample) {
+    AUTO_KEY key = derive_key(BENCH_MLKEM768, secret);
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(NULL, key, NULL);
+    const OSSL_PARAM random[] = {
+        OSSL_PARAM_octet_string(OSSL_KEM_PARAM_IKME, sample->message.data, sample->message.size),
+        OSSL_PARAM_END};
+    size_t size = PQB_MLKEM_CIPHERTEXT_SIZE;
+    size_t secret_size = PQB_MLKEM_SECRET_SIZE;
+    uint8_t *out = buffer_extend(&sample->answer, 0, size + secret_size);
+    const bool done = context != NULL && key_append_raw(key, &sample->key) &&
+                      EVP_PKEY_encapsulate_init(context, random) == 1 &&
+                      EVP_PKEY_encapsulate(context, out, &size, out + size, &secret_size) == 1;
+    EVP_PKEY_CTX_free(context);
+    return done;
+}
+
+/* `secret` is the seeds of the recipient's two keys, then the sender's randomness. */
+static bool seal(uint8_t *secret, bench_sample *sample) {
+    uint8_t *scalar = secret + algorithms[BENCH_MLKEM768].secret_size;
+    const uint8_t *random = scalar + algorithms[BENCH_X25519].secret_size;
+    AUTO_KEY mlkem = derive_key(BENCH_MLKEM768, secret);
+    AUTO_KEY x25519 = derive_key(BENCH_X25519, scalar);
+    if (mlkem == NULL || x25519 == NULL || !key_append_raw(mlkem, &sample->key) ||
+        !key_append_raw(x25519, &sample->key)) {
+        return false;
+    }
+    buffer_append(&sample->key, random, XWING_RANDOM_SIZE);
+    AUTO_HPKE_SUITE suite = hpke_suite_new();
+    AUTO_XWING_KEY key = xwing_public_key(sample->key.data);
+    AUTO_HPKE_CONTEXT context;
+    const hpke_bytes plain = {sample->message.data, sample->message.size};
+    uint8_t *out = buffer_extend(&sample->answer, 0, plain.size + AEAD_TAG_SIZE + XWING_ENC_SIZE);
+    return suite != NULL && key != NULL &&
+           hpke_setup_sender(suite, key, random, HPKE_EMPTY, out + plain.size + AEAD_TAG_SIZE,
+                             &context) &&
+           hpke_seal(suite, &context, HPKE_EMPTY, plain, out);
+}
+
 static bool answer(bench_algorithm algorithm, uint8_t *secret, bench_sample *sample) {
+    switch (algorithm) {
+    case BENCH_CHACHA20:
+        return encrypt_stream(secret, sample);
+    case BENCH_X25519:
+        return agree(secret, sample);
+    case BENCH_MLKEM768:
+        return encapsulate(secret, sample);
+    case BENCH_HPKE:
+        return seal(secret, sample);
+    default:
+        break;
+    }
     if (algorithm >= BENCH_ED25519) {
         buffer_append(&sample->seed, secret, algorithms[algorithm].secret_size);
         EVP_PKEY *key = derive_key(algorithm, secret);

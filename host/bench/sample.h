@@ -12,7 +12,7 @@ typedef struct {
     buffer seed; /* of a private key */
     buffer key;  /* a public key or a MAC's key; empty for a hash */
     buffer message;
-    buffer answer; /* the signature, tag or digest */
+    buffer answer; /* the signature, tag or digest; for encryption, see bench_algorithm */
 } bench_sample;
 
 /* Derives the key and a message of `message_size` bytes from `seed`, and computes the answer.

@@ -13,7 +13,7 @@ test_every_operation_is_reported() {
     expect 0 pqboot bench --json --samples 1
     jq -es 'INDEX(.name) as $of
         | all(.instructions > 0 and .stack > 0 and .ram >= .stack)
-        and all("sha256", "sha512", "shake128", "shake256", "poly1305"; $of[.].bytes == 65536)
+        and all("sha256", "sha512", "shake128", "shake256", "poly1305", "chacha20"; $of[.].bytes == 65536)
         and all("ed25519", "mldsa44", "mldsa65", "mldsa87"; $of[. + "-prepare"].tables > 0
             and $of[. + "-verify"].instructions < $of[. + "-verify-streamed"].instructions)
         and all("slhdsa128s", "slhdsa256s"; $of[. + "-verify"] | .bytes == null and .ram < 1536)' \
@@ -46,7 +46,7 @@ test_a_wrong_answer_is_refused() {
     # shellcheck disable=SC2016 # the fake QEMU expands it
     fake_qemu 'printf 12345678 | dd of=jobs bs=1 seek=$(($(wc -c <jobs) - 16)) conv=notrunc status=none'
     for name in poly1305 ed25519-verify mldsa44-verify-streamed mldsa44-prepare mldsa44-keygen \
-        mldsa44-sign; do
+        mldsa44-sign chacha20 x25519 mlkem768-encapsulate hpke-seal; do
         expect_error 1 "$name: the device disagrees with OpenSSL" pqboot bench --samples 2 $name
     done
 }
