@@ -3,7 +3,8 @@ include(ExternalProject)
 find_package(PkgConfig REQUIRED)
 find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
-pkg_check_modules(HOST_LIBS REQUIRED IMPORTED_TARGET jansson libelf inih libcbor)
+pkg_check_modules(HOST_LIBS REQUIRED IMPORTED_TARGET jansson libelf inih libcbor
+    libcoap-3-notls sqlite3 libpq)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_compile_options(-O2 -g)

@@ -14,6 +14,9 @@
     X(run) \
     X(attest) \
     \
+    /* fleets */ \
+    X(serve) X(enroll) X(revoke) X(release) X(threat) X(fleet) \
+    \
     /* policies */ \
     X(policy_check) \
     X(policy_explain) \

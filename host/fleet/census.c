@@ -1,0 +1,167 @@
+#include "host/fleet/census.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <time.h>
+
+#include "host/attest/evidence.h"
+#include "host/fleet/blob.h"
+#include "host/signing/describe.h"
+#include "host/util/names.h"
+#include "host/util/output.h"
+
+static const char *const stage_names[STAGE_OUTSIDE + 1] = {
+#define STAGE_NAME(symbol, name) name,
+    STAGES(STAGE_NAME)
+#undef STAGE_NAME
+};
+
+bool census_take(census *self, fleet *from) {
+    if (!devices_list(from, &self->memory) || !rejections_list(from, &self->rejected) ||
+        !fleet_refresh(from)) {
+        return false;
+    }
+    self->fleet = from;
+    self->devices = (const fleet_device *)self->memory.data;
+    self->count = self->memory.size / sizeof(fleet_device);
+    return true;
+}
+
+void census_free(census *self) {
+    buffer_free(&self->memory);
+    buffer_free(&self->rejected);
+}
+
+static rejections rejections_by(const census *self, const fleet_device *device) {
+    const rejections all = rejections_in(&self->rejected);
+    size_t first = 0;
+    for (size_t end = all.count; first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        if (memcmp(all.items[middle].device, device->id, sizeof device->id) < 0) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    size_t count = 0;
+    while (first + count < all.count &&
+           memcmp(all.items[first + count].device, device->id, sizeof device->id) == 0) {
+        count++;
+    }
+    return (rejections){count != 0 ? all.items + first : NULL, count};
+}
+
+/* The release that says most about a device: the one that it is to get, or else the most preferred
+ * one that it runs, has rejected or would refuse. */
+static const fleet_release *find_concern(const census *self, const fleet_device *device,
+                                         standing *found) {
+    const rejections rejected = rejections_by(self, device);
+    const fleet_release *next = rollout_choose(self->fleet, device, rejected);
+    for (size_t i = 0; i < self->fleet->release_count; i++) {
+        const fleet_release *release = &self->fleet->releases[i];
+        *found = rollout_standing(self->fleet, release, device, rejected);
+        const bool concerns = found->stage != STAGE_OUTSIDE && found->stage != STAGE_AHEAD;
+        if (next != NULL ? release == next : concerns) {
+            return release;
+        }
+    }
+    *found = (standing){STAGE_OUTSIDE, PQB_NO_FAILURE};
+    return NULL;
+}
+
+/* Sets a key to the value if it applies, and otherwise to null. It takes the reference. */
+static void put(json_t *object, const char *key, bool applies, json_t *value) {
+    json_object_set(object, key, applies ? value : json_null());
+    json_decref(value);
+}
+
+static json_t *json_time(int64_t seconds) {
+    const time_t moment = (time_t)seconds;
+    struct tm parts;
+    char text[32] = "";
+    if (gmtime_r(&moment, &parts) != NULL) {
+        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    }
+    return json_string(text);
+}
+
+static json_t *json_version(const software *what) {
+    return json_string(version_name(version_unpack(what->version)).text);
+}
+
+static const char *distrust(const fleet_device *device) {
+    const unsigned failed = (unsigned)device->report.failed & ((1U << CHECK_COUNT) - 1);
+    return device->revoked ? "revoked" : appraisal_reason(failed);
+}
+
+json_t *census_device(const census *self, const fleet_device *device) {
+    const device_report *report = &device->report;
+    const bool seen = report->seen != 0;
+    standing place;
+    const fleet_release *release = find_concern(self, device, &place);
+    json_t *object = json_object();
+    put(object, "id", true, json_hex(device->id, sizeof device->id));
+    put(object, "version", seen, json_version(&report->runs));
+    put(object, "trusted", seen || device->revoked, json_boolean(distrust(device) == NULL));
+    put(object, "reason", true, json_text(distrust(device)));
+    put(object, "seen", seen, json_time(report->seen));
+    put(object, "battery", seen, json_integer(report->battery));
+    put(object, "mode", seen, json_text(mode_name((unsigned)report->mode)));
+    put(object, "threat", seen, json_text(threat_name((unsigned)report->threat)));
+    put(object, "alarm", seen, json_boolean(report->alarm != 0));
+    put(object, "release", release != NULL, json_integer(release != NULL ? release->id : 0));
+    put(object, "rollout", true, json_text(stage_names[place.stage]));
+    put(object, "why", true, json_text(reason_name(place.reason)));
+    put(object, "trial", seen, json_boolean(report->trial));
+    put(object, "last_failure", seen, json_text(reason_name((unsigned)report->last_failure)));
+    put(object, "counter", seen, json_integer(report->floor));
+    put(object, "epoch", seen, json_integer(report->runs.rank & PQB_MAX_EPOCH));
+    put(object, "image", seen, json_hex(report->runs.image, DIGEST_SIZE));
+    put(object, "class", true, describe_class(device->product_class));
+    put(object, "handoff", true, json_text(handoff_name((unsigned)device->handoff)));
+    put(object, "revoked", true, json_boolean(device->revoked));
+    return object;
+}
+
+json_t *census_release(const census *self, const fleet_release *release) {
+    json_int_t counts[STAGE_OUTSIDE + 1] = {0};
+    for (const fleet_device *device = self->devices; device != self->devices + self->count;
+         device++) {
+        counts[rollout_standing(self->fleet, release, device, rejections_by(self, device)).stage]++;
+    }
+    const bool offered = release->state == RELEASE_OFFERED;
+    const char *state = offered                           ? "offered"
+                        : release->state == RELEASE_KNOWN ? "known"
+                                                          : "withdrawn";
+    json_t *object = json_object();
+    put(object, "release", true, json_integer(release->id));
+    put(object, "version", release_has_image(release), json_version(&release->holds));
+    put(object, "counter", release_has_image(release), json_integer(release->holds.counter));
+    put(object, "epoch", release_has_bundle(release),
+        json_integer(release->holds.rank & PQB_MAX_EPOCH));
+    put(object, "state", true, json_string(state));
+    put(object, "percent", offered, json_integer(release->percent));
+    put(object, "class", true, describe_class(release->product_class));
+    put(object, "devices", true, json_integer((json_int_t)self->count - counts[STAGE_OUTSIDE]));
+    for (size_t stage = 0; stage < STAGE_OUTSIDE; stage++) {
+        put(object, stage_names[stage], true, json_integer(counts[stage]));
+    }
+    put(object, "digest", true, json_hex(release_digest(release), DIGEST_SIZE));
+    put(object, "size", true, json_integer(release->size));
+    put(object, "blob", true, json_hex(release->blob, DIGEST_SIZE));
+    put(object, "blob_size", true, json_integer(blob_size((uint32_t)release->size)));
+    return object;
+}
+
+char *release_title(const fleet_release *release) {
+    AUTO_BUFFER parts = {0};
+    if (release_has_image(release)) {
+        buffer_printf(&parts, "version %s%s",
+                      version_name(version_unpack(release->holds.version)).text,
+                      release_has_bundle(release) ? ", " : "");
+    }
+    if (release_has_bundle(release)) {
+        buffer_printf(&parts, "bundle epoch %" PRId64, release->holds.rank & PQB_MAX_EPOCH);
+    }
+    return text_format("release %" PRId64 " (%s)", release->id, (const char *)parts.data);
+}

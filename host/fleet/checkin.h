@@ -1,0 +1,30 @@
+/* What the fleet does with a device's evidence. */
+#ifndef PQB_HOST_FLEET_CHECKIN_H
+#define PQB_HOST_FLEET_CHECKIN_H
+
+#include "host/attest/evidence.h"
+#include "host/fleet/fleet.h"
+
+typedef enum {
+    OUTCOME_ACCEPTED,
+    OUTCOME_UNREADABLE, /* it did not open, or held no token */
+    OUTCOME_EXPIRED,    /* its nonce is too old, or not ours */
+    OUTCOME_UNENROLLED,
+    OUTCOME_REVOKED,
+    OUTCOME_FORGED,
+    OUTCOME_REPLAYED,
+    OUTCOME_FAILED, /* the server's own failure, which is recorded */
+    OUTCOME_COUNT,
+} checkin_outcome;
+
+/* Looks up the claimed image and bundle among the releases and the device's factory software, and
+ * sets those two fields of `expected`. It may then point at `image`. */
+void fleet_look_up(const fleet *self, const fleet_device *device, const pqb_claims *claims,
+                   known_image *image, expectation *expected);
+
+/* Takes a check-in whose nonce is the server's own, and was made at that time. Only an accepted
+ * one changes the database, and only then does `response` mean anything. */
+checkin_outcome fleet_check_in(fleet *self, const evidence *token, int64_t nonce_made, int64_t now,
+                               pqb_response *response);
+
+#endif

@@ -1,0 +1,115 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/fleet/db_backend.h"
+#include "host/util/buffer.h"
+#include "host/util/error.h"
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static const db_backend *choose_backend(const char *location) {
+    if (starts_with(location, "postgresql://") || starts_with(location, "postgres://")) {
+        return &db_postgres;
+    }
+    /* A mistyped URL must neither become a file nor be quoted, since it may hold a password. */
+    if (*location == '\0' || strstr(location, ":/") != NULL ||
+        strcasestr(location, "password=") != NULL) {
+        FAIL(STATUS_USAGE, "--db must be the path of a SQLite file or a postgresql:// URL");
+        return NULL;
+    }
+    return &db_sqlite;
+}
+
+db *db_open(const char *location, db_use use) {
+    const db_backend *backend = choose_backend(location);
+    if (backend == NULL) {
+        return NULL;
+    }
+    buffer memory = {0};
+    db *self = (db *)buffer_extend(&memory, 0, sizeof *self);
+    self->backend = backend;
+    if (!backend->open(self, location, use)) {
+        db_close(&self);
+    }
+    return self;
+}
+
+void db_close(db **self) {
+    if (*self != NULL) {
+        (*self)->backend->close(*self);
+        free((*self)->name);
+        free(*self);
+        *self = NULL;
+    }
+}
+
+const char *db_name(const db *self) {
+    return self->name;
+}
+
+bool db_run(db *self, const db_query *query) {
+    size_t slot = 0;
+    while (slot < DB_MAX_STATEMENTS && self->sql[slot] != NULL && self->sql[slot] != query->sql) {
+        slot++;
+    }
+    if (slot == DB_MAX_STATEMENTS || query->in_count > DB_MAX_VALUES ||
+        query->out_count > DB_MAX_VALUES) {
+        return FAIL(STATUS_USAGE, "%s: too many statements or values", self->name);
+    }
+    self->sql[slot] = query->sql;
+    int64_t rows = 0;
+    const bool done = self->backend->run(self, slot, query, &rows);
+    if (query->rows != NULL) {
+        *query->rows = rows;
+    }
+    return done;
+}
+
+bool db_deliver(const db *self, const db_query *query, const db_value *row) {
+    for (size_t i = 0; i < query->out_count; i++) {
+        const db_column *column = &query->out[i];
+        if (row[i].size != column->size) {
+            return FAIL(STATUS_USAGE, "%s: it is damaged: a value has %zu bytes, not %zu",
+                        self->name, row[i].size, column->size);
+        }
+        if (column->size == 0) {
+            *(int64_t *)column->at = row[i].number;
+        } else {
+            memcpy(column->at, row[i].bytes, column->size);
+        }
+    }
+    if (query->visit != NULL) {
+        query->visit(query->context);
+    }
+    return true;
+}
+
+bool db_begin(db *self, db_lock lock) {
+    if (!DB_RUN(self, self->backend->begin)) {
+        return false;
+    }
+    self->in_transaction = true;
+    return lock == DB_SHARED || self->backend->lock == NULL || DB_RUN(self, self->backend->lock) ||
+           db_end(self, false);
+}
+
+bool db_end(db *self, bool keep) {
+    const bool committed = keep && DB_RUN(self, "COMMIT");
+    if (!committed) {
+        /* This fails only if the transaction has already ended. */
+        (void)DB_RUN(self, "ROLLBACK");
+    }
+    self->in_transaction = false;
+    return committed;
+}
+
+bool db_count_tables(db *self, int64_t *all, int64_t *ours) {
+    return DB_RUN(self, self->backend->count_tables,
+                  DB_OUT(DB_TO_NUMBER(*all), DB_TO_NUMBER(*ours)));
+}
+
+bool db_share(db *self) {
+    return self->backend->share == NULL || DB_RUN(self, self->backend->share);
+}

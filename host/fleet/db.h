@@ -1,0 +1,90 @@
+/* A thin layer over SQLite and PostgreSQL. Statements are written once, in the SQL that both
+ * understand, with parameters $1, $2 and so on. Columns are BIGINT or BYTEA, and never NULL. */
+#ifndef PQB_HOST_FLEET_DB_H
+#define PQB_HOST_FLEET_DB_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct db db;
+
+/* A parameter: `size` bytes or, if `bytes` is NULL, a number. */
+typedef struct {
+    const void *bytes;
+    size_t size;
+    int64_t number;
+} db_value;
+
+/* Where a column goes: exactly `size` bytes or, if that is 0, an int64_t. */
+typedef struct {
+    void *at;
+    size_t size;
+} db_column;
+
+enum {
+    DB_MAX_VALUES = 32
+};
+
+/* DB_RUN, below, builds one of these. */
+typedef struct {
+    const char *sql; /* a literal: its address names the prepared statement */
+    const db_value *in;
+    size_t in_count;
+    const db_column *out;
+    size_t out_count;
+    /* Optional: called once `out` holds each row. It must not use the database. */
+    void (*visit)(void *context);
+    void *context;
+    int64_t *rows; /* optional: takes the number of rows that were returned or changed */
+} db_query;
+
+/* clang-format off */
+#define DB_LIST(type, name, ...) \
+    .name = (const type[]){__VA_ARGS__}, \
+    .name##_count = sizeof((const type[]){__VA_ARGS__}) / sizeof(type)
+#define DB_IN(...) DB_LIST(db_value, in, __VA_ARGS__)
+#define DB_OUT(...) DB_LIST(db_column, out, __VA_ARGS__)
+#define DB_NUMBER(value) {.number = (value)}
+#define DB_BYTES(array) {.bytes = (array), .size = sizeof(array)}
+#define DB_TO_NUMBER(variable) {_Generic((variable), int64_t: &(variable)), 0}
+#define DB_TO_BYTES(array) {(array), sizeof(array)}
+/* DB_RUN(db, "SELECT a FROM t WHERE b = $1", DB_IN(DB_NUMBER(b)), DB_OUT(DB_TO_NUMBER(a))) */
+#define DB_RUN(database, ...) db_run((database), &(const db_query){.sql = __VA_ARGS__})
+/* clang-format on */
+
+typedef enum {
+    DB_EXISTING,
+    DB_CREATE,
+    /* Also creates. Its commits outlive the process, but on SQLite they do not wait for the disk.
+     */
+    DB_SERVE,
+} db_use;
+
+/* Opens a SQLite path or a postgresql:// URL, or fails with NULL. */
+db *db_open(const char *location, db_use use);
+void db_close(db **self);
+#define AUTO_DB __attribute__((cleanup(db_close))) db *
+
+/* What messages call the database. It holds no password. */
+const char *db_name(const db *self);
+
+bool db_run(db *self, const db_query *query);
+
+typedef enum {
+    DB_SHARED,    /* others may write too, where the back end allows it */
+    DB_EXCLUSIVE, /* waits for every other exclusive transaction */
+} db_lock;
+
+bool db_begin(db *self, db_lock lock);
+
+/* Commits if `keep`, and otherwise rolls back. True only if it committed. */
+bool db_end(db *self, bool keep);
+
+/* Counts the tables, and how many of them are named "pqboot". */
+bool db_count_tables(db *self, int64_t *all, int64_t *ours);
+
+/* Prepares the database for use by several processes. Call it once it is known to be ours. */
+bool db_share(db *self);
+
+#endif

@@ -1,0 +1,38 @@
+/* What a back end of host/fleet/db.h provides. */
+#ifndef PQB_HOST_FLEET_DB_BACKEND_H
+#define PQB_HOST_FLEET_DB_BACKEND_H
+
+#include "host/fleet/db.h"
+
+enum {
+    DB_MAX_STATEMENTS = 64
+};
+
+typedef struct {
+    /* Sets `name` first, then `connection`. */
+    bool (*open)(db *self, const char *location, db_use use);
+    void (*close)(db *self);
+    /* `slot` is the statement's place in `prepared`, which is NULL until this fills it. */
+    bool (*run)(db *self, size_t slot, const db_query *query, int64_t *rows);
+    const char *begin;
+    const char *lock;         /* makes a transaction exclusive; NULL if all are */
+    const char *count_tables; /* for db_count_tables */
+    const char *share;        /* for db_share, or NULL */
+} db_backend;
+
+struct db {
+    const db_backend *backend;
+    char *name;
+    void *connection;
+    bool in_transaction;
+    const char *sql[DB_MAX_STATEMENTS];
+    void *prepared[DB_MAX_STATEMENTS];
+};
+
+extern const db_backend db_sqlite;
+extern const db_backend db_postgres;
+
+/* Hands a row of query->out_count values to the query's caller. */
+bool db_deliver(const db *self, const db_query *query, const db_value *row);
+
+#endif

@@ -1,0 +1,154 @@
+#include <endian.h>
+#include <libpq-fe.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/fleet/db_backend.h"
+#include "host/util/buffer.h"
+#include "host/util/error.h"
+
+enum {
+    TYPE_BYTEA = 17,
+    TYPE_BIGINT = 20,
+    FORMAT_BINARY = 1,
+};
+
+static void result_free(PGresult **result) {
+    PQclear(*result);
+}
+#define AUTO_RESULT __attribute__((cleanup(result_free))) PGresult *
+
+static bool fail(const db *self) {
+    const char *message = PQerrorMessage(self->connection);
+    return FAIL(STATUS_USAGE, "%s: %.*s", self->name, (int)strcspn(message, "\n"), message);
+}
+
+static void ignore_notice(void *context, const char *message) {
+    (void)context;
+    (void)message;
+}
+
+/* An unescaped '@' or '/' in a password makes libpq take part of it for the host, the port or the
+ * database, which its messages quote. So does a URL that it cannot parse. */
+static bool is_well_formed(const char *url) {
+    const char *authority = strstr(url, "://") + 3;
+    const char *at = strrchr(authority, '@');
+    PQconninfoOption *options = PQconninfoParse(url, NULL);
+    PQconninfoFree(options);
+    return options != NULL && (at == NULL || at == authority + strcspn(authority, "@/?"));
+}
+
+static bool open_url(db *self, const char *url, db_use use) {
+    (void)use;
+    if (!is_well_formed(url)) {
+        return FAIL(STATUS_USAGE, "the postgresql:// URL is malformed; in a password, write %%40 "
+                                  "for @, %%2F for /, %%3F for ?, %%26 for & and %%25 for %%");
+    }
+    const char *at = strchr(url, '@');
+    const char *place = at != NULL ? at + 1 : strstr(url, "://") + 3;
+    self->name = text_format("postgresql://%.*s", (int)strcspn(place, "?"), place);
+    /* The URL comes last, so that it can override these. */
+    const char *const keys[] = {"connect_timeout", "tcp_user_timeout", "fallback_application_name",
+                                "dbname", NULL};
+    const char *const values[] = {"10", "30000", "pqboot", url, NULL};
+    self->connection = PQconnectdbParams(keys, values, 1);
+    PQsetNoticeProcessor(self->connection, ignore_notice, NULL);
+    return PQstatus(self->connection) == CONNECTION_OK || fail(self);
+}
+
+static void forget_statements(db *self) {
+    for (size_t slot = 0; slot < DB_MAX_STATEMENTS; slot++) {
+        free(self->prepared[slot]);
+        self->prepared[slot] = NULL;
+    }
+}
+
+static void close_connection(db *self) {
+    forget_statements(self);
+    PQfinish(self->connection);
+}
+
+/* A prepared statement is known by its name. */
+static bool prepare(db *self, size_t slot, const db_query *query) {
+    Oid types[DB_MAX_VALUES];
+    for (size_t i = 0; i < query->in_count; i++) {
+        types[i] = query->in[i].bytes != NULL ? TYPE_BYTEA : TYPE_BIGINT;
+    }
+    AUTO_TEXT name = text_format("s%zu", slot);
+    AUTO_RESULT result = PQprepare(self->connection, name, query->sql, (int)query->in_count, types);
+    if (PQresultStatus(result) != PGRES_COMMAND_OK) {
+        return false;
+    }
+    self->prepared[slot] = name;
+    name = NULL;
+    return true;
+}
+
+static PGresult *execute(db *self, size_t slot, const db_query *query) {
+    if (self->prepared[slot] == NULL && !prepare(self, slot, query)) {
+        return NULL;
+    }
+    uint64_t numbers[DB_MAX_VALUES];
+    const char *values[DB_MAX_VALUES];
+    int sizes[DB_MAX_VALUES];
+    int formats[DB_MAX_VALUES];
+    for (size_t i = 0; i < query->in_count; i++) {
+        const db_value *value = &query->in[i];
+        numbers[i] = htobe64((uint64_t)value->number);
+        values[i] = value->bytes != NULL ? value->bytes : &numbers[i];
+        sizes[i] = (int)(value->bytes != NULL ? value->size : sizeof numbers[i]);
+        formats[i] = FORMAT_BINARY;
+    }
+    return PQexecPrepared(self->connection, self->prepared[slot], (int)query->in_count, values,
+                          sizes, formats, FORMAT_BINARY);
+}
+
+static bool deliver(const db *self, const PGresult *result, int number, const db_query *query) {
+    db_value row[DB_MAX_VALUES];
+    for (int i = 0; i < (int)query->out_count; i++) {
+        row[i] = (db_value){.bytes = PQgetvalue(result, number, i),
+                            .size = (size_t)PQgetlength(result, number, i)};
+        if (PQftype(result, i) == TYPE_BIGINT && row[i].size == sizeof(uint64_t)) {
+            uint64_t big_endian;
+            memcpy(&big_endian, row[i].bytes, sizeof big_endian);
+            row[i] = (db_value){.number = (int64_t)be64toh(big_endian)};
+        }
+    }
+    return db_deliver(self, query, row);
+}
+
+static bool run(db *self, size_t slot, const db_query *query, int64_t *rows) {
+    AUTO_RESULT result = execute(self, slot, query);
+    /* A server outlives a restart of the database. Outside a transaction every statement only
+     * reads, begins one or tidies up, so it can be repeated. */
+    if (PQstatus(self->connection) == CONNECTION_BAD && !self->in_transaction) {
+        forget_statements(self);
+        PQreset(self->connection);
+        PQclear(result);
+        result = PQstatus(self->connection) == CONNECTION_OK ? execute(self, slot, query) : NULL;
+    }
+    if (PQresultStatus(result) == PGRES_COMMAND_OK) {
+        *rows = strtoll(PQcmdTuples(result), NULL, 10);
+        return true;
+    }
+    if (PQresultStatus(result) != PGRES_TUPLES_OK) {
+        return fail(self);
+    }
+    for (; *rows < PQntuples(result); ++*rows) {
+        if (!deliver(self, result, (int)*rows, query)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const db_backend db_postgres = {
+    .open = open_url,
+    .close = close_connection,
+    .run = run,
+    .begin = "BEGIN ISOLATION LEVEL READ COMMITTED",
+    .lock = "SELECT pg_advisory_xact_lock(x'7071626f6f74'::bigint)", /* "pqboot" */
+    .count_tables = "SELECT count(*), count(*) FILTER (WHERE tablename = 'pqboot') FROM pg_tables "
+                    "WHERE schemaname = current_schema()",
+};

@@ -1,0 +1,101 @@
+/* The tables of devices, their reports and their nonces. */
+#include <string.h>
+
+#include "host/attest/json_file.h"
+#include "host/fleet/columns.h"
+#include "host/util/file.h"
+
+#define DEVICE_COLUMNS(table)                                                                      \
+    table "id, class, factory_class, board, handoff, " SOFTWARE_COLUMNS(table) ", revoked"
+#define DEVICE_FIELDS(number, bytes, d)                                                            \
+    bytes((d).id), bytes((d).product_class), bytes((d).factory_class), bytes((d).board),           \
+        number((d).handoff), SOFTWARE_FIELDS(number, bytes, (d).factory), number((d).revoked)
+
+/* clang-format off */
+#define REPORT_COLUMNS(table) \
+    "seen, failed, " SOFTWARE_COLUMNS(table) ", floor, trial, last_failure, mode, battery, " \
+    "threat, stored_threat, alarm, offered, offers"
+#define REPORT_VALUES "$2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18"
+#define BOTH_COLUMNS DEVICE_COLUMNS("d.") ", " REPORT_COLUMNS("r.")
+#define BOTH_TABLES "devices d JOIN reports r ON r.id = d.id"
+/* clang-format on */
+#define REPORT_FIELDS(number, bytes, r)                                                            \
+    number((r).seen), number((r).failed), SOFTWARE_FIELDS(number, bytes, (r).runs),                \
+        number((r).floor), number((r).trial), number((r).last_failure), number((r).mode),          \
+        number((r).battery), number((r).threat), number((r).stored_threat), number((r).alarm),     \
+        number((r).offered), number((r).offers)
+
+bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[IDENTITY_KEY_SIZE]) {
+    return DB_RUN(
+               self->db,
+               "INSERT INTO devices VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+               DB_IN(AS_IN(DEVICE_FIELDS, *device), {.bytes = key, .size = IDENTITY_KEY_SIZE})) &&
+           DB_RUN(self->db, "INSERT INTO reports VALUES ($1, " REPORT_VALUES ")",
+                  DB_IN(DB_BYTES(device->id), AS_IN(REPORT_FIELDS, device->report)));
+}
+
+bool device_update(fleet *self, const fleet_device *device) {
+    return DB_RUN(self->db,
+                  "UPDATE devices SET (class, revoked, " SOFTWARE_COLUMNS(
+                      "") ") = ($2, $3, $4, $5, $6, $7, $8) WHERE id = $1",
+                  DB_IN(DB_BYTES(device->id), DB_BYTES(device->product_class),
+                        DB_NUMBER(device->revoked), AS_IN(SOFTWARE_FIELDS, device->factory)));
+}
+
+bool report_save(fleet *self, const fleet_device *device) {
+    return DB_RUN(self->db,
+                  "UPDATE reports SET (" REPORT_COLUMNS("") ") = (" REPORT_VALUES ") WHERE id = $1",
+                  DB_IN(DB_BYTES(device->id), AS_IN(REPORT_FIELDS, device->report)));
+}
+
+bool device_find(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], fleet_device *device,
+                 uint8_t key[IDENTITY_KEY_SIZE], bool *found) {
+    int64_t rows = 0;
+    const bool done =
+        DB_RUN(self->db, "SELECT " BOTH_COLUMNS ", public_key FROM " BOTH_TABLES " WHERE d.id = $1",
+               DB_IN({.bytes = id, .size = PQB_DEVICE_ID_SIZE}),
+               DB_OUT(AS_OUT(DEVICE_FIELDS, *device), AS_OUT(REPORT_FIELDS, device->report),
+                      {key, IDENTITY_KEY_SIZE}),
+               .rows = &rows);
+    *found = done && rows != 0;
+    return done;
+}
+
+bool device_named(fleet *self, const char *name, fleet_device *device) {
+    device_identity identity;
+    if (!hex_parse(name, identity.id, sizeof identity.id)) {
+        if (!file_exists(name)) {
+            return FAIL(STATUS_USAGE,
+                        "%s: it is not a device's id of 32 hexadecimal digits, a device's folder "
+                        "or an identity file",
+                        name);
+        }
+        if (!identity_read(name, &identity)) {
+            return false;
+        }
+    }
+    bool found = false;
+    return device_find(self, identity.id, device, identity.public_key, &found) &&
+           (found || FAIL(STATUS_USAGE, "%s: that device is not enrolled", name));
+}
+
+bool devices_list(fleet *self, buffer *devices) {
+    fleet_device device = {0};
+    return DB_RUN(self->db, "SELECT " BOTH_COLUMNS " FROM " BOTH_TABLES " ORDER BY d.id",
+                  DB_OUT(AS_OUT(DEVICE_FIELDS, device), AS_OUT(REPORT_FIELDS, device.report)),
+                  DB_COLLECT(device, devices));
+}
+
+bool nonce_spend(fleet *self, const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], int64_t made,
+                 bool *fresh) {
+    int64_t rows = 0;
+    const bool done = DB_RUN(
+        self->db, "INSERT INTO spent_nonces VALUES ($1, $2) ON CONFLICT DO NOTHING",
+        DB_IN(DB_NUMBER(made), {.bytes = nonce, .size = PQB_CHECKIN_NONCE_SIZE}), .rows = &rows);
+    *fresh = done && rows == 1;
+    return done;
+}
+
+bool nonces_forget_before(fleet *self, int64_t made) {
+    return DB_RUN(self->db, "DELETE FROM spent_nonces WHERE made < $1", DB_IN(DB_NUMBER(made)));
+}

@@ -1,0 +1,156 @@
+#include "host/fleet/enrolment.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "crypto/bytes.h"
+#include "host/attest/json_file.h"
+#include "host/attest/known.h"
+#include "host/signing/claims.h"
+#include "host/signing/product_class.h"
+#include "host/util/file.h"
+
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool folder_has(const char *folder, const char *name) {
+    AUTO_TEXT path = text_format("%s/%s", folder, name);
+    return file_exists(path);
+}
+
+/* The record's first image and first bundle are those that were provisioned. Later ones were staged
+ * by hand, which the fleet has no reason to trust. */
+static bool read_factory(const char *folder, software *factory) {
+    AUTO_TEXT path = text_format("%s/" KNOWN_FILE, folder);
+    if (!file_exists(path)) {
+        return true;
+    }
+    AUTO_JSON known = json_file_read(path, 1);
+    void *image = json_object_iter(json_object_get(known, "images"));
+    void *bundle = json_object_iter(json_object_get(known, "bundles"));
+    const char *version_text = "0";
+    json_int_t counter = 0;
+    json_int_t epoch = 0;
+    pqb_version version;
+    if (bundle == NULL || !hex_parse(json_object_iter_key(bundle), factory->bundle, DIGEST_SIZE) ||
+        json_unpack(json_object_iter_value(bundle), "{sI}", "epoch", &epoch) != 0 ||
+        (image != NULL && (!hex_parse(json_object_iter_key(image), factory->image, DIGEST_SIZE) ||
+                           json_unpack(json_object_iter_value(image), "{ss sI}", "version",
+                                       &version_text, "counter", &counter) != 0))) {
+        return FAIL(STATUS_USAGE, "%s: its first image or bundle is missing or not valid", path);
+    }
+    if (!version_parse(version_text, &version) || counter < 0 || counter > UINT32_MAX) {
+        error_clear();
+        return FAIL(STATUS_USAGE, "%s: its first image's version or counter is not valid", path);
+    }
+    factory->version = version_pack(version);
+    factory->counter = counter;
+    factory->rank = epoch;
+    return true;
+}
+
+static bool read_one(const char *path, buffer *applicants) {
+    applicant next = {0};
+    const char *name = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+    AUTO_TEXT parent = text_format("%.*s.", (int)(name - path), path);
+    const char *folder = is_folder(path) ? path : strcmp(name, IDENTITY_FILE) == 0 ? parent : NULL;
+    if (!identity_read(path, &next.identity) ||
+        (folder != NULL && !read_factory(folder, &next.factory))) {
+        return false;
+    }
+    buffer_append(applicants, &next, sizeof next);
+    return true;
+}
+
+static bool is_json(const char *name) {
+    const char *extension = strrchr(name, '.');
+    return extension != NULL && strcasecmp(extension, ".json") == 0;
+}
+
+static bool read_many(const char *folder, buffer *applicants) {
+    DIR *entries = opendir(folder);
+    if (entries == NULL) {
+        return FAIL(STATUS_USAGE, "%s: %s", folder, strerror(errno));
+    }
+    const size_t before = applicants->size;
+    bool read = true;
+    const struct dirent *entry;
+    while (read && (errno = 0, entry = readdir(entries)) != NULL) {
+        AUTO_TEXT path = text_format("%s/%s", folder, entry->d_name);
+        if (entry->d_name[0] != '.' && (is_json(entry->d_name) || is_folder(path))) {
+            read = read_one(path, applicants);
+        }
+    }
+    read = read && (errno == 0 || FAIL(STATUS_USAGE, "%s: %s", folder, strerror(errno)));
+    closedir(entries);
+    return read &&
+           (applicants->size != before ||
+            FAIL(STATUS_USAGE, "%s: it holds no " IDENTITY_FILE ", and no devices", folder));
+}
+
+bool applicants_read(const char *path, buffer *applicants) {
+    return is_folder(path) && !folder_has(path, IDENTITY_FILE) ? read_many(path, applicants)
+                                                               : read_one(path, applicants);
+}
+
+static fleet_device new_device(const applicant *candidate) {
+    const device_identity *identity = &candidate->identity;
+    fleet_device device = {
+        .handoff = identity->handoff,
+        .factory = candidate->factory,
+        .report = {.runs = candidate->factory, .floor = candidate->factory.counter},
+    };
+    memcpy(device.id, identity->id, sizeof device.id);
+    memcpy(device.product_class, identity->product_class, PQB_CLASS_SIZE);
+    memcpy(device.factory_class, identity->product_class, PQB_CLASS_SIZE);
+    snprintf(device.board, sizeof device.board, "%s", identity->board->name);
+    return device;
+}
+
+static bool has_record(const software *factory) {
+    return !pqb_all(factory->bundle, 0, DIGEST_SIZE);
+}
+
+static bool agree(const fleet_device *a, const fleet_device *b) {
+    return a->handoff == b->handoff && memcmp(a->board, b->board, sizeof a->board) == 0 &&
+           memcmp(a->factory_class, b->factory_class, PQB_CLASS_SIZE) == 0 &&
+           (!has_record(&a->factory) || !has_record(&b->factory) ||
+            memcmp(&a->factory, &b->factory, sizeof a->factory) == 0);
+}
+
+bool fleet_enroll(fleet *self, const applicant *candidate,
+                  const uint8_t product_class[PQB_CLASS_SIZE], bool *added) {
+    const fleet_device fresh = new_device(candidate);
+    AUTO_TEXT id = text_hex(fresh.id, sizeof fresh.id);
+    fleet_device device = fresh;
+    uint8_t key[IDENTITY_KEY_SIZE];
+    bool found = false;
+    if (!device_find(self, fresh.id, &device, key, &found)) {
+        return false;
+    }
+    *added = !found;
+    if (found &&
+        (memcmp(key, candidate->identity.public_key, sizeof key) != 0 || !agree(&device, &fresh))) {
+        return FAIL(STATUS_REFUSED,
+                    "device %s is enrolled with another class, board, hand-off or factory image",
+                    id);
+    }
+    if (class_is_set(product_class)) {
+        if (class_is_set(device.factory_class) &&
+            memcmp(device.factory_class, product_class, PQB_CLASS_SIZE) != 0) {
+            return FAIL(STATUS_REFUSED, "device %s has the class %s in its bundle", id,
+                        class_name(device.factory_class).text);
+        }
+        memcpy(device.product_class, product_class, PQB_CLASS_SIZE);
+    }
+    if (!found) {
+        return device_insert(self, &device, candidate->identity.public_key);
+    }
+    device.factory = has_record(&fresh.factory) ? fresh.factory : device.factory;
+    return device_update(self, &device);
+}

@@ -1,0 +1,185 @@
+/* A fleet's database, and the records in it. Numbers are int64_t, as the database holds them. */
+#ifndef PQB_HOST_FLEET_FLEET_H
+#define PQB_HOST_FLEET_FLEET_H
+
+#include "host/attest/identity.h"
+#include "host/fleet/db.h"
+#include "services/protocol.h"
+
+enum {
+    DIGEST_SIZE = 32
+};
+
+/* What runs on a device, or is in a release. A digest is zeros if that part is absent. */
+typedef struct {
+    uint8_t image[DIGEST_SIZE];
+    uint8_t bundle[DIGEST_SIZE];
+    int64_t version; /* see version_pack */
+    int64_t counter; /* the image's */
+    int64_t rank;    /* the bundle's: see bundle_rank */
+} software;
+
+/* What a device last said, and what the server made of it. Until then, its state at the factory. */
+typedef struct {
+    int64_t seen;   /* seconds since 1970; 0 for never */
+    int64_t failed; /* from evidence_appraise */
+    software runs;
+    int64_t floor; /* the device's security counter */
+    int64_t trial;
+    int64_t last_failure;
+    int64_t mode;
+    int64_t battery;
+    int64_t threat;
+    int64_t stored_threat; /* once the device has opened the response */
+    int64_t alarm;         /* the fleet's revision when the device raised its own level; or 0 */
+    int64_t offered;       /* the release in the last response; or 0 */
+    int64_t offers;        /* how many responses in a row held it */
+} device_report;
+
+typedef struct {
+    uint8_t id[PQB_DEVICE_ID_SIZE];
+    uint8_t product_class[PQB_CLASS_SIZE]; /* by which releases and threat levels choose it */
+    uint8_t factory_class[PQB_CLASS_SIZE]; /* the one that its first bundle names */
+    char board[32];
+    int64_t handoff;
+    software factory;
+    int64_t revoked;
+    device_report report;
+} fleet_device;
+
+/* The numbers are stored. */
+typedef enum {
+    RELEASE_OFFERED,
+    RELEASE_KNOWN, /* trusted, but never offered */
+    RELEASE_WITHDRAWN,
+} release_state;
+
+typedef struct {
+    int64_t id; /* from 1, in the order of publication */
+    software holds;
+    int64_t bundle_counter;
+    uint8_t signed_class[PQB_CLASS_SIZE]; /* the image's */
+    uint8_t bundle_class[PQB_CLASS_SIZE];
+    uint8_t product_class[PQB_CLASS_SIZE]; /* of the devices that it is for; zeros for all */
+    int64_t percent;
+    int64_t state; /* release_state */
+    int64_t size;
+    uint8_t blob[DIGEST_SIZE];
+    uint8_t key[32];
+} fleet_release;
+
+/* A release that a device reverted or dropped. */
+typedef struct {
+    uint8_t device[PQB_DEVICE_ID_SIZE];
+    int64_t release;
+    int64_t reverted; /* 0 if it was dropped */
+    int64_t reason;   /* pqb_err */
+} rejection;
+
+typedef struct {
+    const rejection *items;
+    size_t count;
+} rejections;
+
+/* An operator's threat level. The scopes are stored, and the narrowest applies. */
+typedef enum {
+    SCOPE_DEVICE,
+    SCOPE_CLASS,
+    SCOPE_FLEET,
+} threat_scope;
+
+typedef struct {
+    int64_t scope;
+    uint8_t subject[16]; /* an id, a class or zeros */
+    int64_t level;
+    int64_t revision; /* the fleet's, when it was set; 0 if no level is set */
+} threat_order;
+
+/* Start with {0}. */
+typedef struct {
+    db *db;
+    uint8_t secret[32];      /* behind nonces and Echo values */
+    int64_t revision;        /* rises with each change by an operator */
+    fleet_release *releases; /* at that revision, in the order of preference */
+    size_t release_count;
+    buffer memory;
+} fleet;
+
+/* Makes the tables if there are none, unless `use` is DB_EXISTING. */
+bool fleet_open(fleet *self, const char *location, db_use use);
+void fleet_close(fleet *self);
+#define AUTO_FLEET __attribute__((cleanup(fleet_close))) fleet
+
+/* Brings `revision` and `releases` up to date. */
+bool fleet_refresh(fleet *self);
+
+/* Begins an operator's transaction, which db_end ends, under a new revision. */
+bool fleet_begin_change(fleet *self);
+
+/* Devices */
+
+bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[IDENTITY_KEY_SIZE]);
+/* Saves its class, its factory software and whether it is revoked. */
+bool device_update(fleet *self, const fleet_device *device);
+bool report_save(fleet *self, const fleet_device *device);
+bool device_find(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], fleet_device *device,
+                 uint8_t key[IDENTITY_KEY_SIZE], bool *found);
+/* Finds an enrolled device by its id in hexadecimal, its folder or its identity file. */
+bool device_named(fleet *self, const char *name, fleet_device *device);
+/* Appends every fleet_device, in the order of their ids. */
+bool devices_list(fleet *self, buffer *devices);
+
+/* Releases */
+
+/* Encrypts `file` under a new key and stores it. It fills in the id, size, blob and key. */
+bool release_insert(fleet *self, fleet_release *release, span file);
+/* Saves its class, percentage and state. */
+bool release_update(fleet *self, const fleet_release *release);
+/* Reads the PQB_CHUNK_SIZE bytes at that multiple, with zeros after the blob's end. */
+bool release_read_chunk(fleet *self, const fleet_release *release, uint32_t number,
+                        uint8_t chunk[PQB_CHUNK_SIZE]);
+
+/* Both append rejections: those of one device, or all in the order of their devices. */
+bool rejections_of(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], buffer *found);
+bool rejections_list(fleet *self, buffer *found);
+bool rejection_insert(fleet *self, const rejection *item);
+/* Forgets that devices dropped this release. */
+bool rejections_retry(fleet *self, int64_t release);
+
+static inline rejections rejections_in(const buffer *found) {
+    return (rejections){(const rejection *)found->data, found->size / sizeof(rejection)};
+}
+
+/* Threat levels */
+
+bool threat_set(fleet *self, const threat_order *order);
+bool threat_clear(fleet *self, const threat_order *order);
+bool threat_for(fleet *self, const fleet_device *device, threat_order *order);
+/* Appends every threat_order, the broadest first. */
+bool threats_list(fleet *self, buffer *orders);
+
+/* Nonces */
+
+/* Records a nonce as used. `fresh` is false if it already was. */
+bool nonce_spend(fleet *self, const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], int64_t made,
+                 bool *fresh);
+bool nonces_forget_before(fleet *self, int64_t made);
+
+/* A version as one number. As uint64_t, a later version is a greater one. */
+static inline int64_t version_pack(pqb_version version) {
+    return (int64_t)((uint64_t)version.major << 56 | (uint64_t)version.minor << 48 |
+                     (uint64_t)version.revision << 32 | version.build);
+}
+
+static inline pqb_version version_unpack(int64_t packed) {
+    const uint64_t bits = (uint64_t)packed;
+    return (pqb_version){(uint8_t)(bits >> 56), (uint8_t)(bits >> 48), (uint16_t)(bits >> 32),
+                         (uint32_t)bits};
+}
+
+/* As on the device: a bundle is newer than another if its rank is higher. */
+static inline int64_t bundle_rank(uint32_t epoch, bool by_spare_root) {
+    return epoch | (int64_t)by_spare_root << 31;
+}
+
+#endif

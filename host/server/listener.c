@@ -1,0 +1,108 @@
+#include "host/server/listener.h"
+
+#include <errno.h>
+#include <netdb.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    /* Nothing is kept in libcoap's sessions, and it walks all of them for each datagram. */
+    MAX_IDLE_PEERS = 16,
+    WAKE_MILLISECONDS = 250,
+};
+
+static volatile sig_atomic_t stopping;
+
+static void stop(int number) {
+    (void)number;
+    stopping = 1;
+}
+
+/* libcoap's messages name peers. */
+static void discard_log(coap_log_t level, const char *message) {
+    (void)level;
+    (void)message;
+}
+
+static bool resolve(const char *text, coap_address_t *address) {
+    const char *colon = strrchr(text, ':');
+    const char *port = colon != NULL ? colon + 1 : "";
+    const int length = colon != NULL ? (int)(colon - text) : 0;
+    const int bracket = length >= 2 && text[0] == '[' && text[length - 1] == ']';
+    AUTO_TEXT host = text_format("%.*s", length - 2 * bracket, text + bracket);
+    if (*host == '\0' || (!bracket && strchr(host, ':') != NULL) || *port == '\0' ||
+        strspn(port, "0123456789") != strlen(port) || strtoul(port, NULL, 10) > UINT16_MAX) {
+        return FAIL(STATUS_USAGE,
+                    "--listen: '%s' is not ADDR:PORT, as in 127.0.0.1:5683 or [::]:5683", text);
+    }
+    const struct addrinfo hints = {.ai_socktype = SOCK_DGRAM, .ai_flags = AI_NUMERICSERV};
+    struct addrinfo *found = NULL;
+    const int result = getaddrinfo(host, port, &hints, &found);
+    if (result != 0) {
+        return FAIL(STATUS_USAGE, "cannot listen on %s: %s", text, gai_strerror(result));
+    }
+    coap_address_init(address);
+    address->size = found->ai_addrlen;
+    memcpy(&address->addr, found->ai_addr, found->ai_addrlen);
+    freeaddrinfo(found);
+    return true;
+}
+
+/* libcoap sets SO_REUSEADDR, with which it would silently take another server's port. A trial
+ * without that finds the clash, and also chooses the port for 0. */
+static bool try_address(const char *text, coap_address_t *address) {
+    const int trial = socket(address->addr.sa.sa_family, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    const bool is_free = (trial >= 0 && bind(trial, &address->addr.sa, address->size) == 0 &&
+                          getsockname(trial, &address->addr.sa, &address->size) == 0) ||
+                         FAIL(STATUS_USAGE, "cannot listen on %s: %s", text, strerror(errno));
+    if (trial >= 0) {
+        close(trial);
+    }
+    return is_free;
+}
+
+bool listener_open(listener *self, const char *address, server *served) {
+    coap_startup();
+    coap_set_log_handler(discard_log);
+    coap_set_log_level(0);
+    coap_address_t local;
+    if (!resolve(address, &local) || !try_address(address, &local)) {
+        return false;
+    }
+    self->state = (resource_state){served, calloc(1, sizeof(upload_table))};
+    self->context = coap_new_context(NULL);
+    if (self->state.uploads == NULL || self->context == NULL ||
+        coap_new_endpoint(self->context, &local, COAP_PROTO_UDP) == NULL) {
+        return FAIL(STATUS_USAGE, "cannot listen on %s", address);
+    }
+    coap_context_set_max_idle_sessions(self->context, MAX_IDLE_PEERS);
+    self->port = coap_address_get_port(&local);
+    self->url =
+        text_format("coap://%.*s:%u", (int)(strrchr(address, ':') - address), address, self->port);
+    const struct sigaction action = {.sa_handler = stop};
+    return resources_add(self->context, &self->state) &&
+           ((sigaction(SIGTERM, &action, NULL) == 0 && sigaction(SIGINT, &action, NULL) == 0) ||
+            FAIL(STATUS_USAGE, "cannot catch signals: %s", strerror(errno)));
+}
+
+bool listener_run(listener *self) {
+    while (!stopping) {
+        if (coap_io_process(self->context, WAKE_MILLISECONDS) < 0 && !stopping) {
+            return FAIL(STATUS_USAGE, "cannot wait for datagrams: %s", strerror(errno));
+        }
+        server_tidy(self->state.server, time(NULL));
+    }
+    return true;
+}
+
+void listener_close(listener *self) {
+    if (self->context != NULL) {
+        coap_free_context(self->context);
+    }
+    free(self->state.uploads);
+    free(self->url);
+    *self = (listener){0};
+}

@@ -1,0 +1,45 @@
+/* Nonces and Echo values. Both look random, and prove when this fleet's servers made them, so the
+ * server remembers nothing about those that it gives out. Times are seconds since 1970. */
+#ifndef PQB_HOST_SERVER_STAMP_H
+#define PQB_HOST_SERVER_STAMP_H
+
+#include <openssl/evp.h>
+#include <stdbool.h>
+
+#include "services/protocol.h"
+
+enum {
+    STAMP_SECRET_SIZE = 32,
+    NONCE_LIFETIME = 600,
+    CLOCK_TOLERANCE = 60, /* by which another server's clock may be ahead */
+    ECHO_SIZE = 14,
+    ECHO_PERIOD = 60, /* a value lasts to the end of the period after its own */
+};
+
+/* A device's address and port, as bytes that can be compared. */
+typedef struct {
+    uint8_t bytes[16 + 4 + 2];
+} peer;
+
+/* Start with {0}. */
+typedef struct {
+    EVP_MAC_CTX *mac;
+} stamper;
+
+bool stamper_init(stamper *self, const uint8_t secret[STAMP_SECRET_SIZE]);
+void stamper_free(stamper *self);
+
+bool nonce_make(const stamper *self, int64_t now, uint8_t nonce[PQB_CHECKIN_NONCE_SIZE]);
+
+/* Whether it is one of ours and has not expired. Whether it was used is the database's to say. */
+bool nonce_is_live(const stamper *self, int64_t now, const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE],
+                   int64_t *made);
+
+bool echo_make(const stamper *self, int64_t now, const peer *to, uint8_t echo[ECHO_SIZE]);
+bool echo_is_live(const stamper *self, int64_t now, const peer *from,
+                  const uint8_t echo[ECHO_SIZE]);
+
+/* A hash of an address that nobody outside can predict. */
+uint32_t peer_hash(const stamper *self, const peer *address);
+
+#endif

@@ -1,0 +1,51 @@
+/* Check-ins that are arriving block by block, in a table of fixed size. A finished one keeps its
+ * response, since the last block comes again if the response is lost. */
+#ifndef PQB_HOST_SERVER_UPLOADS_H
+#define PQB_HOST_SERVER_UPLOADS_H
+
+#include "host/server/stamp.h"
+
+enum {
+    UPLOAD_SETS = 1024,
+    UPLOAD_WAYS = 8,
+    UPLOAD_LIFETIME = 300, /* seconds after its latest block */
+    UPLOAD_UNIT = 16,      /* CoAP's smallest block */
+    UPLOAD_UNITS = (PQB_CHECKIN_SIZE + UPLOAD_UNIT - 1) / UPLOAD_UNIT,
+    UPLOAD_MAX_TAG = 8,
+};
+
+/* Blocks belong together if they have the same address and Request-Tag (RFC 9175). */
+typedef struct {
+    peer from;
+    uint8_t tag_size;
+    uint8_t tag[UPLOAD_MAX_TAG];
+} upload_key;
+
+typedef struct {
+    upload_key key;
+    bool answered;
+    int64_t expires;
+    bool has[UPLOAD_UNITS];
+    uint8_t body[PQB_CHECKIN_SIZE];
+    uint8_t response[PQB_RESPONSE_SIZE];
+} upload;
+
+/* Start with zeros. */
+typedef struct {
+    upload sets[UPLOAD_SETS][UPLOAD_WAYS];
+} upload_table;
+
+/* The live upload with this key, or NULL. `hash` is that of the key's address alone, so that one
+ * address can fill only one set. */
+upload *upload_find(upload_table *table, uint32_t hash, const upload_key *key, int64_t now);
+
+/* The same, but starts one if need be, in place of the one that will be missed least. */
+upload *upload_claim(upload_table *table, uint32_t hash, const upload_key *key, int64_t now);
+
+/* Stores a block, which starts on a unit and ends on one or at the body's end. One that contradicts
+ * what is stored begins a new upload. */
+void upload_store(upload *self, size_t offset, const uint8_t *block, size_t size);
+
+bool upload_is_whole(const upload *self);
+
+#endif
