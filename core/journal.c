@@ -3,11 +3,12 @@
 #include "core/try.h"
 #include "crypto/bytes.h"
 
-typedef enum {
-    MARK_BLANK,
-    MARK_BEGUN,
-    MARK_COMPLETE,
-} mark_state;
+/* A record's marks, in the order of writing. */
+enum {
+    MARK_WHOLE,
+    MARK_FIRM,
+    MARK_COUNT,
+};
 
 static const pqb_layout *layout_of(const pqb_journal *journal) {
     return journal->storage->flash->layout;
@@ -26,10 +27,6 @@ static uint32_t slot_offset(const pqb_journal *journal, uint32_t number) {
            number % journal->sector_slots * journal->slot_size;
 }
 
-static uint32_t mark_offset(const pqb_layout *layout) {
-    return pqb_round_up(sizeof(pqb_record), layout->write_unit);
-}
-
 static bool read_authentic(const pqb_journal *journal, uint32_t slot, pqb_record *record) {
     uint8_t mac[PQB_DERIVED_SIZE];
     if (pqb_storage_read(journal->storage, slot_offset(journal, slot), record, sizeof *record) !=
@@ -40,17 +37,15 @@ static bool read_authentic(const pqb_journal *journal, uint32_t slot, pqb_record
     return pqb_equal(mac, record->mac, sizeof mac) == PQB_VALID;
 }
 
-static mark_state read_mark(const pqb_journal *journal, uint32_t number) {
+static bool mark_begun(const pqb_journal *journal, uint32_t number, uint32_t mark) {
     const pqb_layout *layout = layout_of(journal);
-    uint8_t mark[PQB_JOURNAL_MARK_SIZE];
-    if (pqb_storage_read(journal->storage, slot_offset(journal, number) + mark_offset(layout), mark,
-                         sizeof mark) != PQB_OK) {
-        return MARK_BEGUN; /* flash with ECC cannot read a torn unit */
-    }
-    if (pqb_all(mark, layout->erased, sizeof mark)) {
-        return MARK_BLANK;
-    }
-    return pqb_all(mark, (uint8_t)~layout->erased, sizeof mark) ? MARK_COMPLETE : MARK_BEGUN;
+    const uint32_t offset =
+        slot_offset(journal, number) + journal->slot_size -
+        (MARK_COUNT - mark) * pqb_round_up(PQB_JOURNAL_MARK_SIZE, layout->write_unit);
+    uint8_t bytes[PQB_JOURNAL_MARK_SIZE];
+    /* Flash with ECC cannot read a torn unit. */
+    return pqb_storage_read(journal->storage, offset, bytes, sizeof bytes) != PQB_OK ||
+           !pqb_all(bytes, layout->erased, sizeof bytes);
 }
 
 /* The highest number under `limit` that a slot claims, or 0. Notes authentic strays on the way. */
@@ -78,8 +73,7 @@ pqb_err pqb_journal_open(pqb_journal *journal, const pqb_storage *storage, const
     pqb_fill(journal, 0, sizeof *journal);
     journal->storage = storage;
     journal->secret = secret;
-    journal->slot_size =
-        mark_offset(layout) + pqb_round_up(PQB_JOURNAL_MARK_SIZE, layout->write_unit);
+    journal->slot_size = pqb_journal_slot_size(layout);
     journal->sector_slots = layout->sector_size / journal->slot_size;
     journal->slots = layout->journal.size / layout->sector_size * journal->sector_slots;
     journal->live_sector = journal->firm_sector = journal->stray_sector = PQB_JOURNAL_NOWHERE;
@@ -92,12 +86,14 @@ pqb_err pqb_journal_open(pqb_journal *journal, const pqb_storage *storage, const
             continue;
         }
         journal->newest = journal->newest != 0 ? journal->newest : number;
-        const mark_state mark = read_mark(journal, number);
-        if (mark != MARK_BLANK && journal->live_sector == PQB_JOURNAL_NOWHERE) {
+        if (!mark_begun(journal, number, MARK_WHOLE)) {
+            continue;
+        }
+        if (journal->live_sector == PQB_JOURNAL_NOWHERE) {
             pqb_copy(&journal->record, &record, sizeof record);
             journal->live_sector = sector_of(journal, number);
         }
-        if (mark == MARK_COMPLETE) {
+        if (mark_begun(journal, number, MARK_FIRM)) {
             journal->firm_sector = sector_of(journal, number);
             journal->settled =
                 number == journal->newest && journal->stray_sector == PQB_JOURNAL_NOWHERE;
@@ -131,8 +127,10 @@ static pqb_err write_record(const pqb_journal *journal, const pqb_record *record
     pqb_writer_init(&writer, journal->storage, slot_offset(journal, record->head.number),
                     journal->slot_size);
     PQB_TRY(pqb_writer_add(&writer, record, sizeof *record));
-    PQB_TRY(pqb_writer_flush(&writer));
-    PQB_TRY(pqb_writer_add(&writer, mark, sizeof mark));
+    for (unsigned i = 0; i < MARK_COUNT; i++) {
+        PQB_TRY(pqb_writer_flush(&writer));
+        PQB_TRY(pqb_writer_add(&writer, mark, sizeof mark));
+    }
     return pqb_writer_flush(&writer);
 }
 

@@ -3,8 +3,10 @@
  * A write or erase that loses power may leave cells that read differently each time, and may look
  * as if it never began. Three rules make that harmless:
  * - The first record of each boot goes to a sector that this boot erased.
- * - A record counts only if the mark after it was begun, which shows that the record is whole.
- * - If the newest record lacks a complete mark, the next commit writes the state again. */
+ * - Two marks are written after a record, in turn. It counts only if the first was begun, which
+ *   shows that the record is whole.
+ * - It is sure to go on counting only if the second was begun, which shows that the first is whole.
+ *   If the newest record lacks that, the next commit writes the state again. */
 #ifndef PQB_CORE_JOURNAL_H
 #define PQB_CORE_JOURNAL_H
 
@@ -17,7 +19,7 @@
 
 enum {
     PQB_JOURNAL_VERSION = 1,
-    PQB_JOURNAL_MARK_SIZE = 16,
+    PQB_JOURNAL_MARK_SIZE = 8,
     PQB_JOURNAL_MIN_SECTORS = 3,
 };
 
@@ -45,11 +47,23 @@ typedef struct {
     pqb_record record;     /* the one in force */
     uint32_t newest;       /* the highest number of any authentic record */
     uint32_t live_sector;  /* holds `record` */
-    uint32_t firm_sector;  /* holds the newest record with a complete mark */
+    uint32_t firm_sector;  /* holds the newest record with both marks */
     uint32_t stray_sector; /* holds an authentic record that is out of its place */
     bool settled;          /* later boots are sure to find `record` */
     bool appending;        /* this boot erased the live sector */
 } pqb_journal;
+
+/* The flash that a record and its marks take. A sector must hold at least one. */
+static inline uint32_t pqb_journal_slot_size(const pqb_layout *layout) {
+    return pqb_round_up(sizeof(pqb_record), layout->write_unit) +
+           2 * pqb_round_up(PQB_JOURNAL_MARK_SIZE, layout->write_unit);
+}
+
+/* Whether enough record numbers are left to see an update through, however often the power fails.
+ */
+static inline bool pqb_journal_has_room(const pqb_journal *journal) {
+    return journal->newest < UINT32_MAX - (UINT32_C(1) << 24);
+}
 
 /* Finds the record in force. Even if there is none, the journal can then be committed to. */
 pqb_err pqb_journal_open(pqb_journal *journal, const pqb_storage *storage, const uint8_t *secret);

@@ -19,6 +19,7 @@ static bool geometry_valid(const pqb_layout *layout) {
            layout->trailer_size < layout->primary.size && layout->spare_size != 0 &&
            layout->spare_size <= layout->secondary.offset &&
            layout->primary.size == layout->secondary.size &&
+           pqb_journal_slot_size(layout) <= sector &&
            layout->journal.size / sector >= PQB_JOURNAL_MIN_SECTORS;
 }
 
