@@ -10,6 +10,14 @@ static pqb_err fetch(const pqb_source *source, uint32_t offset, uint8_t *out, ui
     return pqb_source_read(source, offset, out, size) ? PQB_OK : PQB_ERR_FLASH_READ;
 }
 
+/* Fetches from the start of a TLV or an area. Erased flash there means that the image ends early.
+ */
+static pqb_err fetch_tlv(const pqb_source *source, uint32_t offset, uint8_t *out, uint32_t size) {
+    PQB_TRY(fetch(source, offset, out, size));
+    const uint32_t header = pqb_load_le32(out);
+    return header == 0 || header == UINT32_MAX ? PQB_ERR_IMAGE_SIZE : PQB_OK;
+}
+
 static void consume(pqb_image_reader *reader, const uint8_t *bytes, uint32_t size) {
     if (reader->absorb != NULL) {
         reader->absorb(reader->context, bytes, size);
@@ -76,7 +84,7 @@ static pqb_err look_ahead(pqb_image_reader *reader, const pqb_image *image) {
     if (left < PQB_TLV_HEADER_SIZE) {
         return PQB_ERR_IMAGE_TLV;
     }
-    PQB_TRY(fetch(reader->source, reader->offset, reader->next_tlv, PQB_TLV_HEADER_SIZE));
+    PQB_TRY(fetch_tlv(reader->source, reader->offset, reader->next_tlv, PQB_TLV_HEADER_SIZE));
     return pqb_load_le16(reader->next_tlv + 2) <= left - PQB_TLV_HEADER_SIZE ? PQB_OK
                                                                              : PQB_ERR_IMAGE_TLV;
 }
@@ -125,7 +133,8 @@ pqb_err pqb_image_read_prefix(pqb_image_reader *reader, pqb_image *image) {
 
     const uint32_t area_size = image->tail_offset - reader->offset;
     uint8_t area[PQB_TLV_HEADER_SIZE];
-    PQB_TRY(take(reader, area, sizeof area));
+    PQB_TRY(fetch_tlv(reader->source, reader->offset, area, sizeof area));
+    consume(reader, area, sizeof area);
     if (area_size < sizeof area || !is_tlv(area, PQB_AREA_PROTECTED, area_size)) {
         return PQB_ERR_IMAGE_TLV;
     }
@@ -160,7 +169,7 @@ pqb_err pqb_image_read_signature(pqb_image_reader *reader, const pqb_image *imag
 
 pqb_err pqb_image_read_tail(const pqb_source *source, uint32_t tail_offset, pqb_image_tail *tail) {
     uint8_t area[PQB_IMAGE_TAIL_SIZE];
-    PQB_TRY(fetch(source, tail_offset, area, sizeof area));
+    PQB_TRY(fetch_tlv(source, tail_offset, area, sizeof area));
     if (!is_tlv(area, PQB_AREA_UNPROTECTED, sizeof area) || !is_tlv(area + 4, PQB_TLV_SHA256, 32) ||
         !is_tlv(area + 40, PQB_TLV_KEYHASH, 32) || !is_tlv(area + 76, PQB_TLV_ED25519, 64)) {
         return PQB_ERR_IMAGE_TLV;
