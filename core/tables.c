@@ -41,14 +41,15 @@ static bool build(pqb_boot *boot) {
 }
 
 pqb_err pqb_tables_ensure(pqb_boot *boot) {
-    if (pqb_tables_ready(boot) || table_offset(boot, PQB_TABLE_COUNT) > boot->layout->tables.size) {
+    if (pqb_tables_ready(boot) || boot->state.tables == PQB_TABLES_UNWRITABLE ||
+        table_offset(boot, PQB_TABLE_COUNT) > boot->layout->tables.size) {
         return PQB_OK;
     }
     /* The journal must have stopped naming the old tables before they are erased. */
     boot->state.tables = 0;
     PQB_TRY(pqb_commit(boot));
     const pqb_work before = pqb_charge_to(boot, PQB_WORK_PREPARE);
-    boot->state.tables = build(boot) ? PQB_TABLES_VERSION : 0;
+    boot->state.tables = build(boot) ? PQB_TABLES_VERSION : PQB_TABLES_UNWRITABLE;
     pqb_charge_to(boot, before);
     return PQB_OK;
 }

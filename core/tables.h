@@ -5,9 +5,12 @@
 
 #include "core/context.h"
 
-/* Raise this when the layout of any prepared key changes; devices then rebuild theirs. */
+/* Values of the state's `tables`. */
 enum {
-    PQB_TABLES_VERSION = 1
+    /* Raise this when the layout of any prepared key changes; devices then rebuild theirs. */
+    PQB_TABLES_VERSION = 1,
+    /* They could not be written. Only a new bundle or a failed check leads to another try. */
+    PQB_TABLES_UNWRITABLE = 0xFF,
 };
 
 typedef enum {
