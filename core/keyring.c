@@ -4,6 +4,11 @@
 #include "crypto/bytes.h"
 #include "crypto/sha256.h"
 
+/* In a record from a probe: the bundle is still inside the staged file. */
+enum {
+    SLOT_STAGED = 2
+};
+
 static void digest_head(const pqb_bundle *bundle, uint8_t out[16]) {
     uint8_t digest[PQB_SHA256_SIZE];
     pqb_sha256(digest, &bundle->head, sizeof bundle->head);
@@ -31,12 +36,23 @@ static pqb_err describe(pqb_boot *boot, const pqb_bundle *bundle, pqb_bundle_rec
     return result;
 }
 
+static pqb_source locate(const pqb_boot *boot, const pqb_bundle_record *record) {
+    if (record->slot != SLOT_STAGED) {
+        const pqb_region region = boot->layout->bundles[record->slot & 1];
+        return pqb_storage_source(&boot->storage, region.offset, region.size);
+    }
+    const pqb_source staged = pqb_slot_at(boot, boot->layout->secondary.offset);
+    pqb_image image;
+    return pqb_image_peek(&staged, &image) == PQB_OK
+               ? pqb_source_slice(&staged, image.bundle_offset, image.bundle_size)
+               : pqb_source_slice(&staged, 0, 0);
+}
+
 static pqb_err open_stored(pqb_boot *boot, const pqb_bundle_record *record, pqb_bundle *bundle) {
     if (!record->present) {
         return PQB_ERR_BUNDLE_NEEDED;
     }
-    const pqb_region region = boot->layout->bundles[record->slot & 1];
-    const pqb_source source = pqb_storage_source(&boot->storage, region.offset, region.size);
+    const pqb_source source = locate(boot, record);
     PQB_TRY(pqb_bundle_open(bundle, &source));
     boot->meter.flash_read += sizeof bundle->head;
     uint8_t digest[sizeof record->head_digest];
@@ -56,6 +72,10 @@ pqb_err pqb_keyring_load(pqb_boot *boot) {
 
 pqb_err pqb_keyring_verify(pqb_boot *boot, const pqb_bundle_record *record, pqb_bundle *bundle) {
     PQB_TRY(open_stored(boot, record, bundle));
+    /* A journal that was rewound into a trial still names the bundle from before it. */
+    if (record->rank < pqb_keyring_floor(boot)) {
+        return PQB_ERR_BUNDLE_RETIRED;
+    }
     if (boot->trusted_slot == record->slot && same_digest(boot->trusted, record->digest)) {
         return PQB_OK;
     }
@@ -84,7 +104,8 @@ static pqb_err check_successor(const pqb_boot *boot, const pqb_bundle *bundle, u
     return PQB_OK;
 }
 
-pqb_err pqb_keyring_offer(pqb_boot *boot, const pqb_source *offered, pqb_bundle_record *record) {
+pqb_err pqb_keyring_offer(pqb_boot *boot, const pqb_source *offered, bool probe,
+                          pqb_bundle_record *record) {
     const pqb_bundle_record *current = &boot->state.bundle;
     pqb_bundle bundle;
     PQB_TRY(pqb_bundle_open(&bundle, offered));
@@ -103,6 +124,10 @@ pqb_err pqb_keyring_offer(pqb_boot *boot, const pqb_source *offered, pqb_bundle_
     const pqb_region region = boot->layout->bundles[record->slot];
     if (offered->size > region.size) {
         return PQB_ERR_BUNDLE_FORMAT;
+    }
+    if (probe) {
+        record->slot = SLOT_STAGED;
+        return PQB_OK;
     }
     /* Written even if the slot seems to hold it already, since a cut may have left it weak. */
     pqb_fill(boot->trusted, 0, sizeof boot->trusted);

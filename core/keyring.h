@@ -11,12 +11,16 @@ pqb_err pqb_keyring_describe(const pqb_bundle *bundle, const pqb_root_key roots[
 /* Opens the state's bundle as boot->bundle, and checks its head against the journal. */
 pqb_err pqb_keyring_load(pqb_boot *boot);
 
-/* Opens a stored bundle, and checks all of it against the root key and its record. */
+/* Opens a stored bundle, and checks all of it against the root key and its record. It refuses one
+ * that the monotonic counter has retired. */
 pqb_err pqb_keyring_verify(pqb_boot *boot, const pqb_bundle_record *record, pqb_bundle *bundle);
 
 /* Takes the bundle that an update carries. If it is newer than the one in use, or repairs it, it
- * is stored in the other slot. `record` then names it; the state does not change. */
-pqb_err pqb_keyring_offer(pqb_boot *boot, const pqb_source *offered, pqb_bundle_record *record);
+ * is stored in the other slot. `record` then names it; the state does not change.
+ * A `probe` stores nothing: its record names the bundle where it is staged, and is never
+ * journalled. */
+pqb_err pqb_keyring_offer(pqb_boot *boot, const pqb_source *offered, bool probe,
+                          pqb_bundle_record *record);
 
 /* The least rank that a bundle may have, by the port's monotonic counter. */
 uint32_t pqb_keyring_floor(const pqb_boot *boot);

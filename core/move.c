@@ -10,6 +10,20 @@
 #include "core/try.h"
 #include "crypto/bytes.h"
 
+/* Worn or unreadable cells would stop every later boot at the same step, so a copy that fails twice
+ * is passed over. The image that it spoils then fails its check, and the other one runs. */
+static bool copy_chunk(pqb_boot *boot, uint32_t to, const pqb_source *source) {
+    pqb_err result = PQB_ERR_FLASH_WRITE;
+    for (unsigned tries = 0; tries < 2 && result != PQB_OK; tries++) {
+        boot->meter.flash_read += source->size;
+        result = pqb_storage_copy(&boot->storage, to, source);
+    }
+    if (result != PQB_OK) {
+        pqb_note_failure(boot, result);
+    }
+    return result == PQB_OK;
+}
+
 static pqb_err run_steps(pqb_boot *boot) {
     pqb_move *move = &boot->state.move;
     const uint32_t chunk = boot->layout->spare_size;
@@ -27,8 +41,9 @@ static pqb_err run_steps(pqb_boot *boot) {
             const pqb_source source =
                 pqb_storage_source(&boot->storage, from + start, pqb_min(size - start, chunk));
             PQB_TRY(pqb_commit(boot));
-            boot->meter.flash_read += source.size;
-            PQB_TRY(pqb_storage_copy(&boot->storage, to + start, &source));
+            if (!copy_chunk(boot, to + start, &source) && incoming) {
+                boot->state.image.size = 0; /* only admission reads every byte */
+            }
         }
     }
 }

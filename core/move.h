@@ -9,7 +9,7 @@ static inline uint32_t pqb_backup_offset(const pqb_layout *layout) {
     return layout->secondary.offset - layout->spare_size;
 }
 
-/* Journals the state, then does what is left of its move. */
+/* Journals the state, then does what is left of its move. It fails only if the journal does. */
 pqb_err pqb_move_finish(pqb_boot *boot);
 
 #endif

@@ -13,6 +13,10 @@ typedef struct {
     uint32_t from;
 } candidate;
 
+static bool same_bundle(const pqb_bundle_record *a, const pqb_bundle_record *b) {
+    return pqb_equal(a->digest, b->digest, sizeof a->digest) == PQB_VALID;
+}
+
 static pqb_err admit(pqb_boot *boot, candidate *next) {
     pqb_image image;
     return pqb_admit(boot, &next->bundle, next->from, &next->image, &image);
@@ -22,8 +26,7 @@ static pqb_err admit(pqb_boot *boot, candidate *next) {
 static void adopt(pqb_boot *boot, const candidate *next, pqb_phase phase, uint32_t keep) {
     pqb_state *state = &boot->state;
     const bool in_place = next->from == boot->layout->primary.offset;
-    if (pqb_equal(state->bundle.digest, next->bundle.digest, sizeof state->bundle.digest) !=
-        PQB_VALID) {
+    if (!same_bundle(&state->bundle, &next->bundle)) {
         state->tables = 0;
     }
     state->phase = (uint8_t)phase;
@@ -44,38 +47,31 @@ static pqb_err become_idle(pqb_boot *boot) {
     return pqb_commit(boot);
 }
 
-pqb_err pqb_update_resume(pqb_boot *boot) {
-    const pqb_storage *storage = &boot->storage;
-    const pqb_region primary = boot->layout->primary;
-    const uint8_t phase = boot->state.phase;
-    if (phase != PQB_PHASE_INSTALLING && phase != PQB_PHASE_RESTORING) {
-        return PQB_OK;
-    }
+static pqb_err finish_restoring(pqb_boot *boot) {
     PQB_TRY(pqb_move_finish(boot));
-    PQB_TRY(pqb_marks_erase(storage, primary));
-    if (phase == PQB_PHASE_RESTORING) {
-        if (boot->status.update != PQB_UPDATE_FELL_BACK) {
-            boot->status.update = PQB_UPDATE_REVERTED;
-        }
-        return become_idle(boot);
-    }
-    /* MCUboot-aware applications confirm only if they find these two marks. */
-    boot->status.update = PQB_UPDATE_INSTALLED;
-    PQB_TRY(pqb_marks_erase(storage, boot->layout->secondary));
-    PQB_TRY(pqb_mark_set(storage, primary, PQB_MARK_MAGIC));
-    return pqb_mark_set(storage, primary, PQB_MARK_COPY_DONE);
+    /* Marks mean nothing outside a trial, so a worn trailer need not stop the boot. */
+    (void)pqb_marks_erase(&boot->storage, boot->layout->primary);
+    boot->status.update =
+        boot->state.backup == PQB_BACKUP_NONE ? PQB_UPDATE_FELL_BACK : PQB_UPDATE_REVERTED;
+    return become_idle(boot);
+}
+
+/* An image that stays unconfirmed moves the counter only as far as it must: down to its own, which
+ * a new bundle may have allowed, or up to that bundle's. */
+static uint32_t unconfirmed_counter(pqb_boot *boot) {
+    const pqb_state *state = &boot->state;
+    const uint32_t counter = pqb_min(state->counter, state->image.counter);
+    const uint32_t floor = pqb_keyring_load(boot) == PQB_OK
+                               ? pqb_counter_floor(state, &state->bundle, &boot->bundle)
+                               : 0;
+    return counter > floor ? counter : floor;
 }
 
 /* Ends a trial with the new bundle and image in place. Only a confirmation lets the image raise
  * the security counter, or the bundle lower the threat level. */
 static pqb_err keep_update(pqb_boot *boot, bool confirmed) {
     pqb_state *state = &boot->state;
-    if (pqb_keyring_load(boot) == PQB_OK) {
-        state->counter = pqb_counter_floor(state, &state->bundle, &boot->bundle);
-    }
-    if (confirmed && state->image.counter > state->counter) {
-        state->counter = state->image.counter;
-    }
+    state->counter = confirmed ? state->image.counter : unconfirmed_counter(boot);
     if (confirmed && state->previous_bundle.present &&
         state->bundle.rank > state->previous_bundle.rank) {
         state->threat = state->trial_threat;
@@ -98,7 +94,28 @@ static pqb_err revert(pqb_boot *boot, pqb_err reason) {
     pqb_copy(state->reverted, in_place ? state->bundle.digest : state->image.sha256,
              sizeof state->reverted);
     adopt(boot, &old, PQB_PHASE_RESTORING, 0);
-    return pqb_update_resume(boot);
+    return finish_restoring(boot);
+}
+
+/* Erases the request and any stale image_ok. MCUboot-aware applications confirm only if they then
+ * find the other two marks. */
+static pqb_err reset_trailers(const pqb_boot *boot) {
+    const pqb_storage *storage = &boot->storage;
+    const pqb_region primary = boot->layout->primary;
+    PQB_TRY(pqb_marks_erase(storage, boot->layout->secondary));
+    PQB_TRY(pqb_marks_erase(storage, primary));
+    PQB_TRY(pqb_mark_set(storage, primary, PQB_MARK_MAGIC));
+    return pqb_mark_set(storage, primary, PQB_MARK_COPY_DONE);
+}
+
+pqb_err pqb_update_resume(pqb_boot *boot) {
+    if (boot->state.phase != PQB_PHASE_INSTALLING) {
+        return boot->state.phase == PQB_PHASE_RESTORING ? finish_restoring(boot) : PQB_OK;
+    }
+    PQB_TRY(pqb_move_finish(boot));
+    boot->status.update = PQB_UPDATE_INSTALLED;
+    const pqb_err result = reset_trailers(boot);
+    return result == PQB_OK ? PQB_OK : revert(boot, result);
 }
 
 /* PQB_OK if this reset lets an unconfirmed trial go on. */
@@ -138,15 +155,18 @@ pqb_err pqb_update_judge_trial(pqb_boot *boot) {
 }
 
 /* Admits the secondary slot's image, or the running one under a bundle that was staged alone. */
-static pqb_err admit_staged(pqb_boot *boot, candidate *next) {
+static pqb_err admit_staged(pqb_boot *boot, bool probe, candidate *next) {
     const pqb_source slot = pqb_slot_at(boot, boot->layout->secondary.offset);
     pqb_image image;
+    if (!pqb_journal_has_room(&boot->journal)) {
+        return PQB_ERR_JOURNAL_FULL;
+    }
     boot->status.admission = 1;
     PQB_TRY(pqb_image_peek(&slot, &image));
     pqb_copy(&next->bundle, &boot->state.bundle, sizeof next->bundle);
     if (image.bundle_size != 0) {
         const pqb_source offered = pqb_source_slice(&slot, image.bundle_offset, image.bundle_size);
-        PQB_TRY(pqb_keyring_offer(boot, &offered, &next->bundle));
+        PQB_TRY(pqb_keyring_offer(boot, &offered, probe, &next->bundle));
     }
     next->from = boot->layout->secondary.offset;
     if (pqb_image_is_bundle(&image)) {
@@ -169,14 +189,16 @@ static pqb_err begin_install(pqb_boot *boot, const candidate *next) {
         state->backup = PQB_BACKUP_MOVED;
         keep = state->image.size;
     }
-    pqb_copy(&state->previous_bundle, &state->bundle, sizeof state->bundle);
+    /* If the update repairs the bundle, a revert needs the sound copy too. */
+    const bool same = same_bundle(&state->bundle, &next->bundle);
+    pqb_copy(&state->previous_bundle, same ? &next->bundle : &state->bundle, sizeof state->bundle);
     adopt(boot, next, PQB_PHASE_INSTALLING, keep);
     return pqb_commit(boot);
 }
 
 pqb_err pqb_update_accept(pqb_boot *boot) {
     candidate next;
-    PQB_TRY(admit_staged(boot, &next));
+    PQB_TRY(admit_staged(boot, false, &next));
     return begin_install(boot, &next);
 }
 
@@ -202,7 +224,9 @@ pqb_err pqb_update_take_request(pqb_boot *boot) {
     boot->status.update = PQB_UPDATE_DROPPED;
     pqb_note_failure(boot, result);
     PQB_TRY(pqb_commit(boot));
-    return pqb_marks_erase(&boot->storage, boot->layout->secondary);
+    /* If the request cannot be erased, the next boot drops it again. */
+    (void)pqb_marks_erase(&boot->storage, boot->layout->secondary);
+    return PQB_OK;
 }
 
 /* The image from before the last update, or else a staged one that has not failed a trial. */
@@ -211,13 +235,16 @@ static pqb_err fall_back(pqb_boot *boot, pqb_err reason) {
     candidate next = {.from = pqb_backup_offset(boot->layout)};
     pqb_copy(&next.bundle, &state->bundle, sizeof next.bundle);
     if (admit(boot, &next) == PQB_OK) {
-        boot->status.update = PQB_UPDATE_FELL_BACK;
         adopt(boot, &next, PQB_PHASE_RESTORING, 0);
-        return pqb_update_resume(boot);
+        return finish_restoring(boot);
     }
-    if (boot->inputs.recovery || admit_staged(boot, &next) != PQB_OK ||
+    /* A device with nothing to run comes here at every reset, so it only probes at first. */
+    if (boot->inputs.recovery || admit_staged(boot, true, &next) != PQB_OK ||
         pqb_equal(next.image.sha256, state->reverted, sizeof state->reverted) == PQB_VALID) {
         return reason;
+    }
+    if (next.bundle.slot != state->bundle.slot) {
+        PQB_TRY(admit_staged(boot, false, &next));
     }
     PQB_TRY(begin_install(boot, &next));
     PQB_TRY(pqb_update_resume(boot));
