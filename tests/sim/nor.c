@@ -231,6 +231,11 @@ void nor_tear_erase(nor_flash *flash, uint32_t offset) {
     tear(flash, offset, NULL, layout->sector_size);
 }
 
+void nor_break(nor_flash *flash, uint32_t offset) {
+    sector_at(flash, offset)->weak = true;
+    flash->units[offset / flash->layout.write_unit] = UNIT_BROKEN;
+}
+
 void nor_replace(nor_flash *flash, pqb_region region, const void *data, size_t size) {
     const uint32_t unit = flash->layout.write_unit;
     assert_true(size <= region.size);

@@ -45,6 +45,9 @@ bool nor_erase(nor_flash *flash, uint32_t offset);
 void nor_tear_write(nor_flash *flash, uint32_t offset, const void *data, uint32_t size);
 void nor_tear_erase(nor_flash *flash, uint32_t offset);
 
+/* Makes the unit at `offset` fail to read until its next erase, if the flash has ECC. */
+void nor_break(nor_flash *flash, uint32_t offset);
+
 /* Draws the weak bits afresh, for code that reads `bytes` in place. */
 void nor_drift(nor_flash *flash);
 
