@@ -1,0 +1,85 @@
+#include "tests/update/stories.h"
+
+static story_files factory_fresh(const sim_geometry *geometry) {
+    sim_provision(geometry, FIRST_BUNDLE, V1);
+    return (story_files){.before = V1, .after = V1};
+}
+
+static story_files larger_image(const sim_geometry *geometry) {
+    start_with(geometry, FIRST_BUNDLE, V1);
+    return (story_files){V1, V2, V2};
+}
+
+static story_files forged_image(const sim_geometry *geometry) {
+    start_with(geometry, FIRST_BUNDLE, V1);
+    return (story_files){V1, V1, IMAGE(.version = 2, .counter = 2, .keys = 1)};
+}
+
+static story_files on_trial(const sim_geometry *geometry) {
+    start_with(geometry, FIRST_BUNDLE, V1);
+    install(V2);
+    return (story_files){.before = V1, .after = V2};
+}
+
+static story_files damaged_with_backup(const sim_geometry *geometry) {
+    start_with(geometry, FIRST_BUNDLE, V1);
+    update(IMAGE(.version = 2, .counter = 1));
+    damage(SIM_LAYOUT->primary, 100);
+    return (story_files){.before = V1, .after = V1};
+}
+
+static story_files damaged_with_staged(const sim_geometry *geometry) {
+    start_with(geometry, FIRST_BUNDLE, V1);
+    nor_replace(&sim.device.flash, SIM_LAYOUT->secondary, ROTATION.data, ROTATION.size);
+    damage(SIM_LAYOUT->primary, 100);
+    return (story_files){.before = ROTATION, .after = ROTATION};
+}
+
+static story_files new_keys(const sim_geometry *geometry) {
+    start_with(geometry, FIRST_BUNDLE, V1);
+    assert_int_equal(sim_stage(ROTATION), PQB_OK);
+    return (story_files){.before = V1, .after = ROTATION};
+}
+
+static story_files new_keys_on_trial(const sim_geometry *geometry) {
+    start_with(geometry, FIRST_BUNDLE, V1);
+    install(ROTATION);
+    return (story_files){.before = V1, .after = ROTATION};
+}
+
+static story_files new_policy(const sim_geometry *geometry) {
+    start_with(geometry, FIRST_BUNDLE, V1);
+    assert_int_equal(sim_report_threat(PQB_THREAT_ELEVATED), SIM_RESET);
+    expect_boot(PQB_CAUSE_SOFTWARE, V1);
+    return (story_files){V1, V1, PAPER_FILE};
+}
+
+/* Every sector of the journal has old records, and the last is in use. The image shrinks. */
+static story_files full_journal(const sim_geometry *geometry) {
+    const pqb_journal *journal = &sim.boot.journal;
+    start_with(geometry, FIRST_BUNDLE, V1);
+    update(V2);
+    while (journal->newest < journal->slots ||
+           journal->live_sector != geometry->journal_sectors - 1) {
+        sim.boot.state.last_failure ^= PQB_ERR_IMAGE_ABSENT;
+        assert_int_equal(pqb_commit(&sim.boot), PQB_OK);
+    }
+    const span smaller = IMAGE(.version = 3, .counter = 3);
+    assert_int_equal(sim_stage(smaller), PQB_OK);
+    return (story_files){.before = V2, .after = smaller};
+}
+
+const story stories[STORY_COUNT] = {
+    {"first boot", factory_fresh, .cause = PQB_CAUSE_POWER_ON},
+    {"install", larger_image, PQB_CAUSE_SOFTWARE, .confirms = true},
+    {"install, then hang", larger_image, .cause = PQB_CAUSE_SOFTWARE},
+    {"drop", forged_image, PQB_CAUSE_SOFTWARE, .confirms = true},
+    {"confirm", on_trial, .confirms = true, .in_trial = true},
+    {"revert", on_trial, .in_trial = true},
+    {"fall back to backup", damaged_with_backup, .cause = PQB_CAUSE_POWER_ON},
+    {"fall back to staged", damaged_with_staged, PQB_CAUSE_POWER_ON, .confirms = true},
+    {"key rotation", new_keys, PQB_CAUSE_SOFTWARE, .confirms = true},
+    {"revert a rotation", new_keys_on_trial, .in_trial = true},
+    {"bundle alone", new_policy, PQB_CAUSE_SOFTWARE, .confirms = true},
+    {"journal wrap-around", full_journal, PQB_CAUSE_SOFTWARE, .confirms = true, .wraps = true},
+};
