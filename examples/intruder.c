@@ -8,7 +8,7 @@
 #include "client/monitor.h"
 #include "examples/attempt.h"
 #include "examples/console.h"
-#include "ports/qemu-virt/areas.h"
+#include "ports/qemu-virt/map.h"
 #include "pqboot/app.h"
 #include "pqboot/app_service.h"
 

@@ -1,7 +1,7 @@
 /* Each call here would be valid but for the one argument that its text names. */
 #include "examples/attempt.h"
 #include "examples/intruder.h"
-#include "ports/qemu-virt/areas.h"
+#include "ports/qemu-virt/map.h"
 #include "pqboot/mailbox.h"
 
 enum {

@@ -7,7 +7,7 @@
 
 typedef struct {
     const pqb_port *port;
-    const pqb_memory_map *memory_map;
+    pqb_map_function *memory_map;
     pqb_shared *shared;
     /* Takes the count of instructions from reset to hand-off. Not in the bootloader's RAM. */
     uint32_t *instructions;

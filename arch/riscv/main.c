@@ -7,10 +7,13 @@
 
 /* Writes the plan without its lock bits, which would hide the secret from the services too. `seen`
  * takes the registers as they read back, with the lock bits that the hand-off will set. */
-static bool protect(pqb_handoff handoff, bool trial, pqb_pmp_registers *seen) {
+__attribute__((noinline)) static bool protect(pqb_handoff handoff, bool trial,
+                                              pqb_pmp_registers *seen) {
+    pqb_memory_map map;
     pqb_pmp plan;
     pqb_pmp_registers unlocked;
-    if (!pqb_pmp_plan(&plan, pqb_platform.memory_map, handoff, trial)) {
+    pqb_platform.memory_map(pqb_platform.port->flash.layout, &map);
+    if (!pqb_pmp_plan(&plan, &map, handoff, trial)) {
         return false;
     }
     for (uint32_t i = 0; i < PQB_PMP_ENTRIES; i++) {
@@ -41,6 +44,7 @@ __attribute__((noinline)) static _Noreturn void hand_off(pqb_boot *boot) {
     const pqb_service services = pqb_services_behind(&pmp);
     pqb_service_answer_mailbox(&services);
     pqb_copy(&shared->status, &boot->status, sizeof boot->status);
+    pqb_copy(&shared->layout, boot->layout, sizeof shared->layout);
 
     const uintptr_t entry = pqb_platform.prepare_start(boot);
     if (entry != 0 && boot->status.trial) {

@@ -1,5 +1,7 @@
 #include "arch/riscv/memory_map.h"
 
+#include "crypto/bytes.h"
+
 enum {
     R = PQB_ACCESS_READ,
     W = PQB_ACCESS_WRITE,
@@ -16,6 +18,13 @@ static const uint8_t accesses[PQB_AREA_KINDS][PQB_HANDOFF_COUNT] = {
     [PQB_AREA_APP_RAM] = {R | W | X, R | W},
     [PQB_AREA_APP_DEVICES] = {R | W | X, R | W},
 };
+
+void pqb_memory_map_set(pqb_memory_map *map, const pqb_area *areas, uint32_t count,
+                        uint32_t pmp_entries) {
+    map->count = count <= PQB_MAX_AREAS ? count : 0;
+    map->pmp_entries = pmp_entries;
+    pqb_copy(map->areas, areas, map->count * sizeof *areas);
+}
 
 uint8_t pqb_area_access(pqb_area_kind kind, pqb_handoff handoff, bool trial) {
     /* On trial the secondary slot holds the image to revert to. */

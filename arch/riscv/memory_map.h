@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "pqboot/types.h"
+#include "pqboot/port.h"
 
 /* The first three are a PMP entry's own bits. */
 enum {
@@ -14,6 +14,8 @@ enum {
     PQB_ACCESS_WRITE = 0x02,
     PQB_ACCESS_EXECUTE = 0x04,
     PQB_ACCESS_ALL = 0x07,
+
+    PQB_MAX_AREAS = 16,
 };
 
 typedef enum {
@@ -36,10 +38,17 @@ typedef struct {
 /* The areas are in order, do not overlap and are aligned to 4 bytes. What none of them covers, such
  * as the bootloader's RAM, is open under `locked` and closed under `monitor`. */
 typedef struct {
-    const pqb_area *areas;
+    pqb_area areas[PQB_MAX_AREAS];
     uint32_t count;
     uint32_t pmp_entries; /* how many the plan may use */
 } pqb_memory_map;
+
+/* Gives a board's map for a flash layout. The bootloader and the host run the same one. */
+typedef void pqb_map_function(const pqb_layout *layout, pqb_memory_map *map);
+
+/* Fills a map. With too many areas, it is one that no plan accepts. */
+void pqb_memory_map_set(pqb_memory_map *map, const pqb_area *areas, uint32_t count,
+                        uint32_t pmp_entries);
 
 uint8_t pqb_area_access(pqb_area_kind kind, pqb_handoff handoff, bool trial);
 

@@ -18,8 +18,11 @@ static struct {
     uintptr_t code_end;
 } monitor __attribute__((section(".monitor")));
 
+pqb_memory_map pqb_monitor_map __attribute__((section(".monitor")));
+
 void pqb_monitor_start(uintptr_t entry) {
-    const pqb_memory_map *map = pqb_platform.memory_map;
+    pqb_memory_map *map = &pqb_monitor_map;
+    pqb_platform.memory_map(pqb_platform.port->flash.layout, map);
     monitor.core = (pqb_virtual_core){0};
     monitor.code_end = 0;
     for (uint32_t i = 0; i < map->count; i++) {

@@ -5,12 +5,16 @@
 
 #include <stdbool.h>
 
+#include "arch/riscv/memory_map.h"
 #include "pqboot/monitor.h"
 
 /* The application's registers. x[0] is not kept. */
 typedef struct {
     uintptr_t x[32];
 } pqb_frame;
+
+/* The board's map, from when the monitor starts. */
+extern pqb_memory_map pqb_monitor_map;
 
 /* The PMP must be set already. */
 _Noreturn void pqb_monitor_start(uintptr_t entry);

@@ -7,7 +7,7 @@
 #include "crypto/bytes.h"
 
 static bool app_may(uint8_t access, uintptr_t address, uintptr_t size) {
-    return pqb_memory_allows(pqb_platform.memory_map, address, size, access);
+    return pqb_memory_allows(&pqb_monitor_map, address, size, access);
 }
 
 static bool inside(pqb_region region, uintptr_t offset, uintptr_t size) {

@@ -38,7 +38,7 @@ static bool map_valid(const pqb_memory_map *map) {
             return false;
         }
     }
-    return map->pmp_entries <= PQB_PMP_ENTRIES;
+    return map->count != 0 && map->pmp_entries <= PQB_PMP_ENTRIES;
 }
 
 bool pqb_pmp_plan(pqb_pmp *pmp, const pqb_memory_map *map, pqb_handoff handoff, bool trial) {

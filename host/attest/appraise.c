@@ -37,7 +37,9 @@ static bool image_matches(const pqb_claims *claims, const known_image *image) {
 static bool pmp_matches(const pqb_claims *claims, const board *target) {
     _Static_assert((int)PQB_PMP_ENTRIES == (int)PQB_SERVICE_PMP_ENTRIES, "all are compared");
     pqb_pmp planned;
-    bool same = pqb_pmp_plan(&planned, target->memory_map, claims->handoff, claims->trial != 0);
+    pqb_memory_map map;
+    target->memory_map(&target->layout, &map);
+    bool same = pqb_pmp_plan(&planned, &map, claims->handoff, claims->trial != 0);
     for (size_t i = 0; same && i < PQB_PMP_ENTRIES; i++) {
         same = claims->pmp.config[i] == planned.config[i] &&
                claims->pmp.address[i] == planned.address[i];

@@ -1,27 +1,45 @@
 #include "host/board/board.h"
 
 #include <stddef.h>
+#include <string.h>
 #include <strings.h>
 
+#include "host/util/buffer.h"
 #include "host/util/error.h"
-#include "ports/qemu-virt/areas.h"
-#include "ports/qemu-virt/layout.h"
 
-static const board qemu_virt = {"qemu-virt", VIRT_FLASH, VIRT_HEADER_SIZE, VIRT_LAYOUT,
-                                &virt_memory_map};
+/* The first is the default. */
+#define BOARDS(X) X(qemu_virt_board)
+
+#define DECLARE(symbol) extern const board symbol;
+#define LIST(symbol) &(symbol),
+BOARDS(DECLARE)
+static const board *const boards[] = {BOARDS(LIST) NULL};
 
 static const char *const handoffs[PQB_HANDOFF_COUNT] = {"locked", "monitor"};
 
 const board *board_find(const char *name) {
-    if (name == NULL || strcasecmp(name, qemu_virt.name) == 0) {
-        return &qemu_virt;
+    AUTO_BUFFER names = {0};
+    for (const board *const *next = boards; *next != NULL; next++) {
+        if (name == NULL || strcasecmp(name, (*next)->name) == 0) {
+            return *next;
+        }
+        buffer_append(&names, ", ", next != boards ? 2 : 0);
+        buffer_append(&names, (*next)->name, strlen((*next)->name));
     }
-    FAIL(STATUS_USAGE, "unknown board '%s'; the boards are: %s", name, qemu_virt.name);
+    FAIL(STATUS_USAGE, "unknown board '%s'; the boards are: %.*s", name, (int)names.size,
+         (const char *)names.data);
     return NULL;
 }
 
+uint32_t board_image_address(const board *target) {
+    return target->load_address != 0 ? target->load_address
+                                     : target->flash_address + target->layout.primary.offset;
+}
+
 bool board_expected_pmp(const board *target, pqb_handoff handoff, bool trial, pqb_pmp *pmp) {
-    return pqb_pmp_plan(pmp, target->memory_map, handoff, trial) ||
+    pqb_memory_map map;
+    target->memory_map(&target->layout, &map);
+    return pqb_pmp_plan(pmp, &map, handoff, trial) ||
            FAIL(STATUS_USAGE, "%s has no PMP layout for that hand-off", target->name);
 }
 

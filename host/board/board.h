@@ -5,16 +5,24 @@
 #include "arch/riscv/pmp.h"
 #include "pqboot/port.h"
 
+/* Each port defines one in its host.c, and host/board/board.c lists them. */
 typedef struct {
     const char *name;
     uint32_t flash_address; /* where the processor sees the flash */
+    uint32_t load_address;  /* or else, if not 0: the RAM that the primary slot is copied to */
     uint32_t header_size;   /* the image header that applications are linked to follow */
     pqb_layout layout;
-    const pqb_memory_map *memory_map;
+    pqb_map_function *memory_map;
+    pqb_handoff handoff; /* the default */
+    /* For each hand-off: NULL, or which promise it breaks on this board, and how. */
+    const char *risks[PQB_HANDOFF_COUNT];
 } board;
 
 /* The board of this name, or the default one for NULL. Fails with NULL for an unknown name. */
 const board *board_find(const char *name);
+
+/* Where the first byte of the running image's header is, to the processor. */
+uint32_t board_image_address(const board *target);
 
 /* The PMP registers that the board's bootloader leaves an application behind. Fails if the board
  * cannot do the hand-off. */

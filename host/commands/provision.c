@@ -53,10 +53,21 @@ static bool choose_bundle(const cli_args *args, key_set *keys, span file, buffer
     return true;
 }
 
+static bool check_risk(const cli_args *args, const board *target, pqb_handoff handoff) {
+    const char *risk = target->risks[handoff];
+    return risk == NULL || cli_flag(args, "accept-risk") ||
+           FAIL(STATUS_USAGE, "%s under the %s hand-off: %s; --accept-risk allows it", target->name,
+                handoff_name(handoff), risk);
+}
+
 static bool read_options(const cli_args *args, device_contents *contents) {
     const char *handoff = cli_value(args, "handoff");
+    contents->handoff = contents->board->handoff;
     if (handoff != NULL && !handoff_parse(handoff, &contents->handoff)) {
         return FAIL(STATUS_USAGE, "--handoff: '%s' is not locked or monitor", handoff);
+    }
+    if (!check_risk(args, contents->board, contents->handoff)) {
+        return false;
     }
     return !(cli_flag(args, "bundle") && cli_flag(args, "policy")) ||
            FAIL(STATUS_USAGE,
@@ -118,7 +129,8 @@ static const cli_option options[] = {
     {.name = "board", .values = "BOARD", .help = "the board (qemu-virt)"},
     {.name = "handoff",
      .values = "H",
-     .help = "how the application is started: locked (the default) or monitor"},
+     .help = "how the application starts: locked (the default on most boards) or monitor"},
+    {.name = "accept-risk", .help = "allow a hand-off under which the board breaks a promise"},
     {.name = "unchecked", .help = "write an image that the device will refuse, to see it do so"},
     PASSPHRASE_OPTION,
     {0},

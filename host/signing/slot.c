@@ -22,7 +22,7 @@ bool slot_from_options(const cli_args *args, target_slot *slot) {
         return false;
     }
     const pqb_layout *layout = &target->layout;
-    firmware_slot place = {target->flash_address + layout->primary.offset, layout->primary.size};
+    firmware_slot place = {board_image_address(target), layout->primary.size};
     uint32_t write_unit = layout->write_unit;
     uint32_t erased = layout->erased;
     if (!cli_number(args, "slot-address", 0, UINT32_MAX, &place.address) ||

@@ -3,6 +3,7 @@
 #ifndef PQBOOT_MAILBOX_H
 #define PQBOOT_MAILBOX_H
 
+#include "pqboot/layout.h"
 #include "pqboot/status.h"
 
 /* The last byte of each is the format version. */
@@ -51,8 +52,11 @@ typedef struct {
 } pqb_place;
 
 typedef struct {
-    pqb_status status; /* written at each hand-off */
-    uint8_t reserved[256 - sizeof(pqb_status)];
+    /* Both are written at each hand-off. */
+    pqb_status status;
+    uint8_t reserved_0[128 - sizeof(pqb_status)];
+    pqb_layout layout;
+    uint8_t reserved[128 - sizeof(pqb_layout)];
     pqb_mailbox mailbox;
     uint8_t reserved_1[8192 - 256 - sizeof(pqb_mailbox)];
     pqb_place place;

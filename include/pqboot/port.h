@@ -13,31 +13,6 @@ enum {
     PQB_RETENTION_SIZE = 512,
 };
 
-/* A range of flash, in whole sectors. Offsets count from the start of the flash. */
-typedef struct {
-    uint32_t offset;
-    uint32_t size;
-} pqb_region;
-
-typedef struct {
-    uint32_t sector_size; /* a power of two, at least 4 write units and 512 bytes */
-    uint32_t write_unit;  /* a power of two, up to PQB_MAX_WRITE_UNIT */
-    uint8_t erased;       /* what an erased byte reads as: 0xFF or 0x00 */
-
-    /* The two slots have one size. The last `trailer_size` bytes of each hold no image, and their
-     * last sector holds MCUboot's trailer marks. */
-    pqb_region primary;
-    pqb_region secondary;
-    uint32_t trailer_size;
-    /* Room just below the secondary slot. A swap moves the old image down by this much, and
-     * writes two journal records for each such length of image. At least one sector. */
-    uint32_t spare_size;
-
-    pqb_region bundles[2];
-    pqb_region tables;  /* prepared keys; too small a region means streamed verification */
-    pqb_region journal; /* at least three sectors */
-} pqb_layout;
-
 /* Each callback returns false on failure. `write` gets whole, aligned write units, each at most
  * once between erases, and never crosses a sector's end. */
 typedef struct {
@@ -82,10 +57,5 @@ typedef struct {
     bool (*monotonic_raise)(void *context, uint32_t value);
     void *context;
 } pqb_port;
-
-/* The most that a slot holds of an image, from its header to its last TLV. */
-static inline uint32_t pqb_layout_capacity(const pqb_layout *layout) {
-    return layout->primary.size - layout->trailer_size;
-}
 
 #endif

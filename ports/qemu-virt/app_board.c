@@ -6,7 +6,7 @@ const pqb_app_board pqb_board = {
     .flash = {.mapped = (const uint8_t *)VIRT_FLASH,
               .write = virt_flash_write,
               .erase = virt_flash_erase,
-              .layout = &virt_layout},
+              .layout = &((pqb_shared *)VIRT_SHARED)->layout},
     .shared = (pqb_shared *)VIRT_SHARED,
     .watchdog_feed = virt_watchdog_feed,
     .watchdog_stop = virt_watchdog_stop,

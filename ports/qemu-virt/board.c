@@ -40,7 +40,7 @@ static void recover(pqb_boot *boot) {
 
 const pqb_boot_board pqb_platform = {
     .port = &virt_port,
-    .memory_map = &virt_memory_map,
+    .memory_map = virt_memory_map,
     .shared = VIRT_SHARED_PAGES,
     .instructions = &VIRT_HIDDEN_PAGE->report.instructions,
     .stop_bus_masters = virt_stop_bus_masters,

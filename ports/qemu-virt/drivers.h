@@ -5,8 +5,6 @@
 #include "arch/riscv/board.h"
 #include "ports/qemu-virt/layout.h"
 
-extern const pqb_layout virt_layout;
-
 /* Offsets count from VIRT_FLASH, and reach both banks. `data` is in RAM, aligned to 4 bytes. */
 bool virt_flash_write(void *context, uint32_t offset, const void *data, uint32_t size);
 bool virt_flash_erase(void *context, uint32_t offset);

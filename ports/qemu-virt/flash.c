@@ -15,8 +15,6 @@ enum {
     MSTATUS_MIE = 8,
 };
 
-const pqb_layout virt_layout = VIRT_LAYOUT;
-
 /* Runs from RAM with interrupts off, since the bank cannot be fetched from meanwhile. With no
  * `words`, it programs erased ones. */
 __attribute__((section(".ramfunc"), noinline)) static bool

@@ -68,11 +68,13 @@ static uint32_t read_instructions(void *context) {
     return count;
 }
 
+static const pqb_layout layout = VIRT_LAYOUT;
+
 const pqb_port virt_port = {
     .flash = {.mapped = (const uint8_t *)VIRT_FLASH,
               .write = write_flash,
               .erase = erase_flash,
-              .layout = &virt_layout},
+              .layout = &layout},
     .secret = IDENTITY->secret,
     .roots = IDENTITY->roots,
     .retention = VIRT_HIDDEN_PAGE->retention,

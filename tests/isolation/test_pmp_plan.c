@@ -95,7 +95,14 @@ static uint32_t next_random(uint32_t *seed, uint32_t limit) {
     return (*seed >> 16) % limit;
 }
 
-static pqb_memory_map random_map(uint32_t *seed, pqb_area areas[8]) {
+static pqb_memory_map map_of(const pqb_area *areas, uint32_t count) {
+    pqb_memory_map map;
+    pqb_memory_map_set(&map, areas, count, PQB_PMP_ENTRIES);
+    return map;
+}
+
+static pqb_memory_map random_map(uint32_t *seed) {
+    pqb_area areas[8];
     const uint32_t count = 1 + next_random(seed, 8);
     for (uint32_t i = 0, at = 0; i < count; at = areas[i++].end) {
         const uint32_t start = at + 4 * next_random(seed, 3);
@@ -103,7 +110,7 @@ static pqb_memory_map random_map(uint32_t *seed, pqb_area areas[8]) {
         areas[i] =
             (pqb_area){start, start + size, (pqb_area_kind)next_random(seed, PQB_AREA_KINDS)};
     }
-    return (pqb_memory_map){areas, count, PQB_PMP_ENTRIES};
+    return map_of(areas, count);
 }
 
 static const pqb_area *area_at(const pqb_memory_map *map, uint32_t address) {
@@ -121,8 +128,7 @@ static void random_maps_are_enforced_exactly(void **state) {
         const pqb_handoff handoff = (pqb_handoff)(round % 2);
         const bool locked = handoff == PQB_HANDOFF_LOCKED;
         const bool trial = round % 4 >= 2;
-        pqb_area areas[8];
-        pqb_memory_map map = random_map(&seed, areas);
+        pqb_memory_map map = random_map(&seed);
         pqb_pmp pmp;
         assert_true(pqb_pmp_plan(&pmp, &map, handoff, trial));
         for (uint32_t address = 0; address < SPACE; address += 4) {
@@ -146,8 +152,7 @@ static void random_maps_are_enforced_exactly(void **state) {
 static void the_monitor_accepts_the_memory_that_the_pmp_allows(void **state) {
     (void)state;
     for (uint32_t round = 0, seed = 2; round < 20000; round++) {
-        pqb_area areas[8];
-        const pqb_memory_map map = random_map(&seed, areas);
+        const pqb_memory_map map = random_map(&seed);
         const uint32_t start = next_random(&seed, 64);
         const uint32_t size = next_random(&seed, 24);
         const uint8_t access = round % 2 != 0 ? R : R | W;
@@ -164,14 +169,15 @@ static void the_monitor_accepts_the_memory_that_the_pmp_allows(void **state) {
 
 static void ranges_that_wrap_or_exceed_32_bits_are_refused(void **state) {
     (void)state;
-    const pqb_memory_map *map = board_find(NULL)->memory_map;
+    const pqb_area area = {VIRT_APP_RAM, VIRT_HIDDEN, PQB_AREA_APP_RAM};
+    const pqb_memory_map map = map_of(&area, 1);
     const uintptr_t ram = VIRT_APP_RAM;
     const uintptr_t high = UINTPTR_MAX / 2 + 1;
-    assert_true(pqb_memory_allows(map, ram, 16, R));
-    assert_false(pqb_memory_allows(map, ram + 32, UINTPTR_MAX - 15, R));
-    assert_false(pqb_memory_allows(map, UINTPTR_MAX, ram + 16, R));
-    assert_false(pqb_memory_allows(map, ram + high, 16, R));
-    assert_false(pqb_memory_allows(map, ram, 16 + high, R));
+    assert_true(pqb_memory_allows(&map, ram, 16, R));
+    assert_false(pqb_memory_allows(&map, ram + 32, UINTPTR_MAX - 15, R));
+    assert_false(pqb_memory_allows(&map, UINTPTR_MAX, ram + 16, R));
+    assert_false(pqb_memory_allows(&map, ram + high, 16, R));
+    assert_false(pqb_memory_allows(&map, ram, 16 + high, R));
 }
 
 static void invalid_maps_and_handoffs_are_refused(void **state) {
@@ -184,10 +190,24 @@ static void invalid_maps_and_handoffs_are_refused(void **state) {
     };
     for (size_t i = 0; i < sizeof second_areas / sizeof second_areas[0]; i++) {
         const pqb_area areas[] = {{16, 32, PQB_AREA_IMAGE}, second_areas[i]};
-        const pqb_memory_map map = {areas, 2, 8};
+        const pqb_memory_map map = map_of(areas, 2);
         pqb_pmp pmp;
         assert_int_equal(pqb_pmp_plan(&pmp, &map, PQB_HANDOFF_LOCKED, false), i == 0);
         assert_false(pqb_pmp_plan(&pmp, &map, PQB_HANDOFF_COUNT, false));
+    }
+}
+
+static void a_map_with_too_many_areas_is_refused(void **state) {
+    (void)state;
+    pqb_area areas[PQB_MAX_AREAS + 1];
+    for (uint32_t i = 0; i <= PQB_MAX_AREAS; i++) {
+        areas[i] = (pqb_area){16 * i, 16 * i + 16, PQB_AREA_HIDDEN};
+    }
+    for (uint32_t count = PQB_MAX_AREAS; count <= PQB_MAX_AREAS + 1; count++) {
+        const pqb_memory_map map = map_of(areas, count);
+        pqb_pmp pmp;
+        assert_int_equal(pqb_pmp_plan(&pmp, &map, PQB_HANDOFF_LOCKED, false),
+                         count == PQB_MAX_AREAS);
     }
 }
 
@@ -198,6 +218,7 @@ int main(void) {
         cmocka_unit_test(the_monitor_accepts_the_memory_that_the_pmp_allows),
         cmocka_unit_test(ranges_that_wrap_or_exceed_32_bits_are_refused),
         cmocka_unit_test(invalid_maps_and_handoffs_are_refused),
+        cmocka_unit_test(a_map_with_too_many_areas_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
