@@ -1,5 +1,8 @@
 # Finds the sources that the host and the firmware share.
 
+# Beside RV32IMAC, the crypto library is built, tested and measured for these.
+set(pqb_isa_variants rv32imac_zbb rv32imac_zbkb_zknh)
+
 # pqb_glob(OUT PATTERN...): the files under the project's root that match.
 function(pqb_glob out)
     list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)

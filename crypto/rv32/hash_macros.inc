@@ -1,4 +1,5 @@
 /* Assembler macros that the hash kernels share. */
+#include "crypto/rv32/extensions.inc"
 
 /* Starts a global function, in a section of its own so that the linker can drop it. */
 .macro function name
@@ -32,7 +33,26 @@
     add \out, \out, \x
 .endm
 
-/* sum ^= in shifted by `count`, where `shift` is slli or srli. */
+/* Loads consecutive big-endian words from `base`, at any alignment. x and y are scratch. */
+.macro load_words_be base, x, y, registers:vararg
+    .if HAS_ROTATE
+    andi \x, \base, 3
+    bnez \x, 1f
+    words lw, \base, 0, \registers
+    .irp register, \registers
+    rev8 \register, \register
+    .endr
+    j 2f
+    .endif
+1:  .set .Lfrom, 0
+    .irp register, \registers
+    load_be32 \register, \base, .Lfrom, \x, \y
+    .set .Lfrom, .Lfrom + 4
+    .endr
+2:
+.endm
+
+/* sum ^= in shifted by `count`, where `shift` is slli, srli or rori. */
 .macro xor_shifted sum, shift, in, count, scratch
     \shift \scratch, \in, \count
     xor \sum, \sum, \scratch

@@ -1,13 +1,13 @@
-/* Keccak-f[1600] (FIPS 202, section 3) for RV32I.
+/* Keccak-f[1600] (FIPS 202, section 3) for RV32I, with Zbb or Zbkb if the core has them.
  *
  * A round reads one copy of the state and writes the other, a plane at a time; the second copy is
- * on the stack. The last plane and two columns' parities stay in registers for the next theta.
- * Lanes 1, 2, 8, 12, 17 and 20 are kept complemented, which leaves chi one NOT to a plane. */
+ * on the stack. The last plane and two columns' parities stay in registers for the next theta. */
+#include "crypto/rv32/keccak_lanes.inc"
 
 #define FROM s0
 #define TO s1
 
-/* Each of these is a lane: its low half, then its high half. */
+/* Each of these is a lane. */
 #define T t0, t1
 #define B0 a0, a1 /* the plane that chi works on */
 #define B1 a2, a3
@@ -30,37 +30,6 @@
 .equ SECOND_STATE, 64
 .equ FRAME_SIZE, 272
 
-.macro each_saved access
-    .set offset, 0
-    .irp register, SAVED
-    \access \register, offset(sp)
-    .set offset, offset + 4
-    .endr
-.endm
-
-.macro move_lane access, lo, hi, x, y, state
-    \access \lo, 8 * (\x + 5 * \y)(\state)
-    \access \hi, 8 * (\x + 5 * \y) + 4(\state)
-.endm
-
-.macro lane_op op, lo, hi, a_lo, a_hi, b_lo, b_hi
-    \op \lo, \a_lo, \b_lo
-    \op \hi, \a_hi, \b_hi
-.endm
-
-.macro complement lo, hi
-    not \lo, \lo
-    not \hi, \hi
-.endm
-
-.macro complement_state
-    .irp lane, 1, 2, 8, 12, 17, 20
-    move_lane lw, B0, \lane, 0, FROM
-    complement B0
-    move_lane sw, B0, \lane, 0, FROM
-    .endr
-.endm
-
 /* The parity of the first four planes of a column. */
 .macro sum_column lo, hi, x
     move_lane lw, \lo, \hi, \x, 0, FROM
@@ -70,44 +39,23 @@
     .endr
 .endm
 
-/* Theta's D, from the parities of the columns on either side. */
-.macro effect lo, hi, left_lo, left_hi, right_lo, right_hi
-    lane_op slli, \lo, \hi, \right_lo, \right_hi, 1, 1
-    lane_op srli, T, \right_hi, \right_lo, 31, 31
-    lane_op add, \lo, \hi, \lo, \hi, T
-    lane_op xor, \lo, \hi, \lo, \hi, \left_lo, \left_hi
-.endm
-
 /* Loads lane (x, y), finishes theta, and rotates it left (rho, table 2). */
 .macro gather lo, hi, x, y, d_lo, d_hi, count
-    .if \count > 32
-    move_lane lw, \hi, \lo, \x, \y, FROM
-    lane_op xor, \lo, \hi, \lo, \hi, \d_hi, \d_lo
-    .else
-    move_lane lw, \lo, \hi, \x, \y, FROM
-    lane_op xor, \lo, \hi, \lo, \hi, \d_lo, \d_hi
-    .endif
-    .set shift, \count % 32
-    .if shift != 0
-    lane_op srli, T, \hi, \lo, (32 - shift), (32 - shift)
-    lane_op slli, \lo, \hi, \lo, \hi, shift, shift
-    lane_op add, \lo, \hi, \lo, \hi, T
-    .endif
+    load_rotated \lo, \hi, \x, \y, FROM, \d_lo, \d_hi, \count
 .endm
 
+/* It comes before the first use of P1, which it borrows. */
 .macro iota lo, hi
-    lw t1, NEXT_CONSTANT(sp)
-    lw t0, 0(t1)
-    xor \lo, \lo, t0
-    lw t0, 4(t1)
-    xor \hi, \hi, t0
-    addi t1, t1, 8
-    sw t1, NEXT_CONSTANT(sp)
+    lw ra, NEXT_CONSTANT(sp)
+    addi t6, ra, 8
+    move_lane lw, T, 0, 0, ra
+    sw t6, NEXT_CONSTANT(sp)
+    add_constant \lo, \hi
 .endm
 
 /* Writes a ^ (b op c) to lane (x, y), by way of the registers lo and hi. */
 .macro emit lo, hi, x, y, op, a_lo, a_hi, b_lo, b_hi, c_lo, c_hi
-    lane_op \op, \lo, \hi, \b_lo, \b_hi, \c_lo, \c_hi
+    and_not \op, \lo, \hi, \b_lo, \b_hi, \c_lo, \c_hi
     lane_op xor, \lo, \hi, \lo, \hi, \a_lo, \a_hi
     .if \x == 0 && \y == 0
     iota \lo, \hi
@@ -145,13 +93,9 @@
     .endif
 .endm
 
-    .section .text.pqb_keccak, "ax", @progbits
-    .globl pqb_keccak
-    .type pqb_keccak, @function
-    .balign 4
-pqb_keccak:
+function pqb_keccak
     addi sp, sp, -FRAME_SIZE
-    each_saved sw
+    words sw, sp, 0, SAVED
     mv FROM, a0
     addi TO, sp, SECOND_STATE
     lla t0, pqb_keccak_round_constants
@@ -159,7 +103,7 @@ pqb_keccak:
     addi t0, t0, 24 * 8
     sw t0, CONSTANTS_END(sp)
 
-    complement_state
+    convert_state FROM, in
     sum_column P0, 0
     sum_column P1, 1
     move_lane lw, D0, 0, 4, FROM
@@ -244,16 +188,15 @@ pqb_keccak:
     chi 0, 4, and
     chi 1, 4, or
 
-    mv t0, FROM
+    words lw, sp, NEXT_CONSTANT, t0, t1
+    mv a0, FROM
     mv FROM, TO
-    mv TO, t0
-    lw t0, NEXT_CONSTANT(sp)
-    lw t1, CONSTANTS_END(sp)
+    mv TO, a0
     bltu t0, t1, .Lround
 
     /* After an even number of rounds, the state is back in the caller's copy. */
-    complement_state
-    each_saved lw
+    convert_state FROM, out
+    words lw, sp, 0, SAVED
     addi sp, sp, FRAME_SIZE
     ret
     .size pqb_keccak, . - pqb_keccak

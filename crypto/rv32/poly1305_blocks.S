@@ -1,5 +1,6 @@
 /* Poly1305's kernel for RV32IM. See crypto/poly1305_blocks.h for the contract, and the portable
  * kernel for the columns d0 to d4. The only branch is on the count, and no secret is spilled.
+ * No load is used by the next instruction, which would stall.
  *
  * Bounds: r < 2^28, s < 1.25 * 2^28 and h4 <= 4, so a column's high word and h4 * s are each at most
  * 5 * 2^28. Their sum fits one word, and enters the next column as a single carry. */
@@ -11,6 +12,7 @@
 #define TOP a3
 #define X a4
 #define Y a5
+#define WORD s10
 #define H0 t0
 #define H1 t1
 #define H2 t2
@@ -28,7 +30,7 @@
 #define D1 s5, s6
 #define D2 s7, s8
 #define D3 s9, H0
-#define SAVED s0, s1, s2, s3, s4, s5, s6, s7, s8, s9
+#define SAVED s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10
 #define FRAME 48
 
 /* high:out = high:low + word. `out` is not `word`. */
@@ -62,9 +64,9 @@
 
 /* Adds X and a word of the block to a column, whose low word becomes `out`. */
 .macro finish high, low, offset, out
+    lw WORD, \offset(BLOCK)
     add_word \high, \low, X, \low
-    lw X, \offset(BLOCK)
-    add_word \high, \low, X, \out
+    add_word \high, \low, WORD, \out
 .endm
 
 function pqb_poly1305_blocks
@@ -84,11 +86,11 @@ function pqb_poly1305_blocks
     column D0, R0, S3, S2, S1
     column D1, R1, R0, S3, S2
     column D2, R2, R1, R0, S3
+    lw WORD, 12(BLOCK)
     column D3, R3, R2, R1, R0
 
     /* d4, at most 2^31: its low 2 bits stay, and 5 times the rest goes to the bottom. */
-    lw X, 12(BLOCK)
-    add_word D3, X, H3
+    add_word D3, WORD, H3
     carry_out D3, R0
     add X, X, TOP
     andi s9, X, 3

@@ -1,9 +1,10 @@
-/* SHA-512's compression function (FIPS 180-4, section 6.4.2) for RV32I. See crypto/sha2.h.
+/* SHA-512's compression function (FIPS 180-4, section 6.4.2) for RV32I, with Zbb, Zbkb or Zknh if
+ * the core has them. See crypto/sha2.h.
  *
  * A 64-bit value is a pair of registers. The whole schedule is computed on the stack first, and
  * stays there. Then a loop runs 8 rounds at a time, with the working variables in registers that
  * the rounds rename. */
-#include "crypto/rv32/hash_macros.inc"
+#include "crypto/rv32/sha512_sigma.inc"
 
 /* a to h, each as low and high. a0 to a3 are scratch. */
 #define VARIABLES t0, t1, t2, t3, t4, t5, t6, s2, s3, s4, s5, s6, s7, s8, s9, s10
@@ -27,40 +28,15 @@
     add \high, \high, a2
 .endm
 
-/* a1:a0 ^= high:low rotated right. If `first` is set, a1:a0 is assigned instead. */
-.macro xor_rotated high, low, count, first=0
-    .if \count > 32
-    xor_rotated \low, \high, (\count-32), \first
-    .else
-    xor_funnel a0, \high, \low, \count, a2, \first
-    xor_funnel a1, \low, \high, \count, a2, \first
-    .endif
-.endm
-
-/* a1:a0 = the xor of high:low rotated right by r1, r2 and r3. */
-.macro big_sigma high, low, r1, r2, r3
-    xor_rotated \high, \low, \r1, 1
-    xor_rotated \high, \low, \r2
-    xor_rotated \high, \low, \r3
-.endm
-
-/* The same, with a shift in place of the third rotation. */
-.macro small_sigma high, low, r1, r2, r3
-    xor_rotated \high, \low, \r1, 1
-    xor_rotated \high, \low, \r2
-    xor_funnel a0, \high, \low, \r3, a2
-    xor_shifted a1, srli, \high, \r3, a2
-.endm
-
 /* Replaces W[t - 2], in high:low, by W[t], and stores that at offset(WORDS). W[t - 16] arrives in
  * a7:a3, and W[t - 15] is left there for the next step. */
 .macro expand offset, high, low
-    small_sigma \high, \low, 19, 61, 6
+    small_sigma sha512sig1, \high, \low, 19, 61, 6
     words lw, WORDS, (\offset-8*7), \low, \high
     add64 \high, \low, a1, a0
     add64 \high, \low, a7, a3
     words lw, WORDS, (\offset-8*15), a3, a7
-    small_sigma a7, a3, 1, 8, 7
+    small_sigma sha512sig0, a7, a3, 1, 8, 7
     add64 \high, \low, a1, a0
     words sw, WORDS, \offset, \low, \high
 .endm
@@ -84,13 +60,13 @@
     words lw, CONSTANTS, (8*\t), \abl, \abh
     add64 \hh, \hl, a1, a0
     add64 \hh, \hl, \abh, \abl
-    big_sigma \eh, \el, 14, 18, 41
+    big_sigma sha512sum1r, \eh, \el, 14, 18, 41
     add64 \hh, \hl, a1, a0
     choose a0, \el, \fl, \gl
     choose a1, \eh, \fh, \gh
     add64 \hh, \hl, a1, a0
     add64 \dh, \dl, \hh, \hl
-    big_sigma \ah, \al, 28, 34, 39
+    big_sigma sha512sum0r, \ah, \al, 28, 34, 39
     add64 \hh, \hl, a1, a0
     majority \bcl, \abl, \al, \bl
     majority \bch, \abh, \ah, \bh
@@ -123,10 +99,7 @@ function pqb_sha512_blocks
     addi WORDS, sp, SCHEDULE
     addi WORDS_END, sp, SCHEDULE + 8 * 16
 .Lload:
-    load_be32 s1, a1, 0, a0, a2
-    load_be32 s0, a1, 4, a0, a2
-    load_be32 a5, a1, 8, a0, a2
-    load_be32 a4, a1, 12, a0, a2
+    load_words_be a1, a0, a2, s1, s0, a5, a4
     words sw, WORDS, 0, s0, s1, a4, a5
     addi a1, a1, 16
     addi WORDS, WORDS, 16
