@@ -12,7 +12,8 @@ add_compile_definitions(_GNU_SOURCE PQBOOT_VERSION="${PROJECT_VERSION}")
 
 pqb_crypto_sources(crypto_sources)
 pqb_glob(core_sources core/*.c services/*.c)
-pqb_glob(host_sources host/*/*.c ports/*/host.c arch/riscv/memory_map.c arch/riscv/pmp.c)
+pqb_glob(host_sources host/*/*.c ports/*/host.c arch/riscv/memory_map.c arch/riscv/pmp.c
+    ports/esp32/app_image.c ports/esp32?*/chip.c)
 
 # pqb_host_variant(SUFFIX DIRECTORY FLAG...): the libraries and the command, built with FLAGs.
 function(pqb_host_variant suffix directory)

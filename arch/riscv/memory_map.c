@@ -23,6 +23,7 @@ void pqb_memory_map_set(pqb_memory_map *map, const pqb_area *areas, uint32_t cou
                         uint32_t pmp_entries) {
     map->count = count <= PQB_MAX_AREAS ? count : 0;
     map->pmp_entries = pmp_entries;
+    map->any_entry_permits = false;
     pqb_copy(map->areas, areas, map->count * sizeof *areas);
 }
 

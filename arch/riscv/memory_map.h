@@ -41,6 +41,8 @@ typedef struct {
     pqb_area areas[PQB_MAX_AREAS];
     uint32_t count;
     uint32_t pmp_entries; /* how many the plan may use */
+    /* The core ignores the order of entries, so an application could use a spare one. */
+    bool any_entry_permits;
 } pqb_memory_map;
 
 /* Gives a board's map for a flash layout. The bootloader and the host run the same one. */

@@ -63,5 +63,8 @@ bool pqb_pmp_plan(pqb_pmp *pmp, const pqb_memory_map *map, pqb_handoff handoff, 
             return false;
         }
     }
+    for (uint32_t i = self.used; map->any_entry_permits && i < self.limit; i++) {
+        pmp->config[i] = (uint8_t)self.lock;
+    }
     return true;
 }

@@ -3,6 +3,7 @@
 #define PQB_HOST_BOARD_H
 
 #include "arch/riscv/pmp.h"
+#include "ports/esp32/chip.h"
 #include "pqboot/port.h"
 
 /* Each port defines one in its host.c, and host/board/board.c lists them. */
@@ -16,6 +17,7 @@ typedef struct {
     pqb_handoff handoff; /* the default */
     /* For each hand-off: NULL, or which promise it breaks on this board, and how. */
     const char *risks[PQB_HANDOFF_COUNT];
+    const esp_chip *esp; /* NULL unless it is one of Espressif's chips */
 } board;
 
 /* The board of this name, or the default one for NULL. Fails with NULL for an unknown name. */

@@ -3,6 +3,7 @@
 #include "host/attest/identity.h"
 #include "host/cli/commands.h"
 #include "host/device/device.h"
+#include "host/esp/esp.h"
 #include "host/keys/key_folder.h"
 #include "host/keys/passphrase.h"
 #include "host/policy/policy_file.h"
@@ -69,6 +70,10 @@ static bool read_options(const cli_args *args, device_contents *contents) {
     if (!check_risk(args, contents->board, contents->handoff)) {
         return false;
     }
+    if (cli_flag(args, "battery-adc") &&
+        !esp_parse_battery(contents->board, cli_value(args, "battery-adc"), &contents->battery)) {
+        return false;
+    }
     return !(cli_flag(args, "bundle") && cli_flag(args, "policy")) ||
            FAIL(STATUS_USAGE,
                 "--bundle and --policy exclude each other: a bundle holds its policy");
@@ -86,9 +91,18 @@ static bool report(const char *folder, const device_contents *contents,
     output_text("Provisioned %s: board %s, hand-off %s, policy %s, epoch %u.\n"
                 "Its id is %s. Its first boot admits the image.\n",
                 folder, target->name, handoff, head->policy.name, head->epoch, id);
-    output_json(json_pack("{so ss ss ss so sI}", "device", json_text(folder), "id", id, "board",
-                          target->name, "handoff", handoff, "policy", json_text(head->policy.name),
-                          "epoch", (json_int_t)head->epoch));
+    AUTO_TEXT flash = target->esp != NULL ? esp_flash_command(target, folder) : NULL;
+    AUTO_TEXT fuse = target->esp != NULL ? esp_fuse_command(target, folder) : NULL;
+    if (target->esp != NULL) {
+        output_text("Write the flash with:\n  %s\n"
+                    "The chip boots nothing until its key is burnt, which cannot be undone:\n  %s\n"
+                    "Then delete " ESP_KEY_FILE ". This port has not yet run on silicon.\n",
+                    flash, fuse);
+    }
+    output_json(json_pack("{so ss ss ss so sI so so}", "device", json_text(folder), "id", id,
+                          "board", target->name, "handoff", handoff, "policy",
+                          json_text(head->policy.name), "epoch", (json_int_t)head->epoch,
+                          "flash_command", json_text(flash), "fuse_command", json_text(fuse)));
     return true;
 }
 
@@ -111,6 +125,10 @@ static bool run(const cli_args *args) {
          image_verify_by_bundle(image_path, span_of(&image), &opened, &parsed) != PQB_OK)) {
         return false;
     }
+    if (contents.board->esp != NULL && !cli_flag(args, "unchecked") &&
+        !esp_check_image(contents.board, image_path, span_of(&image), contents.handoff)) {
+        return false;
+    }
     contents.bundle = opened.bytes;
     contents.image = pqb_source_memory(image.data, (uint32_t)image.size);
     return device_provision(args->operands[0], &contents) &&
@@ -131,6 +149,9 @@ static const cli_option options[] = {
      .values = "H",
      .help = "how the application starts: locked (the default on most boards) or monitor"},
     {.name = "accept-risk", .help = "allow a hand-off under which the board breaks a promise"},
+    {.name = "battery-adc",
+     .values = "GPIO:EMPTY:FULL",
+     .help = "an ESP32's battery pin, and its voltages in mV"},
     {.name = "unchecked", .help = "write an image that the device will refuse, to see it do so"},
     PASSPHRASE_OPTION,
     {0},
@@ -139,7 +160,7 @@ static const cli_option options[] = {
 const cli_command provision_command = {
     .name = "provision",
     .operands = "DEVICE",
-    .summary = "Make an emulated device, with its own secret, in a new folder",
+    .summary = "Make a device, with its own secret, in a new folder",
     .details =
         "The device gets the bundle given by --bundle, or else the one inside the image. With\n"
         "neither, or with --policy, a bundle of epoch 1 is signed with the root's private key.\n"

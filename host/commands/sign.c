@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "host/cli/commands.h"
+#include "host/esp/esp.h"
 #include "host/keys/key_folder.h"
 #include "host/keys/passphrase.h"
 #include "host/keys/signer.h"
@@ -140,9 +141,12 @@ static bool run(const cli_args *args) {
     AUTO_FIRMWARE input = {0};
     AUTO_DRAFT image = {0};
     AUTO_BUFFER bundle_file = {0};
+    AUTO_BUFFER placed = {0};
     AUTO_BUFFER out = {0};
     if (!slot_from_options(args, &slot) || !key_folder_guard_output(args->operands[1]) ||
         !read_input(args, &slot, &input) || !start_draft(args, &slot, &input, &image) ||
+        (slot.board->esp != NULL &&
+         !esp_place_payload(slot.board, args->operands[0], &image.request, &placed)) ||
         !read_claims(args, &image) || !read_bundle(args, &bundle_file, &image.request) ||
         !sign_and_write(args, &slot, &image, &out)) {
         return false;

@@ -6,6 +6,7 @@
 #include "crypto/source.h"
 #include "host/board/board.h"
 #include "host/util/buffer.h"
+#include "ports/esp32/settings.h"
 #include "pqboot/status.h"
 
 /* What the factory puts in a device. */
@@ -15,6 +16,7 @@ typedef struct {
     pqb_source bundle; /* the bundle itself, without a container; mapped */
     pqb_source image;  /* the signed image; mapped */
     pqb_handoff handoff;
+    esp_battery_sensor battery;
 } device_contents;
 
 /* Makes the folder, whole or not at all, with a fresh secret. It must not exist, or be empty. */

@@ -79,16 +79,20 @@ static bool map_files(device_folder *folder, const board *target, bool create) {
     return true;
 }
 
-bool device_folder_create(device_folder *folder, const char *path, const board *target,
-                          pqb_handoff handoff) {
-    AUTO_TEXT manifest_path = text_format("%s/" DEVICE_MANIFEST, path);
+bool device_manifest_write(const char *folder, const board *target, pqb_handoff handoff) {
+    AUTO_TEXT path = text_format("%s/" DEVICE_MANIFEST, folder);
     json_t *manifest = json_pack("{si ss ss}", "format_version", FORMAT_VERSION, "board",
                                  target->name, "handoff", handoff_name(handoff));
     AUTO_TEXT json = json_dumps(manifest, JSON_INDENT(2));
     AUTO_TEXT text = text_format("%s\n", json);
     json_decref(manifest);
+    return file_create(path, text, strlen(text), 0666);
+}
+
+bool device_folder_create(device_folder *folder, const char *path, const board *target,
+                          pqb_handoff handoff) {
     folder->path = path;
-    if (!file_create(manifest_path, text, strlen(text), 0666) || !map_files(folder, target, true)) {
+    if (!device_manifest_write(path, target, handoff) || !map_files(folder, target, true)) {
         return false;
     }
     ((virt_identity *)folder->fuses)->handoff = handoff;
@@ -146,6 +150,12 @@ bool device_folder_open(device_folder *folder, const char *path) {
     const board *target = device_board(path);
     if (target == NULL) {
         return false;
+    }
+    if (target->esp != NULL) {
+        return FAIL(STATUS_USAGE,
+                    "%s: there is no emulator for %s; write its " DEVICE_FLASH
+                    " to a board with esptool",
+                    path, target->name);
     }
     folder->path = path;
     folder->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

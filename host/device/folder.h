@@ -26,6 +26,7 @@ bool device_folder_create(device_folder *folder, const char *path, const board *
                           pqb_handoff handoff);
 
 /* What a device was provisioned as, by its manifest. */
+bool device_manifest_write(const char *folder, const board *target, pqb_handoff handoff);
 bool device_manifest_read(const char *folder, const board **target, pqb_handoff *handoff);
 
 /* Opens a device, which no other process may have open. */

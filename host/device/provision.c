@@ -6,24 +6,25 @@
 #include <string.h>
 
 #include "core/factory.h"
+#include "crypto/bytes.h"
 #include "host/attest/known.h"
 #include "host/device/device.h"
 #include "host/device/folder.h"
+#include "host/esp/esp.h"
 #include "host/util/error.h"
 #include "host/util/file.h"
 #include "host/util/names.h"
 #include "ports/qemu-virt/map.h"
 
 /* What a verifier needs, which it must not take from the flash that it judges. */
-static bool record(const device_folder *folder, const device_contents *contents) {
+static bool record(const char *path, const uint8_t *secret, const device_contents *contents) {
     device_identity identity = {.board = contents->board, .handoff = contents->handoff};
     const span bundle = {contents->bundle.mapped, contents->bundle.size};
     const span image = {contents->image.mapped, contents->image.size};
     memcpy(identity.product_class, bundle.data + offsetof(pqb_bundle_head, product_class),
            sizeof identity.product_class);
-    return identity_derive(&identity, folder->port.secret) &&
-           identity_write(folder->path, &identity) &&
-           known_record(folder->path, contents->roots, bundle, image);
+    return identity_derive(&identity, secret) && identity_write(path, &identity) &&
+           known_record(path, contents->roots, bundle, image);
 }
 
 static bool fill(const char *path, const char *name, const device_contents *contents) {
@@ -45,7 +46,16 @@ static bool fill(const char *path, const char *name, const device_contents *cont
     if (result != PQB_OK) {
         return FAIL(STATUS_REFUSED, "%s: %s", name, reason_explanation(result));
     }
-    return record(&folder, contents) && device_folder_sync(&folder);
+    return record(path, identity->secret, contents) && device_folder_sync(&folder);
+}
+
+static bool fill_for_esp(const char *path, const char *name, const device_contents *contents) {
+    uint8_t secret[PQB_SECRET_SIZE];
+    const bool filled = device_manifest_write(path, contents->board, contents->handoff) &&
+                        esp_write_files(path, name, contents, secret) &&
+                        record(path, secret, contents);
+    pqb_wipe(secret, sizeof secret);
+    return filled;
 }
 
 bool device_provision(const char *folder, const device_contents *contents) {
@@ -60,7 +70,7 @@ bool device_provision(const char *folder, const device_contents *contents) {
         return FAIL(STATUS_USAGE, "%s: cannot make the folder: %s", folder, strerror(errno));
     }
     AUTO_FOLDER draft = text_format("%s", pattern);
-    if (!fill(draft, folder, contents)) {
+    if (!(contents->board->esp != NULL ? fill_for_esp : fill)(draft, folder, contents)) {
         return false;
     }
     if (rename(draft, folder) != 0) {

@@ -1,0 +1,66 @@
+/* The formats that an application may have inside a signed image. A signature says who made an
+ * application, not that it is well formed, so every field is bounded here. The host runs this
+ * too, to refuse what a device would. */
+#ifndef PQB_ESP32_APP_IMAGE_H
+#define PQB_ESP32_APP_IMAGE_H
+
+#include "crypto/source.h"
+#include "ports/esp32/chip.h"
+
+#define ESP_MCUBOOT_MAGIC 0xACE637D3U
+
+enum {
+    ESP_IMAGE_MAGIC = 0xE9,
+    ESP_MAX_SEGMENTS = 16,
+};
+
+/* The start of an image in ESP-IDF's format, which is also the mask ROM's. Each segment follows as
+ * its address, its size and its bytes. */
+typedef struct {
+    uint8_t magic;
+    uint8_t segment_count;
+    uint8_t flash_mode;
+    uint8_t flash_size_and_speed;
+    uint32_t entry;
+    uint8_t write_protect_pin;
+    uint8_t pin_drive[3];
+    uint16_t chip_id;
+    uint8_t least_revision[3];
+    uint8_t most_revision[2];
+    uint8_t reserved[4];
+    uint8_t hash_appended;
+} esp_image_header;
+_Static_assert(sizeof(esp_image_header) == 24, "the header is a stored structure");
+
+typedef enum {
+    ESP_FORMAT_PLAIN, /* code that runs where it lies, from its first byte */
+    ESP_FORMAT_IDF,
+    ESP_FORMAT_MCUBOOT,
+} esp_format;
+
+typedef enum {
+    ESP_SEGMENT_RAM,
+    ESP_SEGMENT_KEPT_RAM,
+    ESP_SEGMENT_MAPPED,
+} esp_segment_kind;
+
+typedef struct {
+    esp_segment_kind kind;
+    uint32_t offset;  /* in the slot */
+    uint32_t address; /* for loads and stores */
+    uint32_t size;
+} esp_segment;
+
+typedef struct {
+    esp_format format;
+    uint32_t entry;
+    uint32_t count;
+    esp_segment segments[ESP_MAX_SEGMENTS];
+} esp_app;
+
+/* `image` runs from a slot's start to the end of the payload, which starts at `start`. Each field
+ * is read once. Returns NULL, or what is wrong. */
+const char *esp_app_parse(esp_app *app, const esp_chip *chip, const pqb_source *image,
+                          uint32_t start);
+
+#endif

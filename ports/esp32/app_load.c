@@ -1,0 +1,69 @@
+#include "core/image.h"
+#include "ports/esp32/app_image.h"
+#include "ports/esp32/drivers.h"
+#include "ports/esp32/hardware.h"
+
+static uint32_t first_page(const esp_segment *segment) {
+    return (ESP_PRIMARY + segment->offset) / ESP_PAGE_SIZE;
+}
+
+static void map_segments(const esp_app *app) {
+    const esp_range *window = &esp_this_chip.window;
+    bool announced = app->format != ESP_FORMAT_IDF;
+    rom_cache_disable();
+    esp_chip_mmu_reset();
+    for (const esp_segment *segment = app->segments; segment < app->segments + app->count;
+         segment++) {
+        if (segment->kind != ESP_SEGMENT_MAPPED) {
+            continue;
+        }
+        const uint32_t start = segment->address - window->data;
+        for (uint32_t i = 0; i * ESP_PAGE_SIZE < start % ESP_PAGE_SIZE + segment->size; i++) {
+            esp_chip_mmu_map(start / ESP_PAGE_SIZE + i, first_page(segment) + i);
+        }
+        /* ESP-IDF finds its own partition by the last entry. */
+        if (!announced) {
+            esp_chip_mmu_map(window->size / ESP_PAGE_SIZE - 1, first_page(segment));
+            announced = true;
+        }
+    }
+    rom_cache_invalidate();
+    rom_cache_enable(0);
+}
+
+static bool copy_segments(const esp_app *app, const pqb_source *slot, bool resuming) {
+    for (const esp_segment *segment = app->segments; segment < app->segments + app->count;
+         segment++) {
+        const bool wanted = segment->kind == ESP_SEGMENT_RAM ||
+                            (segment->kind == ESP_SEGMENT_KEPT_RAM && !resuming);
+        if (wanted && !pqb_source_read(slot, segment->offset, (void *)(uintptr_t)segment->address,
+                                       segment->size)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const char *esp_app_load(const pqb_boot *boot, uint32_t *entry) {
+    /* The header is read again here, so it is held to the size that was admitted. */
+    const pqb_source primary = pqb_slot_at(boot, ESP_PRIMARY);
+    const pqb_source slot = pqb_source_slice(&primary, 0, boot->state.image.size);
+    pqb_image image;
+    esp_app app;
+    if (pqb_image_peek(&slot, &image) != PQB_OK) {
+        return "it changed after its check";
+    }
+    const pqb_source payload = pqb_source_slice(&slot, 0, image.header_size + image.payload_size);
+    const char *fault = esp_app_parse(&app, &esp_this_chip, &payload, image.header_size);
+    if (fault != NULL) {
+        return fault;
+    }
+    /* What an application keeps across sleep is its own, unless the application is new. */
+    if (!copy_segments(&app, &payload,
+                       boot->status.cause == PQB_CAUSE_WAKE && !boot->status.admission)) {
+        return "the flash could not be read";
+    }
+    map_segments(&app);
+    *entry = app.entry;
+    return NULL;
+}

@@ -1,0 +1,46 @@
+/* What tells one ESP32 chip from another, for the bootloader and the host. */
+#ifndef PQB_ESP32_CHIP_H
+#define PQB_ESP32_CHIP_H
+
+#include "arch/riscv/memory_map.h"
+#include "ports/esp32/map.h"
+#include "pqboot/port.h"
+
+/* Memory as loads and stores address it. Instructions are fetched from it at `code`. */
+typedef struct {
+    uint32_t data;
+    uint32_t code;
+    uint32_t size;
+} esp_range;
+
+typedef struct {
+    uint16_t id; /* in an image's header */
+    /* Where an application's segments may go. None of it is the bootloader's at hand-off. */
+    esp_range ram;
+    esp_range kept_ram;
+    esp_range window; /* all that the MMU maps */
+    /* Where the mask ROM puts the loader and its settings. */
+    uint32_t loader;
+    uint32_t settings;
+} esp_chip;
+
+extern const esp_chip esp32c6, esp32c3;
+pqb_map_function esp32c6_memory_map, esp32c3_memory_map;
+
+#define ESP_LAYOUT                                                                                 \
+    {                                                                                              \
+        .sector_size = ESP_SECTOR_SIZE, .write_unit = 4, .erased = 0xFF,                           \
+        .primary = {ESP_PRIMARY, ESP_SLOT_SIZE}, .secondary = {ESP_SECONDARY, ESP_SLOT_SIZE},      \
+        .trailer_size = ESP_SECTOR_SIZE, .spare_size = ESP_SPARE_SIZE,                             \
+        .bundles = {{ESP_BUNDLES, ESP_BUNDLE_SIZE},                                                \
+                    {ESP_BUNDLES + ESP_BUNDLE_SIZE, ESP_BUNDLE_SIZE}},                             \
+        .tables = {ESP_TABLES, ESP_TABLES_SIZE}, .journal = {ESP_JOURNAL, ESP_JOURNAL_SIZE},       \
+    }
+
+/* The primary slot without its trailer, where the MMU shows it to a plain application. */
+static inline pqb_area esp_image_area(uint32_t window, const pqb_layout *layout) {
+    const uint32_t start = window + layout->primary.offset;
+    return (pqb_area){start, start + pqb_layout_capacity(layout), PQB_AREA_IMAGE};
+}
+
+#endif

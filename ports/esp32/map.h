@@ -1,0 +1,39 @@
+/* What the memory maps of the ESP32 chips share. C, the linker scripts and the host all read this
+ * file, so it holds plain numbers only. A chip's own map.h includes it. */
+#ifndef PQB_ESP32_MAP_H
+#define PQB_ESP32_MAP_H
+
+/* Flash. The slots start where MCUboot's Espressif port has them. From the loader's end to the
+ * primary slot, and after the journal, it is the application's. */
+#define ESP_FLASH_SIZE 0x400000
+#define ESP_SECTOR_SIZE 0x1000
+#define ESP_PAGE_SIZE 0x10000 /* the MMU's */
+#define ESP_PRIMARY 0x20000
+#define ESP_SLOT_SIZE 0x1B0000
+#define ESP_SPARE_SIZE 0x10000
+#define ESP_SECONDARY 0x1E0000
+#define ESP_STAGE 0x390000 /* the bootloader proper */
+#define ESP_BUNDLES 0x3B0000
+#define ESP_BUNDLE_SIZE 0xA000
+#define ESP_TABLES 0x3C4000
+#define ESP_TABLES_SIZE 0x24000
+#define ESP_JOURNAL 0x3E8000
+#define ESP_JOURNAL_SIZE 0x8000
+#define ESP_HEADER_SIZE 0x200
+
+/* Where the MMU shows flash as code. */
+#define ESP_WINDOW 0x42000000
+
+/* The bootloader's SRAM, upward from a chip's ESP_STAGE_RAM: the stage's code, the loader, the
+ * settings, then the stack and data. A chip's ESP_SHELTER lies below them. */
+#define ESP_SHELTER_SIZE 0xD000
+#define ESP_STAGE_SIZE 0x16000
+#define ESP_LOADER_SIZE 0xE00
+#define ESP_SETTINGS_SIZE 0x200
+#define ESP_BOOT_RAM_SIZE 0x9000
+
+#define ESP_KEPT_RAM 0x50000000 /* LP or RTC RAM, which outlives deep sleep */
+#define ESP_SHARED_SIZE 0x2800
+#define ESP_HIDDEN_SIZE 0x400
+
+#endif

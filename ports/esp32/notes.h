@@ -1,0 +1,8 @@
+/* What a reset leaves in esp_reset_note for the next boot. Assembly reads this file too. */
+#ifndef PQB_ESP32_NOTES_H
+#define PQB_ESP32_NOTES_H
+
+#define ESP_NOTE_FAULT 0x46425150 /* "PQBF" */
+#define ESP_NOTE_SLEEP 0x53425150 /* "PQBS" */
+
+#endif

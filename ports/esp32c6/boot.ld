@@ -1,0 +1,6 @@
+#include "ports/esp32c6/chip.ld"
+#include "ports/esp32/boot.ld"
+
+EXTERN(esp32c6 esp32c6_memory_map)
+esp_this_chip = esp32c6;
+esp_memory_map = esp32c6_memory_map;
