@@ -10,7 +10,8 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-
 if(PQBOOT_WERROR)
     add_compile_options(-Werror)
 endif()
-add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
+# The assembler heeds only the second.
+add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}/= -fdebug-prefix-map=${PROJECT_SOURCE_DIR}/=)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 include(cmake/sources.cmake)
@@ -18,6 +19,8 @@ include(cmake/sources.cmake)
 # The host build configures this same tree a second time, with the RISC-V toolchain.
 if(CMAKE_SYSTEM_NAME STREQUAL "Generic")
     include(cmake/firmware.cmake)
+    include(sdk/firmware.cmake)
 else()
     include(cmake/host.cmake)
+    include(cmake/install.cmake)
 endif()

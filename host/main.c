@@ -1,25 +1,22 @@
 /* The pqboot command: finds the subcommand, runs it, and reports how it ended. */
+#include <openssl/crypto.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "host/cli/commands.h"
 #include "host/util/error.h"
 #include "host/util/output.h"
 
-#define LIST_COMMAND(name) &name##_command,
-static const cli_command *const commands[] = {COMMANDS(LIST_COMMAND) NULL};
-
 /* Lists the commands whose names start with `prefix`. */
 static void print_commands(const char *prefix) {
-    puts("Usage: pqboot COMMAND [OPTION]...\n\n"
-         "Hybrid classical and post-quantum secure boot for RISC-V microcontrollers.\n");
-    for (size_t i = 0; commands[i] != NULL; i++) {
-        if (strncmp(commands[i]->name, prefix, strlen(prefix)) == 0) {
-            printf("  %-15s %s\n", commands[i]->name, commands[i]->summary);
+    puts("Usage: pqboot COMMAND [OPTION]...\n\n" CLI_PURPOSE ".\n");
+    for (size_t i = 0; cli_commands[i] != NULL; i++) {
+        if (strncmp(cli_commands[i]->name, prefix, strlen(prefix)) == 0) {
+            printf("  %-15s %s\n", cli_commands[i]->name, cli_commands[i]->summary);
         }
     }
-    puts("\nEvery command takes --help and --json. Exit status: 0 done, 1 refused,\n"
-         "2 wrong usage or unreadable input, 3 timed out.");
+    puts("\nEvery command takes --help and --json.\nExit status: " CLI_EXIT_STATUS ".");
 }
 
 static bool is_help(const char *argument) {
@@ -42,15 +39,15 @@ static bool dispatch(int count, char **arguments) {
     }
     const size_t length = strlen(arguments[0]);
     bool is_group = false;
-    for (size_t i = 0; commands[i] != NULL; i++) {
-        const char *name = commands[i]->name;
+    for (size_t i = 0; cli_commands[i] != NULL; i++) {
+        const char *name = cli_commands[i]->name;
         if (strcmp(name, arguments[0]) == 0) {
-            return cli_run(commands[i], count - 1, arguments + 1);
+            return cli_run(cli_commands[i], count - 1, arguments + 1);
         }
         if (strncmp(name, arguments[0], length) == 0 && name[length] == ' ') {
             is_group = true;
             if (count > 1 && strcmp(name + length + 1, arguments[1]) == 0) {
-                return cli_run(commands[i], count - 2, arguments + 2);
+                return cli_run(cli_commands[i], count - 2, arguments + 2);
             }
         }
     }
@@ -65,6 +62,14 @@ static bool dispatch(int count, char **arguments) {
                 arguments[0]);
 }
 
+/* An OpenSSL that is linked in would read a configuration, which can load code, from a folder of
+ * the machine that built it. So it reads only one that the user names. */
+static bool start_openssl(void) {
+    return !PQBOOT_STATIC_OPENSSL || getenv("OPENSSL_CONF") != NULL ||
+           OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL) == 1 ||
+           FAIL(STATUS_USAGE, "OpenSSL cannot start");
+}
+
 int main(int argc, char **argv) {
     /* Looked for first, so that a mistake among the other arguments is reported in JSON too. */
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
@@ -73,7 +78,7 @@ int main(int argc, char **argv) {
         }
     }
     const int skipped = argc > 1 && strcmp(argv[1], "--json") == 0 ? 2 : 1;
-    const bool done = dispatch(argc - skipped, argv + skipped);
+    const bool done = start_openssl() && dispatch(argc - skipped, argv + skipped);
     if (done && fflush(stdout) == 0 && !ferror(stdout)) {
         return STATUS_DONE;
     }

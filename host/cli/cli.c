@@ -17,7 +17,7 @@ enum {
     FIRST_CODE = 256, /* getopt's code for an option is this plus its index */
 };
 
-static const cli_option common_options[] = {
+const cli_option cli_common_options[] = {
     {.name = "json", .help = "print one JSON object a line, and nothing else"},
     {.name = "help", .letter = 'h', .help = "print this text"},
     {0},
@@ -33,7 +33,7 @@ typedef struct {
 } option_table;
 
 static void add_options(option_table *table, const cli_option *option) {
-    for (; option != NULL && option->name != NULL && table->count < MAX_OPTIONS; option++) {
+    for (; cli_is_option(option) && table->count < MAX_OPTIONS; option++) {
         const int has_value = option->values != NULL ? required_argument : no_argument;
         const int code = FIRST_CODE + (int)table->count;
         table->options[table->count++] = option;
@@ -60,30 +60,44 @@ static const cli_option *find_option(const option_table *table, int code) {
     return NULL;
 }
 
-static void print_help(const cli_command *command, const option_table *table) {
-    printf("Usage: pqboot %s", command->name);
-    for (size_t i = 0; i < table->count; i++) {
-        if (table->options[i]->use == CLI_REQUIRED) {
-            printf(" --%s %s", table->options[i]->name, table->options[i]->values);
+char *cli_synopsis(const cli_command *command) {
+    buffer text = {0};
+    buffer_printf(&text, "pqboot %s", command->name);
+    for (const cli_option *option = command->options; cli_is_option(option); option++) {
+        if (option->use == CLI_REQUIRED) {
+            buffer_printf(&text, " --%s %s", option->name, option->values);
         }
     }
-    printf(" [OPTION]... %s\n\n%s.\n\n", command->operands, command->summary);
+    buffer_printf(&text, " [OPTION]...%s%s", command->operands[0] != '\0' ? " " : "",
+                  command->operands);
+    return (char *)text.data;
+}
+
+char *cli_spellings(const cli_option *option) {
+    buffer text = {0};
+    if (option->letter != 0) {
+        buffer_printf(&text, "-%c, ", option->letter);
+    }
+    buffer_printf(&text, "--%s", option->name);
+    if (option->alias != NULL) {
+        buffer_printf(&text, ", --%s", option->alias);
+    }
+    if (option->values != NULL) {
+        buffer_printf(&text, " %s", option->values);
+    }
+    return (char *)text.data;
+}
+
+static void print_help(const cli_command *command, const option_table *table) {
+    AUTO_TEXT synopsis = cli_synopsis(command);
+    printf("Usage: %s\n\n%s.\n\n", synopsis, command->summary);
     if (command->details != NULL) {
         printf("%s\n\n", command->details);
     }
     for (size_t i = 0; i < table->count; i++) {
-        const cli_option *option = table->options[i];
-        AUTO_BUFFER form = {0};
-        if (option->letter != 0) {
-            buffer_printf(&form, "-%c, ", option->letter);
-        }
-        buffer_printf(&form, "--%s", option->name);
-        if (option->alias != NULL) {
-            buffer_printf(&form, ", --%s", option->alias);
-        }
-        buffer_printf(&form, " %s", option->values != NULL ? option->values : "");
-        printf(form.size > 26 ? "  %s\n                             %s\n" : "  %-26s %s\n",
-               (const char *)form.data, option->help);
+        AUTO_TEXT form = cli_spellings(table->options[i]);
+        printf(strlen(form) > 26 ? "  %s\n                             %s\n" : "  %-26s %s\n", form,
+               table->options[i]->help);
     }
 }
 
@@ -144,7 +158,7 @@ static bool check_complete(const cli_command *command, const option_table *table
 bool cli_run(const cli_command *command, int count, char **arguments) {
     option_table table = {.letters = ":"};
     add_options(&table, command->options);
-    add_options(&table, common_options);
+    add_options(&table, cli_common_options);
     cli_args args = {0};
     /* getopt skips the first argument, which here is the last word of the command's name. */
     if (!parse_options(command, &table, count + 1, arguments - 1, &args)) {

@@ -45,6 +45,19 @@ typedef struct {
     bool (*run)(const cli_args *args);
 } cli_command;
 
+/* The options that every command takes. */
+extern const cli_option cli_common_options[];
+
+/* False at the end of a list of options, and for a command that has no list. */
+static inline bool cli_is_option(const cli_option *option) {
+    return option != NULL && option->name != NULL;
+}
+
+/* Newly allocated text, as in "pqboot sign --keys KEYS [OPTION]... IN OUT" and "-v, --version V".
+ */
+char *cli_synopsis(const cli_command *command);
+char *cli_spellings(const cli_option *option);
+
 /* Parses the arguments after the command's name, then runs it or prints its help. */
 bool cli_run(const cli_command *command, int count, char **arguments);
 

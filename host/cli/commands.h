@@ -17,6 +17,9 @@
     /* fleets */ \
     X(serve) X(enroll) X(revoke) X(release) X(threat) X(fleet) \
     \
+    /* installing */ \
+    X(manual) X(completion) \
+    \
     /* policies */ \
     X(policy_check) \
     X(policy_explain) \
@@ -34,5 +37,11 @@
 #define DECLARE_COMMAND(name) extern const cli_command name##_command;
 COMMANDS(DECLARE_COMMAND)
 #undef DECLARE_COMMAND
+
+/* All of them, and then NULL. */
+extern const cli_command *const cli_commands[];
+
+#define CLI_PURPOSE "Hybrid classical and post-quantum secure boot for RISC-V microcontrollers"
+#define CLI_EXIT_STATUS "0 done, 1 refused, 2 wrong usage or unreadable input, 3 timed out"
 
 #endif

@@ -1,0 +1,48 @@
+# `cmake --install` and the Debian package. The command and the CMake package find their files
+# relative to themselves, so these folders are fixed and an installation can be moved.
+include(CMakePackageConfigHelpers)
+
+set_property(SOURCE host/main.c APPEND PROPERTY COMPILE_DEFINITIONS
+    PQBOOT_STATIC_OPENSSL=$<BOOL:${OPENSSL_USE_STATIC_LIBS}>)
+
+set(generated ${PROJECT_BINARY_DIR}/sdk)
+file(MAKE_DIRECTORY ${generated})
+add_custom_command(OUTPUT ${generated}/pqboot.1.gz ${generated}/pqboot.bash DEPENDS pqboot
+    COMMAND pqboot manual > ${generated}/pqboot.1
+    COMMAND gzip -9nf ${generated}/pqboot.1
+    COMMAND pqboot completion > ${generated}/pqboot.bash)
+add_custom_target(manual ALL DEPENDS ${generated}/pqboot.1.gz ${generated}/pqboot.bash)
+write_basic_package_version_file(${generated}/pqboot-config-version.cmake
+    COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+
+install(TARGETS pqboot DESTINATION bin)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/pqboot DESTINATION share)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/examples DESTINATION share/pqboot)
+install(DIRECTORY include/pqboot DESTINATION include)
+install(DIRECTORY sdk/cmake/ DESTINATION share/cmake/pqboot)
+install(FILES ${generated}/pqboot-config-version.cmake DESTINATION share/cmake/pqboot)
+install(DIRECTORY sdk/example DESTINATION share/pqboot PATTERN build EXCLUDE PATTERN keys EXCLUDE)
+install(DIRECTORY docs DESTINATION share/doc/pqboot)
+install(FILES README.md DESTINATION share/doc/pqboot)
+install(FILES ${generated}/pqboot.1.gz DESTINATION share/man/man1)
+install(FILES ${generated}/pqboot.bash DESTINATION share/bash-completion/completions RENAME pqboot)
+
+set(CPACK_PACKAGE_CONTACT "pqboot" CACHE STRING "The Debian package's Maintainer field")
+set(CPACK_GENERATOR DEB)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "post-quantum secure boot for RISC-V microcontrollers")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "The bootloader, the library that applications link, and a command that signs
+firmware and provisions, emulates, updates and attests devices.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION embedded)
+# Libraries are found by dpkg-shlibdeps. These are the programs that the command starts.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qemu-system-riscv | qemu-system-misc, gnuplot-nox | gnuplot")
+if(NOT OPENSSL_USE_STATIC_LIBS)
+    # Algorithms are fetched by name, so the symbols alone would allow an older one.
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libssl3t64 (>= 3.5) | libssl3 (>= 3.5)")
+endif()
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc-riscv64-unknown-elf, cmake (>= 3.22), make | ninja-build")
+include(CPack)

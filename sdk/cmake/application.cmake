@@ -1,0 +1,50 @@
+# pqboot_add_application(NAME SOURCES FILE... KEYS FOLDER VERSION V
+#                        [BOARD B] [LINKER_SCRIPT FILE] [SIGN_OPTIONS OPTION...])
+# Links the executable target NAME as NAME.elf, and signs it as NAME.img.
+function(pqboot_add_application name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "BOARD;KEYS;VERSION;LINKER_SCRIPT"
+        "SOURCES;SIGN_OPTIONS")
+    if(NOT arg_BOARD)
+        set(arg_BOARD qemu-virt)
+    endif()
+    _pqboot_check_arguments()
+    if(NOT arg_LINKER_SCRIPT)
+        set(arg_LINKER_SCRIPT "${PQBOOT_PREFIX}/share/pqboot/boards/${arg_BOARD}/app.ld")
+    endif()
+    cmake_path(ABSOLUTE_PATH arg_LINKER_SCRIPT)
+    cmake_path(ABSOLUTE_PATH arg_KEYS)
+    set(target_options --board ${arg_BOARD})
+
+    add_executable(${name} ${arg_SOURCES})
+    set_target_properties(${name} PROPERTIES SUFFIX .elf LINK_DEPENDS "${arg_LINKER_SCRIPT}")
+    target_compile_options(${name} PRIVATE -ffreestanding -ffunction-sections -fdata-sections)
+    target_link_libraries(${name} PRIVATE pqboot::${arg_BOARD})
+    target_link_options(${name} PRIVATE -nostdlib "-T${arg_LINKER_SCRIPT}"
+        LINKER:--gc-sections,--no-warn-rwx-segments)
+
+    set(image "${CMAKE_CURRENT_BINARY_DIR}/${name}.img")
+    file(GLOB public_keys "${arg_KEYS}/*.pub.pem")
+    add_custom_command(OUTPUT "${image}" DEPENDS ${name} ${public_keys} VERBATIM USES_TERMINAL
+        COMMAND "${PQBOOT_COMMAND}" sign --keys "${arg_KEYS}" --version ${arg_VERSION}
+            ${target_options} ${arg_SIGN_OPTIONS} $<TARGET_FILE:${name}> "${image}")
+    add_custom_target(${name}-signed ALL DEPENDS "${image}")
+endfunction()
+
+function(_pqboot_check_arguments)
+    if(DEFINED arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "${name}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+    endif()
+    foreach(keyword SOURCES KEYS VERSION)
+        if("${arg_${keyword}}" STREQUAL "")
+            message(FATAL_ERROR "${name}: pqboot_add_application needs ${keyword}")
+        endif()
+    endforeach()
+    if(NOT arg_BOARD IN_LIST PQBOOT_BOARDS)
+        list(JOIN PQBOOT_BOARDS ", " boards)
+        message(FATAL_ERROR "${name}: unknown board '${arg_BOARD}'; the boards are: ${boards}")
+    endif()
+    if(NOT CMAKE_CROSSCOMPILING)
+        message(FATAL_ERROR "${name}: the compiler is the host's. Put find_package(pqboot) before "
+            "project(), or configure with --toolchain ${PQBOOT_TOOLCHAIN_FILE}")
+    endif()
+endfunction()
