@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "crypto/bytes.h"
+#include "host/signing/bundle.h"
 #include "tests/boot/forge.h"
 
 static nor_flash *const flash = &sim.device.flash;
@@ -149,6 +150,19 @@ TEST(admission_checks_the_stored_bundle_against_the_root_key) {
     expect_refusal(PQB_ERR_BUNDLE_CHANGED);
 }
 
+TEST(a_signed_bundle_with_the_same_head_is_still_not_the_journals) {
+    start();
+    key_set keys = *product_keys(0);
+    keys.key[KEY_SERVER_X25519] = product_keys(1)->key[KEY_SERVER_X25519];
+    const bundle_request request = {.policy = sim.boot.bundle.head.policy, .epoch = 1};
+    AUTO_BUFFER other = {0};
+    assert_true(bundle_make(&keys, &request, &other));
+    assert_memory_equal(other.data, FIRST_BUNDLE.data, sizeof(pqb_bundle_head));
+    provision_with(V1);
+    nor_replace(flash, SIM_LAYOUT->bundles[0], other.data, other.size);
+    expect_refusal(PQB_ERR_BUNDLE_CHANGED);
+}
+
 TEST(a_device_with_blank_fuses_boots_nothing) {
     provision_with(V1);
     memset(sim.device.secret, 0xFF, sizeof sim.device.secret);
@@ -215,6 +229,7 @@ int main(void) {
         cmocka_unit_test(an_oversized_image_is_refused_with_no_read_outside_its_slot),
         cmocka_unit_test(a_flag_a_bad_header_or_a_missing_payload_is_refused),
         cmocka_unit_test(admission_checks_the_stored_bundle_against_the_root_key),
+        cmocka_unit_test(a_signed_bundle_with_the_same_head_is_still_not_the_journals),
         cmocka_unit_test(a_device_with_blank_fuses_boots_nothing),
         cmocka_unit_test(flash_that_changes_between_two_reads_cannot_get_past_admission),
     };

@@ -75,6 +75,7 @@ TEST(each_mode_verifies_its_own_signatures) {
         pqb_err reason;
     } cases[] = {{PQB_MODE_CLASSICAL, end - 40, PQB_ERR_IMAGE_ED25519},
                  {PQB_MODE_HYBRID, end - 40, PQB_ERR_IMAGE_ED25519},
+                 {PQB_MODE_CLASSICAL, end - 120, PQB_ERR_IMAGE_DIGEST},
                  {PQB_MODE_HYBRID, hybrid, PQB_ERR_IMAGE_DIGEST},
                  {PQB_MODE_PQC, pqc, PQB_ERR_IMAGE_DIGEST}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

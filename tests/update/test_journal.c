@@ -123,6 +123,20 @@ TEST(once_a_boot_has_acted_on_a_torn_record_every_later_one_agrees) {
     assert_true(seen[PQB_THREAT_LOW] > 0 && seen[PQB_THREAT_ELEVATED] > 0);
 }
 
+TEST(a_cut_at_every_boot_never_erases_the_record_in_force) {
+    for (uint32_t inside = 0; inside < 2; inside++) {
+        start_with(&sim_geometries[3], FIRST_BUNDLE, V1);
+        update(V2);
+        sim.inputs.tamper = true;
+        for (unsigned boots = 0; boots < 100; boots++) {
+            sim_cut_power(3, inside); /* at the first mark */
+            assert_int_equal(sim_boot(PQB_CAUSE_POWER_ON), SIM_POWER_CUT);
+        }
+        expect_boot(PQB_CAUSE_POWER_ON, V2);
+        assert_int_equal(STATUS.counter, 2);
+    }
+}
+
 TEST(a_worn_sector_of_the_journal_is_passed_over) {
     start();
     flash->sectors[SIM_LAYOUT->journal.offset / SIM_LAYOUT->sector_size + 3].worn = true;
@@ -150,6 +164,7 @@ int main(void) {
         cmocka_unit_test(an_erased_journal_boots_nothing_until_recovery_and_then_runs_at_high),
         cmocka_unit_test(a_journal_of_an_unknown_version_is_refused),
         cmocka_unit_test(once_a_boot_has_acted_on_a_torn_record_every_later_one_agrees),
+        cmocka_unit_test(a_cut_at_every_boot_never_erases_the_record_in_force),
         cmocka_unit_test(a_worn_sector_of_the_journal_is_passed_over),
         cmocka_unit_test(used_up_record_numbers_refuse_an_update_before_the_swap),
     };
