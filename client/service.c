@@ -70,6 +70,10 @@ pqb_err pqb_app_ask_open(const void *response, uint32_t size) {
     return ask(PQB_REQUEST_CHECKIN_OPEN, 0, response, size);
 }
 
+pqb_err pqb_app_ask_seed(void) {
+    return ask(PQB_REQUEST_SEED, 0, NULL, 0);
+}
+
 pqb_request pqb_app_answer_waiting(void) {
     const pqb_mailbox *mailbox = &pqb_board.shared->mailbox;
     return mailbox->magic == PQB_MAILBOX_ANSWERED ? (pqb_request)mailbox->request

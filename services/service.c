@@ -4,6 +4,7 @@
 #include "crypto/bytes.h"
 #include "services/checkin.h"
 #include "services/evidence.h"
+#include "services/seed.h"
 
 typedef struct {
     uint32_t request;
@@ -19,6 +20,7 @@ static const handler handlers[] = {
      pqb_checkin_seal},
     {PQB_REQUEST_CHECKIN_OPEN, PQB_RESPONSE_SIZE, PQB_RESPONSE_SIZE, sizeof(pqb_offer),
      pqb_checkin_open},
+    {PQB_REQUEST_SEED, 0, 0, PQB_SEED_SIZE, pqb_seed_answer},
 };
 _Static_assert((int)PQB_CHECKIN_SIZE <= (int)PQB_MAILBOX_CAPACITY, "it must hold any answer");
 

@@ -38,6 +38,9 @@ pqb_err pqb_app_ask_seal(const void *nonce, uint32_t size);
  * a pqb_offer. After PQB_ERR_CHECKIN_RESPONSE the true response can still be opened. */
 pqb_err pqb_app_ask_open(const void *response, uint32_t size);
 
+/* Asks for PQB_SEED_SIZE random bytes that never repeat, even on a board with no entropy. */
+pqb_err pqb_app_ask_seed(void);
+
 /* The request whose answer waits, or PQB_REQUEST_NONE. */
 pqb_request pqb_app_answer_waiting(void);
 

@@ -17,6 +17,7 @@ typedef enum {
     PQB_REQUEST_EVIDENCE = 2,      /* a nonce in, a token out; `argument` is a pqb_measure */
     PQB_REQUEST_CHECKIN_SEAL = 3,  /* the server's nonce in, the body of POST /checkin out */
     PQB_REQUEST_CHECKIN_OPEN = 4,  /* the server's response in, a pqb_offer out */
+    PQB_REQUEST_SEED = 5,          /* nothing in, PQB_SEED_SIZE random bytes out */
 } pqb_request;
 
 typedef enum {
@@ -27,6 +28,7 @@ typedef enum {
 enum {
     PQB_NONCE_MIN = 8,
     PQB_NONCE_MAX = 64,
+    PQB_SEED_SIZE = 32,
     PQB_MAILBOX_CAPACITY = 4608, /* enough for any answer */
     PQB_PLACE_SIZE = 1024,
     PQB_SHARED_SIZE = 12 * 1024, /* what a board sets aside for pqb_shared */

@@ -1,0 +1,23 @@
+#include "services/seed.h"
+
+#include "core/try.h"
+#include "crypto/bytes.h"
+#include "services/cache.h"
+#include "services/random.h"
+
+/* What is signed begins with a CBOR array, so no signature is ever drawn for this message. */
+static const char message[] = "pqboot/v1/seed";
+_Static_assert(sizeof(pqb_randomness) >= PQB_SEED_SIZE, "one draw is enough");
+
+pqb_err pqb_seed_answer(pqb_job *job) {
+    if (job->boot->state.services.era == 0) {
+        /* An era begins with the signing cache. */
+        pqb_source cache;
+        pqb_derive(job->seed, job->boot->port->secret, PQB_USE_SIGNING_KEY, "", 0);
+        PQB_TRY(pqb_cache_open(job, &cache));
+    }
+    PQB_TRY(pqb_random_draw(job, message, sizeof message - 1));
+    pqb_copy(job->answer, &job->random, PQB_SEED_SIZE);
+    job->answer_size = PQB_SEED_SIZE;
+    return PQB_OK;
+}
