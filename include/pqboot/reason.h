@@ -56,7 +56,15 @@
     X(CHECKIN_NONE, 0x0903, "checkin-none", "no check-in awaits a response")                       \
     X(CHECKIN_RESPONSE, 0x0904, "checkin-response", "the response is not the true one")            \
     X(CHECKIN_REFUSED, 0x0905, "checkin-refused", "the server did not accept the check-in")        \
-    X(CHECKIN_RETENTION, 0x0906, "checkin-retention", "a check-in needs retention RAM")
+    X(CHECKIN_RETENTION, 0x0906, "checkin-retention", "a check-in needs retention RAM")            \
+    X(LINK_DOWN, 0x0A01, "link-down", "the server cannot be reached")                              \
+    X(COAP_TIMEOUT, 0x0A02, "coap-timeout", "the server did not answer")                           \
+    X(COAP_REFUSED, 0x0A03, "coap-refused", "the server answered with an error")                   \
+    X(COAP_REPLY, 0x0A04, "coap-reply", "the reply has a wrong size or option")                    \
+    X(COAP_BLOCK, 0x0A05, "coap-block", "the server sent another block than was asked for")        \
+    X(DOWNLOAD_CHUNK, 0x0B01, "download-chunk", "a chunk of the release is not genuine")           \
+    X(DOWNLOAD_PAUSED, 0x0B02, "download-paused", "the download's time is up for now")             \
+    X(DOWNLOAD_STAGED, 0x0B03, "download-staged", "the release was staged, and not installed")
 
 typedef enum {
     /* Only in a stored or reported "last failure": nothing has failed. */

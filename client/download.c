@@ -1,0 +1,216 @@
+/* The download. It stores no progress: what the secondary slot holds counts as fetched for as long
+ * as it matches the release's tags. So no record can be torn, or be left by another release. */
+#include "client/monitor.h"
+#include "core/storage.h"
+#include "core/try.h"
+#include "crypto/aead.h"
+#include "crypto/bytes.h"
+#include "pqboot/app.h"
+#include "pqboot/ota.h"
+#include "services/protocol.h"
+
+#define BLOB_PATH "blob/"
+#define NO_TAGS UINT32_MAX
+
+enum {
+    TAGS_IN_BLOCK = PQB_CHUNK_SIZE / PQB_TAG_SIZE,
+    MAX_ATTEMPTS = 3,
+    STEADY_READS = 32,
+};
+_Static_assert(sizeof(((pqb_ota *)0)->chunk) == PQB_CHUNK_SIZE &&
+                   sizeof(((pqb_ota *)0)->tags) == PQB_CHUNK_SIZE,
+               "each buffer holds one block of the blob");
+
+typedef struct {
+    pqb_ota *ota;
+    const pqb_offer *offer;
+    char path[sizeof BLOB_PATH + 2 * 32];
+    uint32_t step;      /* whole sectors and whole chunks */
+    uint32_t tag_block; /* the one in ota->tags, or NO_TAGS */
+} download;
+
+/* The chunk at an offset of the release. */
+typedef struct {
+    uint32_t size;
+    uint8_t nonce[PQB_AEAD_NONCE_SIZE];
+    const uint8_t *tag;
+} chunk;
+
+static void name_blob(download *self) {
+    char *at = self->path + sizeof BLOB_PATH - 1;
+    pqb_copy(self->path, BLOB_PATH, sizeof BLOB_PATH - 1);
+    for (uint32_t i = 0; i < sizeof self->offer->blob; i++) {
+        *at++ = "0123456789abcdef"[self->offer->blob[i] >> 4];
+        *at++ = "0123456789abcdef"[self->offer->blob[i] & 15];
+    }
+    *at = '\0';
+}
+
+static pqb_err fetch(download *self, uint32_t offset, uint8_t *out, uint32_t size) {
+    const pqb_coap_request get = {
+        .path = self->path, .offset = offset, .reply = out, .reply_size = size, .partial = true};
+    return pqb_coap_fetch(&self->ota->coap, &get);
+}
+
+/* Fetches the chunk's block of tags, unless that is at hand. */
+static pqb_err describe(download *self, uint32_t offset, chunk *out) {
+    const uint32_t index = offset / PQB_CHUNK_SIZE;
+    const uint32_t block = index / TAGS_IN_BLOCK;
+    if (self->tag_block != block) {
+        const uint32_t left = pqb_blob_chunks(self->offer->size) - block * TAGS_IN_BLOCK;
+        self->tag_block = NO_TAGS;
+        PQB_TRY(fetch(self, block * PQB_CHUNK_SIZE, self->ota->tags,
+                      pqb_min(left, TAGS_IN_BLOCK) * PQB_TAG_SIZE));
+        self->tag_block = block;
+    }
+    out->size = pqb_min(self->offer->size - offset, PQB_CHUNK_SIZE);
+    out->tag = self->ota->tags + index % TAGS_IN_BLOCK * PQB_TAG_SIZE;
+    pqb_store_le32(out->nonce, index);
+    pqb_store_le32(out->nonce + 4, self->offer->size);
+    pqb_store_le32(out->nonce + 8, PQB_BLOB_VERSION);
+    return PQB_OK;
+}
+
+/* The monitor reads at most PQB_MAX_WRITE_UNIT bytes at once. */
+static bool read_slot(uint32_t offset, uint8_t *out, uint32_t size) {
+    const pqb_flash *flash = &pqb_board.flash;
+    offset += flash->layout->secondary.offset;
+    if (flash->mapped != NULL) {
+        pqb_copy(out, flash->mapped + offset, size);
+        return true;
+    }
+    if (!pqb_under_monitor()) {
+        return flash->read(flash->context, offset, out, size);
+    }
+    for (uint32_t done = 0; done < size; done += PQB_MAX_WRITE_UNIT) {
+        const pqb_call_result result =
+            pqb_board.monitor_call(PQB_CALL_FLASH_READ, offset + done, (uintptr_t)(out + done),
+                                   pqb_min(size - done, PQB_MAX_WRITE_UNIT), 0, 0);
+        if (result.status != PQB_OK) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Seals what the slot holds, and compares the tags. Neither result leaves the device. */
+static bool slot_holds(download *self, uint32_t offset, const chunk *wanted) {
+    uint8_t tag[PQB_TAG_SIZE];
+    if (!read_slot(offset, self->ota->chunk, wanted->size)) {
+        return false;
+    }
+    pqb_aead_seal(self->offer->key, wanted->nonce, "", 0, self->ota->chunk, wanted->size, tag);
+    return pqb_equal(tag, wanted->tag, sizeof tag) == PQB_VALID;
+}
+
+/* Moves `offset` towards `end`, past the chunks that the slot holds at each of `reads` reads. */
+static pqb_err match(download *self, uint32_t *offset, uint32_t end, uint32_t reads) {
+    for (; *offset < end; *offset += PQB_CHUNK_SIZE) {
+        chunk wanted;
+        PQB_TRY(describe(self, *offset, &wanted));
+        for (uint32_t i = 0; i < reads; i++) {
+            if (!slot_holds(self, *offset, &wanted)) {
+                return PQB_OK;
+            }
+        }
+    }
+    return PQB_OK;
+}
+
+/* A write that lost power can leave bits which read differently each time. So the last chunk that
+ * matches must go on matching, unless its sector will be written again anyway. */
+static pqb_err find_start(download *self, uint32_t *start) {
+    const uint32_t size = self->offer->size;
+    uint32_t held = 0;
+    PQB_TRY(match(self, &held, size, 1));
+    if (held != 0 && (held % self->step == 0 || held >= size)) {
+        const uint32_t end = held;
+        held -= PQB_CHUNK_SIZE;
+        PQB_TRY(match(self, &held, end, STEADY_READS));
+    }
+    *start = held >= size ? pqb_round_up(size, pqb_app_sector_size()) : held - held % self->step;
+    return PQB_OK;
+}
+
+/* Leaves the plaintext in ota->chunk. */
+static pqb_err fetch_once(download *self, uint32_t offset, chunk *wanted) {
+    uint8_t *text = self->ota->chunk;
+    PQB_TRY(describe(self, offset, wanted));
+    PQB_TRY(fetch(self, pqb_blob_data_offset(self->offer->size) + offset, text, wanted->size));
+    if (pqb_aead_open(self->offer->key, wanted->nonce, "", 0, text, wanted->size, wanted->tag) !=
+        PQB_VALID) {
+        self->tag_block = NO_TAGS; /* the damage may be there */
+        return PQB_ERR_DOWNLOAD_CHUNK;
+    }
+    return PQB_OK;
+}
+
+static pqb_err fetch_chunk(download *self, uint32_t offset, chunk *wanted) {
+    pqb_err result = PQB_ERR_DOWNLOAD_CHUNK;
+    for (uint32_t i = 0; i < MAX_ATTEMPTS && result == PQB_ERR_DOWNLOAD_CHUNK; i++) {
+        result = fetch_once(self, offset, wanted);
+    }
+    return result;
+}
+
+/* This withdraws any earlier request to install. */
+static pqb_err begin_writing(download *self, uint32_t start) {
+    pqb_fill(self->ota->place->staged, 0, sizeof self->ota->place->staged);
+    return pqb_app_stage_begin(start);
+}
+
+/* Nothing in the flash changes before the first chunk has proved genuine. */
+static pqb_err stage(download *self, uint32_t awake_ms) {
+    const pqb_link *link = self->ota->coap.link;
+    const uint32_t began = link->milliseconds(link->context);
+    uint32_t start = 0;
+    PQB_TRY(find_start(self, &start));
+    if (start >= self->offer->size) {
+        PQB_TRY(begin_writing(self, start));
+    }
+    for (uint32_t offset = start; offset < self->offer->size; offset += PQB_CHUNK_SIZE) {
+        if (awake_ms != 0 && offset != start && offset % self->step == 0 &&
+            link->milliseconds(link->context) - began >= awake_ms) {
+            return PQB_ERR_DOWNLOAD_PAUSED;
+        }
+        chunk wanted;
+        PQB_TRY(fetch_chunk(self, offset, &wanted));
+        if (offset == start) {
+            PQB_TRY(begin_writing(self, start));
+        }
+        PQB_TRY(pqb_app_stage_write(self->ota->chunk, wanted.size));
+    }
+    return pqb_app_request_install();
+}
+
+static pqb_err check_offer(const pqb_ota_place *place, const pqb_offer *offer) {
+    if (offer->size == 0 || !place->seeded) {
+        return PQB_ERR_APP_USAGE;
+    }
+    if (!pqb_app_status()->may_check_in) {
+        return PQB_ERR_CHECKIN_POSTPONED;
+    }
+    if (pqb_app_status()->trial) {
+        return PQB_ERR_APP_ON_TRIAL;
+    }
+    if (offer->size > pqb_layout_capacity(pqb_board.flash.layout)) {
+        return PQB_ERR_IMAGE_SIZE;
+    }
+    /* The bootloader has postponed or refused it, and another restart would end the same way. */
+    return pqb_equal(place->staged, offer->blob, sizeof place->staged) == PQB_VALID
+               ? PQB_ERR_DOWNLOAD_STAGED
+               : PQB_OK;
+}
+
+pqb_err pqb_ota_download(pqb_ota *ota, const pqb_offer *offer, uint32_t awake_ms) {
+    download self = {.ota = ota,
+                     .offer = offer,
+                     .step = pqb_round_up(pqb_app_sector_size(), PQB_CHUNK_SIZE),
+                     .tag_block = NO_TAGS};
+    PQB_TRY(check_offer(ota->place, offer));
+    name_blob(&self);
+    PQB_TRY(pqb_coap_begin(&ota->coap));
+    PQB_TRY(stage(&self, awake_ms));
+    pqb_copy(ota->place->staged, offer->blob, sizeof ota->place->staged);
+    return PQB_OK;
+}

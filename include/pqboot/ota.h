@@ -1,0 +1,44 @@
+/* Updates over the air: the check-in, and the download of what it offers. */
+#ifndef PQBOOT_OTA_H
+#define PQBOOT_OTA_H
+
+#include "pqboot/coap.h"
+#include "pqboot/offer.h"
+
+/* What must outlive a restart. Keep it in pqb_app_place(). Its fields are private. */
+typedef struct {
+    uint8_t seed[PQB_COAP_SEED_SIZE];
+    uint8_t staged[32]; /* the blob whose install was last requested */
+    uint8_t seeded;
+    uint8_t asked; /* the pqb_request whose answer is due */
+} pqb_ota_place;
+
+/* About 4.5 KiB. Its fields are private. */
+typedef struct {
+    pqb_coap coap;
+    pqb_ota_place *place;
+    _Alignas(4) uint8_t chunk[1024];
+    uint8_t tags[1024];
+} pqb_ota;
+
+void pqb_ota_init(pqb_ota *ota, const pqb_link *link, const pqb_coap_settings *settings,
+                  pqb_ota_place *place);
+
+/* Sends the server this device's evidence, and has the bootloader take its threat level. The
+ * offer's size is 0 if there is nothing to install.
+ *
+ * Under the `locked` hand-off this restarts the device two or three times. Call it again after
+ * each restart, before any other asking call, and it carries on where it was. */
+pqb_err pqb_ota_check_in(pqb_ota *ota, pqb_offer *offer);
+
+/* Whether the device restarted in the middle of a check-in. */
+bool pqb_ota_is_checking_in(const pqb_ota_place *place);
+
+/* Stages an offered release, from the first sector that is not in the secondary slot already, and
+ * requests its install. The next restart installs it.
+ *
+ * Unless `awake_ms` is 0, it returns PQB_ERR_DOWNLOAD_PAUSED at the first sector's end after that
+ * time. The offer may be kept over sleep. After a power-on, check in again. */
+pqb_err pqb_ota_download(pqb_ota *ota, const pqb_offer *offer, uint32_t awake_ms);
+
+#endif
