@@ -142,12 +142,20 @@ static bool connect_uart(session *self, terminal *line, const char *link) {
     return true;
 }
 
+static bool connect_link(session *self, bridge *link, const char *url) {
+    self->conditions.link = link;
+    return bridge_open(link, url);
+}
+
 static bool run(const cli_args *args) {
     const char *link = cli_value(args, "pty-link");
     const bool pty = cli_flag(args, "pty") || link != NULL;
     session self = {.folder = args->operands[0], .timeout = pty ? 0 : DEFAULT_TIMEOUT};
     AUTO_TERMINAL line = {0};
-    if (!read_options(args, &self) || (pty && !connect_uart(&self, &line, link))) {
+    AUTO_BRIDGE radio = {0};
+    const char *server = cli_value(args, "server");
+    if (!read_options(args, &self) || (server != NULL && !connect_link(&self, &radio, server)) ||
+        (pty && !connect_uart(&self, &line, link))) {
         return false;
     }
     self.deadline = process_clock() + self.timeout;
@@ -164,6 +172,9 @@ static const cli_option options[] = {
     {.name = "stage",
      .values = "IMAGE",
      .help = "first stage an image or a bundle, and ask for its install"},
+    {.name = "server",
+     .values = "coap://HOST:PORT",
+     .help = "give the board a link that reaches this server"},
     {.name = "tamper", .help = "hold the board's tamper input active"},
     {.name = "recovery", .help = "hold the board's recovery input during the first reset"},
     {.name = "pty", .help = "put the UART on a pseudo-terminal, for serial recovery"},
@@ -185,7 +196,8 @@ const cli_command run_command = {
     .summary = "Power a device on in QEMU, until it powers off or sleeps",
     .details =
         "Each reset is reported after its application's output. Instructions are exact, from\n"
-        "reset to hand-off. Time and energy are estimates from the profile.",
+        "reset to hand-off. Time and energy are estimates from the profile, and include the\n"
+        "radio's time on the air for what the application then sent and received.",
     .options = options,
     .run = run,
 };

@@ -48,7 +48,13 @@ static json_t *name_if(bool applies, const char *name) {
     return json_text(applies ? name : NULL);
 }
 
-static void print_json(const device_boot *boot, const char *cause, energy_estimate estimate) {
+typedef struct {
+    energy_estimate boot;
+    energy_estimate radio;
+    energy_estimate total;
+} estimates;
+
+static void print_json(const device_boot *boot, const char *cause, const estimates *cost) {
     const pqb_status *status = &boot->status;
     const pqb_meter *meter = &boot->meter;
     const bool known = reported(boot);
@@ -74,8 +80,11 @@ static void print_json(const device_boot *boot, const char *cause, energy_estima
     json_object_set_new(object, "epoch", number_if(known, status->epoch));
     json_object_set_new(object, "predicted_instructions",
                         number_if(meter->predicted != 0, meter->predicted));
-    json_object_set_new(object, "estimated_ms", real_if(known, estimate.seconds * 1e3));
-    json_object_set_new(object, "estimated_mj", real_if(known, estimate.millijoules));
+    json_object_set_new(object, "estimated_ms", real_if(known, cost->total.seconds * 1e3));
+    json_object_set_new(object, "estimated_mj", real_if(known, cost->total.millijoules));
+    json_object_set_new(object, "radio_sent", json_integer((json_int_t)boot->radio.sent));
+    json_object_set_new(object, "radio_received", json_integer((json_int_t)boot->radio.received));
+    json_object_set_new(object, "radio_mj", json_real(cost->radio.millijoules));
     json_object_set_new(object, "overdraft_mj",
                         real_if(boot->booted, (double)meter->overdraft / 1e6));
     json_object_set_new(object, "flash_read", number_if(known, meter->flash_read));
@@ -90,7 +99,7 @@ static const char *or_unknown(const char *name) {
     return name != NULL ? name : "unknown";
 }
 
-static void print_text(const device_boot *boot, const char *cause, energy_estimate estimate) {
+static void print_text(const device_boot *boot, const char *cause, const estimates *cost) {
     const pqb_status *status = &boot->status;
     if (!reported(boot)) {
         output_text("[%s] the bootloader did not finish: %s\n", cause, endings[boot->ending]);
@@ -119,7 +128,13 @@ static void print_text(const device_boot *boot, const char *cause, energy_estima
                     or_unknown(reason_explanation(status->failure)));
     }
     output_text("  cost    %" PRIu64 " instructions; an estimated %.1f ms and %.2f mJ\n",
-                boot->instructions, estimate.seconds * 1e3, estimate.millijoules);
+                boot->instructions, cost->boot.seconds * 1e3, cost->boot.millijoules);
+    if (boot->radio.sent + boot->radio.received != 0) {
+        output_text("  radio   %" PRIu64 " bytes sent, %" PRIu64
+                    " received; with them, an estimated %.1f ms and %.2f mJ\n",
+                    boot->radio.sent, boot->radio.received, cost->total.seconds * 1e3,
+                    cost->total.millijoules);
+    }
     if (boot->ram != 0) {
         output_text("  RAM     %" PRIu32 " bytes, stack included\n", boot->ram);
     }
@@ -129,7 +144,10 @@ void describe_boot(const device_conditions *conditions, const device_boot *boot,
                    const energy_profile *profile) {
     const char *cause =
         or_unknown(cause_name(reported(boot) ? boot->status.cause : conditions->inputs.cause));
-    const energy_estimate estimate = profile_estimate(profile, boot->instructions, &boot->meter);
-    print_text(boot, cause, estimate);
-    print_json(boot, cause, estimate);
+    estimates cost = {.boot = profile_estimate(profile, boot->instructions, &boot->meter),
+                      .radio = profile_estimate_radio(profile, boot->radio)};
+    cost.total = (energy_estimate){cost.boot.seconds + cost.radio.seconds,
+                                   cost.boot.millijoules + cost.radio.millijoules};
+    print_text(boot, cause, &cost);
+    print_json(boot, cause, &cost);
 }

@@ -5,6 +5,7 @@
 #include "core/meter.h"
 #include "crypto/source.h"
 #include "host/board/board.h"
+#include "host/device/bridge.h"
 #include "host/util/buffer.h"
 #include "ports/esp32/settings.h"
 #include "pqboot/status.h"
@@ -41,6 +42,7 @@ typedef struct {
     int console;    /* a descriptor for the UART's output, or 0 to drop it */
     int terminal;   /* instead of `console`, a descriptor for both of the UART's directions, or 0.
                      * With one, a device that starts no application waits in serial recovery. */
+    bridge *link;   /* NULL for a board with no link */
     uint32_t cut_power; /* lose power inside this flash operation, counted from 1; 0 for never */
     bool measure_ram;   /* which adds some instructions to the count */
     bool answer_only;   /* power off once the mailbox is answered, with no application run */
@@ -62,6 +64,7 @@ typedef struct {
     uint32_t flash_operations; /* the bootloader's writes and erases */
     pqb_status status;
     pqb_meter meter;
+    radio_traffic radio; /* the application's, until the next reset */
     device_ending ending;
     pqb_cause next_cause;
 } device_boot;

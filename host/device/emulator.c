@@ -17,7 +17,7 @@ static const char fuses_drive[] = "if=pflash,unit=1,format=raw,file=" DEVICE_FUS
 static const char ram_object[] =
     "memory-backend-file,id=ram,share=on,size=256K,mem-path=" DEVICE_RAM;
 static const char watchdog_device[] = "i6300esb,addr=" NUMBER(VIRT_WATCHDOG_SLOT);
-static const char terminal_set[] = "set=1,fd=" NUMBER(PROCESS_SHARED_FILE);
+static const char link_device[] = "pci-serial,chardev=link,addr=" NUMBER(VIRT_LINK_SLOT);
 _Static_assert(VIRT_RAM_SIZE == 256 * 1024, "QEMU's arguments say so");
 
 /* clang-format off */
@@ -28,30 +28,40 @@ static const char *const qemu_arguments[] = {
     "-drive", flash_drive, "-drive", fuses_drive, "-device", watchdog_device};
 /* clang-format on */
 
-/* As a "pipe", unlike as "stdio", QEMU leaves a terminal's settings to its client. */
-static const char *const uart_on_terminal[] = {"-add-fd", terminal_set, "-serial",
-                                               "pipe:/dev/fdset/1"};
-static const char *const uart_on_console[] = {"-serial", "stdio"};
+static void pump(void *link, int milliseconds) {
+    bridge_pump(link, milliseconds);
+}
 
 static bool run_qemu(const char *path, const device_conditions *conditions, buffer *errors,
                      process_result *result) {
-    enum {
-        COMMON = sizeof qemu_arguments / sizeof qemu_arguments[0],
-        MOST = COMMON + sizeof uart_on_terminal / sizeof uart_on_terminal[0],
-    };
-    const char *arguments[MOST + 1] = {0};
-    memcpy(arguments, qemu_arguments, sizeof qemu_arguments);
+    const int link_end = conditions->link != NULL ? conditions->link->device_end : 0;
+    AUTO_TEXT terminal_set = text_format("set=1,fd=%d", conditions->terminal);
+    AUTO_TEXT link_socket = text_format("socket,id=link,fd=%d", link_end);
+    /* As a "pipe", unlike as "stdio", QEMU leaves a terminal's settings to its client. */
+    const char *const on_terminal[] = {"-add-fd", terminal_set, "-serial", "pipe:/dev/fdset/1"};
+    const char *const on_console[] = {"-serial", "stdio"};
+    /* The link's timeouts follow the real-time clock, which "rt" keeps from being stepped. */
+    const char *const with_link[] = {"-chardev",  link_socket, "-device",
+                                     link_device, "-rtc",      "clock=rt"};
+    AUTO_BUFFER arguments = {0};
+    buffer_append(&arguments, qemu_arguments, sizeof qemu_arguments);
     if (conditions->terminal != 0) {
-        memcpy(arguments + COMMON, uart_on_terminal, sizeof uart_on_terminal);
+        buffer_append(&arguments, on_terminal, sizeof on_terminal);
     } else {
-        memcpy(arguments + COMMON, uart_on_console, sizeof uart_on_console);
+        buffer_append(&arguments, on_console, sizeof on_console);
     }
-    const process_request request = {.arguments = arguments,
+    if (conditions->link != NULL) {
+        buffer_append(&arguments, with_link, sizeof with_link);
+    }
+    buffer_extend(&arguments, 0, sizeof(char *));
+    const process_request request = {.arguments = (const char *const *)arguments.data,
                                      .folder = path,
                                      .output_file = conditions->console,
                                      .errors = errors,
-                                     .shared_file = conditions->terminal,
-                                     .timeout = conditions->timeout};
+                                     .timeout = conditions->timeout,
+                                     .shared_files = {conditions->terminal, link_end},
+                                     .meanwhile = conditions->link != NULL ? pump : NULL,
+                                     .context = conditions->link};
     return process_run(&request, result);
 }
 
@@ -145,6 +155,9 @@ bool device_reset(const char *path, const device_conditions *conditions, device_
                           .status = report->status,
                           .meter = report->meter,
                           .ending = DEVICE_TIMED_OUT};
+    if (conditions->link != NULL) {
+        boot->radio = bridge_end_reset(conditions->link);
+    }
     if (!result.timed_out && !read_ending(result.status, boot)) {
         const char *text = (const char *)errors.data;
         return FAIL(STATUS_USAGE, "%s: QEMU ended with status %d: %.*s", path, result.status,

@@ -49,3 +49,10 @@ energy_estimate profile_estimate(const energy_profile *profile, uint64_t instruc
     add(&total, meter->sectors_erased * profile->erase_time, running + profile->erasing);
     return total;
 }
+
+energy_estimate profile_estimate_radio(const energy_profile *profile, radio_traffic traffic) {
+    energy_estimate total = {0};
+    add(&total, (double)traffic.sent / profile->radio_speed, profile->transmitting);
+    add(&total, (double)traffic.received / profile->radio_speed, profile->receiving);
+    return total;
+}

@@ -26,6 +26,8 @@ static const number_kind frequency = {"a frequency from 100 kHz to 5 GHz, with i
 static const number_kind ratio = {"a number of cycles from 0.05 to 40", 0.05, 40, false, NULL};
 static const number_kind speed = {"a speed from 1 kB/s to 1000 MB/s, with its unit", 1e3, 1e9,
                                   false, speeds};
+static const number_kind air_speed = {"a speed from 10 B/s to 1000 MB/s, with its unit", 10, 1e9,
+                                      false, speeds};
 static const number_kind duration = {"a time of up to 10 s, with its unit", 0, 10, false,
                                      time_units};
 
@@ -51,6 +53,7 @@ static const setting settings[] = {
     {"flash", "erasing", FIELD(erasing), NULL},
     {"hash_engine", "cycles_per_byte", FIELD(engine.cycles_per_byte), &ratio},
     {"hash_engine", "hashing", FIELD(engine.hashing), NULL},
+    {"radio", "speed", FIELD(radio_speed), &air_speed},
     {"radio", "transmitting", FIELD(transmitting), NULL},
     {"radio", "receiving", FIELD(receiving), NULL},
     {"sleep", "sleeping", FIELD(sleeping), NULL},

@@ -39,6 +39,7 @@ typedef struct {
     double erase_time;
     double erasing;
     hash_engine engine;
+    double radio_speed;
     double transmitting;
     double receiving;
     double sleeping;
@@ -48,6 +49,12 @@ typedef struct {
     double seconds;
     double millijoules;
 } energy_estimate;
+
+/* The bytes of datagrams, without the headers of the layers under CoAP. */
+typedef struct {
+    uint64_t sent;
+    uint64_t received;
+} radio_traffic;
 
 /* Loads a shipped profile by name, or a file; NULL means the default. The name must last as long as
  * the profile. */
@@ -61,5 +68,8 @@ pqb_energy_rates profile_rates(const energy_profile *profile);
  * of the flash work alone. */
 energy_estimate profile_estimate(const energy_profile *profile, uint64_t instructions,
                                  const pqb_meter *meter);
+
+/* The time that the bytes are on the air. Listening for them is not counted. */
+energy_estimate profile_estimate_radio(const energy_profile *profile, radio_traffic traffic);
 
 #endif

@@ -14,7 +14,8 @@
 #include "host/util/error.h"
 
 enum {
-    OUTPUT_LIMIT = 64 << 20
+    OUTPUT_LIMIT = 64 << 20,
+    POLL_MILLISECONDS = 2,
 };
 
 /* The child's streams are files in memory, so neither side can block on a full pipe. */
@@ -31,10 +32,13 @@ double process_clock(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* dup2() onto the same number would leave the descriptor to be closed on exec. */
-static bool share(int file) {
-    return file == 0 ||
-           (dup2(file, PROCESS_SHARED_FILE) >= 0 && fcntl(PROCESS_SHARED_FILE, F_SETFD, 0) == 0);
+static bool share(const int files[PROCESS_SHARED_FILES]) {
+    for (size_t i = 0; i < PROCESS_SHARED_FILES; i++) {
+        if (files[i] != 0 && fcntl(files[i], F_SETFD, 0) != 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static _Noreturn void become(const process_request *request, const streams *files) {
@@ -47,23 +51,27 @@ static _Noreturn void become(const process_request *request, const streams *file
     output = request->output != NULL ? files->output : output;
     if (dup2(files->input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
         (request->errors == NULL || dup2(files->errors, STDERR_FILENO) >= 0) &&
-        share(request->shared_file) && (request->folder == NULL || chdir(request->folder) == 0)) {
+        share(request->shared_files) && (request->folder == NULL || chdir(request->folder) == 0)) {
         execvp(request->arguments[0], (char *const *)request->arguments);
     }
     const int cause = errno;
     _exit(write(files->failure, &cause, sizeof cause) < 0 ? 126 : 127);
 }
 
-static void await(pid_t child, double timeout, process_result *result) {
-    const double deadline = process_clock() + timeout;
+static void await(pid_t child, const process_request *request, process_result *result) {
+    const double deadline = process_clock() + request->timeout;
+    const bool polls = request->timeout > 0 || request->meanwhile != NULL;
     int status = 0;
     *result = (process_result){0};
-    while (waitpid(child, &status, timeout > 0 && !result->timed_out ? WNOHANG : 0) == 0) {
-        if (process_clock() >= deadline) {
+    while (waitpid(child, &status, polls && !result->timed_out ? WNOHANG : 0) == 0) {
+        if (request->timeout > 0 && process_clock() >= deadline) {
             result->timed_out = true;
             kill(child, SIGKILL);
+        } else if (request->meanwhile != NULL) {
+            request->meanwhile(request->context, POLL_MILLISECONDS);
+        } else {
+            usleep(POLL_MILLISECONDS * 1000);
         }
-        usleep(2000);
     }
     result->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
@@ -91,7 +99,7 @@ static bool run_with(const process_request *request, const streams *files, proce
     }
     int cause = errno;
     if (child > 0) {
-        await(child, request->timeout, result);
+        await(child, request, result);
     }
     if (child < 0 || pread(files->failure, &cause, sizeof cause, 0) > 0) {
         return FAIL(STATUS_USAGE, "cannot run %s: %s", program, strerror(cause));

@@ -6,8 +6,9 @@
 
 #include "host/util/buffer.h"
 
-/* The descriptor under which a program finds its request's `shared_file`. */
-#define PROCESS_SHARED_FILE 3
+enum {
+    PROCESS_SHARED_FILES = 2
+};
 
 typedef struct {
     const char *const *arguments;   /* ends with NULL; the first is looked up in PATH */
@@ -17,8 +18,12 @@ typedef struct {
     buffer *output;                 /* takes its standard output, up to 64 MiB; or NULL */
     int output_file;                /* without `output`: a descriptor for it, or 0 to drop it */
     buffer *errors;                 /* takes its standard error; NULL to share ours */
-    int shared_file;                /* a descriptor for it to inherit, or 0 */
     double timeout;                 /* in seconds; 0 for none */
+    /* Descriptors for it to inherit, under the same numbers; 0 for none. */
+    int shared_files[PROCESS_SHARED_FILES];
+    /* Optional: work to do, again and again, while it runs. Each call may wait this long. */
+    void (*meanwhile)(void *context, int milliseconds);
+    void *context;
 } process_request;
 
 typedef struct {

@@ -9,7 +9,7 @@
     "[core]\nclock = 100 MHz\ncycles_per_instruction = 2\nrunning = 50 mA\n"                       \
     "[flash]\nread_speed = 10 MB/s\nreading = 50 mW\nprogram_speed = 100 kB/s\n"                   \
     "programming = 100 mW\nerase_time = 50 ms\nerasing = 0.15 A\n"                                 \
-    "[radio]\ntransmitting = 1 W\nreceiving = 0.5 W\n[sleep]\nsleeping = 5 uA\n"
+    "[radio]\nspeed = 10 kB/s\ntransmitting = 1 W\nreceiving = 0.5 W\n[sleep]\nsleeping = 5 uA\n"
 
 static energy_profile load(const char *text) {
     energy_profile profile;
