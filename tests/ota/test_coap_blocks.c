@@ -1,0 +1,136 @@
+#include "tests/ota/client.h"
+
+typedef struct {
+    uint32_t largest;  /* block that it takes or gives */
+    bool insists;      /* it refuses a larger one, where it could take it and ask for less */
+    uint32_t restarts; /* how often it will lose an upload */
+    uint32_t received;
+    uint8_t body[sizeof resource];
+} mirror_state;
+
+static mirror_state mirror;
+
+/* Answers a POST with its own body. */
+static void reflect(const pqb_coap_message *request) {
+    const pqb_coap_block *block = &request->block1;
+    pqb_coap_message response = wire_response(request, PQB_COAP_CONTINUE);
+    if (mirror.insists && block->size > mirror.largest) {
+        response.code = PQB_COAP_TOO_LARGE;
+    } else if (block->offset > mirror.received) {
+        response.code = PQB_COAP_INCOMPLETE;
+    } else {
+        if (block->size != 0) {
+            memcpy(mirror.body + block->offset, request->payload.data, request->payload.size);
+            mirror.received = block->offset + request->payload.size;
+        }
+        if (!block->more) {
+            response =
+                wire_block(request, (pqb_coap_bytes){mirror.body, mirror.received}, mirror.largest);
+        } else if (mirror.restarts > 0) {
+            mirror.restarts--;
+            mirror.received = 0;
+        }
+    }
+    response.block1 = (pqb_coap_block){block->size < mirror.largest ? block->size : mirror.largest,
+                                       block->offset, block->more};
+    wire_deliver(&response, 0);
+}
+
+static pqb_err post(mirror_state server) {
+    mirror = server;
+    return fetch((pqb_coap_request){
+        .body = resource, .body_size = sizeof resource, .reply_size = sizeof resource});
+}
+
+TEST(bodies_and_replies_cross_a_bad_link_in_blocks_of_every_size) {
+    for (uint32_t size = PQB_COAP_MIN_BLOCK; size <= PQB_COAP_MAX_BLOCK; size *= 2) {
+        connect_to(reflect);
+        coap.settings.block_size = size;
+        coap.settings.patience_ms = 3600 * 1000;
+        wire.lossy = true;
+        assert_int_equal(pqb_coap_begin(&coap), PQB_OK);
+        assert_int_equal(post((mirror_state){.largest = 1024}), PQB_OK);
+        assert_int_equal(wire_sent(0).payload.size, size);
+        wire.server = serve_blocks;
+        assert_int_equal(get(1024, 1976), PQB_OK);
+    }
+}
+
+TEST(a_server_may_choose_smaller_blocks) {
+    for (unsigned insists = 0; insists < 2; insists++) {
+        connect_to(reflect);
+        assert_int_equal(post((mirror_state){.largest = 16, .insists = insists}), PQB_OK);
+        assert_int_equal(wire_sent(1).block1.size, 16);
+        assert_int_equal(wire_sent(1).block1.offset, insists ? 0 : 1024);
+    }
+}
+
+/* The Request-Tag is the last option. */
+static const uint8_t *tag_of(uint32_t nth) {
+    return wire_sent(nth).payload.data - 1 - 4;
+}
+
+TEST(a_lost_upload_starts_again_under_a_new_tag_but_not_for_ever) {
+    connect_to(reflect);
+    assert_int_equal(post((mirror_state){.largest = 1024, .restarts = 2}), PQB_OK);
+    assert_memory_equal(tag_of(0), tag_of(1), 4);
+    assert_memory_not_equal(tag_of(1), tag_of(2), 4);
+    assert_int_equal(post((mirror_state){.largest = 1024, .restarts = 3}), PQB_ERR_COAP_REFUSED);
+}
+
+typedef enum {
+    FIRST_BLOCK,
+    NO_OPTION,
+    SHORT_BLOCK,
+    EMPTY_BLOCK,
+    EARLY_END,
+    NOT_FOUND,
+} fault_kind;
+
+static fault_kind fault;
+
+static void serve_wrongly(const pqb_coap_message *request) {
+    pqb_coap_message asked = *request;
+    asked.block2.offset *= fault != FIRST_BLOCK && fault != NO_OPTION;
+    pqb_coap_message response = block_for(&asked, 1024);
+    response.block2.size *= fault != NO_OPTION;
+    response.payload.size -= fault == SHORT_BLOCK;
+    response.payload.size *= fault != EMPTY_BLOCK;
+    response.block2.more &= fault != EARLY_END;
+    response.code = fault == NOT_FOUND ? 4 * 32 + 4 : response.code;
+    wire_deliver(&response, 0);
+}
+
+TEST(only_the_block_that_was_asked_for_is_taken) {
+    const pqb_err results[] = {
+        [FIRST_BLOCK] = PQB_ERR_COAP_BLOCK, [NO_OPTION] = PQB_ERR_COAP_BLOCK,
+        [SHORT_BLOCK] = PQB_ERR_COAP_REPLY, [EMPTY_BLOCK] = PQB_ERR_COAP_REPLY,
+        [EARLY_END] = PQB_ERR_COAP_REPLY,   [NOT_FOUND] = PQB_ERR_COAP_REFUSED};
+    for (fault = FIRST_BLOCK; fault <= NOT_FOUND; fault++) {
+        connect_to(serve_wrongly);
+        assert_int_equal(get(1024, 1976), results[fault]);
+        assert_int_equal(wire.sent_count, 1);
+    }
+}
+
+TEST(a_whole_resource_must_have_the_size_expected) {
+    const uint32_t sizes[] = {1000, 1024, 2999, 3000};
+    connect_to(serve_blocks);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        assert_int_equal(fetch((pqb_coap_request){.reply_size = sizes[i]}),
+                         sizes[i] == sizeof resource ? PQB_OK : PQB_ERR_COAP_REPLY);
+    }
+    assert_int_equal(get(2048, 953), PQB_ERR_COAP_REPLY);
+    assert_int_equal(get(1, 1), PQB_ERR_APP_USAGE);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bodies_and_replies_cross_a_bad_link_in_blocks_of_every_size),
+        cmocka_unit_test(a_server_may_choose_smaller_blocks),
+        cmocka_unit_test(a_lost_upload_starts_again_under_a_new_tag_but_not_for_ever),
+        cmocka_unit_test(only_the_block_that_was_asked_for_is_taken),
+        cmocka_unit_test(a_whole_resource_must_have_the_size_expected),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
