@@ -38,7 +38,7 @@ pqb_err pqb_app_report_threat(pqb_threat level) {
         return PQB_ERR_APP_USAGE;
     }
     /* Even a level that is stored must cancel a pending response, which could lower it. */
-    if (level <= pqb_app_status()->stored_threat && place->checkin != CHECKIN_PENDING) {
+    if (level <= pqb_app_status()->lasting_threat && place->checkin != CHECKIN_PENDING) {
         return PQB_OK;
     }
     place->checkin = 0;

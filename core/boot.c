@@ -162,11 +162,9 @@ pqb_err pqb_boot_run(pqb_boot *boot, pqb_room *room, const pqb_port *port,
     }
     pqb_status *status = &boot->status;
     status->cause = (uint8_t)boot->inputs.cause;
-    status->threat = (uint8_t)pqb_threat_now(boot);
-    status->stored_threat = boot->state.threat;
     status->counter = boot->state.counter;
     status->epoch = boot->state.bundle.rank & PQB_MAX_EPOCH;
-    status->last_failure = boot->state.last_failure;
+    pqb_show_state(boot, status);
     pqb_charge_to(boot, PQB_WORK_OTHER);
     return result;
 }

@@ -38,6 +38,14 @@ pqb_threat pqb_threat_now(const pqb_boot *boot) {
     return (pqb_threat)(sensed > boot->state.threat ? sensed : boot->state.threat);
 }
 
+void pqb_show_state(const pqb_boot *boot, pqb_status *status) {
+    const pqb_state *state = &boot->state;
+    status->threat = (uint8_t)pqb_threat_now(boot);
+    status->stored_threat = state->threat;
+    status->lasting_threat = state->phase == PQB_PHASE_IDLE ? state->threat : state->trial_threat;
+    status->last_failure = state->last_failure;
+}
+
 static pqb_workload workload_of(const pqb_boot *boot) {
     return (pqb_workload){boot->state.image.prefix_size,
                           (pqb_mldsa_set)boot->bundle.head.hybrid_set, pqb_tables_ready(boot)};

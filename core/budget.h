@@ -16,4 +16,7 @@ void pqb_budget_store(pqb_boot *boot);
 /* The higher of the board's level and the stored one. */
 pqb_threat pqb_threat_now(const pqb_boot *boot);
 
+/* Puts the threat levels and the last failure in a status. */
+void pqb_show_state(const pqb_boot *boot, pqb_status *status);
+
 #endif

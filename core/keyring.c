@@ -95,6 +95,11 @@ static pqb_err check_successor(const pqb_boot *boot, const pqb_bundle *bundle, u
     if (rank < pqb_keyring_floor(boot) || (current->present && rank <= current->rank)) {
         return PQB_ERR_BUNDLE_RETIRED;
     }
+    const pqb_port *port = boot->port;
+    if (port->monotonic_can_hold != NULL && rank > pqb_keyring_floor(boot) &&
+        !port->monotonic_can_hold(port->context, rank)) {
+        return PQB_ERR_BUNDLE_NO_ROOM;
+    }
     /* One root key may serve several products, whose firmware must not cross over. */
     const uint8_t *own_class = boot->bundle.head.product_class;
     if (!pqb_all(own_class, 0, PQB_CLASS_SIZE) &&

@@ -61,17 +61,11 @@ static pqb_err dispatch(const pqb_service *service, pqb_call *call) {
     return result;
 }
 
-static void show_state(const pqb_boot *boot, pqb_status *status) {
-    status->threat = (uint8_t)pqb_threat_now(boot);
-    status->stored_threat = boot->state.threat;
-    status->last_failure = boot->state.last_failure;
-}
-
 pqb_err pqb_service_answer(const pqb_service *service, pqb_call *call) {
     const pqb_err result = dispatch(service, call);
-    show_state(service->boot, &service->boot->status);
+    pqb_show_state(service->boot, &service->boot->status);
     if (service->shown != NULL) {
-        show_state(service->boot, service->shown);
+        pqb_show_state(service->boot, service->shown);
     }
     return result;
 }

@@ -11,7 +11,7 @@ typedef struct {
 } pqb_region;
 
 typedef struct {
-    uint32_t sector_size; /* a power of two, at least 4 write units and 512 bytes */
+    uint32_t sector_size; /* a power of two; it holds 4 write units, and a journal record */
     uint32_t write_unit;  /* a power of two, up to PQB_MAX_WRITE_UNIT */
     uint8_t erased;       /* what an erased byte reads as: 0xFF or 0x00 */
 

@@ -55,6 +55,8 @@ typedef struct {
     /* Optional: a number that can only rise, kept outside the flash. */
     uint32_t (*monotonic_read)(void *context);
     bool (*monotonic_raise)(void *context, uint32_t value);
+    /* Optional: false if the counter is used up, which refuses a bundle of this rank. */
+    bool (*monotonic_can_hold)(void *context, uint32_t value);
     void *context;
 } pqb_port;
 

@@ -36,6 +36,7 @@
     X(BUNDLE_CLASS, 0x0308, "bundle-class", "the bundle is for another product class")             \
     X(BUNDLE_NEEDED, 0x0309, "bundle-needed",                                                      \
       "the device has no bundle, and the image brings none")                                       \
+    X(BUNDLE_NO_ROOM, 0x030A, "bundle-no-room", "the monotonic counter cannot hold the epoch")     \
     X(JOURNAL_EMPTY, 0x0401, "journal-empty", "the journal holds no valid record")                 \
     X(JOURNAL_REPLAYED, 0x0402, "journal-replayed", "an old journal record was put back")          \
     X(JOURNAL_VERSION, 0x0403, "journal-version", "the journal has an unknown format version")     \

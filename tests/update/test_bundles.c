@@ -38,7 +38,14 @@ static bool refuse_to_raise(void *context, uint32_t value) {
     return false;
 }
 
-TEST(a_used_up_monotonic_counter_neither_strands_an_update_nor_undoes_a_revocation) {
+TEST(a_used_up_monotonic_counter_refuses_a_rotation_before_the_swap) {
+    start();
+    sim.port.monotonic_can_hold = refuse_to_raise;
+    expect_drop(ROTATION, PQB_ERR_BUNDLE_NO_ROOM);
+    update(V2);
+}
+
+TEST(a_failing_monotonic_counter_neither_strands_an_update_nor_undoes_a_revocation) {
     start();
     sim.port.monotonic_raise = refuse_to_raise;
     update(ROTATION);
@@ -151,6 +158,7 @@ TEST(a_bundle_that_stays_unconfirmed_does_not_lower_the_threat) {
 
 TEST(a_threat_raised_during_a_bundles_trial_outlives_its_confirmation) {
     start();
+    report(PQB_THREAT_ELEVATED); /* so the report in the trial is of a level already stored */
     install(PAPER_FILE);
     report(PQB_THREAT_ELEVATED);
     assert_int_equal(sim_confirm(), PQB_OK);
@@ -163,8 +171,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_key_is_revoked_for_good_once_the_new_one_is_confirmed),
         cmocka_unit_test(only_a_higher_epoch_is_new_even_with_no_monotonic_counter),
+        cmocka_unit_test(a_used_up_monotonic_counter_refuses_a_rotation_before_the_swap),
         cmocka_unit_test(
-            a_used_up_monotonic_counter_neither_strands_an_update_nor_undoes_a_revocation),
+            a_failing_monotonic_counter_neither_strands_an_update_nor_undoes_a_revocation),
         cmocka_unit_test(a_bundle_and_its_image_are_reverted_as_one),
         cmocka_unit_test(a_bundle_alone_changes_the_policy_and_leaves_the_image_in_place),
         cmocka_unit_test(a_bundle_alone_must_admit_the_running_image),
