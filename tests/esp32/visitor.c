@@ -1,0 +1,37 @@
+/* Asks for evidence and a check-in, sleeps, and then reaches for the HMAC peripheral. */
+#include "examples/console.h"
+#include "pqboot/app.h"
+#include "pqboot/app_service.h"
+#include "services/protocol.h"
+
+extern const volatile uint32_t hmac_registers[];
+
+static const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE] = {1};
+
+int main(void) {
+    uint32_t *step = pqb_app_place();
+    for (pqb_err result = PQB_OK; result == PQB_OK;) {
+        pqb_answer answer;
+        if (pqb_app_collect(&answer) != PQB_REQUEST_NONE) {
+            print(answer.result == PQB_OK ? "visitor: answered\n" : "visitor: refused\n");
+        }
+        switch ((*step)++) {
+        case 0:
+            result = pqb_app_ask_evidence(nonce, sizeof nonce, PQB_MEASURE_FRESH);
+            break;
+        case 1:
+            result = pqb_app_ask_seal(nonce, sizeof nonce);
+            break;
+        case 2:
+            pqb_app_sleep();
+            break;
+        case 3:
+            print_number(hmac_registers[0]);
+            print("visitor: reached HMAC\n");
+            break;
+        default:
+            return 0;
+        }
+    }
+    return 0;
+}
