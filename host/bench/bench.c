@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "crypto/verdict.h"
+#include "host/bench/job_trace.h"
 #include "host/bench/monitor_call.h"
 #include "host/bench/sample.h"
 #include "host/util/error.h"
@@ -54,6 +55,28 @@ static const operation operations[] = {
     {"hpke-seal", BENCH_HPKE, BENCH_DIRECT},
     {BENCH_MONITOR_CALL, BENCH_ALGORITHMS, BENCH_DIRECT},
 };
+
+typedef struct {
+    const char *name;
+    const char *firmware;
+    const char *cpu; /* QEMU's */
+} core;
+
+static const core cores[] = {
+    {BENCH_BASE_ISA, "bench.elf", "sifive-e31"},
+    {"rv32imac_zbb", "bench-rv32imac_zbb.elf", "rv32,zbb=on"},
+    {"rv32imac_zbkb_zknh", "bench-rv32imac_zbkb_zknh.elf", "rv32,zbkb=on,zknh=on"},
+};
+
+static const core *core_named(const char *isa) {
+    for (size_t i = 0; i < sizeof cores / sizeof cores[0]; i++) {
+        if (isa == NULL || strcasecmp(isa, cores[i].name) == 0) {
+            return &cores[i];
+        }
+    }
+    FAIL(STATUS_USAGE, "--isa: '%s' is not " BENCH_ISAS, isa);
+    return NULL;
+}
 
 const char *bench_name(size_t index) {
     return index < sizeof operations / sizeof operations[0] ? operations[index].name : NULL;
@@ -114,10 +137,10 @@ static bool add_jobs(const bench_result *result, uint64_t seed, buffer *jobs) {
     return true;
 }
 
-static bool run_firmware(const char *firmware, const char *folder) {
+static bool run_firmware(const char *firmware, const char *cpu, const char *folder) {
     /* clang-format off */
     const char *const arguments[] = {
-        "qemu-system-riscv32", "-M", "virt", "-cpu", "sifive-e31", "-m", "64M", "-bios", "none",
+        "qemu-system-riscv32", "-M", "virt", "-cpu", cpu, "-m", "64M", "-bios", "none",
         "-display", "none", "-monitor", "none", "-serial", "none", "-nic", "none",
         "-icount", "shift=0,sleep=off", "-semihosting-config", "enable=on,target=native",
         "-kernel", firmware, NULL};
@@ -138,7 +161,8 @@ static bool run_firmware(const char *firmware, const char *folder) {
 }
 
 /* Runs `count` jobs, and gives a report for each. */
-static bool exchange(const char *firmware, const buffer *jobs, size_t count, buffer *reports) {
+static bool exchange(const char *firmware, const char *cpu, const buffer *jobs, size_t count,
+                     buffer *reports) {
     AUTO_FOLDER folder = folder_temporary();
     if (folder == NULL) {
         return false;
@@ -146,8 +170,8 @@ static bool exchange(const char *firmware, const buffer *jobs, size_t count, buf
     AUTO_TEXT jobs_path = text_format("%s/" BENCH_JOBS_FILE, folder);
     AUTO_TEXT reports_path = text_format("%s/" BENCH_REPORTS_FILE, folder);
     const size_t size = count * sizeof(bench_report);
-    return file_write(jobs_path, jobs->data, jobs->size, 0600) && run_firmware(firmware, folder) &&
-           file_read(reports_path, size, reports) &&
+    return file_write(jobs_path, jobs->data, jobs->size, 0600) &&
+           run_firmware(firmware, cpu, folder) && file_read(reports_path, size, reports) &&
            (reports->size == size || FAIL(STATUS_USAGE, "%s: it stopped early", firmware));
 }
 
@@ -169,23 +193,45 @@ static bool summarise(const bench_report *reports, bench_result *result) {
     return true;
 }
 
-bool bench_run(const char *const *names, size_t count, bench_keys keys, bench_result *results) {
-    if (keys.count > BENCH_MAX_KEYS) {
+static bool trace(const char *firmware, uint64_t seed, bench_result *result) {
+    AUTO_BUFFER job = {0};
+    const bench_result first = {.name = result->name, .count = 1, .bytes = result->bytes};
+    cycle_count *cycles = &result->cycles;
+    if (!add_jobs(&first, seed, &job) || !bench_trace_job(firmware, job.data, cycles)) {
+        return false;
+    }
+    /* The trace has the read of minstret that ends the measurement too. */
+    if (cycles->instructions != result->instructions[0] + 1U) {
+        return FAIL(STATUS_REFUSED, "%s: Unicorn and QEMU count different instructions",
+                    result->name);
+    }
+    cycles->core = cycles->core * result->mean / cycles->instructions;
+    cycles->instructions = result->mean;
+    return true;
+}
+
+bool bench_run(const char *const *names, size_t count, bench_options options,
+               bench_result *results) {
+    const core *chosen = core_named(options.isa);
+    if (chosen == NULL) {
+        return false;
+    }
+    if (options.count > BENCH_MAX_KEYS) {
         return FAIL(STATUS_USAGE, "the benchmark takes at most %d keys", BENCH_MAX_KEYS);
     }
     size_t job_count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!plan(names[i], keys.count, &results[i])) {
+        if (!plan(names[i], options.count, &results[i])) {
             return false;
         }
         job_count += results[i].count;
     }
-    AUTO_TEXT firmware = file_shipped("bench.elf");
+    AUTO_TEXT firmware = file_shipped(chosen->firmware);
     if (!file_exists(firmware)) {
         return FAIL(STATUS_USAGE, "%s: missing; scripts/build makes it", firmware);
     }
     uint64_t seed = 0;
-    if (keys.fresh && RAND_bytes((uint8_t *)&seed, sizeof seed) != 1) {
+    if (options.fresh && RAND_bytes((uint8_t *)&seed, sizeof seed) != 1) {
         return FAIL(STATUS_USAGE, "OpenSSL has no random numbers");
     }
     AUTO_BUFFER jobs = {0};
@@ -194,11 +240,14 @@ bool bench_run(const char *const *names, size_t count, bench_keys keys, bench_re
     for (size_t i = 0; done && i < count; i++) {
         done = add_jobs(&results[i], seed, &jobs);
     }
-    done = done && (job_count == 0 || exchange(firmware, &jobs, job_count, &reports));
+    done = done && (job_count == 0 || exchange(firmware, chosen->cpu, &jobs, job_count, &reports));
     for (size_t i = 0, first = 0; done && i < count; i++) {
         const size_t jobs_run = results[i].count;
         done = jobs_run == 0 ? bench_monitor_call(&results[i])
                              : summarise((const bench_report *)reports.data + first, &results[i]);
+        if (done && jobs_run > 0 && options.trace && chosen == &cores[0]) {
+            done = trace(firmware, seed, &results[i]);
+        }
         first += jobs_run;
     }
     return done;

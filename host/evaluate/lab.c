@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "host/cycles/boot_trace.h"
 #include "host/evaluate/table.h"
 #include "host/signing/bundle.h"
 #include "host/signing/sign.h"
@@ -150,7 +151,8 @@ bool lab_run(lab *self, const lab_plan *plan, device_boot *admission, device_boo
     bool done = provision(self, plan, device) && boot_once(self, device, &factory, true, admission);
     for (size_t i = 0; done && i < plan->count; i++) {
         show_progress(plan, i + 1);
-        done = boot_once(self, device, &plan->cycles[i], false, &boots[i]);
+        done = boot_once(self, device, &plan->cycles[i], false, &boots[i]) &&
+               (self->traces == NULL || trace_boot(device, &self->traces[i]));
     }
     show_progress(plan, plan->count + 1);
     return done;

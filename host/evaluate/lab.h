@@ -3,6 +3,7 @@
 #define PQB_HOST_EVALUATE_LAB_H
 
 #include "core/policy.h"
+#include "host/cycles/trace.h"
 #include "host/device/device.h"
 #include "host/energy/profile.h"
 #include "host/keys/key_set.h"
@@ -37,6 +38,7 @@ typedef struct {
     buffer bundle;
     uint32_t image_size; /* of `image`, which is kept so that two policies boot the same bytes */
     buffer image;
+    cycle_count *traces; /* if set, takes an estimate for each cycle of a plan */
 } lab;
 
 /* Refuses an image size that the board cannot boot. A size is that of the payload. */

@@ -169,7 +169,7 @@ json_t *paper_signatures(const energy_profile *profile) {
                                         "mldsa87-verify",          "ed25519-verify-streamed",
                                         "mldsa44-verify-streamed", "mldsa87-verify-streamed"};
     bench_result results[6];
-    if (!bench_run(names, 6, (bench_keys){.count = KEYS, .fresh = true}, results)) {
+    if (!bench_run(names, 6, (bench_options){.count = KEYS, .fresh = true}, results)) {
         return NULL;
     }
     output_text(
