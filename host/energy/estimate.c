@@ -16,7 +16,7 @@ static uint32_t picojoules(double joules) {
 pqb_energy_rates profile_rates(const energy_profile *profile) {
     return (pqb_energy_rates){
         .picojoules_per_instruction =
-            picojoules(profile->running * profile->cycles_per_instruction / profile->clock),
+            picojoules(profile->running * profile->cycles.sha2 / profile->clock),
         .picojoules_per_flash_byte =
             picojoules((profile->running + profile->reading) / profile->read_speed),
     };
@@ -33,18 +33,51 @@ static double sha256_instructions(const pqb_meter *meter) {
     return fmin(per_byte * meter->sha256_bytes, meter->instructions[PQB_WORK_IMAGE]);
 }
 
+/* The core's cycles, with no wait for the flash. A boot that verifies no signature has read its
+ * image through Poly1305, and any other mostly through SHA-2. */
+static double core_cycles(const energy_profile *profile, uint64_t instructions,
+                          const pqb_meter *meter) {
+    const work_cycles *cycles = &profile->cycles;
+    const uint32_t *counts = meter->instructions;
+    const bool is_sealed =
+        counts[PQB_WORK_ED25519] == 0 && counts[PQB_WORK_MLDSA] == 0 && meter->sha256_bytes == 0;
+    const double of_work[PQB_WORK_COUNT] = {
+        [PQB_WORK_BUNDLE] = cycles->sha2,
+        [PQB_WORK_IMAGE] = is_sealed ? cycles->poly1305 : cycles->sha2,
+        [PQB_WORK_ED25519] = cycles->ed25519,
+        [PQB_WORK_MLDSA] = cycles->mldsa,
+        [PQB_WORK_PREPARE] = cycles->mldsa,
+    };
+    double left = (double)instructions;
+    double total = 0;
+    for (unsigned work = 0; work < PQB_WORK_COUNT; work++) {
+        const double taken = of_work[work] > 0 ? fmin(counts[work], left) : 0;
+        total += taken * of_work[work];
+        left -= taken;
+    }
+    return total + left * profile->cycles_per_instruction;
+}
+
+/* The meter counts the data that a boot reads, and not the code that it fetches. */
+static double code_bytes(const energy_profile *profile, const pqb_meter *meter) {
+    const uint32_t *counts = meter->instructions;
+    const int checks = (counts[PQB_WORK_ED25519] > 0) + (counts[PQB_WORK_MLDSA] > 0);
+    return (counts[PQB_WORK_OTHER] > 0 ? profile->boot_code : 0) + checks * profile->check_code;
+}
+
 energy_estimate profile_estimate(const energy_profile *profile, uint64_t instructions,
                                  const pqb_meter *meter) {
     const double running = profile->running;
-    double executed = (double)instructions;
+    double cycles = core_cycles(profile, instructions, meter);
     energy_estimate total = {0};
     if (profile->engine.cycles_per_byte > 0 && instructions > 0) {
-        executed -= fmin(sha256_instructions(meter), executed);
+        cycles -= fmin(sha256_instructions(meter) * profile->cycles.sha2, cycles);
         add(&total, meter->sha256_bytes * profile->engine.cycles_per_byte / profile->clock,
             running + profile->engine.hashing);
     }
-    add(&total, executed * profile->cycles_per_instruction / profile->clock, running);
-    add(&total, meter->flash_read / profile->read_speed, running + profile->reading);
+    add(&total, cycles / profile->clock, running);
+    add(&total, (meter->flash_read + code_bytes(profile, meter)) / profile->read_speed,
+        running + profile->reading);
     add(&total, meter->flash_programmed / profile->program_speed, running + profile->programming);
     add(&total, meter->sectors_erased * profile->erase_time, running + profile->erasing);
     return total;

@@ -19,6 +19,9 @@ static const number_unit hertz[] = {{"Hz", 1}, {"kHz", 1e3}, {"MHz", 1e6}, {"GHz
 static const number_unit speeds[] = {{"B/s", 1},    {"kB/s", 1e3},      {"KiB/s", 1 << 10},
                                      {"MB/s", 1e6}, {"MiB/s", 1 << 20}, {NULL, 0}};
 
+static const number_unit bytes[] = {{"B", 1}, {"kB", 1e3}, {"KiB", 1 << 10}, {NULL, 0}};
+
+static const number_kind amount = {"a size of up to 1000 kB, with its unit", 0, 1e6, false, bytes};
 static const number_kind voltage = {"a voltage from 0.5 to 48 V, with its unit", 0.5, 48, false,
                                     volts};
 static const number_kind frequency = {"a frequency from 100 kHz to 5 GHz, with its unit", 1e5, 5e9,
@@ -45,6 +48,12 @@ static const setting settings[] = {
     {"core", "clock", FIELD(clock), &frequency},
     {"core", "cycles_per_instruction", FIELD(cycles_per_instruction), &ratio},
     {"core", "running", FIELD(running), NULL},
+    {"cycles", "sha2", FIELD(cycles.sha2), &ratio},
+    {"cycles", "poly1305", FIELD(cycles.poly1305), &ratio},
+    {"cycles", "ed25519", FIELD(cycles.ed25519), &ratio},
+    {"cycles", "mldsa", FIELD(cycles.mldsa), &ratio},
+    {"flash", "boot_code", FIELD(boot_code), &amount},
+    {"flash", "check_code", FIELD(check_code), &amount},
     {"flash", "read_speed", FIELD(read_speed), &speed},
     {"flash", "reading", FIELD(reading), NULL},
     {"flash", "program_speed", FIELD(program_speed), &speed},
@@ -81,6 +90,16 @@ static const ini_entry *layers_find(const layers *self, const char *section, con
     return entry;
 }
 
+/* A file's one figure for every instruction also replaces those that its base has for each kind. */
+static const ini_entry *layers_find_cycles(const layers *self, const char *kind) {
+    const ini_entry *entry = NULL;
+    for (size_t i = 0; i < MAX_LAYERS && entry == NULL; i++) {
+        entry = ini_find(&self->files[i], "cycles", kind);
+        entry = entry != NULL ? entry : ini_find(&self->files[i], "core", "cycles_per_instruction");
+    }
+    return entry;
+}
+
 static char *shipped_path(const char *name) {
     if (strcasecmp(name, PROFILE_DEFAULT) == 0) {
         return file_shipped("profiles/" PROFILE_DEFAULT ".ini");
@@ -106,7 +125,7 @@ static bool check_known(const ini_entry *entry) {
     }
     if (keys.size == 0) {
         return INI_FAIL(entry,
-                        "'%s' is not under [profile], [core], [flash], [hash_engine], "
+                        "'%s' is not under [profile], [core], [cycles], [flash], [hash_engine], "
                         "[radio] or [sleep]",
                         entry->key);
     }
@@ -160,7 +179,9 @@ static bool read_draw(const ini_entry *entry, double supply, bool may_be_zero, d
 
 static bool read_setting(const layers *files, const setting *wanted, energy_profile *profile) {
     double *field = (double *)((char *)profile + wanted->offset);
-    const ini_entry *entry = layers_find(files, wanted->section, wanted->key);
+    const ini_entry *entry = strcmp(wanted->section, "cycles") == 0
+                                 ? layers_find_cycles(files, wanted->key)
+                                 : layers_find(files, wanted->section, wanted->key);
     if (entry != NULL) {
         return wanted->kind != NULL
                    ? ini_number(entry, wanted->kind, field)
@@ -168,7 +189,8 @@ static bool read_setting(const layers *files, const setting *wanted, energy_prof
     }
     const bool has_engine = layers_find(files, "hash_engine", "cycles_per_byte") != NULL ||
                             layers_find(files, "hash_engine", "hashing") != NULL;
-    return (!has_engine && strcmp(wanted->section, "hash_engine") == 0) ||
+    return wanted->kind == &amount ||
+           (!has_engine && strcmp(wanted->section, "hash_engine") == 0) ||
            FAIL(STATUS_USAGE,
                 "%s: [%s] needs '%s'; give it, or name a base that has it, as in 'base "
                 "= " PROFILE_WITH_ENGINE "' under [profile]",

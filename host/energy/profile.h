@@ -24,16 +24,27 @@ typedef struct {
     double hashing;
 } hash_engine;
 
+/* Cycles for each instruction of a kind of work, with no wait for the flash. */
+typedef struct {
+    double sha2;
+    double poly1305;
+    double ed25519;
+    double mldsa;
+} work_cycles;
+
 /* In volts, hertz, seconds, bytes a second and watts. The draws of the flash and the engine are on
  * top of `running`; the others are those of the whole board. */
 typedef struct {
     const char *name; /* as it was given to profile_load */
     double supply;
     double clock;
-    double cycles_per_instruction;
+    double cycles_per_instruction; /* of any other work */
+    work_cycles cycles;
     double running;
     double read_speed;
     double reading;
+    double boot_code;  /* bytes of its own code that every boot fetches */
+    double check_code; /* and more, for each kind of signature that it verifies */
     double program_speed;
     double programming;
     double erase_time;
@@ -60,7 +71,8 @@ typedef struct {
  * the profile. */
 bool profile_load(const char *name_or_path, energy_profile *profile);
 
-/* What the board tells the bootloader, for its budget. The bootloader knows of no hash engine. */
+/* What the board tells the bootloader, for its budget. The bootloader knows of no hash engine,
+ * and prices every instruction as one of SHA-2. */
 pqb_energy_rates profile_rates(const energy_profile *profile);
 
 /* One boot: its instructions from reset to hand-off, and the flash work in its meter. A hash engine

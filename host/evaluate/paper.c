@@ -100,6 +100,8 @@ static check_cost cost_of_checks(const energy_profile *profile, const bench_resu
             cost.instructions += results[check].instructions[key] / (double)KEYS;
         }
         meter.flash_read += is_used[check] ? key_bytes[check] : 0;
+        meter.instructions[check == 0 ? PQB_WORK_ED25519 : PQB_WORK_MLDSA] +=
+            is_used[check] ? results[check].mean : 0;
     }
     for (size_t key = 0; key < KEYS; key++) {
         cost.deviation += pow(samples[key] - cost.instructions, 2) / (KEYS - 1);
@@ -107,7 +109,7 @@ static check_cost cost_of_checks(const energy_profile *profile, const bench_resu
     cost.deviation = sqrt(cost.deviation);
     const energy_estimate estimate = profile_estimate(profile, (uint64_t)cost.instructions, &meter);
     cost.ms = estimate.seconds * 1e3;
-    cost.ms_deviation = cost.deviation * profile->cycles_per_instruction / profile->clock * 1e3;
+    cost.ms_deviation = cost.deviation * profile->cycles.ed25519 / profile->clock * 1e3;
     cost.millijoules = estimate.millijoules;
     return cost;
 }

@@ -55,6 +55,36 @@ static void an_engine_takes_over_only_the_images_sha256(void **state) {
     assert_true(admission > 17 + 2 && admission < 20 + 2);
 }
 
+static void each_kind_of_work_has_its_own_cycles(void **state) {
+    (void)state;
+    const energy_profile profile =
+        load(ROUND_NUMBERS "[cycles]\nsha2 = 1\npoly1305 = 3\ned25519 = 5\n");
+    pqb_meter meter = {.instructions = {[PQB_WORK_IMAGE] = 1000000}};
+    assert_near(profile_estimate(&profile, 1500000, &meter).seconds, 0.03 + 0.01);
+    meter.instructions[PQB_WORK_ED25519] = 100000;
+    meter.instructions[PQB_WORK_MLDSA] = 400000;
+    assert_near(profile_estimate(&profile, 1500000, &meter).seconds, 0.01 + 0.005 + 0.008);
+}
+
+static void one_figure_for_cycles_replaces_all_of_its_bases(void **state) {
+    (void)state;
+    const energy_profile profile =
+        load(BASED "[core]\ncycles_per_instruction = 2\n[cycles]\nmldsa = 3\n");
+    assert_near(profile.cycles.sha2, 2.0);
+    assert_near(profile.cycles.poly1305, 2.0);
+    assert_near(profile.cycles.mldsa, 3.0);
+}
+
+static void a_boot_fetches_the_code_of_what_it_ran(void **state) {
+    (void)state;
+    const energy_profile profile =
+        load(ROUND_NUMBERS "[flash]\nboot_code = 20 kB\ncheck_code = 5 kB\n");
+    pqb_meter meter = {.instructions = {[PQB_WORK_OTHER] = 1000}};
+    assert_near(profile_estimate(&profile, 100000, &meter).seconds, 0.002 + 0.002);
+    meter.instructions[PQB_WORK_ED25519] = meter.instructions[PQB_WORK_MLDSA] = 1000;
+    assert_near(profile_estimate(&profile, 100000, &meter).seconds, 0.002 + 0.003);
+}
+
 static void a_reading_replaces_its_bases_number_however_it_is_typed(void **state) {
     (void)state;
     const energy_profile profile = load("\xEF\xBB\xBF[Profile]\r\nBase = esp32c6\r\nsupply=3V\r\n"
@@ -91,6 +121,9 @@ int main(void) {
         cmocka_unit_test(the_default_profile_has_the_datasheets_power_and_no_engine),
         cmocka_unit_test(an_estimate_adds_instructions_reads_programs_and_erases),
         cmocka_unit_test(an_engine_takes_over_only_the_images_sha256),
+        cmocka_unit_test(each_kind_of_work_has_its_own_cycles),
+        cmocka_unit_test(one_figure_for_cycles_replaces_all_of_its_bases),
+        cmocka_unit_test(a_boot_fetches_the_code_of_what_it_ran),
         cmocka_unit_test(a_reading_replaces_its_bases_number_however_it_is_typed),
         cmocka_unit_test(a_wrong_profile_is_refused_with_its_line),
     };

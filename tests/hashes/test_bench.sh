@@ -36,6 +36,25 @@ test_signing_is_averaged_over_200_keys() {
     expect_json '(.samples | length == 200) and .tables > 0'
 }
 
+test_extensions_shorten_the_hashes() {
+    local isa
+    for isa in rv32imac rv32imac_zbb rv32imac_zbkb_zknh; do
+        expect 0 pqboot bench --json --isa $isa sha256 sha512 shake128
+        cat out >>all
+    done
+    expect_json '.estimated_cycles == null'
+    jq -es 'group_by(.name) | all(map(.instructions) | .[0] > .[1] and .[1] > .[2])' all
+    expect_error 2 "'rv32e' is not rv32imac, " pqboot bench --isa rv32e
+}
+
+test_a_hash_misses_the_cache_once_for_each_line_of_its_input() {
+    expect 0 pqboot bench --json poly1305
+    # shellcheck disable=SC2016 # jq expands it
+    expect_json '.instructions as $count | .estimated_cycles
+        | (.data_misses | . == 2048 or . == 2049) and .cached > $count
+        and .cold == .cached + 347 * (.code_misses + .data_misses)'
+}
+
 test_the_table_names_the_operation() {
     expect 0 pqboot bench SHA256
     grep -Eq '^sha256 +[0-9]+ +[0-9]+\.[0-9]{2} ' out
