@@ -1,0 +1,32 @@
+/* In place of the services, the monitor and arch/riscv/resident.c, which holds their memory. */
+#include "arch/riscv/monitor.h"
+#include "arch/riscv/resident.h"
+
+pqb_boot pqb_this_boot __attribute__((section(".noinit")));
+/* Of the work area's members, only the first is still used. */
+pqb_room pqb_only_room __asm__("pqb_this_work") __attribute__((section(".work")));
+
+pqb_service pqb_services_behind(const pqb_pmp_registers *pmp) {
+    __asm__(".globl __room_size\n.set __room_size, %0" : : "i"(sizeof(pqb_room)));
+    return (pqb_service){.boot = &pqb_this_boot, .pmp = pmp};
+}
+
+/* The boot itself has heeded a threat report. Any other request is refused. */
+void pqb_service_answer_mailbox(const pqb_service *service) {
+    pqb_mailbox *mailbox = service->boot->port->mailbox;
+    if (service->boot->request_waits) {
+        mailbox->result = PQB_ERR_SERVICE_REQUEST;
+        mailbox->size = 0;
+        mailbox->magic = PQB_MAILBOX_ANSWERED;
+    }
+}
+
+void pqb_monitor_start(uintptr_t entry) {
+    (void)entry;
+    pqb_board_pmp_failed();
+}
+
+void pqb_monitor_trap(pqb_frame *frame) {
+    (void)frame;
+    pqb_board_trap();
+}
