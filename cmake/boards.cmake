@@ -57,6 +57,7 @@ function(pqb_board_bootloader board name directory)
     pqb_program(${target} ${board}-boot-script ${directory} NAME ${name}
         ${PROJECT_SOURCE_DIR}/arch/riscv/runtime.c ${ARGN})
     target_link_libraries(${target} PRIVATE ${board}-port pqb_core ${board}-drivers gcc)
+    target_link_options(${target} PRIVATE LINKER:--emit-relocs) # for scripts/size
 endfunction()
 
 # pqb_board_application(BOARD NAME DIRECTORY SOURCE...): NAME.elf and NAME.bin, ready for
