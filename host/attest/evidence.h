@@ -53,7 +53,8 @@ typedef struct {
     X(PMP, "pmp", "the PMP registers are not the board's layout")                                  \
     X(BUNDLE, "bundle", "the device uses an unknown bundle")                                       \
     X(EPOCH, "epoch", "the bundle's epoch is too low")                                             \
-    X(COUNTER, "counter", "the image's security counter is too low")
+    X(COUNTER, "counter", "the image's security counter is too low")                               \
+    X(ENROLMENT, "enrolment", "the device is not enrolled in the fleet, or is revoked")
 
 typedef enum {
 #define CHECK_ENUM(symbol, name, explanation) CHECK_##symbol,

@@ -7,6 +7,7 @@
 #include "host/attest/report.h"
 #include "host/cli/commands.h"
 #include "host/device/device.h"
+#include "host/fleet/checkin.h"
 #include "host/keys/key.h"
 #include "host/util/file.h"
 
@@ -47,7 +48,24 @@ static bool obtain(const cli_args *args, const expectation *expected, buffer *to
     return save == NULL || file_write(save, token->data, token->size, 0666);
 }
 
-static bool appraise(const cli_args *args, span bytes, expectation expected) {
+/* Enrolment is by the device's id, which is a digest of its key. */
+static bool look_up_in_fleet(fleet *records, const pqb_claims *claims, known_image *image,
+                             expectation *expected, unsigned *failed) {
+    fleet_device device = {0};
+    uint8_t key[IDENTITY_KEY_SIZE];
+    bool found = false;
+    if (!device_find(records, expected->identity->id, &device, key, &found) ||
+        !fleet_refresh(records)) {
+        return false;
+    }
+    if (!found || device.revoked) {
+        *failed = 1U << CHECK_ENROLMENT;
+    }
+    fleet_look_up(records, &device, claims, image, expected);
+    return true;
+}
+
+static bool appraise(const cli_args *args, fleet *records, span bytes, expectation expected) {
     const char *folder = args->operands[0];
     const char *name = cli_flag(args, "token") ? cli_value(args, "token") : folder;
     evidence token;
@@ -55,8 +73,16 @@ static bool appraise(const cli_args *args, span bytes, expectation expected) {
     if (!evidence_parse(bytes, &token)) {
         return report_appraisal(name, NULL, 1U << CHECK_FORMAT);
     }
-    return known_look_up(folder, &token.claims, &image, &expected) &&
-           report_appraisal(name, &token.claims, evidence_appraise(&token, &expected));
+    unsigned standing = 0;
+    if (cli_flag(args, "db")
+            ? !look_up_in_fleet(records, &token.claims, &image, &expected, &standing)
+            : !known_look_up(folder, &token.claims, &image, &expected)) {
+        return false;
+    }
+    /* The fleet knows nothing of a stranger's software, so that is not held against it as well. */
+    const unsigned failed = evidence_appraise(&token, &expected);
+    return report_appraisal(name, &token.claims,
+                            standing != 0 && appraisal_is_authentic(failed) ? standing : failed);
 }
 
 static bool run(const cli_args *args) {
@@ -64,17 +90,20 @@ static bool run(const cli_args *args) {
     pqb_nonce nonce = {0};
     expectation expected = {.identity = &identity, .fresh = cli_flag(args, "fresh")};
     AUTO_BUFFER token = {0};
+    AUTO_FLEET records = {0};
     if (!choose_nonce(args, &nonce) ||
         !cli_number(args, "least-epoch", 0, PQB_MAX_EPOCH, &expected.least_epoch) ||
         !cli_number(args, "least-counter", 0, UINT32_MAX, &expected.least_counter) ||
-        device_board(args->operands[0]) == NULL || !identity_read(args->operands[0], &identity)) {
+        device_board(args->operands[0]) == NULL || !identity_read(args->operands[0], &identity) ||
+        (cli_flag(args, "db") && !fleet_open(&records, cli_value(args, "db"), DB_EXISTING))) {
         return false;
     }
     expected.nonce = (span){nonce.bytes, nonce.size};
-    return obtain(args, &expected, &token) && appraise(args, span_of(&token), expected);
+    return obtain(args, &expected, &token) && appraise(args, &records, span_of(&token), expected);
 }
 
 static const cli_option options[] = {
+    {.name = "db", .values = "DB", .help = "judge by this fleet's devices and releases"},
     {.name = "fresh", .help = "require the image hashed afresh, not as its boot checked it"},
     {.name = "save", .values = "FILE", .help = "keep the token, a COSE_Sign1, in this file"},
     {.name = "token", .values = "FILE", .help = "appraise a saved token; the device is not run"},
@@ -90,7 +119,8 @@ const cli_command attest_command = {
     .summary = "Challenge a device, and appraise its evidence",
     .details =
         "The bootloader answers, and the application is not started. The evidence is judged\n"
-        "by what 'provision' and 'run --stage' recorded outside the device's flash.",
+        "by what 'provision' and 'run --stage' recorded outside the device's flash, or with --db\n"
+        "by the fleet's records, which it does not change.",
     .options = options,
     .run = run,
 };

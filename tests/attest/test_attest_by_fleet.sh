@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# pqboot attest --db, with the real firmware.
+# shellcheck source=tests/emulated/common.sh
+. "$PQBOOT_SOURCE/tests/emulated/common.sh"
+
+# judged STATUS FILTER
+judged() {
+    expect "$1" pqboot attest dev --db fleet.db --json
+    expect_json "$2"
+}
+
+test_the_fleet_decides_what_is_trusted() {
+    new_device default "$v1"
+    expect_error 2 fleet.db pqboot attest dev --db fleet.db
+    expect 0 pqboot release --db fleet.db --keys "$keys" "$v1"
+    judged 1 '.reason == "enrolment"'
+    expect 0 pqboot enroll --db fleet.db dev
+    judged 0 '.trusted and .version == "1.0.0+0"'
+
+    sign 2.0.0 "$examples/hello.bin" v2.img
+    boots .trial --stage v2.img
+    judged 1 '.reason == "measurement"'
+    expect 0 pqboot release --db fleet.db --keys "$keys" v2.img
+    judged 0 '.trusted and .version == "2.0.0+0"'
+    expect 0 pqboot revoke --db fleet.db dev
+    judged 1 '.reason == "enrolment"'
+}
+
+run_tests
