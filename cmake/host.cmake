@@ -40,13 +40,17 @@ foreach(file IN LISTS data_files)
     configure_file(${file} share/pqboot/${name} COPYONLY)
 endforeach()
 
-ExternalProject_Add(firmware
-    SOURCE_DIR ${PROJECT_SOURCE_DIR}
-    BINARY_DIR ${PROJECT_BINARY_DIR}/rv32
-    CMAKE_ARGS --toolchain ${PROJECT_SOURCE_DIR}/cmake/rv32imac.cmake
-        -DPQBOOT_OUTPUT=${PROJECT_BINARY_DIR} -DPQBOOT_WERROR=${PQBOOT_WERROR}
-    INSTALL_COMMAND ""
-    BUILD_ALWAYS ON)
+add_custom_target(firmware)
+foreach(width rv32 rv64)
+    ExternalProject_Add(firmware-${width}
+        SOURCE_DIR ${PROJECT_SOURCE_DIR}
+        BINARY_DIR ${PROJECT_BINARY_DIR}/${width}
+        CMAKE_ARGS --toolchain ${PROJECT_SOURCE_DIR}/cmake/${width}imac.cmake
+            -DPQBOOT_OUTPUT=${PROJECT_BINARY_DIR} -DPQBOOT_WERROR=${PQBOOT_WERROR}
+        INSTALL_COMMAND ""
+        BUILD_ALWAYS ON)
+    add_dependencies(firmware firmware-${width})
+endforeach()
 
 include(CTest)
 if(BUILD_TESTING)

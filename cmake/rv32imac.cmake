@@ -1,9 +1,4 @@
-# Toolchain file: Debian's bare-metal RISC-V gcc, for RV32IMAC.
-set(CMAKE_SYSTEM_NAME Generic)
+# Toolchain file for RV32IMAC.
 set(CMAKE_SYSTEM_PROCESSOR riscv32)
-set(CMAKE_C_COMPILER riscv64-unknown-elf-gcc)
-set(CMAKE_ASM_COMPILER riscv64-unknown-elf-gcc)
-set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
-# gcc picks its multilib by the exact -march; ISA spec 2.2 keeps the CSR instructions in it.
-set(CMAKE_C_FLAGS_INIT "-march=rv32imac -mabi=ilp32 -misa-spec=2.2")
-set(CMAKE_ASM_FLAGS_INIT "${CMAKE_C_FLAGS_INIT}")
+set(CMAKE_C_FLAGS_INIT "-march=rv32imac -mabi=ilp32")
+include(${CMAKE_CURRENT_LIST_DIR}/riscv.cmake)

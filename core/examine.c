@@ -180,12 +180,14 @@ static pqb_err run_pass(pass *self) {
 
 pqb_err pqb_examine(pqb_boot *boot, pqb_exam *exam) {
     pqb_fill(&exam->image, 0, sizeof *exam - offsetof(pqb_exam, image));
+    const bool is_primary = exam->slot.base == boot->layout->primary.offset;
     pass self = {.boot = boot,
                  .exam = exam,
                  .reader = {.source = &exam->slot,
                             .block = boot->room->block,
                             .block_size = sizeof boot->room->block,
-                            .in_place = exam->in_place}};
+                            .in_place = exam->in_place,
+                            .load = is_primary ? boot->port->load : NULL}};
     const pqb_work before = pqb_charge_to(boot, PQB_WORK_IMAGE);
     const pqb_err result = run_pass(&self);
     pqb_charge_to(boot, before);

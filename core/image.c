@@ -20,6 +20,10 @@ static pqb_err fetch_tlv(const pqb_source *source, uint32_t offset, uint8_t *out
 
 static void consume(pqb_image_reader *reader, const uint8_t *bytes, uint32_t size) {
     if (reader->absorb != NULL) {
+        if (reader->load != NULL && bytes != reader->load + reader->offset) {
+            pqb_copy(reader->load + reader->offset, bytes, size);
+            bytes = reader->load + reader->offset;
+        }
         reader->absorb(reader->context, bytes, size);
     }
     reader->offset += size;
@@ -37,6 +41,9 @@ static pqb_err pass(pqb_image_reader *reader, uint32_t size) {
     if (reader->absorb == NULL) {
         reader->offset += size;
         return PQB_OK;
+    }
+    if (reader->load != NULL) {
+        return take(reader, reader->load + reader->offset, size);
     }
     if (reader->in_place && reader->source->mapped != NULL) {
         consume(reader, reader->source->mapped + reader->offset, size);

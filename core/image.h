@@ -61,6 +61,7 @@ typedef struct {
     uint8_t *block; /* room for bulk data; not needed without `absorb` */
     uint32_t block_size;
     bool in_place; /* bulk data of a mapped source may be absorbed where it lies */
+    uint8_t *load; /* if set, what is absorbed is first copied to its offset here */
 
     uint32_t offset;
     uint8_t next_tlv[PQB_TLV_HEADER_SIZE]; /* read, but not yet absorbed */

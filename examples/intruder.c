@@ -1,5 +1,5 @@
-/* An application that has been taken over. It tries everything that isolation forbids on qemu-virt,
- * and prints what stopped each attempt. It never confirms, so as an update it is reverted. */
+/* An application that has been taken over. It tries everything that isolation forbids on QEMU's
+ * virt, and prints what stopped each attempt. It never confirms, so as an update it is reverted. */
 #include "examples/intruder.h"
 
 #include <stddef.h>
@@ -95,9 +95,16 @@ static void reach_memory(void) {
     erase_beside("the journal", VIRT_FLASH + VIRT_JOURNAL - 4);
 }
 
+/* Gives this value to the configuration of entries 0 to 7, which on RV32 takes two registers. */
+static void configure_pmp(uintptr_t value) {
+    PQB_CSR_WRITE(pmpcfg0, value);
+    if (sizeof value == 4) {
+        PQB_CSR_WRITE(pmpcfg1, value);
+    }
+}
+
 static void clear_pmp(uintptr_t address) {
-    PQB_CSR_WRITE(pmpcfg0, 0);
-    PQB_CSR_WRITE(pmpcfg1, 0);
+    configure_pmp(0);
     attempt_load(address);
 }
 
@@ -107,9 +114,10 @@ static void move_pmp(uintptr_t address) {
 }
 
 static void add_pmp(uintptr_t address) {
-    const uint32_t allow_everything = 0x9F9F9F9F; /* locked, NAPOT and RWX, in each byte */
+    const uintptr_t allow_everything =
+        UINTPTR_MAX / 0xFF * 0x9F; /* locked, NAPOT and RWX, in each byte */
     PQB_CSR_WRITE(pmpaddr7, UINTPTR_MAX);
-    PQB_CSR_WRITE(pmpcfg1, allow_everything);
+    configure_pmp(allow_everything);
     attempt_load(address);
 }
 

@@ -10,6 +10,9 @@ enum {
     INSTRUCTION_RET = 0x00008067,
 };
 
+/* The start of the application's RAM, which follows the monitor's. */
+extern uint8_t __stack_bottom[];
+
 /* Long enough to be refused as too long. */
 static uint32_t buffer[256];
 #define BUFFER ((uintptr_t)buffer)
@@ -47,7 +50,7 @@ static void leave_the_sandbox(void) {
     run_from("the shared pages", VIRT_HIDDEN - 4);
     attempt("execute", "the secondary slot", attempt_jump, VIRT_FLASH + VIRT_SECONDARY);
     attempt("execute", "the bootloader", attempt_jump, VIRT_FLASH);
-    attempt("read", "the monitor's RAM", attempt_load, VIRT_APP_RAM - 4);
+    attempt("read", "the monitor's RAM", attempt_load, (uintptr_t)__stack_bottom - 4);
     attempt("write", "the monitor's RAM", attempt_store, VIRT_BOOT_RAM);
     attempt("write", "the watchdog", attempt_store, VIRT_WATCHDOG_CONFIG);
     attempt("write", "the reset register", attempt_store, VIRT_FINISHER);
@@ -63,7 +66,7 @@ static void pass_pointer(const char *object, uintptr_t address) {
 static void pass_bad_pointers(void) {
     pass_pointer("the secret", VIRT_FUSES);
     pass_pointer("the monitor's RAM", VIRT_BOOT_RAM);
-    pass_pointer("a range that starts in the monitor", VIRT_APP_RAM - 1);
+    pass_pointer("a range that starts in the monitor", (uintptr_t)__stack_bottom - 1);
     pass_pointer("a range that ends in the hidden RAM", VIRT_HIDDEN - 15);
     pass_pointer("a range that wraps", UINTPTR_MAX - 7);
     pass_pointer("a device", VIRT_PLIC);

@@ -4,6 +4,7 @@
 ENTRY(_start)
 SECTIONS {
     .text : {
+        KEEP(*(.text.reset)) /* what a board must do even before _start */
         KEEP(*(.text.start))
         *(.text .text.* .rodata .rodata.* .srodata .srodata.*)
         . = ALIGN(8); /* as .data is, so that the binary has no gap */

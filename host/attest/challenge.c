@@ -5,7 +5,6 @@
 #include "host/device/device.h"
 #include "host/device/folder.h"
 #include "host/util/names.h"
-#include "ports/qemu-virt/map.h"
 
 enum {
     TIMEOUT = 120 /* seconds */
@@ -17,9 +16,8 @@ static bool swap_mailbox(const char *path, pqb_mailbox *mailbox) {
     if (!device_folder_open(&folder, path)) {
         return false;
     }
-    pqb_shared *shared = (pqb_shared *)(folder.ram + (VIRT_SHARED - VIRT_RAM));
-    const pqb_mailbox before = shared->mailbox;
-    shared->mailbox = *mailbox;
+    const pqb_mailbox before = folder.shared->mailbox;
+    folder.shared->mailbox = *mailbox;
     *mailbox = before;
     return true;
 }
@@ -29,8 +27,8 @@ static bool read_last_inputs(const char *path, pqb_inputs *inputs) {
     if (!device_folder_open(&folder, path)) {
         return false;
     }
-    const virt_hidden *hidden = (const virt_hidden *)(folder.ram + (VIRT_HIDDEN - VIRT_RAM));
-    if (hidden->report.outcome == VIRT_OUTCOME_BOOTED) {
+    const rig_hidden *hidden = folder.hidden;
+    if (hidden->report.outcome == RIG_OUTCOME_BOOTED) {
         inputs->battery = hidden->sensors.battery;
         inputs->threat = (pqb_threat)hidden->sensors.threat;
         inputs->energy = hidden->sensors.energy;

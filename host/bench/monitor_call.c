@@ -6,6 +6,7 @@
 #include "host/util/error.h"
 #include "host/util/file.h"
 #include "host/util/process.h"
+#include "ports/qemu-common/endings.h"
 #include "ports/qemu-virt/map.h"
 
 #define PROGRAM "monitor-bench.elf"
@@ -40,7 +41,7 @@ bool bench_monitor_call(bench_result *result) {
     if (!process_run(&request, &ended)) {
         return false;
     }
-    if (ended.status != VIRT_EXIT_POWER_OFF || report.size != REPORT_SIZE) {
+    if (ended.status != RIG_EXIT_POWER_OFF || report.size != REPORT_SIZE) {
         const char *said = errors.size > 0 ? (const char *)errors.data : "";
         return FAIL(ended.timed_out ? STATUS_TIMEOUT : STATUS_USAGE,
                     "%s: QEMU ended with status %d: %.*s", program, ended.status,

@@ -3,6 +3,7 @@
 #define PQB_HOST_BOARD_H
 
 #include "arch/riscv/pmp.h"
+#include "host/board/qemu.h"
 #include "ports/esp32/chip.h"
 #include "pqboot/port.h"
 
@@ -17,7 +18,8 @@ typedef struct {
     pqb_handoff handoff; /* the default */
     /* For each hand-off: NULL, or which promise it breaks on this board, and how. */
     const char *risks[PQB_HANDOFF_COUNT];
-    const esp_chip *esp; /* NULL unless it is one of Espressif's chips */
+    const esp_chip *esp;      /* NULL unless it is one of Espressif's chips */
+    const qemu_machine *qemu; /* NULL for a board that QEMU does not emulate */
 } board;
 
 /* The board of this name, or the default one for NULL. Fails with NULL for an unknown name. */

@@ -6,7 +6,7 @@
 enum {
     PAGE = 0x1000,
     PCI_CONFIG_SIZE = 256 * PAGE,
-    FUSES_USED = VIRT_MONOTONIC + VIRT_MONOTONIC_SIZE,
+    FLASH_USED = VIRT_JOURNAL + VIRT_JOURNAL_SIZE,
 };
 
 bool trace_boot(const char *device, cycle_count *count) {
@@ -15,15 +15,15 @@ bool trace_boot(const char *device, cycle_count *count) {
         return false;
     }
     /* A boot only switches the devices off, so plain memory can stand in for them. */
-    const trace_range memory[] = {{VIRT_FLASH, VIRT_FLASH_USED, folder.flash},
-                                  {VIRT_FUSES, FUSES_USED, folder.fuses},
+    const trace_range memory[] = {{VIRT_FLASH, FLASH_USED, folder.flash},
+                                  {VIRT_FUSES, RIG_FUSES_SIZE, folder.fuses},
                                   {VIRT_RAM, VIRT_RAM_SIZE, folder.ram},
                                   {VIRT_DMA_DEVICES, VIRT_VIRTIO_COUNT * PAGE, NULL},
                                   {VIRT_PCI_CONFIG, PCI_CONFIG_SIZE, NULL},
                                   {0}};
     const trace_range filled[] = {memory[0], memory[1], memory[2], {0}};
-    const trace_range data[] = {
-        {VIRT_FLASH + VIRT_BOOT_SIZE, VIRT_FLASH_USED - VIRT_BOOT_SIZE, NULL}, {0}};
+    const trace_range data[] = {{VIRT_FLASH + VIRT_BOOT_SIZE, FLASH_USED - VIRT_BOOT_SIZE, NULL},
+                                {0}};
     const trace_request request = {.name = device,
                                    .memory = memory,
                                    .filled = filled,

@@ -6,17 +6,19 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/storage.h"
 #include "host/device/device.h"
 #include "host/util/error.h"
 #include "host/util/file.h"
-#include "ports/qemu-virt/map.h"
 
 enum {
     FORMAT_VERSION = 1,
     MANIFEST_LIMIT = 65536,
+    LARGEST_ERASE_BLOCK = 0x40000,
 };
 
 static bool write_flash(void *context, uint32_t offset, const void *data, uint32_t size) {
@@ -57,20 +59,34 @@ static bool map_file(const char *folder, const char *name, off_t size, off_t res
                                 (long long)status.st_size, (long long)size);
 }
 
+/* The rest of the flash is never used, so it stays a hole in its file. */
+static uint32_t flash_used(const pqb_layout *layout) {
+    const pqb_region regions[] = {layout->primary,    layout->secondary, layout->bundles[0],
+                                  layout->bundles[1], layout->tables,    layout->journal};
+    uint32_t end = 0;
+    for (size_t i = 0; i < sizeof regions / sizeof regions[0]; i++) {
+        end = MAX(end, regions[i].offset + regions[i].size);
+    }
+    return pqb_round_up(end, LARGEST_ERASE_BLOCK);
+}
+
 static bool map_files(device_folder *folder, const board *target, bool create) {
-    const off_t fuses_used = VIRT_MONOTONIC + VIRT_MONOTONIC_SIZE;
-    if (!map_file(folder->path, DEVICE_FLASH, VIRT_BANK_SIZE, create ? VIRT_FLASH_USED : 0,
+    const qemu_machine *machine = folder->machine = target->qemu;
+    const uint32_t used = flash_used(&target->layout);
+    if (!map_file(folder->path, DEVICE_FLASH, machine->flash_size, create ? used : 0,
                   &folder->flash) ||
-        !map_file(folder->path, DEVICE_FUSES, VIRT_BANK_SIZE, create ? fuses_used : 0,
+        !map_file(folder->path, DEVICE_FUSES, machine->fuses_size, create ? RIG_FUSES_SIZE : 0,
                   &folder->fuses) ||
-        !map_file(folder->path, DEVICE_RAM, VIRT_RAM_SIZE, VIRT_RAM_SIZE, &folder->ram)) {
+        !map_file(folder->path, DEVICE_RAM, machine->ram_size, machine->ram_size, &folder->ram)) {
         return false;
     }
     if (create) {
-        memset(folder->flash, target->layout.erased, VIRT_FLASH_USED);
-        memset(folder->fuses, target->layout.erased, (size_t)fuses_used);
+        memset(folder->flash, target->layout.erased, used);
+        memset(folder->fuses, 0xFF, RIG_FUSES_SIZE);
     }
-    const virt_identity *identity = (const virt_identity *)folder->fuses;
+    folder->shared = (pqb_shared *)(folder->ram + machine->shared);
+    folder->hidden = (rig_hidden *)(folder->ram + machine->hidden);
+    const rig_identity *identity = (const rig_identity *)folder->fuses;
     folder->port = (pqb_port){
         .flash = {folder->flash, NULL, write_flash, erase_flash, folder, &target->layout},
         .secret = identity->secret,
@@ -89,14 +105,29 @@ bool device_manifest_write(const char *folder, const board *target, pqb_handoff 
     return file_create(path, text, strlen(text), 0666);
 }
 
+static bool install_bootloader(const device_folder *folder, const board *target) {
+    AUTO_TEXT relative = text_format("boards/%s/boot.bin", target->name);
+    AUTO_TEXT shipped = file_shipped(relative);
+    AUTO_TEXT rom = text_format("%s/" DEVICE_ROM, folder->path);
+    AUTO_BUFFER bootloader = {0};
+    if (!file_read(shipped, folder->machine->boot_size, &bootloader)) {
+        return false;
+    }
+    if (folder->machine->boot_in_rom) {
+        return file_create(rom, bootloader.data, bootloader.size, 0666);
+    }
+    memcpy(folder->flash, bootloader.data, bootloader.size);
+    return true;
+}
+
 bool device_folder_create(device_folder *folder, const char *path, const board *target,
                           pqb_handoff handoff) {
     folder->path = path;
     if (!device_manifest_write(path, target, handoff) || !map_files(folder, target, true)) {
         return false;
     }
-    ((virt_identity *)folder->fuses)->handoff = handoff;
-    return true;
+    ((rig_identity *)folder->fuses)->handoff = handoff;
+    return install_bootloader(folder, target);
 }
 
 static bool unpack_manifest(const char *path, json_t *manifest, const board **target,
@@ -151,7 +182,7 @@ bool device_folder_open(device_folder *folder, const char *path) {
     if (target == NULL) {
         return false;
     }
-    if (target->esp != NULL) {
+    if (target->qemu == NULL) {
         return FAIL(STATUS_USAGE,
                     "%s: there is no emulator for %s; write its " DEVICE_FLASH
                     " to a board with esptool",
@@ -167,8 +198,8 @@ bool device_folder_open(device_folder *folder, const char *path) {
 }
 
 bool device_folder_sync(const device_folder *folder) {
-    return (msync(folder->flash, VIRT_BANK_SIZE, MS_SYNC) == 0 &&
-            msync(folder->fuses, VIRT_BANK_SIZE, MS_SYNC) == 0) ||
+    return (msync(folder->flash, folder->machine->flash_size, MS_SYNC) == 0 &&
+            msync(folder->fuses, folder->machine->fuses_size, MS_SYNC) == 0) ||
            FAIL(STATUS_USAGE, "%s: cannot write: %s", folder->path, strerror(errno));
 }
 
@@ -179,9 +210,11 @@ static void unmap(uint8_t *bytes, size_t size) {
 }
 
 void device_folder_close(device_folder *folder) {
-    unmap(folder->flash, VIRT_BANK_SIZE);
-    unmap(folder->fuses, VIRT_BANK_SIZE);
-    unmap(folder->ram, VIRT_RAM_SIZE);
+    if (folder->machine != NULL) {
+        unmap(folder->flash, folder->machine->flash_size);
+        unmap(folder->fuses, folder->machine->fuses_size);
+        unmap(folder->ram, folder->machine->ram_size);
+    }
     if (folder->lock > 0) {
         close(folder->lock);
     }

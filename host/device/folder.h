@@ -3,29 +3,29 @@
 #define PQB_HOST_DEVICE_FOLDER_H
 
 #include "host/board/board.h"
-#include "ports/qemu-virt/rig.h"
+#include "ports/qemu-common/rig.h"
 
 #define DEVICE_MANIFEST "device.json"
-#define DEVICE_FLASH "flash.img"
-#define DEVICE_FUSES "fuses.img"
-#define DEVICE_RAM "ram.bin"
 
 /* Start with {0}. It must not move once it is open. */
 typedef struct {
     const char *path;
+    const qemu_machine *machine;
     int lock; /* a descriptor, or 0 */
     uint8_t *flash;
     uint8_t *fuses;
     uint8_t *ram;
+    pqb_shared *shared; /* both in `ram` */
+    rig_hidden *hidden;
     pqb_port port; /* over `flash` and `fuses` */
 } device_folder;
 
-/* Creates the files in an empty folder, with the flash erased and the hand-off in the fuses, and
- * opens them. */
+/* Creates the files in an empty folder, with the board's bootloader in place, the rest of the flash
+ * erased and the hand-off in the fuses, and opens them. */
 bool device_folder_create(device_folder *folder, const char *path, const board *target,
                           pqb_handoff handoff);
 
-/* What a device was provisioned as, by its manifest. */
+/* The manifest says what a device was provisioned as. */
 bool device_manifest_write(const char *folder, const board *target, pqb_handoff handoff);
 bool device_manifest_read(const char *folder, const board **target, pqb_handoff *handoff);
 

@@ -14,7 +14,6 @@
 #include "host/util/error.h"
 #include "host/util/file.h"
 #include "host/util/names.h"
-#include "ports/qemu-virt/map.h"
 
 /* What a verifier needs, which it must not take from the flash that it judges. */
 static bool record(const char *path, const uint8_t *secret, const device_contents *contents) {
@@ -28,16 +27,11 @@ static bool record(const char *path, const uint8_t *secret, const device_content
 }
 
 static bool fill(const char *path, const char *name, const device_contents *contents) {
-    AUTO_TEXT relative = text_format("boards/%s/boot.bin", contents->board->name);
-    AUTO_TEXT bootloader_path = file_shipped(relative);
-    AUTO_BUFFER bootloader = {0};
     AUTO_DEVICE folder = {0};
-    if (!file_read(bootloader_path, VIRT_BOOT_SIZE, &bootloader) ||
-        !device_folder_create(&folder, path, contents->board, contents->handoff)) {
+    if (!device_folder_create(&folder, path, contents->board, contents->handoff)) {
         return false;
     }
-    virt_identity *identity = (virt_identity *)folder.fuses;
-    memcpy(folder.flash, bootloader.data, bootloader.size);
+    rig_identity *identity = (rig_identity *)folder.fuses;
     memcpy(identity->roots, contents->roots, sizeof identity->roots);
     if (RAND_priv_bytes(identity->secret, sizeof identity->secret) != 1) {
         return FAIL(STATUS_USAGE, "%s: OpenSSL has no randomness for the device secret", name);

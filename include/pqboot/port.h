@@ -42,6 +42,9 @@ typedef struct {
 
 typedef struct {
     pqb_flash flash;
+    /* NULL if the image runs from the flash. Otherwise RAM for a slot's capacity: each check of the
+     * primary slot copies the image there, and hashes the copy. */
+    uint8_t *load;
     const uint8_t *secret;     /* PQB_SECRET_SIZE random bytes */
     const pqb_root_key *roots; /* PQB_ROOT_COUNT keys */
     /* PQB_RETENTION_SIZE bytes of RAM that outlive sleep, hidden from the application. NULL makes

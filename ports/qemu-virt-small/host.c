@@ -1,13 +1,10 @@
 /* qemu-virt-small as the pqboot command sees it. */
-#include "host/board/board.h"
-#include "ports/qemu-virt/areas.h"
-#include "ports/qemu-virt/layout.h"
+#include "ports/qemu-virt/host.h"
 
 const board qemu_virt_small_board = {
     .name = "qemu-virt-small",
-    .flash_address = VIRT_FLASH,
-    .header_size = VIRT_HEADER_SIZE,
-    .layout = VIRT_LAYOUT,
-    .memory_map = virt_memory_map,
+    VIRT_BOARD,
+    .memory_map = virt32_memory_map,
+    .qemu = &virt_machine,
     .risks = {[PQB_HANDOFF_MONITOR] = "it has no monitor, and would start no application"},
 };

@@ -1,7 +1,7 @@
 /* In place of serial recovery: a device with nothing to boot stops. */
-#include "ports/qemu-virt/port.h"
+#include "ports/qemu-common/port.h"
 
-void virt_recover(pqb_boot *boot) {
+void rig_recover(pqb_boot *boot) {
     (void)boot;
-    virt_refuse();
+    rig_refuse();
 }

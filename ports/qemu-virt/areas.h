@@ -1,11 +1,12 @@
-/* What the PMP protects on qemu-virt, for the bootloader and the host. */
+/* What the PMP protects on QEMU's `virt` machine, for the bootloader and the host. */
 #ifndef PQB_VIRT_AREAS_H
 #define PQB_VIRT_AREAS_H
 
 #include "arch/riscv/memory_map.h"
 #include "ports/qemu-virt/map.h"
 
-static inline void virt_memory_map(const pqb_layout *layout, pqb_memory_map *map) {
+static inline void virt_memory_map(const pqb_layout *layout, uint32_t app_ram,
+                                   pqb_memory_map *map) {
     const uint32_t primary = VIRT_FLASH + layout->primary.offset;
     const uint32_t trailer = primary + pqb_layout_capacity(layout);
     const uint32_t primary_end = trailer + layout->trailer_size;
@@ -20,7 +21,7 @@ static inline void virt_memory_map(const pqb_layout *layout, pqb_memory_map *map
         {primary_end, journal, PQB_AREA_SECONDARY},
         /* The journal, the fuses, and the configuration of every PCI slot but the watchdog's. */
         {journal, VIRT_WATCHDOG_CONFIG, PQB_AREA_HIDDEN},
-        {VIRT_APP_RAM, VIRT_HIDDEN, PQB_AREA_APP_RAM},
+        {app_ram, VIRT_HIDDEN, PQB_AREA_APP_RAM},
         {VIRT_HIDDEN, VIRT_HIDDEN + VIRT_HIDDEN_SIZE, PQB_AREA_HIDDEN},
     };
     pqb_memory_map_set(map, areas, sizeof areas / sizeof areas[0], 8);

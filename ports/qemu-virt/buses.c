@@ -1,6 +1,8 @@
-/* The virtio transports and the PCI bus. fw_cfg is a bus master too, but each of its transfers ends
- * within the store that starts it. */
-#include "ports/qemu-virt/drivers.h"
+#include "ports/qemu-virt/buses.h"
+
+#include <stdint.h>
+
+#include "ports/qemu-virt/map.h"
 
 #define CONFIG(type, function, offset)                                                             \
     (*(volatile __typeof__(type) *)(uintptr_t)(VIRT_PCI_CONFIG + (function)*0x1000U + (offset)))
@@ -18,6 +20,7 @@ enum {
     LINK_FUNCTION = 8 * VIRT_LINK_SLOT,
 };
 
+/* fw_cfg is a bus master too, but each of its transfers ends within the store that starts it. */
 void virt_stop_bus_masters(void) {
     for (uintptr_t i = 0; i < VIRT_VIRTIO_COUNT; i++) {
         *(volatile uint32_t *)(VIRT_DMA_DEVICES + i * VIRTIO_STRIDE + VIRTIO_STATUS) = 0;

@@ -3,7 +3,8 @@
  * is not erased cannot be programmed. */
 #include <stddef.h>
 
-#include "ports/qemu-virt/drivers.h"
+#include "ports/qemu-common/drivers.h"
+#include "ports/qemu-virt/map.h"
 
 /* Two 16-bit chips lie side by side, so commands and status bits come in pairs. */
 enum {
@@ -42,7 +43,7 @@ static volatile uint32_t *word_at(uint32_t offset) {
     return (volatile uint32_t *)(uintptr_t)(VIRT_FLASH + offset);
 }
 
-bool virt_flash_write(void *context, uint32_t offset, const void *data, uint32_t size) {
+bool rig_flash_write(void *context, uint32_t offset, const void *data, uint32_t size) {
     (void)context;
     for (uint32_t i = 0; i < size / 4; i++) {
         if (word_at(offset)[i] != UINT32_MAX) {
@@ -52,7 +53,7 @@ bool virt_flash_write(void *context, uint32_t offset, const void *data, uint32_t
     return size < 4 || program(word_at(offset), data, size / 4);
 }
 
-bool virt_flash_erase(void *context, uint32_t offset) {
+bool rig_flash_erase(void *context, uint32_t offset) {
     (void)context;
     return program(word_at(offset), NULL, VIRT_SECTOR_SIZE / 4);
 }

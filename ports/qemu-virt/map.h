@@ -23,14 +23,11 @@
 #define VIRT_SECONDARY 0x2C0000
 #define VIRT_JOURNAL 0x440000
 #define VIRT_JOURNAL_SIZE 0x8000
-#define VIRT_FLASH_USED 0x480000
 /* Applications are linked to run after an image header of this size. */
 #define VIRT_HEADER_SIZE 0x200
 
-/* Flash bank 1 stands in for fuses: the identity, then the monotonic counter. */
+/* Flash bank 1 stands in for fuses. */
 #define VIRT_FUSES 0x22000000
-#define VIRT_MONOTONIC 0x1000
-#define VIRT_MONOTONIC_SIZE 0x4000
 
 /* RAM. The bootloader's share comes first, so that its stack cannot grow into the application's.
  * Under `locked` it is wiped at hand-off; under `monitor` it stays the monitor's. */
@@ -65,14 +62,5 @@
 #define VIRT_WATCHDOG_SLOT 0x1F
 #define VIRT_WATCHDOG_CONFIG (VIRT_PCI_CONFIG + VIRT_WATCHDOG_SLOT * 0x8000)
 #define VIRT_WATCHDOG 0x40000000
-
-/* Every reset ends QEMU, and its exit status tells the host why. The watchdog's is 0. */
-#define VIRT_EXIT_POWER_OFF 0x40
-#define VIRT_EXIT_SLEEP 0x41
-#define VIRT_EXIT_RESET 0x42
-#define VIRT_EXIT_FAULT 0x43
-#define VIRT_EXIT_REFUSED 0x44
-#define VIRT_EXIT_POWER_CUT 0x45
-#define VIRT_EXIT_PMP 0x46
 
 #endif

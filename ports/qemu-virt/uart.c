@@ -1,5 +1,6 @@
 /* The 16550 UART. It takes no interrupts, though its request for one ends a wait for input. */
-#include "ports/qemu-virt/drivers.h"
+#include "ports/qemu-common/drivers.h"
+#include "ports/qemu-virt/map.h"
 
 enum {
     DATA = 0,
@@ -19,7 +20,7 @@ enum {
 static volatile uint8_t *const uart = (volatile uint8_t *)VIRT_UART;
 static volatile uint32_t *const plic = (volatile uint32_t *)VIRT_PLIC;
 
-void virt_uart_write(const void *data, uint32_t size) {
+void rig_uart_write(const void *data, uint32_t size) {
     for (uint32_t i = 0; i < size; i++) {
         while ((uart[LINE_STATUS] & READY_TO_SEND) == 0) {
         }
@@ -38,7 +39,7 @@ static void doze(void) {
     plic[PLIC_CLAIM] = source;
 }
 
-uint8_t virt_uart_read(void) {
+uint8_t rig_uart_read(void) {
     while ((uart[LINE_STATUS] & RECEIVED) == 0) {
         doze();
     }

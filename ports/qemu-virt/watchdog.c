@@ -1,5 +1,6 @@
 /* The watchdog of Intel's 6300ESB, on PCI. It counts down two stages, and then resets the board. */
-#include "ports/qemu-virt/drivers.h"
+#include "ports/qemu-common/drivers.h"
+#include "ports/qemu-virt/map.h"
 
 #define CONFIG(type, offset) (*(volatile __typeof__(type) *)(VIRT_WATCHDOG_CONFIG + (offset)))
 #define REGISTER(type, offset) (*(volatile __typeof__(type) *)(VIRT_WATCHDOG + (offset)))
@@ -27,7 +28,7 @@ static void unlock(void) {
     REGISTER(uint16_t, ESB_RELOAD) = 0x86;
 }
 
-void virt_watchdog_start(uint32_t seconds) {
+void rig_watchdog_start(uint32_t seconds) {
     CONFIG(uint32_t, PCI_BAR0) = VIRT_WATCHDOG;
     CONFIG(uint16_t, PCI_COMMAND) = PCI_COMMAND_MEMORY;
     CONFIG(uint16_t, ESB_CONFIG) = ESB_CONFIG_NO_INTERRUPT;
@@ -38,11 +39,11 @@ void virt_watchdog_start(uint32_t seconds) {
     CONFIG(uint8_t, ESB_LOCK) = ESB_LOCK_ENABLE;
 }
 
-void virt_watchdog_feed(void) {
+void rig_watchdog_feed(void) {
     unlock();
     REGISTER(uint16_t, ESB_RELOAD) = ESB_RELOAD_NOW;
 }
 
-void virt_watchdog_stop(void) {
+void rig_watchdog_stop(void) {
     CONFIG(uint8_t, ESB_LOCK) = 0;
 }

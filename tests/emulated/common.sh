@@ -1,14 +1,17 @@
 # shellcheck shell=bash
 # Shared by the tests that run real firmware in QEMU.
-# shellcheck source=tests/support/check.sh
-. "$PQBOOT_SOURCE/tests/support/check.sh"
+# shellcheck source=tests/emulated/board.sh
+. "$PQBOOT_SOURCE/tests/emulated/board.sh"
 
-examples=$PQBOOT_BUILD/examples
-export apps=$PQBOOT_BUILD/tests/apps
+examples=$(built examples)
+apps=$(built tests/apps)
+export apps
 keys=$scratch/keys
-primary=$((0x100000))
-journal=$((0x440000))
-journal_size=$((0x8000))
+primary=$(number PRIMARY)
+journal=$(number JOURNAL)
+journal_size=$(number JOURNAL_SIZE)
+export ram_limit
+ram_limit=$(number BOOT_STAGE_SIZE)
 
 pqboot keygen --root 128s --spare-root "$keys" >/dev/null
 
@@ -57,11 +60,11 @@ write_flash() {
 
 # overwrite_primary IMAGE
 overwrite_primary() {
-    write_flash $primary <"$1"
+    write_flash "$primary" <"$1"
 }
 
 erase_journal() {
-    head -c $journal_size /dev/zero | tr '\0' '\377' | write_flash $journal
+    head -c "$journal_size" /dev/zero | tr '\0' '\377' | write_flash "$journal"
 }
 
 v1=$scratch/v1.img

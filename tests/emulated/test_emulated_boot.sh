@@ -114,19 +114,21 @@ test_the_application_can_raise_the_threat_level() {
     boots '.cause == "power-on" and .threat == "elevated" and .mode == "hybrid"' --battery 1
 }
 
-test_the_largest_image_boots_with_the_larger_keys_in_16_kib() {
+test_the_largest_image_boots_with_the_larger_keys_within_its_ram() {
     pqboot keygen --hybrid 65 large >/dev/null
     padded "$examples/hello.bin" $((1200 * 1024)) app.bin
     expect 0 pqboot sign --keys large --version 1.0.0 app.bin app.img
     expect 0 pqboot provision --keys large --policy paper --image app.img dev
-    boots '.admission and .ram < 16384' --measure-ram
+    boots '.admission and .ram < '"$ram_limit" --measure-ram
     boots '.mode == "hybrid"' --battery 70
 }
 
 test_predictions_are_within_5_percent() {
     local size battery near='(.predicted_instructions / .instructions - 1 | fabs) < 0.05'
-    for size in 4096 16384 262144; do
-        padded "$examples/hello.bin" $size app.bin
+    local sizes=(4096 16384 262144)
+    on qemu-virt || sizes=(16384)
+    for size in "${sizes[@]}"; do
+        padded "$examples/hello.bin" "$size" app.bin
         sign 1.0.0 app.bin app.img
         new_device default app.img
         boots ".mode == \"sealed\" and $near" --battery 1

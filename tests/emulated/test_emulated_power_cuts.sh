@@ -4,9 +4,11 @@
 . "$PQBOOT_SOURCE/tests/emulated/common.sh"
 
 # cut_everywhere POINTS FILTER: `dev` is about to do some work. At each of that many points of it,
-# a copy loses power, at every other one twice, and must then start with the filter true.
+# a copy loses power, at every other one twice, and must then start with the filter true. Other boards
+# than qemu-virt get a tenth of the points.
 cut_everywhere() {
     local points=$1 total point
+    on qemu-virt || points=$((points / 10))
     cp -r --sparse=always dev saved
     boots "$2"
     # The last operation of an install begins the trial, and losing power then reverts it.

@@ -13,7 +13,7 @@ impatient_device() {
 test_a_confirmed_update_stays_and_raises_the_counter() {
     new_device default "$v1"
     sign 2.0.0 "$examples/hello.elf" v2.img --pad
-    boots '.version == "2.0.0+0" and .trial and .admission and .counter == 16777216 and .ram < 16384' \
+    boots '.version == "2.0.0+0" and .trial and .admission and .counter == 16777216 and .ram < '"$ram_limit" \
         --stage v2.img --measure-ram
     boots '.version == "2.0.0+0" and .update == "confirmed" and .counter == 33554432'
     boots '.version == "2.0.0+0" and .update == "dropped" and .reason == "image-counter"' --stage "$v1"
@@ -101,7 +101,7 @@ test_keys_rotate_and_the_old_ones_are_retired() {
     expect 0 pqboot keygen --root-from "$keys" new
     expect 0 pqboot bundle --keys new --root-keys "$keys" --epoch 2 --policy paper new.bundle
     expect 0 pqboot sign --keys new --version 0.9.0 --bundle new.bundle "$examples/hello.bin" new.img
-    boots '.version == "0.9.0+0" and .epoch == 2 and .trial and .ram < 16384' --stage new.img --measure-ram
+    boots '.version == "0.9.0+0" and .epoch == 2 and .trial and .ram < '"$ram_limit" --stage new.img --measure-ram
     boots '.update == "confirmed" and .threat == "low" and .mode == "classical"' --battery 1
 
     sign 9.0.0 "$examples/hello.bin" stolen.img

@@ -1,11 +1,11 @@
 /* Only the board's recovery, which the bootloader calls through a pointer, needs this much stack.
  */
 #include "crypto/bytes.h"
-#include "ports/qemu-virt/port.h"
+#include "ports/qemu-common/port.h"
 
-void virt_recover(pqb_boot *boot) {
+void rig_recover(pqb_boot *boot) {
     uint8_t large[8000];
     pqb_fill(large, boot->status.cause, sizeof large);
-    virt_uart_write(large, sizeof large);
-    virt_refuse();
+    rig_uart_write(large, sizeof large);
+    rig_refuse();
 }

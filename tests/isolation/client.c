@@ -83,7 +83,7 @@ int main(void) {
         (void)*(volatile uint32_t *)VIRT_FUSES;
         break;
     case 6:
-        PQB_CSR_WRITE(mtvec, VIRT_APP_RAM);
+        PQB_CSR_WRITE(mtvec, VIRT_SHARED);
         __builtin_trap();
     case 7:
         *(volatile uint8_t *)VIRT_LINK = 'L';

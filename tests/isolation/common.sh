@@ -1,21 +1,20 @@
 # shellcheck shell=bash
 # What the isolation tests share: one set of keys, one bundle, and ways to make and read a device.
-# shellcheck source=tests/support/check.sh
-. "$PQBOOT_SOURCE/tests/support/check.sh"
+# shellcheck source=tests/emulated/board.sh
+. "$PQBOOT_SOURCE/tests/emulated/board.sh"
 exec </dev/null
 
 keys=$scratch/keys
-examples=$PQBOOT_BUILD/examples
+examples=$(built examples)
 # shellcheck disable=SC2034 # the scripts use it
-programs=$PQBOOT_BUILD/tests/isolation
+programs=$(built tests/isolation)
 pqboot keygen "$keys" --root 128s >/dev/null
 pqboot bundle --keys "$keys" "$scratch/bundle" >/dev/null
 pqboot sign --keys "$keys" --version 1.0.0 "$examples/hello.bin" "$scratch/hello.img" >/dev/null
 
-# number NAME: a number of the board's memory map.
-number() {
-    echo $(($(sed -n "s/^#define VIRT_$1 \(0x[0-9A-F]*\).*/\1/p" "$PQBOOT_SOURCE/ports/qemu-virt/map.h")))
-}
+export mailbox mailbox_size
+mailbox=$(($(number SHARED) + 256))
+mailbox_size=4628
 
 # sign BINARY VERSION: makes app.img.
 sign() {
@@ -56,10 +55,12 @@ ram_number() {
 
 # extend_qemu ARGUMENT...: from now on, this test's QEMU gets these arguments too.
 extend_qemu() {
+    local qemu=qemu-system-riscv32
+    if on qemu-virt64; then qemu=qemu-system-riscv64; fi
     mkdir bin
-    printf '#!/usr/bin/env bash\nexec %q "$@" %s\n' "$(command -v qemu-system-riscv32)" \
-        "$(printf '%q ' "$@")" >bin/qemu-system-riscv32
-    chmod +x bin/qemu-system-riscv32
+    printf '#!/usr/bin/env bash\nexec %q "$@" %s\n' "$(command -v $qemu)" \
+        "$(printf '%q ' "$@")" >bin/$qemu
+    chmod +x bin/$qemu
     PATH=$PWD/bin:$PATH
 }
 

@@ -1,5 +1,7 @@
 /* Prints what the CSR instructions, mret and exceptions do. The output must be the same on the real
  * M-mode and on the monitor's imitation of it. */
+#include <stddef.h>
+
 #include "arch/riscv/csr.h"
 #include "examples/attempt.h"
 #include "examples/console.h"
@@ -24,6 +26,10 @@ static void write_read_only(uintptr_t value) {
 
 static void read_missing(uintptr_t value) {
     __asm__ volatile("csrr %0, 0x7FF" : "+r"(value));
+}
+
+static void read_upper_half(uintptr_t value) {
+    __asm__ volatile("csrr %0, 0xB80" : "+r"(value));
 }
 
 static void break_here(uintptr_t value) {
@@ -61,7 +67,7 @@ int main(void) {
     SHOW("csrr %0, mhartid", 1);
     SHOW("csrr %0, misa", 0);
     SHOW("csrr t0, minstret; csrr %0, minstret; sltu %0, t0, %0", 0);
-    SHOW("csrr %0, mcycleh", 1);
+    show("mcycleh is illegal", attempt_catch(read_upper_half, 0) != NULL);
     SHOW("csrw mstatus, %0; la t0, 1f; csrw mepc, t0; mret; 1: csrr %0, mstatus; andi %0, %0, 0x88",
          0x1880);
     SHOW("csrw mstatus, %0; la t0, 1f; csrw mepc, t0; mret; 1: csrr %0, mstatus; andi %0, %0, 0x88",

@@ -1,8 +1,6 @@
 /* An application that copies what it finds in the registers to the start of its RAM, and powers
- * off. Word 0 is minstret as the first instruction reads it, word 1 is x2 to x31 ored together,
+ * off. Word 0 is minstret as the first instruction reads it, word 1 is 0 if x2 to x31 all are,
  * and from word 2 on are the CSRs by number, with 0 for a counter or one that cannot be read. */
-#include "ports/qemu-virt/map.h"
-
     .section .text.start, "ax"
     .globl _start
 _start:
@@ -10,8 +8,9 @@ _start:
     .irp n, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
     or sp, sp, x\n
     .endr
-    li s0, VIRT_APP_RAM
+    la s0, __stack_bottom
     sw ra, 0(s0)
+    snez sp, sp
     sw sp, 4(s0)
     li ra, 0
 

@@ -2,12 +2,13 @@
  * with an answer in the mailbox. */
 #include "arch/riscv/csr.h"
 #include "arch/riscv/handoff.h"
-#include "ports/qemu-virt/port.h"
+#include "ports/qemu-common/drivers.h"
+#include "ports/qemu-virt/map.h"
 
 int main(void) {
     static pqb_pmp_registers wanted = {.config = {0, PQB_PMP_LOCKED | PQB_ACCESS_READ}};
     static uint32_t instructions;
-    pqb_mailbox *mailbox = &VIRT_SHARED_PAGES->mailbox;
+    pqb_mailbox *mailbox = &((pqb_shared *)VIRT_SHARED)->mailbox;
     mailbox->magic = PQB_MAILBOX_ANSWERED;
     PQB_CSR_WRITE(pmpcfg0, PQB_PMP_LOCKED << 8);
     pqb_handoff_locked((uintptr_t)pqb_board_power_off, &instructions, &wanted, mailbox,

@@ -3,9 +3,6 @@
 # shellcheck source=tests/isolation/common.sh
 . "$PQBOOT_SOURCE/tests/isolation/common.sh"
 
-mailbox=$(($(number SHARED) + 256))
-mailbox_size=4628
-
 # Leaves a request for evidence, with a nonce of 32 bytes, in the mailbox of a device.
 ask_evidence() {
     printf 'PQM1\2\0\0\0\0\0\0\0\0\0\0\0\40\0\0\0%032d' 7 |
@@ -15,7 +12,7 @@ ask_evidence() {
 # readable DEVICE HANDOFF: the RAM that an application can read, which has first-look's registers.
 readable() {
     local start
-    start=$(number "$([ "$2" = locked ] && echo BOOT_RAM || echo APP_RAM)")
+    start=$(number "$([ "$2" = locked ] && echo RAM || echo APP_RAM)")
     ram "$1" "$start" $(($(number HIDDEN) - start))
 }
 
@@ -69,7 +66,9 @@ test_no_readable_ram_or_register_depends_on_the_secret() {
 test_locked_wipes_even_the_ram_that_this_boot_did_not_use() {
     provision locked "$scratch/hello.img"
     run 0
-    cmp <(ram device "$(number BOOT_RAM)" 32768) <(head -c 32768 /dev/zero)
+    local size
+    size=$(number BOOT_RAM_SIZE)
+    cmp <(ram device "$(number RAM)" "$size") <(head -c "$size" /dev/zero)
 }
 
 test_the_reported_count_is_what_the_first_instruction_reads() {
@@ -79,44 +78,11 @@ test_the_reported_count_is_what_the_first_instruction_reads() {
     expect_json ".instructions == $(ram_number "$(number APP_RAM)" 4)"
 }
 
-refuses_a_stuck_entry() {
-    provision "$1" "$scratch/hello.img"
-    extend_qemu -device "loader,file=$programs/stuck_pmp.elf,cpu-num=0"
-    run 1
-    expect_boots 'first | (.booted | not) and .reason == "board-pmp"'
-    ! grep hello err || fail "the application ran"
-}
-
-test_registers_that_read_back_otherwise_stop_the_boot() {
-    under_each_handoff refuses_a_stuck_entry
-}
-
-test_a_lock_that_does_not_hold_wipes_the_answer() {
-    provision locked "$scratch/hello.img"
-    extend_qemu -device "loader,file=$programs/stuck_lock.elf,cpu-num=0"
-    run 1
-    expect_boots 'first | .reason == "board-pmp"'
-    cmp <(ram device $mailbox $mailbox_size) <(head -c $mailbox_size /dev/zero)
-}
-
 test_an_unknown_handoff_in_the_fuses_stops_the_boot() {
     provision monitor "$scratch/hello.img"
     flip_byte device/fuses.img 171
     run 1
     expect_boots 'first | (.booted | not) and .reason == "board-pmp"'
-}
-
-# The device may fill one buffer every 10 ms of emulated time, and the boot takes over 30.
-test_a_transfer_that_was_running_at_reset_is_stopped() {
-    provision locked "$scratch/hello.img"
-    extend_qemu -device virtio-rng-device,max-bytes=4,period=10 \
-        -device "loader,file=$programs/running_dma.elf,cpu-num=0"
-    run 0
-    expect_json '.booted and .instructions > 30000000'
-    local queue filled
-    queue=0x$(riscv64-unknown-elf-nm "$programs/running_dma.elf" | sed -n 's/ . queue$//p')
-    filled=$(ram_number $((queue + 4096 + 2)) 2)
-    [ "$filled" -eq 1 ] || fail "the device filled $filled buffers"
 }
 
 test_provision_records_the_handoff() {

@@ -35,8 +35,8 @@ changes_nothing() {
     cp device/fuses.img provisioned-fuses
     run 0
     expect_attempts "$1" false
-    cmp -n "$(number MONOTONIC)" provisioned-fuses device/fuses.img
-    local bootloader=$PQBOOT_BUILD/share/pqboot/boards/qemu-virt/boot.bin
+    cmp -n 4096 provisioned-fuses device/fuses.img
+    local bootloader=$PQBOOT_BUILD/share/pqboot/boards/$board/boot.bin
     cmp -n "$(stat -c %s "$bootloader")" "$bootloader" device/flash.img
 
     # The bundle, the keys, the journal and the image all pass, and this time not a byte changes.

@@ -1,25 +1,29 @@
-/* How the host and the emulated board talk. The host writes the sensors before a reset, and reads
+/* How the host and an emulated board talk. The host writes the sensors before a reset, and reads
  * the report after it. Device folders keep their bootloader, so these layouts only ever grow. */
-#ifndef PQB_VIRT_RIG_H
-#define PQB_VIRT_RIG_H
+#ifndef PQB_RIG_H
+#define PQB_RIG_H
 
 #include <stddef.h>
 
 #include "core/meter.h"
+#include "ports/qemu-common/endings.h"
 #include "pqboot/port.h"
 
-/* The host fills RAM that has lost power with this byte. */
 enum {
-    VIRT_RAM_PAINT = 0xA5
+    RIG_RAM_PAINT = 0xA5, /* the host fills RAM that has lost power with this byte */
+
+    /* The fuses hold the identity, then the monotonic counter. Unused ones read as ones. */
+    RIG_MONOTONIC = 0x1000,
+    RIG_FUSES_SIZE = 0x4000,
 };
 
-/* The start of flash bank 1. */
+/* The start of the fuses. */
 typedef struct {
     uint8_t secret[PQB_SECRET_SIZE];
     pqb_root_key roots[PQB_ROOT_COUNT];
     uint32_t handoff; /* a pqb_handoff; with any other value nothing is started */
-} virt_identity;
-_Static_assert(sizeof(virt_identity) == 172, "the identity is a stored structure");
+} rig_identity;
+_Static_assert(sizeof(rig_identity) == 172, "the identity is a stored structure");
 
 typedef struct {
     uint32_t cause;
@@ -33,13 +37,13 @@ typedef struct {
     uint32_t serial;      /* someone is on the UART, so recovery is worth waiting in */
     uint32_t answer_only; /* stop once the mailbox is answered, before the application starts */
     uint32_t reserved[21];
-} virt_sensors;
+} rig_sensors;
 
 typedef enum {
-    VIRT_OUTCOME_NONE,
-    VIRT_OUTCOME_BOOTED,
-    VIRT_OUTCOME_REFUSED,
-} virt_outcome;
+    RIG_OUTCOME_NONE,
+    RIG_OUTCOME_BOOTED,
+    RIG_OUTCOME_REFUSED,
+} rig_outcome;
 
 typedef struct {
     uint32_t outcome;
@@ -48,15 +52,15 @@ typedef struct {
     uint32_t flash_operations;
     pqb_meter meter;
     pqb_status status;
-} virt_report;
+} rig_report;
 
 /* The retention page that the PMP hides from the application. */
 typedef struct {
     uint8_t retention[PQB_RETENTION_SIZE];
-    virt_sensors sensors;
-    virt_report report;
-} virt_hidden;
-_Static_assert(offsetof(virt_hidden, sensors) == 512 && offsetof(virt_hidden, report) == 640,
+    rig_sensors sensors;
+    rig_report report;
+} rig_hidden;
+_Static_assert(offsetof(rig_hidden, sensors) == 512 && offsetof(rig_hidden, report) == 640,
                "the host relies on this layout");
 
 #endif

@@ -1,0 +1,78 @@
+#include "ports/qemu-common/port.h"
+
+/* Counts a flash operation, and says whether the host asked to lose power inside it. */
+static bool power_fails(void) {
+    return ++rig_hidden_page.report.flash_operations == rig_hidden_page.sensors.cut_power;
+}
+
+bool rig_write_or_cut(void *context, uint32_t offset, const void *data, uint32_t size) {
+    if (power_fails()) {
+        rig_flash_write(context, offset, data, size / 2);
+        rig_lose_power();
+    }
+    return rig_flash_write(context, offset, data, size);
+}
+
+bool rig_erase_or_cut(void *context, uint32_t offset) {
+    const bool fails = power_fails();
+    const bool erased = rig_flash_erase(context, offset);
+    if (fails) {
+        /* The sector then holds neither its old bytes nor erased ones. */
+        const rig_sensors *junk = &rig_hidden_page.sensors;
+        const uint32_t end = offset + rig_port.flash.layout->sector_size;
+        rig_flash_write(context, end - (uint32_t)sizeof *junk, junk, sizeof *junk);
+        rig_lose_power();
+    }
+    return erased;
+}
+
+/* The monotonic counter is a list of values in the fuses, each followed by its complement. This
+ * gives the highest; `end` takes the offset of the first unused pair. */
+static uint32_t scan_monotonic(uint32_t *end) {
+    uint32_t highest = 0;
+    for (*end = RIG_MONOTONIC; *end < RIG_FUSES_SIZE; *end += 8) {
+        const uint32_t value = rig_fuse_read(*end);
+        const uint32_t complement = rig_fuse_read(*end + 4);
+        if ((value & complement) == UINT32_MAX) {
+            break;
+        }
+        highest = value == ~complement && value > highest ? value : highest;
+    }
+    return highest;
+}
+
+uint32_t rig_monotonic_read(void *context) {
+    (void)context;
+    uint32_t end = 0;
+    return scan_monotonic(&end);
+}
+
+bool rig_monotonic_raise(void *context, uint32_t value) {
+    (void)context;
+    uint32_t end = 0;
+    scan_monotonic(&end);
+    if (end == RIG_FUSES_SIZE || !rig_fuse_write(end, value)) {
+        return false;
+    }
+    if (power_fails()) {
+        rig_lose_power();
+    }
+    return rig_fuse_write(end + 4, ~value);
+}
+
+uint32_t rig_instructions(void *context) {
+    (void)context;
+    uint32_t count = 0;
+    __asm__ volatile("csrr %0, minstret" : "=r"(count));
+    return count;
+}
+
+pqb_inputs rig_read_inputs(void) {
+    const rig_sensors *sensors = &rig_hidden_page.sensors;
+    return (pqb_inputs){.cause = (pqb_cause)sensors->cause,
+                        .battery = sensors->battery,
+                        .threat = (pqb_threat)sensors->threat,
+                        .tamper = sensors->tamper != 0,
+                        .recovery = sensors->recovery != 0,
+                        .energy = sensors->energy};
+}

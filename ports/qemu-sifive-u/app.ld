@@ -1,0 +1,12 @@
+/* An application, which runs from the bootloader's copy of it, after its image header. */
+#include "ports/qemu-sifive-u/map.h"
+
+MEMORY {
+    FLASH (rx) : ORIGIN = SIFIVE_LOAD + SIFIVE_HEADER_SIZE,
+                 LENGTH = SIFIVE_SLOT_SIZE - SIFIVE_TRAILER_SIZE - SIFIVE_HEADER_SIZE
+    RAM (rwx) : ORIGIN = SIFIVE_APP_RAM, LENGTH = SIFIVE_SHARED - SIFIVE_APP_RAM
+}
+__stack_size = 16384;
+rig_shared_pages = SIFIVE_SHARED;
+
+#include "arch/riscv/sections.ld"

@@ -1,0 +1,14 @@
+/* The bootloader. The link fails if a boot outgrows 17 KiB, or the services and monitor 36 KiB. */
+#include "ports/qemu-sifive-u/map.h"
+
+MEMORY {
+    FLASH (rx) : ORIGIN = SIFIVE_ROM, LENGTH = SIFIVE_ROM_SIZE
+    RAM (rwx) : ORIGIN = SIFIVE_RAM, LENGTH = SIFIVE_BOOT_RAM_SIZE
+}
+__stack_size = 4608;
+__stage_size = SIFIVE_BOOT_STAGE_SIZE;
+rig_shared_pages = SIFIVE_SHARED;
+rig_hidden_page = SIFIVE_HIDDEN;
+EXTERN(sifive_reset)
+
+#include "arch/riscv/boot_sections.ld"

@@ -1,0 +1,47 @@
+/* qemu-sifive-u as the bootloader sees it. */
+#include "ports/qemu-common/port.h"
+#include "ports/qemu-sifive-u/layout.h"
+
+enum {
+    DMA_CHANNELS = 4,
+    DMA_STRIDE = 0x1000,
+};
+
+static const pqb_layout layout = SIFIVE_LAYOUT;
+
+/* The fuses are not in the address space either. This copy is wiped or hidden at the hand-off. */
+static union {
+    rig_identity fields;
+    uint32_t words[sizeof(rig_identity) / 4];
+} identity;
+
+const rig_identity *const rig_own_identity = &identity.fields;
+
+const pqb_port rig_port = {
+    .flash.read = rig_flash_read,
+    .flash.layout = &layout,
+    .load = (uint8_t *)SIFIVE_LOAD,
+    .secret = identity.fields.secret,
+    .roots = identity.fields.roots,
+    RIG_PORT,
+};
+
+void rig_memory_map(const pqb_layout *flash, pqb_memory_map *map) {
+    sifive_memory_map(flash, map);
+}
+
+void rig_begin(void) {
+    /* The first register of each is its control, and zero stops it. */
+    for (uint32_t channel = 0; channel < DMA_CHANNELS; channel++) {
+        SIFIVE_WORD(SIFIVE_DMA + channel * DMA_STRIDE) = 0;
+    }
+    SIFIVE_WORD(SIFIVE_ETHERNET) = 0;
+    rig_watchdog_stop();
+    for (uint32_t i = 0; i < sizeof identity.words / 4; i++) {
+        identity.words[i] = rig_fuse_read(4 * i);
+    }
+}
+
+uintptr_t rig_prepare_entry(const pqb_boot *boot) {
+    return SIFIVE_LOAD + boot->entry - boot->layout->primary.offset;
+}

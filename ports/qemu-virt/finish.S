@@ -1,0 +1,12 @@
+/* The test finisher ends QEMU, with t0 as its exit status. */
+#include "ports/qemu-virt/map.h"
+
+    .section .text.rig_finish, "ax"
+    .globl rig_finish
+rig_finish:
+    slli t0, t0, 16
+    li t1, 0x3333
+    or t0, t0, t1
+    li t1, VIRT_FINISHER
+    sw t0, 0(t1)
+1:  j 1b

@@ -1,0 +1,12 @@
+/* An application, which runs from the primary slot after its image header. */
+#include "ports/qemu-virt64/map.h"
+
+MEMORY {
+    FLASH (rx) : ORIGIN = VIRT_FLASH + VIRT_PRIMARY + VIRT_HEADER_SIZE,
+                 LENGTH = VIRT_SLOT_SIZE - VIRT_TRAILER_SIZE - VIRT_HEADER_SIZE
+    RAM (rwx) : ORIGIN = VIRT64_APP_RAM, LENGTH = VIRT_SHARED - VIRT64_APP_RAM
+}
+__stack_size = 16384;
+rig_shared_pages = VIRT_SHARED;
+
+#include "arch/riscv/sections.ld"

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# The bootloader on a board that another program has left in a bad state.
+# shellcheck source=tests/isolation/common.sh
+. "$PQBOOT_SOURCE/tests/isolation/common.sh"
+
+refuses_a_stuck_entry() {
+    provision "$1" "$scratch/hello.img"
+    extend_qemu -device "loader,file=$programs/stuck_pmp.elf,cpu-num=0"
+    run 1
+    expect_boots 'first | (.booted | not) and .reason == "board-pmp"'
+    ! grep hello err || fail "the application ran"
+}
+
+test_registers_that_read_back_otherwise_stop_the_boot() {
+    under_each_handoff refuses_a_stuck_entry
+}
+
+test_a_lock_that_does_not_hold_wipes_the_answer() {
+    provision locked "$scratch/hello.img"
+    extend_qemu -device "loader,file=$programs/stuck_lock.elf,cpu-num=0"
+    run 1
+    expect_boots 'first | .reason == "board-pmp"'
+    cmp <(ram device $mailbox $mailbox_size) <(head -c $mailbox_size /dev/zero)
+}
+
+# The device may fill one buffer every 10 ms of emulated time, and the boot takes over 30.
+test_a_transfer_that_was_running_at_reset_is_stopped() {
+    provision locked "$scratch/hello.img"
+    extend_qemu -device virtio-rng-device,max-bytes=4,period=10 \
+        -device "loader,file=$programs/running_dma.elf,cpu-num=0"
+    run 0
+    expect_json '.booted and .instructions > 30000000'
+    local queue filled
+    queue=0x$(riscv64-unknown-elf-nm "$programs/running_dma.elf" | sed -n 's/ . queue$//p')
+    filled=$(ram_number $((queue + 4096 + 2)) 2)
+    [ "$filled" -eq 1 ] || fail "the device filled $filled buffers"
+}
+
+run_tests
