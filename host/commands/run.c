@@ -14,7 +14,8 @@
 
 enum {
     DEFAULT_TIMEOUT = 120,
-    MAX_FAULTS = 3, /* in a row, outside a trial */
+    LINKED_TIMEOUT = 600, /* a full slot takes long to cross the serial link */
+    MAX_FAULTS = 3,       /* in a row, outside a trial */
 };
 
 typedef struct {
@@ -150,7 +151,8 @@ static bool connect_link(session *self, bridge *link, const char *url) {
 static bool run(const cli_args *args) {
     const char *link = cli_value(args, "pty-link");
     const bool pty = cli_flag(args, "pty") || link != NULL;
-    session self = {.folder = args->operands[0], .timeout = pty ? 0 : DEFAULT_TIMEOUT};
+    const double timeout = cli_flag(args, "server") ? LINKED_TIMEOUT : DEFAULT_TIMEOUT;
+    session self = {.folder = args->operands[0], .timeout = pty ? 0 : timeout};
     AUTO_TERMINAL line = {0};
     AUTO_BRIDGE radio = {0};
     const char *server = cli_value(args, "server");
@@ -181,7 +183,7 @@ static const cli_option options[] = {
     {.name = "pty-link", .values = "PATH", .help = "the same, with a symbolic link to it"},
     {.name = "timeout",
      .values = "S",
-     .help = "give up after this many seconds (120; never with --pty)"},
+     .help = "give up after this many seconds (120; --server: 600; --pty: never)"},
     {.name = "cut-power",
      .values = "N",
      .help = "lose power inside the bootloader's Nth flash operation"},
