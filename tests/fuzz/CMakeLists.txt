@@ -1,0 +1,73 @@
+# The libFuzzer targets. They need clang, so tests.cmake makes them a build of their own, and
+# gives it the product's sources in PQBOOT_SOURCES.
+cmake_minimum_required(VERSION 3.22)
+project(pqboot_fuzz LANGUAGES C)
+get_filename_component(PROJECT_SOURCE_DIR ../.. ABSOLUTE)
+include(../../cmake/sources.cmake)
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET jansson libelf inih libcbor libcoap-3-notls sqlite3
+    libpq cmocka)
+
+set(CMAKE_C_STANDARD 11)
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-O1 -gline-tables-only -Wall -Wextra -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+
+# The code under test guides the fuzzer. Cryptography and the harnesses would only distract it, and
+# the kernels, which take most of the time and branch on nothing, run at full speed.
+pqb_glob(guiding client/*.c)
+pqb_glob(checked tests/sim/nor.c tests/sim/product.c tests/sim/sim.c tests/sim/steps.c
+    tests/fuzz/support/craft.c tests/fuzz/support/device.c)
+foreach(source IN LISTS PQBOOT_SOURCES)
+    file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
+    if(name MATCHES "^crypto/portable/")
+        list(APPEND kernels ${source})
+    elseif(name MATCHES "^(crypto|ports|host/(board|cli|hpke|keys|util))/")
+        list(APPEND checked ${source})
+    elseif(name MATCHES "^(arch|core|services|host/(attest|energy|firmware|fleet|policy|server))/"
+            OR name MATCHES "^host/(signing/|text/|evaluate/(csv_table|scenario))")
+        list(APPEND guiding ${source})
+    endif()
+endforeach()
+set_source_files_properties(${checked} PROPERTIES COMPILE_OPTIONS "${sanitizers}")
+set_source_files_properties(${guiding} PROPERTIES
+    COMPILE_OPTIONS "${sanitizers};-fsanitize=fuzzer-no-link")
+# Tracing the comparisons of base64 and the CRC would take most of a run, and teach nothing.
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/core/smp_serial.c APPEND PROPERTY
+    COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -O2)
+add_library(product STATIC ${guiding} ${checked} ${kernels})
+target_link_libraries(product PUBLIC OpenSSL::Crypto PkgConfig::LIBS csv m)
+
+# support/notary.c stands in for every signature.
+foreach(function key_generate key_sign key_verifies pqb_tables_ensure pqb_slhdsa_verify
+        pqb_mldsa_verify_streamed pqb_ed25519_verify_streamed)
+    target_link_options(product PUBLIC LINKER:--wrap=${function})
+endforeach()
+
+add_library(entry OBJECT support/driver.c support/notary.c)
+target_compile_options(entry PRIVATE ${sanitizers})
+target_link_libraries(entry PRIVATE product)
+
+pqb_glob(harnesses tests/fuzz/fuzz_*.c)
+foreach(harness IN LISTS harnesses)
+    get_filename_component(name ${harness} NAME_WE)
+    add_executable(${name} ${harness})
+    target_compile_options(${name} PRIVATE ${sanitizers})
+    target_link_libraries(${name} PRIVATE entry product ${sanitizers} -fsanitize=fuzzer)
+endforeach()
+
+target_sources(fuzz_coap PRIVATE ../ota/wire.c)
+target_sources(fuzz_mailbox PRIVATE ../attest/fixture.c ../attest/mock_server.c)
+target_sources(fuzz_smp PRIVATE ../recovery/session.c ../recovery/wire.c)
+target_link_options(fuzz_server PRIVATE LINKER:--wrap=request_open)
+
+# The monitor runs over mock registers, and its `__asm__ volatile("wfi")` becomes nothing.
+pqb_glob(monitor arch/riscv/monitor.c arch/riscv/monitor_calls.c arch/riscv/plain_csr.c
+    arch/riscv/virtual_core.c)
+target_sources(fuzz_monitor PRIVATE ${monitor})
+set_source_files_properties(${monitor} PROPERTIES COMPILE_OPTIONS
+    "-fsanitize=fuzzer-no-link;-include;tests/fuzz/support/mock_csr.h;-D__asm__=;-Dvolatile(text)=")
