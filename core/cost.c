@@ -2,11 +2,13 @@
 
 #include "core/image.h"
 
-/* Instructions, as `pqboot bench` and `pqboot run` count them. The test of predictions in
- * tests/emulated fails when these fall out of date. */
+/* Instructions, as `pqboot bench` and `pqboot run` count them. tests/figures/test_predictions.sh
+ * fails when these fall out of date. */
 enum {
-    BASE = 115500, /* start-up, journal, retention RAM, policy and hand-off */
+    BASE = 114000, /* start-up, journal, retention RAM, policy and hand-off */
+    WARM = 15800,
     SEAL = 35000,
+    BYTEWISE_COPY = 6, /* for each byte of a signature that is not aligned to 4 */
     /* For each 16 bytes. */
     POLY1305_RATE = 123,
     SHA256_RATE = 881,
@@ -17,18 +19,18 @@ enum {
     ED25519_TABLE_BYTES = 74 * 96,
 };
 
-static uint32_t ed25519_instructions(bool prepared) {
-    return prepared ? 473000 : 1720000;
+static const pqb_check_costs *checks_of(bool prepared) {
+    return prepared ? &pqb_prepared_costs : &pqb_streamed_costs;
 }
 
 static uint32_t mldsa_instructions(pqb_mldsa_set set, bool prepared) {
     switch (set) {
     case PQB_MLDSA_44:
-        return prepared ? 280000 : 1520000;
+        return checks_of(prepared)->mldsa44;
     case PQB_MLDSA_65:
-        return prepared ? 355000 : 2610000;
+        return checks_of(prepared)->mldsa65;
     default:
-        return prepared ? 512000 : 4580000;
+        return checks_of(prepared)->mldsa87;
     }
 }
 
@@ -50,16 +52,17 @@ pqb_cost pqb_cost_predict(const pqb_workload *workload, pqb_mode mode) {
     const uint32_t pqc_tlv = PQB_TLV_HEADER_SIZE + pqb_mldsa_signature_size(PQB_MLDSA_87);
     const uint32_t signatures =
         PQB_TLV_HEADER_SIZE + pqb_mldsa_signature_size(workload->hybrid_set) + pqc_tlv;
-    pqb_cost cost = {BASE, BASE_BYTES + prefix};
+    pqb_cost cost = {BASE + (workload->warm ? WARM : 0), BASE_BYTES + prefix};
     if (mode == PQB_MODE_SEALED) {
         cost.instructions += SEAL + prefix / 16 * POLY1305_RATE;
     } else if (mode == PQB_MODE_PQC) {
         cost.instructions += prefix / 16 * SHA512_RATE;
+        cost.instructions += (prefix + signatures - pqc_tlv) % 4 != 0 ? pqc_tlv * BYTEWISE_COPY : 0;
         cost.flash_bytes += pqc_tlv;
         add_mldsa(&cost, PQB_MLDSA_87, workload->prepared);
     } else {
         cost.instructions +=
-            (prefix + signatures) / 16 * SHA256_RATE + ed25519_instructions(workload->prepared);
+            (prefix + signatures) / 16 * SHA256_RATE + checks_of(workload->prepared)->ed25519;
         cost.flash_bytes += signatures + pqb_cost_ed25519_bytes(workload->prepared);
         if (mode == PQB_MODE_HYBRID) {
             add_mldsa(&cost, workload->hybrid_set, workload->prepared);

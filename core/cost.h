@@ -9,7 +9,19 @@ typedef struct {
     uint32_t prefix_size; /* of the image: header, payload and optional TLVs */
     pqb_mldsa_set hybrid_set;
     bool prepared; /* whether the keys are */
+    bool warm;     /* whether there is retention RAM to authenticate */
 } pqb_workload;
+
+/* The instructions that verifying a signature adds to a boot. */
+typedef struct {
+    uint32_t ed25519;
+    uint32_t mldsa44;
+    uint32_t mldsa65;
+    uint32_t mldsa87;
+} pqb_check_costs;
+
+extern const pqb_check_costs pqb_prepared_costs;
+extern const pqb_check_costs pqb_streamed_costs;
 
 typedef struct {
     uint32_t instructions;

@@ -1,0 +1,5 @@
+/* Apart from core/cost.c, so that a build with other kernels can link its own. */
+#include "core/cost.h"
+
+const pqb_check_costs pqb_prepared_costs = {473000, 280000, 355000, 512000};
+const pqb_check_costs pqb_streamed_costs = {1720000, 1520000, 2610000, 4580000};
