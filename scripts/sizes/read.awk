@@ -60,7 +60,7 @@ view == "frames" && /DW_CFA_def_cfa_offset/ && current {
 view == "relocations" && /^Relocation section/ { in_program = $3 !~ /debug/ }
 view == "relocations" && in_program && $3 ~ /^R_RISCV_(32|64|HI20|LO12_.|PCREL_HI20|GPREL_.)$/ {
     from = node_at(number($1))
-    address = number($4) + ($6 == "+" ? number($7) : 0)
+    address = number($4) # without the addend, which may point past the end, at the next node
     to = node_at(address)
     # The linker script's symbols start with __, and only mark where sections end.
     if (to && to != from && $5 !~ /^__[^w]/) {
