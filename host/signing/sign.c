@@ -90,6 +90,21 @@ static void append_prefix(const key_set *keys, const sign_request *request, buff
     append_claims(request, out);
 }
 
+/* TLVs that were carried over from another image may be ones that the device's parser refuses. */
+static bool check_prefix(const char *name, const buffer *prefix) {
+    AUTO_BUFFER trial = {0};
+    buffer_append(&trial, prefix->data, prefix->size);
+    tlv_append_header(&trial, PQB_TLV_HYBRID, 0);
+    buffer_extend(&trial, 0, CONTAINER_MAX_AREA);
+    const pqb_source source = pqb_source_memory(trial.data, (uint32_t)trial.size);
+    pqb_image image;
+    return (pqb_image_peek(&source, &image) == PQB_OK && image.prefix_size == prefix->size) ||
+           FAIL(STATUS_USAGE,
+                "%s: it has a protected TLV that a device would refuse, such as an empty one of "
+                "type 0",
+                name);
+}
+
 static bool append_signature(const key_set *keys, key_id id, uint16_t type,
                              const key_message *message, buffer *out) {
     tlv_append_header(out, type, key_signature_size(keys->key[id]));
@@ -126,5 +141,5 @@ bool image_sign(const char *name, const key_set *keys, const sign_request *reque
         return false;
     }
     append_prefix(keys, request, out);
-    return append_post_quantum(keys, out) && append_tail(keys, out);
+    return check_prefix(name, out) && append_post_quantum(keys, out) && append_tail(keys, out);
 }

@@ -175,6 +175,24 @@ static void only_padding_may_follow_an_image(void **state) {
     }
 }
 
+static void tlvs_that_a_device_would_refuse_are_not_signed(void **state) {
+    (void)state;
+    static const uint8_t cases[][8] = {
+        {0xA0, 0, 0, 0, 0, 0, 0, 0},   /* the second is empty and of type 0, like erased flash */
+        {0x50, 0, 4, 0, 1, 0, 0, 0},   /* a second counter */
+        {0xA0, 4, 4, 0, 1, 2, 3, 4},   /* a signature */
+        {0xA0, 0, 200, 0, 1, 2, 3, 4}, /* longer than its bytes */
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        sign_request request = small;
+        AUTO_BUFFER file = {0};
+        request.other_tlvs = (span){cases[i], sizeof cases[i]};
+        assert_false(image_sign("image", &keys, &request, &file));
+        assert_int_equal(error_status(), STATUS_USAGE);
+        error_clear();
+    }
+}
+
 static void the_device_accepts_the_hosts_bundle(void **state) {
     (void)state;
     pqb_bundle bundle;
@@ -256,6 +274,7 @@ int main(void) {
         cmocka_unit_test(forging_ed25519_is_not_enough),
         cmocka_unit_test(stripped_reordered_repeated_and_trailing_tlvs_are_refused),
         cmocka_unit_test(only_padding_may_follow_an_image),
+        cmocka_unit_test(tlvs_that_a_device_would_refuse_are_not_signed),
         cmocka_unit_test(the_device_accepts_the_hosts_bundle),
         cmocka_unit_test(a_change_to_any_part_of_a_bundle_is_refused),
         cmocka_unit_test(a_bundle_comes_out_of_its_container),
