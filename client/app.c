@@ -2,8 +2,8 @@
 
 #include <stddef.h>
 
+#include "client/flash.h"
 #include "client/monitor.h"
-#include "core/storage.h"
 #include "core/try.h"
 
 static pqb_writer staging; /* open while its `storage` is set */
@@ -37,7 +37,7 @@ static bool monitor_erase(void *context, uint32_t offset) {
     return call(PQB_CALL_FLASH_ERASE, offset, 0, 0);
 }
 
-static const pqb_storage *storage(void) {
+const pqb_storage *pqb_app_storage(void) {
     static pqb_meter meter;
     static pqb_flash flash;
     static const pqb_storage result = {&flash, &meter};
@@ -57,8 +57,8 @@ const pqb_status *pqb_app_status(void) {
 pqb_err pqb_app_confirm(void) {
     pqb_status *status = &pqb_board.shared->status;
     const pqb_region primary = pqb_board.flash.layout->primary;
-    if (status->trial && !pqb_mark_is_set(storage(), primary, PQB_MARK_IMAGE_OK)) {
-        PQB_TRY(pqb_mark_set(storage(), primary, PQB_MARK_IMAGE_OK));
+    if (status->trial && !pqb_mark_is_set(pqb_app_storage(), primary, PQB_MARK_IMAGE_OK)) {
+        PQB_TRY(pqb_mark_set(pqb_app_storage(), primary, PQB_MARK_IMAGE_OK));
     }
     if (status->watchdog_seconds != 0) {
         control(PQB_CALL_WATCHDOG_STOP, pqb_board.watchdog_stop);
@@ -87,8 +87,9 @@ pqb_err pqb_app_stage_begin(uint32_t offset) {
     if (offset % layout->sector_size != 0 || offset > capacity) {
         return PQB_ERR_APP_USAGE;
     }
-    PQB_TRY(pqb_marks_erase(storage(), layout->secondary));
-    pqb_writer_init(&staging, storage(), layout->secondary.offset + offset, capacity - offset);
+    PQB_TRY(pqb_marks_erase(pqb_app_storage(), layout->secondary));
+    pqb_writer_init(&staging, pqb_app_storage(), layout->secondary.offset + offset,
+                    capacity - offset);
     return PQB_OK;
 }
 
@@ -110,7 +111,7 @@ pqb_err pqb_app_request_install(void) {
     const pqb_err flushed = pqb_writer_flush(&staging);
     staging.storage = NULL;
     PQB_TRY(flushed);
-    return pqb_mark_set(storage(), pqb_board.flash.layout->secondary, PQB_MARK_MAGIC);
+    return pqb_mark_set(pqb_app_storage(), pqb_board.flash.layout->secondary, PQB_MARK_MAGIC);
 }
 
 void pqb_app_restart(void) {

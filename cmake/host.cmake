@@ -40,6 +40,7 @@ foreach(file IN LISTS data_files)
     configure_file(${file} share/pqboot/${name} COPYONLY)
 endforeach()
 
+include(CTest)
 add_custom_target(firmware)
 foreach(width rv32 rv64)
     ExternalProject_Add(firmware-${width}
@@ -47,12 +48,12 @@ foreach(width rv32 rv64)
         BINARY_DIR ${PROJECT_BINARY_DIR}/${width}
         CMAKE_ARGS --toolchain ${PROJECT_SOURCE_DIR}/cmake/${width}imac.cmake
             -DPQBOOT_OUTPUT=${PROJECT_BINARY_DIR} -DPQBOOT_WERROR=${PQBOOT_WERROR}
+            -DBUILD_TESTING=${BUILD_TESTING}
         INSTALL_COMMAND ""
         BUILD_ALWAYS ON)
     add_dependencies(firmware firmware-${width})
 endforeach()
 
-include(CTest)
 if(BUILD_TESTING)
     include(cmake/tests.cmake)
 endif()

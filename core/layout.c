@@ -35,6 +35,7 @@ bool pqb_layout_valid(const pqb_layout *layout) {
         layout->bundles[1],
         layout->tables,
         layout->journal,
+        layout->data,
     };
     for (unsigned i = 0; i < sizeof regions / sizeof regions[0]; i++) {
         if ((regions[i].offset | regions[i].size) % layout->sector_size != 0 ||

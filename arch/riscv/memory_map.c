@@ -1,7 +1,5 @@
 #include "arch/riscv/memory_map.h"
 
-#include "crypto/bytes.h"
-
 enum {
     R = PQB_ACCESS_READ,
     W = PQB_ACCESS_WRITE,
@@ -17,14 +15,19 @@ static const uint8_t accesses[PQB_AREA_KINDS][PQB_HANDOFF_COUNT] = {
     [PQB_AREA_SECONDARY] = {R | W, R},
     [PQB_AREA_APP_RAM] = {R | W | X, R | W},
     [PQB_AREA_APP_DEVICES] = {R | W | X, R | W},
+    [PQB_AREA_DATA] = {R | W, R},
 };
 
 void pqb_memory_map_set(pqb_memory_map *map, const pqb_area *areas, uint32_t count,
                         uint32_t pmp_entries) {
-    map->count = count <= PQB_MAX_AREAS ? count : 0;
+    map->count = 0;
     map->pmp_entries = pmp_entries;
     map->any_entry_permits = false;
-    pqb_copy(map->areas, areas, map->count * sizeof *areas);
+    for (uint32_t i = 0; i < count && count <= PQB_MAX_AREAS; i++) {
+        if (areas[i].start != areas[i].end) {
+            map->areas[map->count++] = areas[i];
+        }
+    }
 }
 
 uint8_t pqb_area_access(pqb_area_kind kind, pqb_handoff handoff, bool trial) {

@@ -26,6 +26,7 @@ typedef enum {
     PQB_AREA_SECONDARY,   /* the secondary slot and the spare */
     PQB_AREA_APP_RAM,     /* with the shared pages */
     PQB_AREA_APP_DEVICES, /* none of them can master the bus, write flash or reset the board */
+    PQB_AREA_DATA,        /* the data partitions */
     PQB_AREA_KINDS,
 } pqb_area_kind;
 
@@ -48,7 +49,7 @@ typedef struct {
 /* Gives a board's map for a flash layout. The bootloader and the host run the same one. */
 typedef void pqb_map_function(const pqb_layout *layout, pqb_memory_map *map);
 
-/* Fills a map. With too many areas, it is one that no plan accepts. */
+/* Fills a map, leaving out empty areas. With too many areas, it is one that no plan accepts. */
 void pqb_memory_map_set(pqb_memory_map *map, const pqb_area *areas, uint32_t count,
                         uint32_t pmp_entries);
 

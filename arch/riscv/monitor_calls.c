@@ -15,7 +15,8 @@ static bool inside(pqb_region region, uintptr_t offset, uintptr_t size) {
            offset - region.offset <= region.size - size;
 }
 
-/* The primary slot's trailer may change, and outside a trial the secondary slot. */
+/* The primary slot's trailer and the data partitions may change, and outside a trial the secondary
+ * slot. */
 static pqb_err check_writable(uintptr_t offset, uintptr_t size) {
     const pqb_layout *layout = pqb_this_boot.layout;
     const pqb_region trailer = {layout->primary.offset + pqb_layout_capacity(layout),
@@ -23,12 +24,14 @@ static pqb_err check_writable(uintptr_t offset, uintptr_t size) {
     if (inside(layout->secondary, offset, size)) {
         return pqb_this_boot.status.trial ? PQB_ERR_APP_ON_TRIAL : PQB_OK;
     }
-    return inside(trailer, offset, size) ? PQB_OK : PQB_ERR_APP_USAGE;
+    return inside(trailer, offset, size) || inside(layout->data, offset, size) ? PQB_OK
+                                                                               : PQB_ERR_APP_USAGE;
 }
 
 static pqb_err read_flash(uintptr_t offset, uintptr_t address, uintptr_t size) {
     const pqb_layout *layout = pqb_this_boot.layout;
-    if (!(inside(layout->primary, offset, size) || inside(layout->secondary, offset, size)) ||
+    if (!(inside(layout->primary, offset, size) || inside(layout->secondary, offset, size) ||
+          inside(layout->data, offset, size)) ||
         size > sizeof pqb_this_work.flash_data || !app_may(PQB_ACCESS_WRITE, address, size)) {
         return PQB_ERR_APP_USAGE;
     }

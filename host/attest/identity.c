@@ -6,6 +6,7 @@
 
 #include "host/attest/json_file.h"
 #include "host/keys/key.h"
+#include "host/layout/layout.h"
 #include "host/signing/describe.h"
 #include "host/signing/product_class.h"
 #include "host/util/output.h"
@@ -51,6 +52,7 @@ bool identity_write(const char *folder, const device_identity *identity) {
                   describe_class(identity->product_class), "board", identity->board->name,
                   "handoff", handoff_name(identity->handoff), "algorithm", ALGORITHM_MLDSA_44,
                   "public_key", json_hex(identity->public_key, sizeof identity->public_key));
+    layout_store(object, identity->board);
     return json_file_write(path, object);
 }
 
@@ -94,7 +96,8 @@ bool identity_read(const char *path, device_identity *identity) {
     *identity = (device_identity){0};
     const char *wrong = read_fields(object, identity);
     if (wrong == NULL) {
-        return true;
+        identity->board = layout_restore(file, object, identity->board);
+        return identity->board != NULL;
     }
     error_clear();
     return FAIL(STATUS_USAGE, "%s: its '%s' is missing or not valid", file, wrong);

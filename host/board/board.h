@@ -14,6 +14,9 @@ typedef struct {
     uint32_t load_address;  /* or else, if not 0: the RAM that the primary slot is copied to */
     uint32_t header_size;   /* the image header that applications are linked to follow */
     pqb_layout layout;
+    /* What a layout file may use, and what the hardware erases at once; 0 for a fixed layout. */
+    uint32_t flash_size;
+    uint32_t erase_block;
     pqb_map_function *memory_map;
     pqb_handoff handoff; /* the default */
     /* For each hand-off: NULL, or which promise it breaks on this board, and how. */

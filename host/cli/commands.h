@@ -10,6 +10,7 @@
     X(keygen) X(sign) X(bundle) X(verify) X(inspect) \
     \
     /* devices */ \
+    X(layout) \
     X(provision) \
     X(run) \
     X(attest) \

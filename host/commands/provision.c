@@ -6,6 +6,7 @@
 #include "host/esp/esp.h"
 #include "host/keys/key_folder.h"
 #include "host/keys/passphrase.h"
+#include "host/layout/layout.h"
 #include "host/policy/policy_file.h"
 #include "host/signing/verify.h"
 #include "host/util/file.h"
@@ -109,7 +110,8 @@ static bool report(const char *folder, const device_contents *contents,
 static bool run(const cli_args *args) {
     const char *image_path = cli_value(args, "image");
     const char *bundle_name = cli_flag(args, "bundle") ? cli_value(args, "bundle") : image_path;
-    device_contents contents = {.board = board_find(cli_value(args, "board"))};
+    device_contents contents = {
+        .board = layout_board(cli_value(args, "board"), cli_value(args, "layout"))};
     AUTO_KEY_SET keys = {0};
     AUTO_BUFFER image = {0};
     AUTO_BUFFER bundle = {0};
@@ -145,6 +147,7 @@ static const cli_option options[] = {
      .values = "NAME|FILE",
      .help = "make a bundle with this policy: " POLICY_SHIPPED},
     {.name = "board", .values = "BOARD", .help = "the board (qemu-virt)"},
+    LAYOUT_OPTION,
     {.name = "handoff",
      .values = "H",
      .help = "how the application starts: locked (the default on most boards) or monitor"},

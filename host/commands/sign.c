@@ -6,6 +6,7 @@
 #include "host/keys/key_folder.h"
 #include "host/keys/passphrase.h"
 #include "host/keys/signer.h"
+#include "host/layout/layout.h"
 #include "host/signing/claims.h"
 #include "host/signing/describe.h"
 #include "host/signing/draft.h"
@@ -174,6 +175,7 @@ static const cli_option options[] = {
      .help = "add a protected TLV: 0x and hexadecimal, or text",
      .use = CLI_REPEATED},
     {.name = "board", .values = "B", .help = "the board, which sets the defaults below"},
+    LAYOUT_OPTION,
     {.name = "header-size",
      .letter = 'H',
      .values = "N",

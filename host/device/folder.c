@@ -12,6 +12,7 @@
 
 #include "core/storage.h"
 #include "host/device/device.h"
+#include "host/layout/layout.h"
 #include "host/util/error.h"
 #include "host/util/file.h"
 
@@ -62,7 +63,8 @@ static bool map_file(const char *folder, const char *name, off_t size, off_t res
 /* The rest of the flash is never used, so it stays a hole in its file. */
 static uint32_t flash_used(const pqb_layout *layout) {
     const pqb_region regions[] = {layout->primary,    layout->secondary, layout->bundles[0],
-                                  layout->bundles[1], layout->tables,    layout->journal};
+                                  layout->bundles[1], layout->tables,    layout->journal,
+                                  layout->data};
     uint32_t end = 0;
     for (size_t i = 0; i < sizeof regions / sizeof regions[0]; i++) {
         end = MAX(end, regions[i].offset + regions[i].size);
@@ -99,6 +101,7 @@ bool device_manifest_write(const char *folder, const board *target, pqb_handoff 
     AUTO_TEXT path = text_format("%s/" DEVICE_MANIFEST, folder);
     json_t *manifest = json_pack("{si ss ss}", "format_version", FORMAT_VERSION, "board",
                                  target->name, "handoff", handoff_name(handoff));
+    layout_store(manifest, target);
     AUTO_TEXT json = json_dumps(manifest, JSON_INDENT(2));
     AUTO_TEXT text = text_format("%s\n", json);
     json_decref(manifest);
@@ -110,7 +113,8 @@ static bool install_bootloader(const device_folder *folder, const board *target)
     AUTO_TEXT shipped = file_shipped(relative);
     AUTO_TEXT rom = text_format("%s/" DEVICE_ROM, folder->path);
     AUTO_BUFFER bootloader = {0};
-    if (!file_read(shipped, folder->machine->boot_size, &bootloader)) {
+    if (!file_read(shipped, folder->machine->boot_size, &bootloader) ||
+        !layout_install(target, shipped, &bootloader)) {
         return false;
     }
     if (folder->machine->boot_in_rom) {
@@ -148,8 +152,9 @@ static bool unpack_manifest(const char *path, json_t *manifest, const board **ta
         error_clear();
         return FAIL(STATUS_USAGE, "%s: unknown board '%s'", path, name);
     }
-    return handoff_parse(started, handoff) ||
-           FAIL(STATUS_USAGE, "%s: unknown hand-off '%s'", path, started);
+    *target = layout_restore(path, manifest, *target);
+    return *target != NULL && (handoff_parse(started, handoff) ||
+                               FAIL(STATUS_USAGE, "%s: unknown hand-off '%s'", path, started));
 }
 
 bool device_manifest_read(const char *folder, const board **target, pqb_handoff *handoff) {

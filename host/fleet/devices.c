@@ -6,10 +6,11 @@
 #include "host/util/file.h"
 
 #define DEVICE_COLUMNS(table)                                                                      \
-    table "id, class, factory_class, board, handoff, " SOFTWARE_COLUMNS(table) ", revoked"
+    table "id, class, factory_class, board, layout, handoff, " SOFTWARE_COLUMNS(table) ", revoked"
 #define DEVICE_FIELDS(number, bytes, d)                                                            \
     bytes((d).id), bytes((d).product_class), bytes((d).factory_class), bytes((d).board),           \
-        number((d).handoff), SOFTWARE_FIELDS(number, bytes, (d).factory), number((d).revoked)
+        bytes((d).layout), number((d).handoff), SOFTWARE_FIELDS(number, bytes, (d).factory),       \
+        number((d).revoked)
 
 /* clang-format off */
 #define REPORT_COLUMNS(table) \
@@ -28,7 +29,8 @@
 bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[IDENTITY_KEY_SIZE]) {
     return DB_RUN(
                self->db,
-               "INSERT INTO devices VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+               "INSERT INTO devices VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, "
+               "$13)",
                DB_IN(AS_IN(DEVICE_FIELDS, *device), {.bytes = key, .size = IDENTITY_KEY_SIZE})) &&
            DB_RUN(self->db, "INSERT INTO reports VALUES ($1, " REPORT_VALUES ")",
                   DB_IN(DB_BYTES(device->id), AS_IN(REPORT_FIELDS, device->report)));

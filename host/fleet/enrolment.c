@@ -9,6 +9,7 @@
 #include "crypto/bytes.h"
 #include "host/attest/json_file.h"
 #include "host/attest/known.h"
+#include "host/layout/layout.h"
 #include "host/signing/claims.h"
 #include "host/signing/product_class.h"
 #include "host/util/file.h"
@@ -109,6 +110,9 @@ static fleet_device new_device(const applicant *candidate) {
     memcpy(device.product_class, identity->product_class, PQB_CLASS_SIZE);
     memcpy(device.factory_class, identity->product_class, PQB_CLASS_SIZE);
     snprintf(device.board, sizeof device.board, "%s", identity->board->name);
+    if (identity->board != board_find(device.board)) {
+        *device.layout = identity->board->layout;
+    }
     return device;
 }
 
@@ -118,6 +122,7 @@ static bool has_record(const software *factory) {
 
 static bool agree(const fleet_device *a, const fleet_device *b) {
     return a->handoff == b->handoff && memcmp(a->board, b->board, sizeof a->board) == 0 &&
+           layouts_equal(a->layout, b->layout) &&
            memcmp(a->factory_class, b->factory_class, PQB_CLASS_SIZE) == 0 &&
            (!has_record(&a->factory) || !has_record(&b->factory) ||
             memcmp(&a->factory, &b->factory, sizeof a->factory) == 0);
@@ -136,9 +141,10 @@ bool fleet_enroll(fleet *self, const applicant *candidate,
     *added = !found;
     if (found &&
         (memcmp(key, candidate->identity.public_key, sizeof key) != 0 || !agree(&device, &fresh))) {
-        return FAIL(STATUS_REFUSED,
-                    "device %s is enrolled with another class, board, hand-off or factory image",
-                    id);
+        return FAIL(
+            STATUS_REFUSED,
+            "device %s is enrolled with another class, board, layout, hand-off or factory image",
+            id);
     }
     if (class_is_set(product_class)) {
         if (class_is_set(device.factory_class) &&

@@ -41,6 +41,7 @@ typedef struct {
     uint8_t product_class[PQB_CLASS_SIZE]; /* by which releases and threat levels choose it */
     uint8_t factory_class[PQB_CLASS_SIZE]; /* the one that its first bundle names */
     char board[32];
+    pqb_layout layout[1]; /* all zeros for the board's own; an array, as other bytes are */
     int64_t handoff;
     software factory;
     int64_t revoked;

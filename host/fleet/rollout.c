@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "host/layout/layout.h"
+
 #include "core/layout.h"
 #include "crypto/bytes.h"
 #include "host/attest/evidence.h"
@@ -69,7 +71,10 @@ const rejection *rejection_find(rejections rejected, int64_t release) {
 const board *device_board_of(const fleet_device *device) {
     char name[sizeof device->board + 1] = {0};
     memcpy(name, device->board, sizeof device->board);
-    return board_find(name);
+    const board *target = board_find(name);
+    return target != NULL && device->layout->sector_size != 0
+               ? board_with_layout(target, device->layout)
+               : target;
 }
 
 int release_preference(const void *a, const void *b) {

@@ -19,7 +19,8 @@ enum {
 static const char *const tables[] = {
     ("CREATE TABLE pqboot (schema_version" NUMBER ", revision" NUMBER ", secret" BYTES ")"),
     ("CREATE TABLE devices (id" BYTES " PRIMARY KEY, class" BYTES ", factory_class" BYTES ", "
-        "board" BYTES ", handoff" NUMBER ", " SOFTWARE ", revoked" NUMBER ", public_key" BYTES ")"),
+        "board" BYTES ", layout" BYTES ", handoff" NUMBER ", " SOFTWARE ", "
+        "revoked" NUMBER ", public_key" BYTES ")"),
     ("CREATE TABLE reports (id" BYTES " PRIMARY KEY, seen" NUMBER ", failed" NUMBER ", " SOFTWARE ", "
         "floor" NUMBER ", trial" NUMBER ", last_failure" NUMBER ", mode" NUMBER ", "
         "battery" NUMBER ", threat" NUMBER ", stored_threat" NUMBER ", alarm" NUMBER ", "

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/trailer.h"
+#include "host/layout/layout.h"
 #include "host/util/output.h"
 
 /* What stock MCUboot keeps free at the end of a slot, as imgtool reckons it: the marks, two more
@@ -17,7 +18,7 @@ static uint32_t mark_alignment(uint32_t write_unit) {
 }
 
 bool slot_from_options(const cli_args *args, target_slot *slot) {
-    const board *target = board_find(cli_value(args, "board"));
+    const board *target = layout_board(cli_value(args, "board"), cli_value(args, "layout"));
     if (target == NULL) {
         return false;
     }

@@ -15,7 +15,8 @@ typedef struct {
     padding padding;
 } target_slot;
 
-/* Reads --board, --slot-address, --slot-size, --align, --erased-val, --pad and --confirm. */
+/* Reads --board, --layout, --slot-address, --slot-size, --align, --erased-val, --pad and --confirm.
+ */
 bool slot_from_options(const cli_args *args, target_slot *slot);
 
 /* Refuses an image that does not fit, with this status. */

@@ -10,6 +10,17 @@ typedef struct {
     uint32_t size;
 } pqb_region;
 
+enum {
+    PQB_MAX_PARTITIONS = 8,
+    PQB_PARTITION_NAME_SIZE = 16,
+};
+
+/* Flash for the application's own data: see pqboot/app_data.h. */
+typedef struct {
+    char name[PQB_PARTITION_NAME_SIZE]; /* ends with a zero */
+    pqb_region region;
+} pqb_partition;
+
 typedef struct {
     uint32_t sector_size; /* a power of two; it holds 4 write units, and a journal record */
     uint32_t write_unit;  /* a power of two, up to PQB_MAX_WRITE_UNIT */
@@ -27,7 +38,20 @@ typedef struct {
     pqb_region bundles[2];
     pqb_region tables;  /* prepared keys; too small a region means streamed verification */
     pqb_region journal; /* at least three sectors */
+
+    /* What the application may always write. It holds the partitions, and is empty without any. */
+    pqb_region data;
+    pqb_partition partitions[PQB_MAX_PARTITIONS]; /* the unused ones are last, and all zeros */
 } pqb_layout;
+
+/* A bootloader that takes layout files reads its layout from one of these among its constants.
+ * `pqboot provision` finds it by its mark, which ends in the format version, and rewrites it. */
+#define PQB_LAYOUT_MARK "pqboot layout 1"
+typedef struct {
+    char mark[sizeof PQB_LAYOUT_MARK];
+    pqb_layout layout;
+} pqb_layout_record;
+_Static_assert(sizeof(pqb_layout_record) == 284, "the record is a stored structure");
 
 /* The most that a slot holds of an image, from its header to its last TLV. */
 static inline uint32_t pqb_layout_capacity(const pqb_layout *layout) {

@@ -54,13 +54,12 @@ typedef struct {
 } pqb_place;
 
 typedef struct {
-    /* Both are written at each hand-off. */
-    pqb_status status;
-    uint8_t reserved_0[128 - sizeof(pqb_status)];
-    pqb_layout layout;
-    uint8_t reserved[128 - sizeof(pqb_layout)];
+    pqb_status status; /* written at each hand-off */
+    uint8_t reserved[256 - sizeof(pqb_status)];
     pqb_mailbox mailbox;
-    uint8_t reserved_1[8192 - 256 - sizeof(pqb_mailbox)];
+    uint8_t reserved_1[7680 - 256 - sizeof(pqb_mailbox)];
+    pqb_layout layout; /* a copy, written at each hand-off */
+    uint8_t reserved_2[512 - sizeof(pqb_layout)];
     pqb_place place;
 } pqb_shared;
 _Static_assert(sizeof(pqb_shared) <= PQB_SHARED_SIZE, "it must fit what boards set aside");

@@ -5,6 +5,7 @@
 
 /* The SPI NOR flash, which is not in the address space. Three-byte addresses reach 16 MiB of it. */
 #define SIFIVE_FLASH_SIZE 0x2000000
+#define SIFIVE_FLASH_REACH 0x1000000
 #define SIFIVE_SECTOR_SIZE 0x1000
 #define SIFIVE_PAGE_SIZE 0x100
 #define SIFIVE_WRITE_UNIT 4

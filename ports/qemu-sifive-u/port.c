@@ -7,7 +7,7 @@ enum {
     DMA_STRIDE = 0x1000,
 };
 
-static const pqb_layout layout = SIFIVE_LAYOUT;
+static const pqb_layout_record record = {PQB_LAYOUT_MARK, SIFIVE_LAYOUT};
 
 /* The fuses are not in the address space either. This copy is wiped or hidden at the hand-off. */
 static union {
@@ -19,7 +19,7 @@ const rig_identity *const rig_own_identity = &identity.fields;
 
 const pqb_port rig_port = {
     .flash.read = rig_flash_read,
-    .flash.layout = &layout,
+    .flash.layout = &record.layout,
     .load = (uint8_t *)SIFIVE_LOAD,
     .secret = identity.fields.secret,
     .roots = identity.fields.roots,

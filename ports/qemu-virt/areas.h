@@ -11,6 +11,8 @@ static inline void virt_memory_map(const pqb_layout *layout, uint32_t app_ram,
     const uint32_t trailer = primary + pqb_layout_capacity(layout);
     const uint32_t primary_end = trailer + layout->trailer_size;
     const uint32_t journal = VIRT_FLASH + layout->journal.offset;
+    const uint32_t data = layout->data.size != 0 ? VIRT_FLASH + layout->data.offset : journal;
+    const uint32_t data_end = data + layout->data.size;
     const pqb_area areas[] = {
         /* The clock, the timer, PCI I/O ports, the interrupt controller and the UART. */
         {VIRT_APP_DEVICES, VIRT_DMA_DEVICES, PQB_AREA_APP_DEVICES},
@@ -18,7 +20,10 @@ static inline void virt_memory_map(const pqb_layout *layout, uint32_t app_ram,
         {VIRT_FLASH, primary, PQB_AREA_BOOTLOADER},
         {primary, trailer, PQB_AREA_IMAGE},
         {trailer, primary_end, PQB_AREA_TRAILER},
-        {primary_end, journal, PQB_AREA_SECONDARY},
+        /* The data partitions lie on one side of the secondary slot or the other. */
+        {primary_end, data, PQB_AREA_SECONDARY},
+        {data, data_end, PQB_AREA_DATA},
+        {data_end, journal, PQB_AREA_SECONDARY},
         /* The journal, the fuses, and the configuration of every PCI slot but the watchdog's. */
         {journal, VIRT_WATCHDOG_CONFIG, PQB_AREA_HIDDEN},
         {app_ram, VIRT_HIDDEN, PQB_AREA_APP_RAM},

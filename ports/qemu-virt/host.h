@@ -23,6 +23,7 @@ pqb_map_function virt32_memory_map;
     .fuses_size = VIRT_BANK_SIZE, .ram_size = VIRT_RAM_SIZE, .boot_size = VIRT_BOOT_SIZE,          \
     .shared = VIRT_SHARED - VIRT_RAM, .hidden = VIRT_HIDDEN - VIRT_RAM
 #define VIRT_BOARD                                                                                 \
-    .flash_address = VIRT_FLASH, .header_size = VIRT_HEADER_SIZE, .layout = VIRT_LAYOUT
+    .flash_address = VIRT_FLASH, .header_size = VIRT_HEADER_SIZE, .layout = VIRT_LAYOUT,           \
+    .flash_size = VIRT_BANK_SIZE, .erase_block = VIRT_ERASE_BLOCK
 
 #endif

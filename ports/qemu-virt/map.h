@@ -7,6 +7,7 @@
  * Regions that differ in protection never share a block. */
 #define VIRT_FLASH 0x20000000
 #define VIRT_BANK_SIZE 0x2000000
+#define VIRT_ERASE_BLOCK 0x40000
 #define VIRT_SECTOR_SIZE 0x1000
 #define VIRT_WRITE_UNIT 4
 

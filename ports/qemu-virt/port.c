@@ -8,13 +8,13 @@
 
 extern const uint8_t __boot_ram_end[];
 
-static const pqb_layout layout = VIRT_LAYOUT;
+static const pqb_layout_record record = {PQB_LAYOUT_MARK, VIRT_LAYOUT};
 
 const rig_identity *const rig_own_identity = IDENTITY;
 
 const pqb_port rig_port = {
     .flash.mapped = (const uint8_t *)VIRT_FLASH,
-    .flash.layout = &layout,
+    .flash.layout = &record.layout,
     .secret = IDENTITY->secret,
     .roots = IDENTITY->roots,
     RIG_PORT,

@@ -7,7 +7,9 @@ project(counter LANGUAGES C)
 
 set(BOARD qemu-virt CACHE STRING "The board to build for")
 set(KEYS keys CACHE STRING "The folder that pqboot keygen made")
+set(LAYOUT layout.ini CACHE STRING "The flash layout, or nothing for the board's own")
 set(VERSION 1.0.0 CACHE STRING "The version to sign")
 
-pqboot_add_application(counter SOURCES main.c BOARD ${BOARD} KEYS "${KEYS}" VERSION ${VERSION})
+pqboot_add_application(counter SOURCES main.c BOARD ${BOARD} LAYOUT "${LAYOUT}"
+    KEYS "${KEYS}" VERSION ${VERSION})
 target_compile_options(counter PRIVATE -Os -Wall -Wextra)

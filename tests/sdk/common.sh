@@ -49,7 +49,9 @@ build_the_example() {
 # run_the_example BOARD
 run_the_example() {
     build_the_example -DBOARD="$1" -DVERSION=3.0.0
-    expect 0 pqboot provision --keys keys --board "$1" --image "my project/build/counter.img" "on-$1"
+    expect 0 pqboot provision --keys keys --board "$1" --layout "my project/layout.ini" \
+        --image "my project/build/counter.img" "on-$1"
     expect 0 pqboot run "on-$1"
-    grep -q '^counter 3' out || fail "the example did not run on $1: $(cat out)"
+    expect 0 pqboot run "on-$1"
+    grep -q '^counter 3, start 2' out || fail "the example did not run on $1: $(cat out)"
 }

@@ -36,7 +36,7 @@ test_the_example_links_for_the_other_boards() {
     for library in "$prefix"/share/pqboot/boards/*/libpqboot.a; do
         board=$(basename "$(dirname "$library")")
         if [[ $board != qemu-* ]]; then
-            build_the_example -DBOARD="$board"
+            build_the_example -DBOARD="$board" -DLAYOUT=
             expect 0 pqboot verify --keys keys --board "$board" "my project/build/counter.img"
         fi
     done
@@ -110,6 +110,21 @@ test_completion_offers_commands_and_their_own_options() {
     completes '--help' policy check --h
     completes '' keygen --sec
     completes '' sign ''
+}
+
+test_the_layout_decides_how_large_an_application_links() {
+    cp -r "$prefix/share/pqboot/example" project
+    expect 0 pqboot keygen --root 128s project/keys
+    echo 'const char ballast[1500000] = {1};' >>project/main.c
+    expect 0 cmake -S project -B build -G Ninja -DCMAKE_EXE_LINKER_FLAGS=-Wl,--undefined=ballast
+    expect 1 cmake --build build
+    grep -q "region .FLASH' overflowed" out
+    printf '[slots]\nsize = 2M\n' >project/layout.ini
+    expect 0 cmake --build build
+    [ "$(stat -c %s build/counter.img)" -gt 1500000 ]
+    printf '[slots]\nsize = 2000\n' >project/layout.ini
+    expect 1 cmake --build build
+    grep -q 'layout.ini:2: ' out err
 }
 
 test_the_cmake_function_says_what_is_wrong() {

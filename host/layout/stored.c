@@ -1,0 +1,68 @@
+/* A layout in device.json and identity.json. */
+#include <stdio.h>
+
+#include "host/layout/layout.h"
+#include "host/layout/request.h"
+#include "host/util/error.h"
+
+void layout_store(json_t *object, const board *target) {
+    const pqb_layout *layout = &target->layout;
+    if (target == board_find(target->name)) {
+        return;
+    }
+    json_t *partitions = json_array();
+    for (size_t i = 0; i < PQB_MAX_PARTITIONS && layout->partitions[i].region.size != 0; i++) {
+        const pqb_partition *partition = &layout->partitions[i];
+        json_array_append_new(partitions, json_pack("{ss sI sI}", "name", partition->name, "offset",
+                                                    (json_int_t)partition->region.offset, "size",
+                                                    (json_int_t)partition->region.size));
+    }
+    json_object_set_new(object, "layout",
+                        json_pack("{si sI sI sI so}", "format_version", LAYOUT_FORMAT, "slot_size",
+                                  (json_int_t)layout->primary.size, "spare_size",
+                                  (json_int_t)layout->spare_size, "secondary",
+                                  (json_int_t)layout->secondary.offset, "partitions", partitions));
+}
+
+static bool take_number(const json_t *object, const char *key, layout_number *number) {
+    const json_t *value = json_object_get(object, key);
+    *number = (layout_number){.given = true, .value = (uint32_t)json_integer_value(value)};
+    return json_is_integer(value) && json_integer_value(value) == number->value;
+}
+
+static bool take_partition(const json_t *object, layout_partition *partition) {
+    const char *name = json_string_value(json_object_get(object, "name"));
+    if (name == NULL || !layout_name_valid(name)) {
+        return false;
+    }
+    snprintf(partition->name, sizeof partition->name, "%s", name);
+    return take_number(object, "offset", &partition->offset) &&
+           take_number(object, "size", &partition->size);
+}
+
+static bool take_request(const json_t *stored, layout_request *request) {
+    const json_t *partitions = json_object_get(stored, "partitions");
+    request->partition_count = json_array_size(partitions);
+    bool taken = json_is_array(partitions) && request->partition_count <= PQB_MAX_PARTITIONS &&
+                 take_number(stored, "slot_size", &request->slot_size) &&
+                 take_number(stored, "spare_size", &request->spare_size) &&
+                 take_number(stored, "secondary", &request->secondary);
+    for (size_t i = 0; taken && i < request->partition_count; i++) {
+        taken = take_partition(json_array_get(partitions, i), &request->partitions[i]);
+    }
+    return taken;
+}
+
+const board *layout_restore(const char *path, const json_t *object, const board *base) {
+    const json_t *stored = json_object_get(object, "layout");
+    if (stored == NULL) {
+        return base;
+    }
+    layout_request request = {.path = path, .board = base};
+    if (json_integer_value(json_object_get(stored, "format_version")) != LAYOUT_FORMAT ||
+        !take_request(stored, &request)) {
+        FAIL(STATUS_USAGE, "%s: its 'layout' is not one of format version %d", path, LAYOUT_FORMAT);
+        return NULL;
+    }
+    return layout_plan(&request);
+}
