@@ -105,7 +105,7 @@ test_what_the_pmp_cannot_protect_is_refused() {
     refuses "2: $cannot the secondary slot with its spare shares an erase block with partition 'a'" \
         '[slots]' 'secondary = 0x2C0000' '[partition a]' 'size = 4K'
     refuses "2: $cannot the locked hand-off would need more entries" \
-        '[partition a]' 'address = 8M' 'size = 4K'
+        '[partition a]' 'address = 0x2C0000' 'size = 4K'
     refuses '2: the secondary slot lies between partitions' '[slots]' 'secondary = 3M' \
         '[partition a]' 'size = 4K' '[partition b]' 'address = 0x480000' 'size = 4K'
 }

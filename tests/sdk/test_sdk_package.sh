@@ -9,7 +9,7 @@ fi
 command -v dpkg-shlibdeps >/dev/null || exit 77
 
 cd "$scratch"
-expect 0 cpack --config "$PQBOOT_BUILD/CPackConfig.cmake" -B packed -D CPACK_DEBIAN_COMPRESSION_TYPE=gzip
+expect 0 cpack --config "$PQBOOT_BUILD/CPackConfig.cmake" -B packed
 package=$(echo "$scratch"/packed/pqboot_*.deb)
 dpkg-deb --extract "$package" "an odd root"
 use_prefix "$scratch/an odd root/usr"
