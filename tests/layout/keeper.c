@@ -2,6 +2,7 @@
  * It prints a line for each check that fails, and then how often it has started. */
 #include <stddef.h>
 
+#include "arch/riscv/csr.h"
 #include "client/monitor.h"
 #include "examples/attempt.h"
 #include "examples/console.h"
@@ -85,7 +86,9 @@ static void overreach_pmp(const pqb_layout *layout, uintptr_t flash) {
     CHECK(attempt_catch(attempt_load, flash + layout->journal.offset - 4) == NULL);
     CHECK(attempt_catch(attempt_load, flash + layout->journal.offset) != NULL);
     CHECK(attempt_catch(attempt_store, image_end - 4) != NULL);
-    CHECK(attempt_catch(attempt_jump, flash + layout->data.offset) != NULL);
+    /* Data that could run would soon trap too, but for another cause. */
+    CHECK(attempt_catch(attempt_jump, flash + layout->data.offset) != NULL &&
+          PQB_CSR_READ(mcause) == PQB_MCAUSE_FETCH_FAULT);
     CHECK(!pqb_app_status()->trial ||
           attempt_catch(attempt_store, flash + layout->secondary.offset) != NULL);
 }
