@@ -70,6 +70,15 @@ test_flash_that_is_not_mapped_under_locked() {
     keeps_its_data qemu-sifive-u locked
 }
 
+test_the_small_bootloader() {
+    write_layout 512K
+    sign 1.0.0 "$apps/keeper.elf" keeper.img
+    board=qemu-virt-small
+    make_device locked keeper.img
+    starts 1 '.admission'
+    holds 'secondary slot' 4096 staged
+}
+
 test_the_boards_own_layout_has_no_partitions() {
     sign 1.0.0 "$apps/keeper.elf" keeper.img
     new_device default keeper.img
