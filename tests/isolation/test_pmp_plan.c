@@ -189,8 +189,9 @@ static void invalid_maps_and_handoffs_are_refused(void **state) {
         {32, 48, PQB_AREA_KINDS},
     };
     for (size_t i = 0; i < sizeof second_areas / sizeof second_areas[0]; i++) {
-        const pqb_area areas[] = {{16, 32, PQB_AREA_IMAGE}, second_areas[i]};
-        const pqb_memory_map map = map_of(areas, 2);
+        const pqb_memory_map map = {.areas = {{16, 32, PQB_AREA_IMAGE}, second_areas[i]},
+                                    .count = 2,
+                                    .pmp_entries = PQB_PMP_ENTRIES};
         pqb_pmp pmp;
         assert_int_equal(pqb_pmp_plan(&pmp, &map, PQB_HANDOFF_LOCKED, false), i == 0);
         assert_false(pqb_pmp_plan(&pmp, &map, PQB_HANDOFF_COUNT, false));
