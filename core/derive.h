@@ -22,6 +22,8 @@ typedef enum {
     PQB_USE_RANDOM = 8,
     PQB_USE_RANDOM_INDEX = 9,
     PQB_USE_PENDING = 10,
+    PQB_USE_TABLE_KEY = 11,
+    PQB_USE_TABLE_SEAL = 12,
 } pqb_use;
 
 /* HMAC-SHA-256(secret, "pqboot1" || use || data) */

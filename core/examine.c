@@ -1,6 +1,7 @@
 #include "core/examine.h"
 
 #include "core/cost.h"
+#include "core/shelter.h"
 #include "core/tables.h"
 #include "core/try.h"
 #include "crypto/bytes.h"
@@ -120,8 +121,10 @@ static pqb_err check_mldsa(pass *self, const mldsa_role *role, pqb_mldsa_set set
                                      pqb_mldsa_signature_size(set)));
     if (wanted) {
         pqb_charge_to(boot, PQB_WORK_MLDSA);
-        const pqb_source key = exam->prepared ? pqb_tables_get(boot, role->table)
-                                              : pqb_bundle_slice(exam->bundle, role->key);
+        pqb_source key;
+        PQB_TRY(exam->prepared
+                    ? pqb_tables_get(boot, role->table, &key)
+                    : pqb_shelter_key(boot, exam->bundle, exam->bundle_digest, role->key, &key));
         *verdict = (exam->prepared ? pqb_mldsa_verify : pqb_mldsa_verify_streamed)(
             set, &key, role->context, role->context_size, message, role->message_size, work);
         boot->meter.flash_read += key.size;
@@ -156,7 +159,8 @@ static pqb_err check_ed25519(pass *self) {
 
     pqb_charge_to(boot, PQB_WORK_ED25519);
     if (exam->prepared) {
-        const pqb_source tables = pqb_tables_get(boot, PQB_TABLE_ED25519);
+        pqb_source tables;
+        PQB_TRY(pqb_tables_get(boot, PQB_TABLE_ED25519, &tables));
         exam->ed25519 = pqb_ed25519_verify(&tables, tail.ed25519, digest, PQB_SHA256_SIZE);
     } else {
         exam->ed25519 = pqb_ed25519_verify_streamed(key, tail.ed25519, digest, PQB_SHA256_SIZE,

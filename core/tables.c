@@ -1,5 +1,6 @@
 #include "core/tables.h"
 
+#include "core/shelter.h"
 #include "core/try.h"
 
 static pqb_mldsa_set hybrid_set(const pqb_boot *boot) {
@@ -12,19 +13,32 @@ static uint32_t table_offset(const pqb_boot *boot, pqb_table table) {
                                              pqb_mldsa_prepared_size(PQB_MLDSA_87)};
     uint32_t offset = 0;
     for (uint32_t i = 0; i < table && i < PQB_TABLE_COUNT; i++) {
-        offset += sizes[i];
+        offset += sizes[i] + (pqb_flash_exposed(boot) ? PQB_SHELTER_SEAL_SIZE : 0);
     }
     return offset;
 }
 
-pqb_source pqb_tables_get(const pqb_boot *boot, pqb_table table) {
+pqb_err pqb_tables_get(const pqb_boot *boot, pqb_table table, pqb_source *out) {
     const uint32_t start = table_offset(boot, table);
-    return pqb_storage_source(&boot->storage, boot->layout->tables.offset + start,
+    *out = pqb_storage_source(&boot->storage, boot->layout->tables.offset + start,
                               table_offset(boot, (pqb_table)(table + 1)) - start);
+    return pqb_shelter_unseal(boot, table, out);
 }
 
 static bool write_table(void *writer, const void *data, uint32_t size) {
     return pqb_writer_add(writer, data, size) == PQB_OK;
+}
+
+static bool make_table(pqb_boot *boot, uint32_t table, const pqb_sink *out) {
+    if (table == PQB_TABLE_ED25519) {
+        return pqb_ed25519_prepare(boot->bundle.head.ed25519_key, out, &boot->room->ed25519);
+    }
+    const bool hybrid = table == PQB_TABLE_HYBRID;
+    pqb_source key;
+    return pqb_shelter_key(boot, &boot->bundle, boot->state.bundle.digest,
+                           hybrid ? PQB_BUNDLE_HYBRID_KEY : PQB_BUNDLE_PQC_KEY, &key) == PQB_OK &&
+           pqb_mldsa_prepare(hybrid ? hybrid_set(boot) : PQB_MLDSA_87, &key, out,
+                             &boot->room->mldsa);
 }
 
 static bool build(pqb_boot *boot) {
@@ -32,12 +46,12 @@ static bool build(pqb_boot *boot) {
     pqb_writer_init(&writer, &boot->storage, boot->layout->tables.offset,
                     boot->layout->tables.size);
     const pqb_sink sink = {write_table, &writer};
-    const pqb_source hybrid = pqb_bundle_slice(&boot->bundle, PQB_BUNDLE_HYBRID_KEY);
-    const pqb_source pqc = pqb_bundle_slice(&boot->bundle, PQB_BUNDLE_PQC_KEY);
-    return pqb_ed25519_prepare(boot->bundle.head.ed25519_key, &sink, &boot->room->ed25519) &&
-           pqb_mldsa_prepare(hybrid_set(boot), &hybrid, &sink, &boot->room->mldsa) &&
-           pqb_mldsa_prepare(PQB_MLDSA_87, &pqc, &sink, &boot->room->mldsa) &&
-           pqb_writer_flush(&writer) == PQB_OK;
+    for (uint32_t table = 0; table < PQB_TABLE_COUNT; table++) {
+        if (!pqb_shelter_seal(boot, table, make_table, &sink)) {
+            return false;
+        }
+    }
+    return pqb_writer_flush(&writer) == PQB_OK;
 }
 
 pqb_err pqb_tables_ensure(pqb_boot *boot) {

@@ -24,7 +24,8 @@ static inline bool pqb_tables_ready(const pqb_boot *boot) {
     return boot->state.tables == PQB_TABLES_VERSION;
 }
 
-pqb_source pqb_tables_get(const pqb_boot *boot, pqb_table table);
+/* On an exposed flash, `out` is valid until the shelter is next used. */
+pqb_err pqb_tables_get(const pqb_boot *boot, pqb_table table, pqb_source *out);
 
 /* Builds the tables for boot->bundle unless they are ready. The next commit records them. If they
  * do not fit or cannot be written, the keys stay streamed. */

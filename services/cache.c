@@ -1,5 +1,7 @@
 #include "services/cache.h"
 
+#include "core/shelter.h"
+#include "core/tables.h"
 #include "core/try.h"
 #include "crypto/bytes.h"
 #include "crypto/poly1305.h"
@@ -13,7 +15,7 @@ enum {
 static bool keys_reach(const pqb_layout *layout, pqb_mldsa_set hybrid, uint32_t start) {
     const uint32_t size = PQB_ED25519_PREPARED_SIZE + pqb_mldsa_prepared_size(hybrid) +
                           pqb_mldsa_prepared_size(PQB_MLDSA_87);
-    return size > start && size <= layout->tables.size;
+    return size + PQB_TABLE_COUNT * PQB_SHELTER_SEAL_SIZE > start && size <= layout->tables.size;
 }
 
 pqb_region pqb_cache_region(const pqb_layout *layout) {
@@ -46,11 +48,16 @@ static void seal_end(const pqb_boot *boot, pqb_poly1305_state *poly1305,
     pqb_wipe(tag, sizeof tag);
 }
 
-static pqb_verdict check(pqb_job *job, const pqb_source *stored) {
+/* `cache` takes the bytes that were checked, which on an exposed flash are a copy. */
+static pqb_verdict check(pqb_job *job, pqb_source stored, pqb_source *cache) {
+    if (pqb_shelter_copy(job->boot, &stored) != PQB_OK) {
+        return PQB_INVALID;
+    }
+    *cache = pqb_source_slice(&stored, ERA_SIZE, PQB_MLDSA44_CACHE_SIZE);
     pqb_poly1305_state poly1305;
     uint8_t seal[PQB_DERIVED_SIZE];
     seal_begin(job->boot, &poly1305);
-    const pqb_err result = pqb_job_absorb(job, stored, absorb, &poly1305);
+    const pqb_err result = pqb_job_absorb(job, &stored, absorb, &poly1305);
     seal_end(job->boot, &poly1305, seal);
     return result == PQB_OK ? pqb_equal(seal, job->boot->state.services.cache_seal, sizeof seal)
                             : PQB_INVALID;
@@ -107,14 +114,13 @@ pqb_err pqb_cache_open(pqb_job *job, pqb_source *cache) {
         return PQB_ERR_SERVICE_NO_ROOM;
     }
     const pqb_source stored = pqb_storage_source(&boot->storage, region.offset, STORED_SIZE);
-    *cache = pqb_source_slice(&stored, ERA_SIZE, PQB_MLDSA44_CACHE_SIZE);
     if (!pqb_all(boot->state.services.cache_seal, 0, PQB_DERIVED_SIZE)) {
-        if (check(job, &stored) == PQB_VALID) {
+        if (check(job, stored, cache) == PQB_VALID) {
             return PQB_OK;
         }
         pqb_note_failure(boot, PQB_ERR_SERVICE_CACHE);
         pqb_raise_threat(boot, boot->state.threat + 1U);
     }
     PQB_TRY(build(job, &stored));
-    return check(job, &stored) == PQB_VALID ? PQB_OK : PQB_ERR_SERVICE_CACHE;
+    return check(job, stored, cache) == PQB_VALID ? PQB_OK : PQB_ERR_SERVICE_CACHE;
 }

@@ -37,6 +37,7 @@
     X(BUNDLE_NEEDED, 0x0309, "bundle-needed",                                                      \
       "the device has no bundle, and the image brings none")                                       \
     X(BUNDLE_NO_ROOM, 0x030A, "bundle-no-room", "the monotonic counter cannot hold the epoch")     \
+    X(BUNDLE_TABLES, 0x030B, "bundle-tables", "the prepared keys do not match their seal")         \
     X(JOURNAL_EMPTY, 0x0401, "journal-empty", "the journal holds no valid record")                 \
     X(JOURNAL_REPLAYED, 0x0402, "journal-replayed", "an old journal record was put back")          \
     X(JOURNAL_VERSION, 0x0403, "journal-version", "the journal has an unknown format version")     \

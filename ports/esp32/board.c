@@ -22,6 +22,9 @@ extern struct {
     uint32_t unused_count; /* by the hand-off the counter counts cycles again */
 } esp_hidden;
 
+extern uint8_t esp_shelter[ESP_SHELTER_SIZE];
+_Static_assert(ESP_SHELTER_SIZE >= PQB_SHELTER_SIZE, "the shelter must fit its place");
+
 static _Alignas(4) uint8_t secret[PQB_SECRET_SIZE];
 
 static uint32_t read_instructions(void *context) {
@@ -38,6 +41,7 @@ static const pqb_port port = {
     .roots = esp_this_device.roots,
     .retention = esp_hidden.retention,
     .mailbox = &esp_shared.mailbox,
+    .shelter = esp_shelter,
     .instructions = read_instructions,
 };
 

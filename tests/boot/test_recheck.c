@@ -152,7 +152,8 @@ TEST(damaged_prepared_keys_are_rebuilt) {
     for (pqb_table table = 0; table < PQB_TABLE_COUNT; table++) {
         const pqb_mode mode = (pqb_mode)(PQB_MODE_CLASSICAL + table);
         start_for(mode, &sim_usual, V1);
-        const pqb_source key = pqb_tables_get(&sim.boot, table);
+        pqb_source key;
+        assert_int_equal(pqb_tables_get(&sim.boot, table, &key), PQB_OK);
         memset(flash->bytes + key.base + key.size / 4, 0x11, key.size / 2);
         expect_readmission(mode, V1, reasons[table]);
         assert_true(pqb_tables_ready(&sim.boot));
