@@ -6,9 +6,9 @@ pqb_err pqb_tables_ensure(pqb_boot *boot) {
     return PQB_OK;
 }
 
-pqb_source pqb_tables_get(const pqb_boot *boot, pqb_table table) {
-    (void)table;
-    return pqb_storage_source(&boot->storage, 0, 0);
+pqb_err pqb_tables_get(const pqb_boot *boot, pqb_table table, pqb_source *out) {
+    (void)boot, (void)table, (void)out;
+    return PQB_ERR_BUNDLE_TABLES;
 }
 
 /* The linker sends here the checks with a prepared key, which no boot then reaches. */
