@@ -19,16 +19,16 @@ void devices_make(bool services, void (*then)(void)) {
         }
         nor_clear_counts(&sim.device.flash);
         sim_save(&saved[i].device);
+        /* Each world keeps its flash's memory, since its last boot points into that. */
         saved[i].world = sim;
+        sim.device.flash = (nor_flash){0};
     }
     notary_rewind();
 }
 
 void take_device(span *input) {
     const size_t i = take_byte(input) % COUNT_OF(geometries);
-    const nor_flash flash = sim.device.flash;
     sim = saved[i].world;
-    sim.device.flash = flash;
     sim_restore(&saved[i].device);
     notary_rewind();
 }
