@@ -23,7 +23,9 @@ static bool enroll_all(fleet *into, buffer *applicants, const uint8_t product_cl
     applicant *all = (applicant *)applicants->data;
     const size_t count = applicants->size / sizeof *all;
     /* In the order of the index, so that the lock is held for less time. */
-    qsort(all, count, sizeof *all, by_id);
+    if (count > 1) {
+        qsort(all, count, sizeof *all, by_id);
+    }
     for (size_t i = 0; i < count; i++) {
         bool added = false;
         if (!fleet_enroll(into, &all[i], product_class, &added)) {

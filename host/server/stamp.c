@@ -60,7 +60,7 @@ static bool make_salt(uint8_t *salt, int size) {
 }
 
 bool nonce_make(const stamper *self, int64_t now, uint8_t nonce[PQB_CHECKIN_NONCE_SIZE]) {
-    uint64_t time;
+    uint64_t time = 0;
     if (!make_salt(nonce, NONCE_SALT) ||
         !mac(self, FOR_MASK, nonce, NONCE_SALT, &time, sizeof time)) {
         return false;
@@ -73,7 +73,7 @@ bool nonce_make(const stamper *self, int64_t now, uint8_t nonce[PQB_CHECKIN_NONC
 bool nonce_is_live(const stamper *self, int64_t now, const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE],
                    int64_t *made) {
     uint8_t tag[NONCE_TAG];
-    uint64_t mask;
+    uint64_t mask = 0;
     uint64_t time;
     if (!mac(self, FOR_NONCE, nonce, NONCE_BODY, tag, sizeof tag) ||
         CRYPTO_memcmp(tag, nonce + NONCE_BODY, sizeof tag) != 0 ||
@@ -113,6 +113,6 @@ bool echo_is_live(const stamper *self, int64_t now, const peer *from,
 }
 
 uint32_t peer_hash(const stamper *self, const peer *address) {
-    uint32_t hash;
+    uint32_t hash = 0;
     return mac(self, FOR_PEER, address, sizeof *address, &hash, sizeof hash) ? hash : 0;
 }
