@@ -1,0 +1,233 @@
+/* fleet_benchmark PQBOOT FOLDER [POSTGRESQL-URL], which tests/fleet/benchmark runs.
+ *
+ * Check-ins are sealed ahead, for devices from all over the fleet. Each then comes from a new port,
+ * fetches a nonce, sends five blocks with Echo, and must be accepted and offered a release. */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "host/fleet/enrolment.h"
+#include "host/server/server.h"
+#include "host/util/process.h"
+#include "tests/fleet/client.h"
+#include "tests/fleet/mock_device.h"
+
+enum {
+    SMALL_FLEET = 10000,
+    LARGE_FLEET = 100000,
+    CHECKINS = 10000,
+    CLIENTS = 8,
+    MAX_SERVERS = 2,
+};
+
+static const software factory = {.image = {1}, .bundle = {1}, .rank = 1};
+static const char *pqboot;
+static char *keys;
+static sealed_checkin checkins[CHECKINS];
+
+typedef struct {
+    pid_t process;
+    FILE *output;
+    uint16_t port;
+} running_server;
+
+typedef struct {
+    double cpu_seconds;
+    double peak_megabytes;
+} usage;
+
+static void require(bool condition, const char *what) {
+    if (!condition) {
+        fprintf(stderr, "fleet_benchmark: cannot %s: %s\n", what, error_message());
+        exit(1);
+    }
+}
+
+static void populate(const char *location, const applicant *devices, size_t count) {
+    static const uint8_t image[256 << 10];
+    fleet_release release = {.holds = {.image = {2}, .version = 1}, .percent = 100};
+    AUTO_FLEET self = {0};
+    bool done = fleet_open(&self, location, DB_CREATE) && fleet_begin_change(&self) &&
+                release_insert(&self, &release, (span){image, sizeof image});
+    for (size_t i = 0; done && i < count; i++) {
+        bool added = false;
+        done = fleet_enroll(&self, &devices[i], release.product_class, &added);
+    }
+    require(done && db_end(self.db, true), "enroll the devices");
+}
+
+static void seal_all(server *local, uint32_t fleet_size) {
+    AUTO_XWING_KEY key = mock_server_key(keys);
+    for (uint32_t i = 0; i < CHECKINS; i++) {
+        AUTO_MOCK_DEVICE device = {0};
+        uint8_t nonce[PQB_CHECKIN_NONCE_SIZE];
+        require(key != NULL && mock_device_init(&device, i * 7919 % fleet_size), "make a device");
+        memcpy(device.claims.image, factory.image, DIGEST_SIZE);
+        memcpy(device.claims.bundle, factory.bundle, DIGEST_SIZE);
+        require(nonce_make(&local->stamps, time(NULL), nonce) &&
+                    mock_device_seal(&device, local->suite, key, nonce, &checkins[i]),
+                "seal a check-in");
+    }
+}
+
+/* CPU seconds for what one check-in asks of OpenSSL, with no CoAP and no database. */
+static double bare_cost(server *local) {
+    AUTO_MOCK_DEVICE device = {0};
+    require(mock_device_init(&device, 0), "make a device");
+    const peer address = {{0}};
+    const int64_t now = time(NULL);
+    const clock_t start = clock();
+    for (int i = 0; i < CHECKINS / 5; i++) {
+        uint8_t plain[PQB_CHECKIN_PLAIN_SIZE];
+        uint8_t out[PQB_RESPONSE_SIZE];
+        response_secret secret;
+        span bytes;
+        pqb_cose_sign1 message;
+        int64_t made = 0;
+        bool done = nonce_make(&local->stamps, now, out) &&
+                    nonce_is_live(&local->stamps, now, out, &made) &&
+                    echo_make(&local->stamps, now, &address, out);
+        for (int block = 0; block < 5; block++) {
+            done = done && echo_is_live(&local->stamps, now, &address, out) &&
+                   echo_make(&local->stamps, now, &address, out);
+        }
+        require(
+            done &&
+                request_open(local->suite, local->keys[0], checkins[0].request, plain, &secret) &&
+                request_token(plain, &bytes) && cose_parse(bytes, &message) &&
+                cose_verifies(&message, device.identity.public_key) &&
+                response_seal(local->suite, &secret, &(pqb_response){0}, out),
+            "open a check-in");
+    }
+    return (double)(clock() - start) / CLOCKS_PER_SEC / CHECKINS * 5;
+}
+
+/* The child does not outlive this process. */
+static pid_t fork_child(void) {
+    fflush(stdout);
+    const pid_t child = fork();
+    require(child > 0 || (child == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0), "fork");
+    return child;
+}
+
+static running_server start_server(const char *location) {
+    int ends[2];
+    require(pipe(ends) == 0, "make a pipe");
+    running_server started = {.process = fork_child()};
+    if (started.process == 0) {
+        dup2(ends[1], STDOUT_FILENO);
+        execl(pqboot, pqboot, "serve", "--db", location, "--keys", keys, "--listen", "127.0.0.1:0",
+              NULL);
+        _exit(1);
+    }
+    close(ends[1]);
+    started.output = fdopen(ends[0], "r");
+    char line[128];
+    require(fgets(line, sizeof line, started.output) != NULL, "start a server");
+    started.port = (uint16_t)strtoul(strrchr(line, ':') + 1, NULL, 10);
+    return started;
+}
+
+/* The peak comes from /proc, since that of wait4 includes this process, from before the exec. */
+static void stop_server(const running_server *started, usage *total) {
+    AUTO_TEXT path = text_format("/proc/%d/status", started->process);
+    FILE *status = fopen(path, "r");
+    require(status != NULL, "read a server's status");
+    for (char line[256]; fgets(line, sizeof line, status) != NULL;) {
+        const double peak = strncmp(line, "VmHWM:", 6) == 0 ? strtod(line + 6, NULL) * 1024e-6 : 0;
+        total->peak_megabytes = peak > total->peak_megabytes ? peak : total->peak_megabytes;
+    }
+    fclose(status);
+    struct rusage used;
+    int ending = 1;
+    require(kill(started->process, SIGTERM) == 0 &&
+                wait4(started->process, &ending, 0, &used) > 0 && ending == 0,
+            "stop a server");
+    fclose(started->output);
+    total->cpu_seconds += (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+                          (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6;
+}
+
+static bool send_share(hpke_suite *suite, uint16_t port, size_t first) {
+    AUTO_CLIENT link = {0};
+    bool done = true;
+    for (size_t i = first; done && i < CHECKINS; i += CLIENTS) {
+        pqb_response answer;
+        done = client_open(&link, port) && client_post(&link, checkins[i].request, 6) &&
+               mock_device_open(suite, &checkins[i], link.last.payload, &answer) &&
+               answer.accepted && answer.offer.size != 0;
+    }
+    return done;
+}
+
+static double send_all(hpke_suite *suite, const running_server *servers, size_t count) {
+    pid_t clients[CLIENTS];
+    const double start = process_clock();
+    for (size_t i = 0; i < CLIENTS; i++) {
+        clients[i] = fork_child();
+        if (clients[i] == 0) {
+            _exit(send_share(suite, servers[i % count].port, i) ? 0 : 1);
+        }
+    }
+    for (size_t i = 0; i < CLIENTS; i++) {
+        int ending = 1;
+        require(waitpid(clients[i], &ending, 0) > 0 && ending == 0, "get every check-in accepted");
+    }
+    return process_clock() - start;
+}
+
+static void measure(const char *name, const char *location, uint32_t fleet_size, size_t count) {
+    AUTO_SERVER local = {0};
+    require(server_add_keys(&local, keys, NULL) && server_open(&local, location), "open the fleet");
+    seal_all(&local, fleet_size);
+    fleet_close(&local.fleet);
+    const double bare = bare_cost(&local);
+    running_server servers[MAX_SERVERS];
+    usage total = {0};
+    for (size_t i = 0; i < count; i++) {
+        servers[i] = start_server(location);
+    }
+    const double seconds = send_all(local.suite, servers, count);
+    for (size_t i = 0; i < count; i++) {
+        stop_server(&servers[i], &total);
+    }
+    printf("%-10s  %7u  %7zu  %11.0f  %14.0f  %13.0f  %7.0f\n", name, fleet_size, count,
+           CHECKINS / seconds, CHECKINS / total.cpu_seconds, 1 / bare, total.peak_megabytes);
+}
+
+int main(int argc, char **argv) {
+    require(argc == 3 || argc == 4, "run without PQBOOT and FOLDER");
+    pqboot = argv[1];
+    keys = text_format("%s/keys", argv[2]);
+    AUTO_TEXT small = text_format("%s/small.db", argv[2]);
+    AUTO_TEXT large = text_format("%s/large.db", argv[2]);
+    const char *url = argv[3];
+    buffer devices = {0};
+    for (uint32_t number = 0; number < LARGE_FLEET; number++) {
+        AUTO_MOCK_DEVICE device = {0};
+        require(mock_device_init(&device, number), "make a device");
+        buffer_append(&devices, &(applicant){device.identity, factory}, sizeof(applicant));
+    }
+    populate(small, (const applicant *)devices.data, SMALL_FLEET);
+    populate(large, (const applicant *)devices.data, LARGE_FLEET);
+    if (url != NULL) {
+        populate(url, (const applicant *)devices.data, LARGE_FLEET);
+    }
+    buffer_free(&devices);
+
+    printf("%d check-ins a row, from %d clients. CPU time and memory are pqboot's, not "
+           "PostgreSQL's.\n\n"
+           "Database    Devices  Servers  Each second  Per CPU second  OpenSSL alone  Peak MB\n",
+           CHECKINS, CLIENTS);
+    measure("SQLite", small, SMALL_FLEET, 1);
+    measure("SQLite", large, LARGE_FLEET, 1);
+    for (size_t count = 1; url != NULL && count <= MAX_SERVERS; count++) {
+        measure("PostgreSQL", url, LARGE_FLEET, count);
+    }
+    return 0;
+}

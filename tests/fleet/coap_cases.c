@@ -1,0 +1,232 @@
+/* CoAP against a running server: coap_cases PORT BLOB-DIGEST BLOB-FILE. Device 1 is enrolled. */
+#include <poll.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+#include "host/util/file.h"
+#include "tests/fleet/client.h"
+#include "tests/fleet/mock_device.h"
+
+enum {
+    LAST = PQB_CHECKIN_SIZE / 1024 /* the last block's number, at the largest size */
+};
+
+static uint16_t port;
+static char *blob_path;
+static buffer blob;
+static hpke_suite *suite;
+static client link_to_server;
+static client *const self = &link_to_server;
+
+static int connect_afresh(void **state) {
+    (void)state;
+    return client_open(self, port) ? 0 : -1;
+}
+
+static void seal(sealed_checkin *sealed) {
+    AUTO_MOCK_DEVICE device = {0};
+    AUTO_XWING_KEY key = mock_server_key("keys");
+    assert_true(mock_device_init(&device, 1) && client_get_nonce(self));
+    assert_true(mock_device_seal(&device, suite, key, self->last.payload, sealed));
+}
+
+static void expect_accepted(const sealed_checkin *sealed, const uint8_t *response) {
+    pqb_response opened;
+    assert_true(mock_device_open(suite, sealed, response, &opened));
+    assert_true(opened.accepted);
+}
+
+static void send_blocks(const sealed_checkin *sealed, const char *numbers, int last_code,
+                        const char *tag) {
+    for (; *numbers != '\0'; numbers++) {
+        const uint32_t number = (uint32_t)(*numbers - '0');
+        assert_int_equal(client_send_block(self, sealed->request, number, 6, tag),
+                         number == LAST ? last_code : 231);
+    }
+}
+
+static void blocks_of_every_size_come_in_any_order(void **state) {
+    (void)state;
+    assert_true(client_get_nonce(self));
+    for (uint32_t szx = 0; szx <= 6; szx++) {
+        const size_t size = (size_t)16 << szx;
+        const size_t last = (blob.size - 1) / size;
+        const size_t numbers[] = {last, 0, last / 2, 1024 / size, last - 1, 1};
+        for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
+            const size_t number = numbers[i];
+            const question get = {.path = blob_path, .block2 = BLOCK(number, 0, szx)};
+            assert_int_equal(client_ask(self, &get), 205);
+            assert_int_equal(self->last.block2, BLOCK(number, number != last, szx));
+            assert_int_equal(self->last.size, number != last ? size : blob.size - last * size);
+            assert_memory_equal(self->last.payload, blob.data + number * size, self->last.size);
+        }
+        const question past = {.path = blob_path, .block2 = BLOCK(last + 1, 0, szx)};
+        assert_int_equal(client_ask(self, &past), 402);
+    }
+    assert_int_equal(client_ask(self, &(question){.path = blob_path, .block2 = BLOCK(0, 0, 7)}),
+                     400);
+    assert_int_equal(client_ask(self, &(question){.path = "blob/00"}), 404);
+}
+
+static void a_check_in_arrives_in_blocks_of_every_size(void **state) {
+    (void)state;
+    for (uint32_t szx = 0; szx <= 6; szx++) {
+        sealed_checkin sealed;
+        seal(&sealed);
+        assert_true(client_post(self, sealed.request, szx));
+        expect_accepted(&sealed, self->last.payload);
+    }
+}
+
+static void duplicates_and_reordering_give_one_response(void **state) {
+    (void)state;
+    sealed_checkin sealed;
+    seal(&sealed);
+    send_blocks(&sealed, "24003", 408, NULL);
+    send_blocks(&sealed, "114", 204, NULL);
+    const reply first = self->last;
+    expect_accepted(&sealed, first.payload);
+    send_blocks(&sealed, "04", 204, NULL);
+    assert_memory_equal(self->last.payload, first.payload, PQB_RESPONSE_SIZE);
+
+    for (uint32_t number = 1; number <= 2; number++) {
+        const question rest = {.path = "checkin", .post = true, .block2 = BLOCK(number, 0, 2)};
+        assert_int_equal(client_ask(self, &rest), 204);
+        assert_int_equal(self->last.size, number == 1 ? 64 : PQB_RESPONSE_SIZE - 128);
+        assert_memory_equal(self->last.payload, first.payload + 64 * number, self->last.size);
+    }
+}
+
+static void a_restarted_upload_keeps_nothing_of_the_last(void **state) {
+    (void)state;
+    sealed_checkin abandoned;
+    sealed_checkin sealed;
+    seal(&abandoned);
+    seal(&sealed);
+    send_blocks(&abandoned, "0123", 0, NULL);
+    send_blocks(&sealed, "04", 408, NULL);
+    send_blocks(&sealed, "1234", 204, NULL);
+    expect_accepted(&sealed, self->last.payload);
+}
+
+static void request_tags_keep_uploads_apart(void **state) {
+    (void)state;
+    sealed_checkin one;
+    sealed_checkin two;
+    seal(&one);
+    seal(&two);
+    send_blocks(&one, "012", 0, "one");
+    send_blocks(&two, "01234", 204, "two");
+    expect_accepted(&two, self->last.payload);
+    send_blocks(&one, "34", 204, "one");
+    expect_accepted(&one, self->last.payload);
+}
+
+static void bodies_of_another_size_are_refused(void **state) {
+    (void)state;
+    static const uint8_t zeros[1024];
+    const struct {
+        size_t size;
+        uint32_t block1;
+        int code;
+    } cases[] = {{0, 0, 400},
+                 {1024, 0, 400},
+                 {1000, BLOCK(0, 1, 6), 400},
+                 {240, BLOCK(LAST, 0, 6), 400},
+                 {242, BLOCK(LAST, 0, 6), 413},
+                 {1024, BLOCK(LAST, 1, 6), 413},
+                 {1024, BLOCK(0xFFFFF, 1, 6), 413},
+                 {17, BLOCK(270, 0, 0), 400},
+                 {1024, BLOCK(0, 1, 7), 400}};
+    assert_true(client_get_nonce(self));
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        const question post = {.path = "checkin",
+                               .post = true,
+                               .block1 = cases[i].block1,
+                               .payload = {zeros, cases[i].size}};
+        assert_int_equal(client_ask(self, &post), cases[i].code);
+    }
+}
+
+static void an_echo_serves_only_its_own_address(void **state) {
+    (void)state;
+    static const uint8_t request[PQB_CHECKIN_SIZE];
+    const question get = {.path = blob_path};
+    assert_int_equal(client_send_block(self, request, 0, 6, NULL), 401);
+    assert_int_equal(client_ask(self, &get), 205);
+
+    AUTO_CLIENT other = {0};
+    assert_true(client_open(&other, port));
+    memcpy(other.echo, self->echo, ECHO_SIZE);
+    other.has_echo = true;
+    assert_int_equal(client_ask(&other, &get), 401);
+    assert_int_equal(other.last.size, 0);
+    self->has_echo = false;
+    assert_int_equal(client_ask(self, &get), 401);
+}
+
+/* The size of the answer to one datagram from a new address; 0 if there is none. */
+static size_t answer_size(const void *datagram, size_t size, int milliseconds) {
+    const struct sockaddr_in server = {
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct pollfd waiting = {.fd = socket(AF_INET, SOCK_DGRAM, 0), .events = POLLIN};
+    uint8_t answer[2048];
+    assert_int_equal(
+        sendto(waiting.fd, datagram, size, 0, (const struct sockaddr *)&server, sizeof server),
+        size);
+    const ssize_t got =
+        poll(&waiting, 1, milliseconds) == 1 ? recv(waiting.fd, answer, sizeof answer, 0) : 0;
+    close(waiting.fd);
+    return (size_t)got;
+}
+
+/* RFC 9175, section 2.4: three times the request, here counted with IPv4's and UDP's headers. */
+static void a_stranger_gets_little_more_than_it_sent(void **state) {
+    (void)state;
+    AUTO_TEXT get_blob = text_format("\x40\x01id\xB4"
+                                     "blob\x0D\x33%s",
+                                     blob_path + strlen("blob/"));
+    const char *const requests[] = {
+        get_blob,
+        "\x40\x01id",
+        "\x40\x05id",
+        "\x40\x01id\xB5nonce",
+        "\x40\x02id\xB7"
+        "checkin\xC1\x10",
+        "\x40\x01id\xBB.well-known\x04"
+        "core",
+        "\x40\x01id\xD1\x03\x01", /* Hop-Limit 1 */
+        "\x40\x01id\x90",         /* an unknown critical option */
+    };
+    for (size_t i = 0; i < sizeof requests / sizeof requests[0]; i++) {
+        const size_t sent = strlen(requests[i]);
+        assert_in_range(answer_size(requests[i], sent, 60000) + 28, 4 + 28, 3 * (sent + 28));
+    }
+    /* libcoap would log this one. */
+    assert_in_range(answer_size("\x4F\x01id\xFF", 5, 10), 0, 5);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(blocks_of_every_size_come_in_any_order, connect_afresh),
+        cmocka_unit_test_setup(a_check_in_arrives_in_blocks_of_every_size, connect_afresh),
+        cmocka_unit_test_setup(duplicates_and_reordering_give_one_response, connect_afresh),
+        cmocka_unit_test_setup(a_restarted_upload_keeps_nothing_of_the_last, connect_afresh),
+        cmocka_unit_test_setup(request_tags_keep_uploads_apart, connect_afresh),
+        cmocka_unit_test_setup(bodies_of_another_size_are_refused, connect_afresh),
+        cmocka_unit_test_setup(an_echo_serves_only_its_own_address, connect_afresh),
+        cmocka_unit_test(a_stranger_gets_little_more_than_it_sent),
+    };
+    if (argc != 4 || !file_read(argv[3], CONTAINER_MAX_FILE, &blob)) {
+        return 2;
+    }
+    port = (uint16_t)strtoul(argv[1], NULL, 10);
+    blob_path = text_format("blob/%s", argv[2]);
+    suite = hpke_suite_new();
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,91 @@
+# shellcheck shell=bash
+# What the fleet's tests share. $BACKEND is sqlite or postgres, and each test gets an empty $db.
+# shellcheck source=tests/support/check.sh
+. "$PQBOOT_SOURCE/tests/support/check.sh"
+# shellcheck source=tests/fleet/postgres.sh
+. "$PQBOOT_SOURCE/tests/fleet/postgres.sh"
+unset PQBOOT_PASSPHRASE
+exec </dev/null
+files=$PQBOOT_BUILD/tests/fleet-files
+
+if [ "$BACKEND" = postgres ]; then
+    postgres_is_installed || { echo "PostgreSQL is not installed." && exit 77; }
+    trap 'postgres_stop; rm -rf "$scratch"' EXIT
+    postgres_start "fsync = off"
+fi
+
+# begin [COUNT]: an empty database, the signed files, and devices 1 to COUNT enrolled on v1.img.
+begin() {
+    servers=()
+    trap 'kill "${servers[@]}" 2>/dev/null || true; wait' EXIT
+    ln -s "$files"/* .
+    db=$PWD/fleet.db
+    [ "$BACKEND" = sqlite ] || db=$(postgres_create "$(basename "$PWD" | cut -c 1-60)")
+    if [ $# -ne 0 ]; then
+        mock make devices 1 "$1" epoch1 v1.img
+        expect 0 on_db enroll devices
+    fi
+}
+
+mock() {
+    "$PQBOOT_BUILD/tests/mock_devices" "$@"
+}
+
+on_db() {
+    pqboot "$1" --db "$db" "${@:2}"
+}
+
+release() {
+    expect 0 on_db release --keys public "$@"
+}
+
+sql() {
+    if [ "$BACKEND" = sqlite ]; then
+        sqlite3 -cmd '.timeout 9000' "$db" "$1"
+    else
+        "$postgres_bin/psql" -qXAt "$db" -c "$1"
+    fi
+}
+
+serve() {
+    serve_with --keys server-keys
+}
+
+# serve_with OPTION...: starts a server, and sets $server to its process, $port, and $log.
+serve_with() {
+    log=server${#servers[@]}.log
+    : >"$log"
+    "$PQBOOT" serve --db "$db" --listen 127.0.0.1:0 "$@" >"$log" 2>&1 &
+    server=$!
+    servers+=("$server")
+    until grep -q '^Listening on coap://127.0.0.1:[1-9][0-9]*$' "$log"; do
+        kill -0 "$server" || fail "the server did not start: $(cat "$log")"
+        sleep 0.02
+    done
+    port=$(sed -n 's/^Listening.*://p' "$log")
+}
+
+# stop SUMMARY [SIGNAL]: the latest server ends with status 0, and counts those check-ins.
+stop() {
+    kill -s "${2:-TERM}" "$server"
+    wait "$server" || fail "the server ended with $?: $(cat "$log")"
+    grep -qxF "Stopped. Check-ins: $1." "$log" || fail "not $1: $(cat "$log")"
+}
+
+# check_in FILTER DEVICE IMAGE [OPTION...]: the jq filter is true of the response. The device's
+# bundle is $bundle, or else epoch1.
+check_in() {
+    expect 0 mock checkin "$port" "$2" "$2" "${bundle:-epoch1}" "${@:3}"
+    expect_json "$1"
+}
+
+# expect_device DEVICE FILTER, expect_release NUMBER FILTER: it is true of what `fleet` shows.
+expect_device() {
+    on_db fleet --json | grep -F "$(jq .id "devices/$1/identity.json")" >out
+    expect_json "$2"
+}
+
+expect_release() {
+    on_db fleet --json --releases | grep "^{\"release\":$1," >out
+    expect_json "$2"
+}

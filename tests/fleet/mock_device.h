@@ -1,0 +1,36 @@
+/* A device made of OpenSSL, which says whatever a test puts in its claims. */
+#ifndef PQB_TESTS_FLEET_MOCK_DEVICE_H
+#define PQB_TESTS_FLEET_MOCK_DEVICE_H
+
+#include "host/attest/evidence.h"
+#include "host/keys/key.h"
+#include "host/server/envelope.h"
+
+/* Start with {0}. */
+typedef struct {
+    EVP_PKEY *key;
+    device_identity identity;
+    pqb_claims claims; /* its nonce and PMP registers are filled in when it seals */
+} mock_device;
+
+/* The same number always gives the same device. */
+bool mock_device_init(mock_device *self, uint32_t number);
+void mock_device_free(mock_device *self);
+#define AUTO_MOCK_DEVICE __attribute__((cleanup(mock_device_free))) mock_device
+
+/* The server's public key in a folder of keys. Fails with NULL. */
+xwing_key *mock_server_key(const char *folder);
+
+typedef struct {
+    uint8_t request[PQB_CHECKIN_SIZE];
+    response_secret secret;
+} sealed_checkin;
+
+bool mock_device_seal(mock_device *self, hpke_suite *suite, xwing_key *server_key,
+                      const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], sealed_checkin *sealed);
+
+/* Records no failure. */
+bool mock_device_open(hpke_suite *suite, const sealed_checkin *sealed,
+                      const uint8_t response[PQB_RESPONSE_SIZE], pqb_response *opened);
+
+#endif

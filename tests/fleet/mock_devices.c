@@ -1,0 +1,212 @@
+/* Mock devices for test scripts, named by number:
+ *
+ *   mock_devices make FOLDER FIRST LAST BUNDLE IMAGE...    FOLDER/N, as provision and --stage leave
+ * it mock_devices checkin PORT FIRST LAST BUNDLE IMAGE      one JSON object for each response
+ *
+ * It takes the server's key and the root key from the folder ./keys. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "crypto/bytes.h"
+#include "host/attest/json_file.h"
+#include "host/attest/known.h"
+#include "host/cli/cli.h"
+#include "host/fleet/blob.h"
+#include "host/fleet/release_file.h"
+#include "host/keys/key_folder.h"
+#include "host/signing/verify.h"
+#include "host/util/file.h"
+#include "host/util/names.h"
+#include "host/util/output.h"
+#include "tests/fleet/client.h"
+#include "tests/fleet/mock_device.h"
+
+enum {
+    ACTION,
+    PLACE,
+    FIRST,
+    LAST,
+    BUNDLE,
+    IMAGE
+};
+
+static uint32_t number_in(const char *text) {
+    return text != NULL ? (uint32_t)strtoul(text, NULL, 0) : 0;
+}
+
+static bool read_bundle(const cli_args *args, buffer *file, span *bytes, pqb_bundle *bundle) {
+    const char *path = args->operands[BUNDLE];
+    return file_read(path, CONTAINER_MAX_FILE, file) &&
+           bundle_unwrap(path, span_of(file), bytes) == PQB_OK &&
+           bundle_open(path, *bytes, bundle) == PQB_OK;
+}
+
+static bool copy_record(const char *from, const char *to) {
+    AUTO_TEXT source = text_format("%s/" KNOWN_FILE, from);
+    AUTO_TEXT target = text_format("%s/" KNOWN_FILE, to);
+    AUTO_JSON record = json_file_read(source, 1);
+    return record != NULL && json_file_write(target, record);
+}
+
+static bool make(const cli_args *args, mock_device *device, uint32_t number) {
+    AUTO_TEXT folder = text_format("%s/%u", args->operands[PLACE], number);
+    AUTO_TEXT first = text_format("%s/%s", args->operands[PLACE], args->operands[FIRST]);
+    AUTO_BUFFER file = {0};
+    span bytes;
+    pqb_bundle bundle;
+    if (!read_bundle(args, &file, &bytes, &bundle) || !folder_make(folder)) {
+        return false;
+    }
+    memcpy(device->identity.product_class, bundle.head.product_class, PQB_CLASS_SIZE);
+    if (strcmp(folder, first) != 0) {
+        return identity_write(folder, &device->identity) && copy_record(first, folder);
+    }
+    AUTO_KEY_SET keys = {0};
+    pqb_root_key roots[PQB_ROOT_COUNT];
+    bool made = identity_write(folder, &device->identity) &&
+                key_folder_load("keys", KEYS_ROOTS, &keys) && key_set_roots(&keys, roots);
+    for (size_t i = IMAGE; made && i < args->operand_count; i++) {
+        AUTO_BUFFER image = {0};
+        made = file_read(args->operands[i], CONTAINER_MAX_FILE, &image) &&
+               known_record(folder, roots, bytes, span_of(&image));
+    }
+    return made;
+}
+
+static bool claim_software(const cli_args *args, pqb_claims *claims) {
+    const char *path = args->operands[IMAGE];
+    const char *reverted = cli_value(args, "reverted");
+    AUTO_BUFFER bundle_file = {0};
+    AUTO_BUFFER file = {0};
+    AUTO_BUFFER other = {0};
+    span bytes;
+    pqb_bundle bundle;
+    pqb_image image;
+    if (!read_bundle(args, &bundle_file, &bytes, &bundle) ||
+        !file_read(path, CONTAINER_MAX_FILE, &file) ||
+        image_peek(path, span_of(&file), &image) != PQB_OK) {
+        return false;
+    }
+    claims->version = image.version;
+    claims->image_counter = claims->counter = image.counter;
+    claims->epoch = bundle.head.epoch;
+    return bundle_digest(&bundle, claims->bundle) &&
+           hash_bytes("SHA256", file.data, image.tail_offset, claims->image) &&
+           (reverted == NULL || (file_read(reverted, CONTAINER_MAX_FILE, &other) &&
+                                 release_identify(reverted, span_of(&other), claims->reverted)));
+}
+
+static bool seal(const cli_args *args, mock_device *device, hpke_suite *suite, client *link,
+                 sealed_checkin *sealed) {
+    pqb_claims *claims = &device->claims;
+    claims->trial = cli_flag(args, "trial");
+    claims->last_failure = number_in(cli_value(args, "failure"));
+    claims->threat = claims->stored_threat = number_in(cli_value(args, "threat"));
+    claims->handoff = cli_flag(args, "monitor") ? PQB_HANDOFF_MONITOR : PQB_HANDOFF_LOCKED;
+    AUTO_MOCK_DEVICE victim = {0};
+    if (cli_flag(args, "as") && mock_device_init(&victim, number_in(cli_value(args, "as")))) {
+        memcpy(claims->id, victim.claims.id, sizeof claims->id);
+    }
+    AUTO_XWING_KEY key = mock_server_key(cli_flag(args, "keys") ? cli_value(args, "keys") : "keys");
+    if (key == NULL || !claim_software(args, claims) || !client_get_nonce(link)) {
+        return false;
+    }
+    link->last.payload[0] ^= cli_flag(args, "own-nonce");
+    return mock_device_seal(device, suite, key, link->last.payload, sealed);
+}
+
+/* Decrypts a fetched blob by the words of services/protocol.h, and saves the release in its place.
+ */
+static bool decrypt(const char *path, hpke_suite *suite, const pqb_offer *offer) {
+    AUTO_BUFFER blob = {0};
+    AUTO_BUFFER plain = {0};
+    const size_t start = (((offer->size + 1023) / 1024 * 16) + 1023) / 1024 * 1024;
+    bool opened = file_read(path, CONTAINER_MAX_FILE, &blob) && blob.size == start + offer->size;
+    for (uint32_t at = 0; opened && at < offer->size; at += 1024) {
+        const size_t size = offer->size - at < 1024 ? offer->size - at : 1024;
+        const uint32_t nonce[] = {at / 1024, offer->size, 1};
+        uint8_t chunk[1024 + 16];
+        aead_key key;
+        memcpy(key.key, offer->key, sizeof key.key);
+        memcpy(key.nonce, nonce, sizeof nonce);
+        memcpy(chunk, blob.data + start + at, size);
+        memcpy(chunk + size, blob.data + at / 1024 * 16, 16);
+        opened = aead_open(suite, &key, HPKE_EMPTY, (hpke_bytes){chunk, size + 16},
+                           buffer_extend(&plain, 0, size));
+    }
+    return opened ? file_write(path, plain.data, plain.size, 0666)
+                  : FAIL(STATUS_REFUSED, "%s: it does not decrypt", path);
+}
+
+static bool check_in(const cli_args *args, mock_device *device, uint32_t number) {
+    AUTO_HPKE_SUITE suite = hpke_suite_new();
+    AUTO_CLIENT link = {0};
+    AUTO_BUFFER saved = {0};
+    sealed_checkin sealed;
+    const char *replay = cli_value(args, "replay");
+    if (!client_open(&link, (uint16_t)number_in(args->operands[PLACE])) ||
+        !(replay != NULL ? file_read(replay, sizeof sealed, &saved) && saved.size == sizeof sealed
+                         : seal(args, device, suite, &link, &sealed))) {
+        return false;
+    }
+    if (replay != NULL) {
+        memcpy(&sealed, saved.data, sizeof sealed);
+    }
+    if (cli_flag(args, "save")) {
+        return file_write(cli_value(args, "save"), &sealed, sizeof sealed, 0666);
+    }
+    if (!client_post(&link, sealed.request, 6)) {
+        return false;
+    }
+    pqb_response answer = {0};
+    const bool opened = mock_device_open(suite, &sealed, link.last.payload, &answer);
+    const bool offers = !pqb_all(&answer.offer, 0, sizeof answer.offer);
+    output_json(json_pack("{si sb sb ss? ss? si so}", "device", number, "opened", opened,
+                          "accepted", answer.accepted, "threat",
+                          opened ? threat_name(answer.threat) : NULL, "offer",
+                          offers ? version_name(answer.offer.version).text : NULL, "size",
+                          answer.offer.size, "blob", json_hex(answer.offer.blob, 32)));
+    return !cli_flag(args, "decrypt") || decrypt(cli_value(args, "decrypt"), suite, &answer.offer);
+}
+
+static bool run(const cli_args *args) {
+    const bool makes = strcmp(args->operands[ACTION], "make") == 0;
+    bool done = true;
+    for (uint32_t number = number_in(args->operands[FIRST]);
+         done && number <= number_in(args->operands[LAST]); number++) {
+        AUTO_MOCK_DEVICE device = {0};
+        done =
+            mock_device_init(&device, number) && (makes ? make : check_in)(args, &device, number);
+    }
+    return done;
+}
+
+static const cli_option options[] = {
+    {.name = "trial", .help = "claim to be on trial"},
+    {.name = "monitor", .help = "claim the other hand-off"},
+    {.name = "threat", .values = "N", .help = "claim this stored level"},
+    {.name = "failure", .values = "N", .help = "claim this last failure"},
+    {.name = "reverted", .values = "FILE", .help = "claim to have reverted this"},
+    {.name = "as", .values = "N", .help = "claim another device's id"},
+    {.name = "keys", .values = "DIR", .help = "seal to this server key"},
+    {.name = "own-nonce", .help = "alter the server's nonce"},
+    {.name = "save", .values = "FILE", .help = "keep the check-in, and do not send it"},
+    {.name = "replay", .values = "FILE", .help = "send a kept check-in"},
+    {.name = "decrypt", .values = "FILE", .help = "decrypt this blob with the offer's key"},
+    {0},
+};
+
+int main(int argc, char **argv) {
+    static const cli_command command = {.name = "mock_devices",
+                                        .operands = "ACTION PLACE FIRST LAST BUNDLE IMAGE...",
+                                        .summary = "Act as devices",
+                                        .options = options,
+                                        .run = run};
+    output_use_json();
+    if (cli_run(&command, argc - 1, argv + 1)) {
+        return 0;
+    }
+    fprintf(stderr, "mock_devices: %s\n", error_message());
+    return STATUS_USAGE;
+}

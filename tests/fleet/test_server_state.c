@@ -1,0 +1,192 @@
+/* What the server remembers, and for how long. The tests choose the time. */
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <string.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+#include "crypto/bytes.h"
+#include "host/fleet/enrolment.h"
+#include "host/fleet/rollout.h"
+#include "host/keys/key_set.h"
+#include "host/server/listener.h"
+#include "host/util/file.h"
+#include "tests/fleet/mock_device.h"
+
+enum {
+    NOW = 1800000000, /* the start of an Echo period */
+    SAMPLES = 256,
+};
+
+/* From AddressSanitizer, whose header gcc does not install. */
+size_t __sanitizer_get_current_allocated_bytes(void);
+
+static char *folder;
+static server served;
+static xwing_key *public_key;
+static mock_device device;
+
+static int start(void **state) {
+    (void)state;
+    AUTO_KEY_SET keys = {0};
+    folder = folder_temporary();
+    AUTO_TEXT path = text_format("%s/fleet.db", folder);
+    assert_true(key_set_generate(&keys, KEYS_SERVER, PQB_SLHDSA_128S, PQB_MLDSA_44));
+    served.keys[served.key_count++] =
+        xwing_private_key(keys.key[KEY_SERVER_MLKEM], keys.key[KEY_SERVER_X25519]);
+    public_key = xwing_public_key(xwing_public_bytes(served.keys[0]));
+    assert_true(server_open(&served, path) && mock_device_init(&device, 1));
+    bool added = false;
+    assert_true(fleet_enroll(&served.fleet, &(applicant){.identity = device.identity},
+                             device.identity.product_class, &added));
+    return 0;
+}
+
+static int finish(void **state) {
+    (void)state;
+    server_close(&served);
+    folder_discard(&folder);
+    return 0;
+}
+
+static checkin_outcome check_in(const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], int64_t now) {
+    sealed_checkin sealed;
+    uint8_t response[PQB_RESPONSE_SIZE];
+    assert_true(mock_device_seal(&device, served.suite, public_key, nonce, &sealed));
+    return server_check_in(&served, sealed.request, now, response);
+}
+
+static int64_t count_spent(void) {
+    int64_t count = -1;
+    assert_true(
+        DB_RUN(served.fleet.db, "SELECT count(*) FROM spent_nonces", DB_OUT(DB_TO_NUMBER(count))));
+    return count;
+}
+
+static void a_nonce_is_remembered_for_longer_than_it_lives(void **state) {
+    (void)state;
+    uint8_t nonce[PQB_CHECKIN_NONCE_SIZE];
+    assert_true(nonce_make(&served.stamps, NOW, nonce));
+    assert_int_equal(count_spent(), 0);
+    assert_int_equal(check_in(nonce, NOW + 601), OUTCOME_EXPIRED);
+    assert_int_equal(check_in(nonce, NOW - 61), OUTCOME_EXPIRED);
+    assert_int_equal(check_in(nonce, NOW + 600), OUTCOME_ACCEPTED);
+    server_tidy(&served, NOW + 600 + CLOCK_TOLERANCE);
+    assert_int_equal(check_in(nonce, NOW + 600), OUTCOME_REPLAYED);
+    server_tidy(&served, NOW + 1201);
+    assert_int_equal(count_spent(), 0);
+}
+
+static void an_echo_expires(void **state) {
+    (void)state;
+    const peer address = {{1}};
+    uint8_t echo[ECHO_SIZE];
+    assert_true(echo_make(&served.stamps, NOW + 59, &address, echo));
+    assert_true(echo_is_live(&served.stamps, NOW + 119, &address, echo));
+    assert_false(echo_is_live(&served.stamps, NOW + 120, &address, echo));
+}
+
+/* A counter, a clock or an address in either would leave some bit nearly constant. */
+static void every_bit_of_a_stamp_varies_and_counts(void **state) {
+    (void)state;
+    const peer address = {{1}};
+    uint8_t both[PQB_CHECKIN_NONCE_SIZE + ECHO_SIZE];
+    uint8_t *echo = both + PQB_CHECKIN_NONCE_SIZE;
+    unsigned ones[8 * sizeof both] = {0};
+    for (int i = 0; i < SAMPLES; i++) {
+        assert_true(nonce_make(&served.stamps, NOW, both));
+        assert_true(echo_make(&served.stamps, NOW, &address, echo));
+        for (size_t bit = 0; bit < 8 * sizeof both; bit++) {
+            ones[bit] += both[bit / 8] >> bit % 8 & 1;
+        }
+    }
+    for (size_t bit = 0; bit < 8 * sizeof both; bit++) {
+        int64_t made = 0;
+        assert_in_range(ones[bit], SAMPLES / 4, 3 * SAMPLES / 4); /* eight standard deviations */
+        both[bit / 8] ^= (uint8_t)(1 << bit % 8);
+        assert_false(nonce_is_live(&served.stamps, NOW, both, &made) &&
+                     echo_is_live(&served.stamps, NOW, &address, echo));
+        both[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    }
+}
+
+static void a_token_must_fit_and_be_padded_with_zeros(void **state) {
+    (void)state;
+    uint8_t plain[PQB_CHECKIN_PLAIN_SIZE] = {0};
+    span token;
+    pqb_store_le16(plain, sizeof plain - 2);
+    assert_true(request_token(plain, &token));
+    pqb_store_le16(plain, sizeof plain - 1);
+    assert_false(request_token(plain, &token));
+    pqb_store_le16(plain, 100);
+    plain[sizeof plain - 1] = 1;
+    assert_false(request_token(plain, &token));
+}
+
+static void a_full_table_gives_up_answered_uploads_first(void **state) {
+    (void)state;
+    static upload_table table;
+    upload_key keys[UPLOAD_WAYS + 2] = {0};
+    for (int i = 0; i < UPLOAD_WAYS + 2; i++) {
+        keys[i].from.bytes[0] = (uint8_t)i;
+        upload_claim(&table, 7, &keys[i], NOW + i)->answered = i == 3;
+    }
+    for (size_t i = 0; i < UPLOAD_WAYS + 2; i++) {
+        assert_int_equal(upload_find(&table, 7, &keys[i], NOW + 20) == NULL, i == 0 || i == 3);
+    }
+    assert_null(upload_find(&table, 7, &keys[1], NOW + 1 + UPLOAD_LIFETIME));
+}
+
+static void send_from_new_addresses(listener *door, int count) {
+    const struct sockaddr_in to = {
+        .sin_family = AF_INET, .sin_port = htons(door->port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    for (int i = 0; i < count; i++) {
+        const int from = socket(AF_INET, SOCK_DGRAM, 0);
+        const struct sockaddr *address = (const struct sockaddr *)&to;
+        uint8_t answer[64];
+        assert_int_equal(sendto(from, "\x40\x01id\xB5nonce", 10, 0, address, sizeof to), 10);
+        assert_true(coap_io_process(door->context, 60000) >= 0);
+        assert_true(recv(from, answer, sizeof answer, 0) > PQB_CHECKIN_NONCE_SIZE);
+        close(from);
+    }
+}
+
+static void new_peers_take_no_more_memory(void **state) {
+    (void)state;
+    AUTO_LISTENER door = {0};
+    assert_true(listener_open(&door, "127.0.0.1:0", &served));
+    send_from_new_addresses(&door, 100);
+    const size_t before = __sanitizer_get_current_allocated_bytes();
+    send_from_new_addresses(&door, 2000);
+    assert_in_range(__sanitizer_get_current_allocated_bytes(), 0, before + 16384);
+    assert_int_equal(count_spent(), 0);
+}
+
+static void a_percentage_takes_about_that_share(void **state) {
+    (void)state;
+    const fleet_release release = {.holds.image = {0x9C, 0x31, 0x7E, 0x05}, .percent = 30};
+    unsigned chosen = 0;
+    for (uint32_t number = 0; number < 4000; number++) {
+        uint8_t digest[32];
+        fleet_device member = {0};
+        assert_true(hash_bytes("SHA256", &number, sizeof number, digest));
+        memcpy(member.id, digest, sizeof member.id);
+        chosen += rollout_includes(&release, &member);
+    }
+    assert_in_range(chosen, 1100, 1300);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_nonce_is_remembered_for_longer_than_it_lives),
+        cmocka_unit_test(an_echo_expires),
+        cmocka_unit_test(every_bit_of_a_stamp_varies_and_counts),
+        cmocka_unit_test(a_token_must_fit_and_be_padded_with_zeros),
+        cmocka_unit_test(a_full_table_gives_up_answered_uploads_first),
+        cmocka_unit_test(new_peers_take_no_more_memory),
+        cmocka_unit_test(a_percentage_takes_about_that_share),
+    };
+    return cmocka_run_group_tests(tests, start, finish);
+}
