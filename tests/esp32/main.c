@@ -84,9 +84,11 @@ int main(int argc, char **argv) {
     AUTO_TEXT key_path = text_format("%s/" ESP_KEY_FILE, argv[2]);
     AUTO_BUFFER image = {0};
     AUTO_BUFFER key = {0};
-    require(file_read(flash_path, FLASH_SIZE, &image) && image.size == FLASH_SIZE &&
-                file_read(key_path, sizeof model.key, &key) && key.size == sizeof model.key,
-            "%s is not a provisioned folder", argv[2]);
+    if (!file_read(flash_path, FLASH_SIZE, &image) || image.size != FLASH_SIZE ||
+        !file_read(key_path, sizeof model.key, &key) || key.size != sizeof model.key) {
+        fprintf(stderr, "model: %s is not a provisioned folder\n", argv[2]);
+        return 2;
+    }
     model.flash = memcpy(flash, image.data, sizeof flash);
     model.sram = memset(sram, 0xA5, sizeof sram);
     model.kept_ram = memset(kept_ram, 0x5A, sizeof kept_ram);

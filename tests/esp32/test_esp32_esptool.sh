@@ -42,8 +42,8 @@ test_an_idf_application_starts_as_an_update() {
     # Signing it again does not move it again, and the other chip refuses it.
     sign 3.0.0 v2 v3 2>/dev/null
     cmp -i $((0x10000)):0 -n "$(wc -c <guest)" v3 guest
-    local chip=esp32c$((9 - ${chip: -1}))
-    expect_error 2 "another chip" sign 2.0.0 guest v2
+    expect_error 2 "another chip" pqboot sign --keys "$keys" --version 2.0.0 guest v2 \
+        --board "esp32c$((9 - ${chip: -1}))"
 }
 
 run_tests_on_each_chip
