@@ -12,7 +12,6 @@ enum {
     /* For each 16 bytes. */
     POLY1305_RATE = 123,
     SHA256_RATE = 881,
-    SHA512_RATE = 1413,
     /* Flash bytes that every boot reads: the journal's headers, one record, the bundle's head. */
     BASE_BYTES = 1536,
     /* A comb reads one entry of its table for each addition. */
@@ -56,7 +55,7 @@ pqb_cost pqb_cost_predict(const pqb_workload *workload, pqb_mode mode) {
     if (mode == PQB_MODE_SEALED) {
         cost.instructions += SEAL + prefix / 16 * POLY1305_RATE;
     } else if (mode == PQB_MODE_PQC) {
-        cost.instructions += prefix / 16 * SHA512_RATE;
+        cost.instructions += prefix / 16 * pqb_sha512_cost;
         cost.instructions += (prefix + signatures - pqc_tlv) % 4 != 0 ? pqc_tlv * BYTEWISE_COPY : 0;
         cost.flash_bytes += pqc_tlv;
         add_mldsa(&cost, PQB_MLDSA_87, workload->prepared);

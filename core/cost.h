@@ -22,6 +22,7 @@ typedef struct {
 
 extern const pqb_check_costs pqb_prepared_costs;
 extern const pqb_check_costs pqb_streamed_costs;
+extern const uint32_t pqb_sha512_cost; /* of 16 bytes */
 
 typedef struct {
     uint32_t instructions;

@@ -37,7 +37,7 @@ test_with_streamed_keys() {
 }
 
 test_in_the_small_build() {
-    predicts qemu-virt-small 44 4096
+    predicts qemu-virt-small 44 262144
     predicts qemu-virt-small 65 4096
 }
 
