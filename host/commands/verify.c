@@ -4,6 +4,7 @@
 #include "host/cli/commands.h"
 #include "host/firmware/firmware.h"
 #include "host/keys/key_folder.h"
+#include "host/layout/layout.h"
 #include "host/signing/describe.h"
 #include "host/signing/product_class.h"
 #include "host/signing/slot.h"
@@ -59,7 +60,9 @@ static pqb_err check_image(verification *job) {
 /* Loads only the keys that this file needs, so that a folder may hold no others. */
 static bool load(const cli_args *args, verification *job) {
     const char *board_name = cli_value(args, "board");
-    if ((board_name != NULL && (job->board = board_find(board_name)) == NULL) ||
+    const char *layout = cli_value(args, "layout");
+    if (((board_name != NULL || layout != NULL) &&
+         (job->board = layout_board(board_name, layout)) == NULL) ||
         !firmware_read_signed(job->path, &job->file) ||
         (job->bundle_path != NULL && !firmware_read_signed(job->bundle_path, &job->bundle_file))) {
         return false;
@@ -123,6 +126,7 @@ static const cli_option options[] = {
     {.name = "keys", .values = "KEYS", .help = "the folder of public keys", .use = CLI_REQUIRED},
     {.name = "bundle", .values = "FILE", .help = "go by this bundle's keys, class and counter"},
     {.name = "board", .values = "B", .help = "also check that the image fits this board's slot"},
+    LAYOUT_OPTION,
     {0},
 };
 

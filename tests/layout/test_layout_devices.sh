@@ -90,6 +90,8 @@ test_images_are_measured_against_the_layouts_slot() {
     expect_error 2 'too large for the slot' pqboot sign --keys "$keys" --version 2.0.0 large.bin large.img
     write_layout 2M
     sign 2.0.0 large.bin large.img --layout flash.ini
+    expect 0 pqboot verify --keys "$keys" --layout flash.ini large.img
+    expect 1 pqboot verify --keys "$keys" --board qemu-virt large.img
     sign 2.0.0 "$examples/hello.bin" padded.img --layout flash.ini --pad
     [ "$(stat -c %s padded.img)" -eq $((2 << 20)) ]
     make_device locked large.img
