@@ -33,6 +33,7 @@ stage() {
 }
 
 # power_on [OPTION...]: runs `dev` on the model, with its console in `out`.
+# shellcheck disable=SC2120 # only some scripts give options
 power_on() {
     expect 0 "$PQBOOT_BUILD/tests/esp32_model" "$chip" dev "$@"
 }
