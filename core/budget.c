@@ -49,7 +49,7 @@ void pqb_show_state(const pqb_boot *boot, pqb_status *status) {
 static pqb_workload workload_of(const pqb_boot *boot) {
     return (pqb_workload){boot->state.image.prefix_size,
                           (pqb_mldsa_set)boot->bundle.head.hybrid_set, pqb_tables_ready(boot),
-                          boot->status.warm != 0};
+                          boot->status.warm != 0, boot->port->costs};
 }
 
 static pqb_wake wake_of(const pqb_boot *boot) {

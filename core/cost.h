@@ -1,4 +1,4 @@
-/* The bootloader's prediction of what a boot costs on RV32IMAC, from reset to hand-off. */
+/* The bootloader's prediction of what a boot costs, from reset to hand-off. */
 #ifndef PQB_CORE_COST_H
 #define PQB_CORE_COST_H
 
@@ -8,8 +8,9 @@
 typedef struct {
     uint32_t prefix_size; /* of the image: header, payload and optional TLVs */
     pqb_mldsa_set hybrid_set;
-    bool prepared; /* whether the keys are */
-    bool warm;     /* whether there is retention RAM to authenticate */
+    bool prepared;                      /* whether the keys are */
+    bool warm;                          /* whether there is retention RAM to authenticate */
+    const struct pqb_cost_model *model; /* NULL for RV32IMAC with mapped flash */
 } pqb_workload;
 
 /* The instructions that verifying a signature adds to a boot. */
@@ -23,6 +24,25 @@ typedef struct {
 extern const pqb_check_costs pqb_prepared_costs;
 extern const pqb_check_costs pqb_streamed_costs;
 extern const uint32_t pqb_sha512_cost; /* of 16 bytes */
+
+/* What a re-check costs on a board, in instructions. */
+typedef struct pqb_cost_model {
+    uint32_t base; /* start-up, journal, retention RAM, policy and hand-off */
+    uint32_t warm;
+    uint32_t seal;
+    uint32_t read_rate;     /* for each byte that the flash driver reads */
+    uint32_t bytewise_copy; /* for each byte of a signature that is not aligned to 4 */
+    /* For each 16 bytes. */
+    uint32_t poly1305_rate;
+    uint32_t sha256_rate;
+    const uint32_t *sha512_rate;      /* it depends on which kernel is linked */
+    const pqb_check_costs *checks[2]; /* streamed, then prepared */
+} pqb_cost_model;
+
+/* The fields that the kernels for RV32IMAC decide. */
+#define PQB_RV32_KERNEL_COSTS                                                                      \
+    .warm = 15800, .seal = 35000, .poly1305_rate = 123, .sha256_rate = 881,                        \
+    .sha512_rate = &pqb_sha512_cost
 
 typedef struct {
     uint32_t instructions;

@@ -87,7 +87,7 @@ static bool read_situation(const cli_args *args, pqb_situation *situation) {
 static bool read_costs(const cli_args *args, what_if *boot) {
     energy_profile profile;
     boot->workload =
-        (pqb_workload){256 * 1024, PQB_MLDSA_44, true, boot->situation.wake == PQB_WAKE_WARM};
+        (pqb_workload){256 * 1024, PQB_MLDSA_44, true, boot->situation.wake == PQB_WAKE_WARM, NULL};
     if (!cli_number(args, "image-size", 1, 32 * 1024 * 1024, &boot->workload.prefix_size) ||
         !profile_load(cli_value(args, "profile"), &profile)) {
         return false;

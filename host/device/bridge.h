@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 
 #include "host/energy/profile.h"
-#include "ports/qemu-virt/link_frames.h"
+#include "ports/qemu-common/link_frames.h"
 
 /* Start with {0}. A descriptor is 0 while it is not open. */
 typedef struct {

@@ -61,6 +61,9 @@ typedef struct {
     /* Optional: instructions since reset. Without it, admission costs the budget its reads only. */
     uint32_t (*instructions)(void *context);
 
+    /* Optional: without it, the budget reckons with RV32IMAC and mapped flash. */
+    const struct pqb_cost_model *costs; /* see core/cost.h */
+
     /* Optional: a number that can only rise, kept outside the flash. */
     uint32_t (*monotonic_read)(void *context);
     bool (*monotonic_raise)(void *context, uint32_t value);

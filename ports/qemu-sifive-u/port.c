@@ -1,5 +1,6 @@
 /* qemu-sifive-u as the bootloader sees it. */
 #include "ports/qemu-common/port.h"
+#include "core/cost.h"
 #include "ports/qemu-sifive-u/layout.h"
 
 enum {
@@ -8,6 +9,13 @@ enum {
 };
 
 static const pqb_layout_record record = {PQB_LAYOUT_MARK, SIFIVE_LAYOUT};
+
+/* A prepared key is also checked against its seal as it is read. */
+static const pqb_check_costs prepared = {473000, 280000, 355000, 512000};
+static const pqb_cost_model costs = {.base = 105500,
+                                     .read_rate = 7,
+                                     .checks = {&pqb_streamed_costs, &prepared},
+                                     PQB_RV32_KERNEL_COSTS};
 
 /* The fuses are not in the address space either. This copy is wiped or hidden at the hand-off. */
 static union {
@@ -23,6 +31,8 @@ const pqb_port rig_port = {
     .load = (uint8_t *)SIFIVE_LOAD,
     .secret = identity.fields.secret,
     .roots = identity.fields.roots,
+    .shelter = (uint8_t *)SIFIVE_SHELTER,
+    .costs = &costs,
     RIG_PORT,
 };
 

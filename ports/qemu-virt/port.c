@@ -1,5 +1,6 @@
 /* QEMU's `virt` machine as the bootloader sees it, with either register width. */
 #include "ports/qemu-common/port.h"
+#include "core/cost.h"
 #include "ports/qemu-virt/areas.h"
 #include "ports/qemu-virt/buses.h"
 #include "ports/qemu-virt/layout.h"
@@ -7,6 +8,8 @@
 #define IDENTITY ((const rig_identity *)VIRT_FUSES)
 
 extern const uint8_t __boot_ram_end[];
+/* Only qemu-virt64 defines it, so on RV32 its address is NULL. */
+extern const pqb_cost_model virt_costs __attribute__((weak));
 
 static const pqb_layout_record record = {PQB_LAYOUT_MARK, VIRT_LAYOUT};
 
@@ -17,6 +20,7 @@ const pqb_port rig_port = {
     .flash.layout = &record.layout,
     .secret = IDENTITY->secret,
     .roots = IDENTITY->roots,
+    .costs = &virt_costs,
     RIG_PORT,
 };
 

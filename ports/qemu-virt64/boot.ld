@@ -9,5 +9,6 @@ __stack_size = 6144;
 __stage_size = VIRT64_BOOT_STAGE_SIZE;
 rig_shared_pages = VIRT_SHARED;
 rig_hidden_page = VIRT_HIDDEN;
+EXTERN(virt_costs)
 
 #include "arch/riscv/boot_sections.ld"

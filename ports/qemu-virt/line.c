@@ -1,11 +1,8 @@
-/* The application's link: frames over a 16550 on PCI, which `pqboot run --server` carries over UDP.
+/* The serial line of the application's link: a 16550 on PCI.
  *
  * The core's timer counts instructions and leaps ahead while the core idles, so it cannot time a
  * real server. The Goldfish real-time clock follows the host, and its alarm ends each wait. */
-#include "pqboot/link.h"
-
-#include "crypto/bytes.h"
-#include "ports/qemu-virt/link_frames.h"
+#include "ports/qemu-common/line.h"
 #include "ports/qemu-virt/map.h"
 #include "pqboot/app.h"
 
@@ -33,28 +30,20 @@ enum {
     CLOCK_CLEAR_ALARM = 0x14,
     CLOCK_CLEAR_INTERRUPT = 0x1C,
     CLOCK_IRQ = 11,
-    MILLISECOND = 1000000,
 
     PLIC_ENABLE = 0x2000,
     PLIC_CLAIM = 0x200004,
     MIE_EXTERNAL = 0x800,
 };
 
-static virt_frame_reader reader;
-
-static uint64_t nanoseconds(void) {
+uint64_t rig_line_nanoseconds(void) {
     const uint32_t low = CLOCK(CLOCK_LOW);
     return (uint64_t)CLOCK(CLOCK_HIGH) << 32 | low;
 }
 
-static uint32_t milliseconds(void *context) {
-    (void)context;
-    return (uint32_t)(nanoseconds() / MILLISECOND);
-}
-
-/* Idles until a byte comes or the deadline passes. Interrupts are masked, so none is taken. The
+/* Interrupts are masked, so none is taken. The
  * trial's watchdog runs on the core's time, and would expire at once, so a trial polls. */
-static void idle(uint64_t deadline) {
+void rig_line_idle(uint64_t deadline) {
     if (pqb_app_status()->watchdog_seconds != 0) {
         return;
     }
@@ -70,44 +59,18 @@ static void idle(uint64_t deadline) {
     }
 }
 
-static void put(void *context, uint8_t byte) {
-    (void)context;
+void rig_line_put(uint8_t byte) {
     while ((SERIAL(SERIAL_STATUS) & SERIAL_READY_TO_SEND) == 0) {
     }
     SERIAL(SERIAL_DATA) = byte;
 }
 
-static bool send(void *context, const uint8_t *datagram, uint32_t size) {
-    virt_frame_write(VIRT_FRAME_DATAGRAM, datagram, size, put, context);
-    return true;
-}
-
-static void renew(void *context) {
-    virt_frame_write(VIRT_FRAME_RENEW, NULL, 0, put, context);
-}
-
-/* The size of the next whole frame, or 0 at the deadline. */
-static uint32_t await_frame(uint64_t deadline) {
-    uint32_t size = 0;
-    while (size == 0) {
-        if ((SERIAL(SERIAL_STATUS) & SERIAL_RECEIVED) != 0) {
-            size = virt_frame_read(&reader, SERIAL(SERIAL_DATA));
-        } else if (nanoseconds() < deadline) {
-            idle(deadline);
-        } else {
-            break;
-        }
+bool rig_line_get(uint8_t *byte) {
+    if ((SERIAL(SERIAL_STATUS) & SERIAL_RECEIVED) == 0) {
+        return false;
     }
-    return size;
-}
-
-static bool receive(void *context, uint8_t *datagram, uint32_t capacity, uint32_t timeout_ms,
-                    uint32_t *size) {
-    (void)context;
-    const uint32_t frame = await_frame(nanoseconds() + (uint64_t)timeout_ms * MILLISECOND);
-    *size = frame != 0 && frame - 1 <= capacity ? frame - 1 : 0;
-    pqb_copy(datagram, reader.bytes + 1, *size);
-    return frame == 0 || reader.bytes[0] == VIRT_FRAME_DATAGRAM;
+    *byte = SERIAL(SERIAL_DATA);
+    return true;
 }
 
 static void route(uint32_t source) {
@@ -115,16 +78,15 @@ static void route(uint32_t source) {
     PLIC(PLIC_ENABLE + source / 32 * 4) |= 1U << source % 32;
 }
 
-const pqb_link *pqb_board_link(void) {
-    static const pqb_link link = {send, receive, milliseconds, renew, NULL};
+bool rig_line_start(void) {
     /* An I/O port with no device reads as ones. */
     SERIAL(SERIAL_SCRATCH) = 0;
     if (SERIAL(SERIAL_SCRATCH) != 0) {
-        return NULL;
+        return false;
     }
     SERIAL(SERIAL_FIFO) = SERIAL_FIFO_OF_14;
     CLOCK(CLOCK_INTERRUPTS) = 1;
     route(SERIAL_IRQ);
     route(CLOCK_IRQ);
-    return &link;
+    return true;
 }
