@@ -55,8 +55,8 @@ ram_number() {
 
 # extend_qemu ARGUMENT...: from now on, this test's QEMU gets these arguments too.
 extend_qemu() {
-    local qemu=qemu-system-riscv32
-    if on qemu-virt64; then qemu=qemu-system-riscv64; fi
+    local qemu='qemu-system-riscv32'
+    if on qemu-virt64; then qemu='qemu-system-riscv64'; fi
     mkdir bin
     printf '#!/usr/bin/env bash\nexec %q "$@" %s\n' "$(command -v $qemu)" \
         "$(printf '%q ' "$@")" >bin/$qemu

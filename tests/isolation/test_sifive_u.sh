@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What holds on qemu-sifive-u, whose flash controller is a route round the PMP.
-PQBOOT_BOARD=qemu-sifive-u
+PQBOOT_BOARD='qemu-sifive-u'
 # shellcheck source=tests/isolation/common.sh
 . "$PQBOOT_SOURCE/tests/isolation/common.sh"
 
