@@ -109,7 +109,7 @@ test_tamper_forces_admission_and_is_remembered() {
 
 test_the_application_can_raise_the_threat_level() {
     sign 1.0.0 "$apps/alarmed.elf" app.img
-    expect 0 pqboot provision --keys "$keys" --bundle "$(bundle paper)" --image app.img dev
+    expect 0 pqboot provision --keys "$keys" --bundle "$(bundle paper)" --image app.img --handoff locked dev
     boots '.cause == "mailbox" and .threat == "elevated"'
     boots '.cause == "power-on" and .threat == "elevated" and .mode == "hybrid"' --battery 1
 }
