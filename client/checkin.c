@@ -68,6 +68,10 @@ static pqb_err run_steps(pqb_ota *ota, pqb_offer *offer) {
         PQB_TRY(collect(place, &answer));
         if (answered == PQB_REQUEST_CHECKIN_OPEN) {
             pqb_copy(offer, answer.data, sizeof *offer);
+            /* The server now knows of the rejection, so the same offer is an order to retry. */
+            if (place->rejections != pqb_app_status()->rejections) {
+                pqb_fill(place->staged, 0, sizeof place->staged);
+            }
             return PQB_OK;
         }
         if (answered == PQB_REQUEST_SEED) {

@@ -212,5 +212,6 @@ pqb_err pqb_ota_download(pqb_ota *ota, const pqb_offer *offer, uint32_t awake_ms
     PQB_TRY(pqb_coap_begin(&ota->coap));
     PQB_TRY(stage(&self, awake_ms));
     pqb_copy(ota->place->staged, offer->blob, sizeof ota->place->staged);
+    ota->place->rejections = pqb_app_status()->rejections;
     return PQB_OK;
 }

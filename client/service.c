@@ -37,8 +37,8 @@ pqb_err pqb_app_report_threat(pqb_threat level) {
     if ((unsigned)level >= PQB_THREAT_COUNT) {
         return PQB_ERR_APP_USAGE;
     }
-    /* Even a level that is stored must cancel a pending response, which could lower it. */
-    if (level <= pqb_app_status()->lasting_threat && place->checkin != CHECKIN_PENDING) {
+    /* Even a level that is noted must cancel a pending response, which could lower it. */
+    if (level <= pqb_app_status()->noted_threat && place->checkin != CHECKIN_PENDING) {
         return PQB_OK;
     }
     place->checkin = 0;

@@ -43,7 +43,7 @@ static pqb_err load_state(pqb_boot *boot) {
     pqb_charge_to(boot, PQB_WORK_OTHER);
     const pqb_state *stored = &boot->journal.record.state;
     if (result != PQB_OK || stored->bundle.rank < pqb_keyring_floor(boot)) {
-        boot->state.threat = PQB_THREAT_HIGH;
+        pqb_raise_threat(boot, PQB_THREAT_HIGH);
         return result != PQB_OK ? result : PQB_ERR_JOURNAL_REPLAYED;
     }
     pqb_copy(&boot->state, stored, sizeof *stored);
@@ -80,7 +80,7 @@ static pqb_err heed_warnings(pqb_boot *boot) {
         pqb_raise_threat(boot, PQB_THREAT_HIGH);
     }
     if (boot->inputs.tamper) {
-        if (boot->state.threat != PQB_THREAT_HIGH) {
+        if (boot->state.threat != PQB_THREAT_HIGH || !boot->state.raised) {
             pqb_note_failure(boot, PQB_ERR_THREAT_TAMPER);
         }
         pqb_raise_threat(boot, PQB_THREAT_HIGH);

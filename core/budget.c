@@ -42,7 +42,9 @@ void pqb_show_state(const pqb_boot *boot, pqb_status *status) {
     const pqb_state *state = &boot->state;
     status->threat = (uint8_t)pqb_threat_now(boot);
     status->stored_threat = state->threat;
-    status->lasting_threat = state->phase == PQB_PHASE_IDLE ? state->threat : state->trial_threat;
+    const uint8_t lasting = state->phase == PQB_PHASE_IDLE ? state->threat : state->trial_threat;
+    status->noted_threat = state->raised ? lasting : (uint8_t)PQB_THREAT_LOW;
+    status->rejections = state->rejection.count;
     status->last_failure = state->last_failure;
 }
 

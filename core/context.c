@@ -30,6 +30,9 @@ void pqb_raise_threat(pqb_boot *boot, uint32_t level) {
     if (boot->port->retention != NULL) {
         pqb_wipe(boot->port->retention + PQB_RETENTION_SERVICES, PQB_RETENTION_SERVICES_SIZE);
     }
+    if (raised != PQB_THREAT_LOW) {
+        state->raised = 1;
+    }
     if (raised > state->threat) {
         state->threat = raised;
     }

@@ -54,6 +54,19 @@ typedef struct {
     uint32_t batch;         /* the last that was reserved */
 } pqb_service_record;
 
+enum {
+    PQB_LABEL_SIZE = 8
+};
+
+/* The last update that was dropped or reverted. */
+typedef struct {
+    /* The start of its SHA256 TLV or, if only a bundle was reverted, of that bundle's digest. */
+    uint8_t label[PQB_LABEL_SIZE];
+    uint16_t reason;
+    uint8_t reverted; /* 0 if it was dropped */
+    uint8_t count;    /* of all such updates, modulo 256 */
+} pqb_rejection;
+
 typedef struct {
     uint8_t phase;
     uint8_t backup;
@@ -61,7 +74,7 @@ typedef struct {
     uint8_t tables; /* the format version of the prepared keys; 0 if they are not valid */
     uint16_t last_failure;
     uint8_t trial_threat; /* the level raised since the install began, which no bundle lowers */
-    uint8_t reserved_0;
+    uint8_t raised;       /* 1 from any raise of the level until a check-in is answered */
     uint32_t counter;
     pqb_bundle_record bundle;
     pqb_bundle_record previous_bundle; /* the one to revert to */
@@ -69,7 +82,8 @@ typedef struct {
     pqb_move move;
     uint8_t reverted[32]; /* the SHA-256 of the last image that was reverted */
     pqb_service_record services;
-    uint8_t reserved[28]; /* zeros */
+    pqb_rejection rejection;
+    uint8_t reserved[16]; /* zeros */
 } pqb_state;
 _Static_assert(sizeof(pqb_state) == 396 && offsetof(pqb_state, bundle) == 12 &&
                    offsetof(pqb_state, image) == 124 && offsetof(pqb_state, move) == 264,

@@ -79,6 +79,13 @@ static pqb_err keep_update(pqb_boot *boot, bool confirmed) {
     return become_idle(boot);
 }
 
+static void note_rejection(pqb_state *state, const uint8_t *label, pqb_err reason, bool reverted) {
+    pqb_copy(state->rejection.label, label, PQB_LABEL_SIZE);
+    state->rejection.reason = (uint16_t)reason;
+    state->rejection.reverted = reverted;
+    state->rejection.count++;
+}
+
 static pqb_err revert(pqb_boot *boot, pqb_err reason) {
     pqb_state *state = &boot->state;
     const bool in_place = state->backup == PQB_BACKUP_IN_PLACE;
@@ -93,6 +100,7 @@ static pqb_err revert(pqb_boot *boot, pqb_err reason) {
     pqb_note_failure(boot, reason);
     pqb_copy(state->reverted, in_place ? state->bundle.digest : state->image.sha256,
              sizeof state->reverted);
+    note_rejection(state, state->reverted, reason, true);
     adopt(boot, &old, PQB_PHASE_RESTORING, 0);
     return finish_restoring(boot);
 }
@@ -202,6 +210,20 @@ pqb_err pqb_update_accept(pqb_boot *boot) {
     return begin_install(boot, &next);
 }
 
+/* A request that cannot be erased is dropped again by every boot, so counting it would wear the
+ * journal. A file too malformed to have a label is no release. */
+__attribute__((noinline)) static pqb_err withdraw_request(pqb_boot *boot, pqb_err reason) {
+    const pqb_source slot = pqb_slot_at(boot, boot->layout->secondary.offset);
+    pqb_image image;
+    uint8_t label[PQB_LABEL_SIZE];
+    if (pqb_marks_erase(&boot->storage, boot->layout->secondary) == PQB_OK &&
+        pqb_image_peek(&slot, &image) == PQB_OK &&
+        pqb_source_read(&slot, image.tail_offset + 2 * PQB_TLV_HEADER_SIZE, label, sizeof label)) {
+        note_rejection(&boot->state, label, reason, false);
+    }
+    return pqb_commit(boot);
+}
+
 pqb_err pqb_update_take_request(pqb_boot *boot) {
     pqb_state *state = &boot->state;
     if (state->phase != PQB_PHASE_IDLE || boot->inputs.recovery ||
@@ -224,9 +246,7 @@ pqb_err pqb_update_take_request(pqb_boot *boot) {
     boot->status.update = PQB_UPDATE_DROPPED;
     pqb_note_failure(boot, result);
     PQB_TRY(pqb_commit(boot));
-    /* If the request cannot be erased, the next boot drops it again. */
-    (void)pqb_marks_erase(&boot->storage, boot->layout->secondary);
-    return PQB_OK;
+    return withdraw_request(boot, result);
 }
 
 /* The image from before the last update, or else a staged one that has not failed a trial. */

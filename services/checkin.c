@@ -132,16 +132,22 @@ static pqb_err open_response(pqb_job *job) {
     return result;
 }
 
-/* A level that could not be stored may rise, but not fall. */
+/* Any raise since the seal would have ended the wait, so the server has heard of them all. A level
+ * that could not be stored may rise, but not fall. */
 static pqb_err store_threat(pqb_boot *boot, uint8_t level) {
     pqb_state *state = &boot->state;
     const uint8_t before = state->threat;
-    state->threat = level;
-    /* Confirming a bundle on trial sets the level to this one. */
-    state->trial_threat = state->phase != PQB_PHASE_IDLE ? level : state->trial_threat;
+    const uint8_t was_raised = state->raised;
+    state->raised = 0;
+    if (level != PQB_THREAT_UNCHANGED) {
+        state->threat = level;
+        /* Confirming a bundle on trial sets the level to this one. */
+        state->trial_threat = state->phase != PQB_PHASE_IDLE ? level : state->trial_threat;
+    }
     const pqb_err result = pqb_commit(boot);
     if (result != PQB_OK) {
         pqb_raise_threat(boot, before);
+        state->raised = was_raised;
     }
     return result;
 }
@@ -160,9 +166,7 @@ pqb_err pqb_checkin_open(pqb_job *job) {
         (response.threat >= PQB_THREAT_COUNT && response.threat != PQB_THREAT_UNCHANGED)) {
         return PQB_ERR_CHECKIN_REFUSED;
     }
-    if (response.threat != PQB_THREAT_UNCHANGED) {
-        PQB_TRY(store_threat(boot, response.threat));
-    }
+    PQB_TRY(store_threat(boot, response.threat));
     pqb_copy(job->answer, &response.offer, sizeof response.offer);
     job->answer_size = sizeof response.offer;
     return PQB_OK;

@@ -28,6 +28,14 @@ const pqb_claim pqb_claim_table[PQB_CLAIM_COUNT] = {
     CLAIM(-70016, NUMBER, threat),
     CLAIM(-70017, NUMBER, stored_threat),
     CLAIM(-70018, NUMBER, battery),
+    CLAIM(-70019, NUMBER, sequence.era),
+    CLAIM(-70020, NUMBER, sequence.batch),
+    CLAIM(-70021, NUMBER, sequence.index),
+    CLAIM(-70022, NUMBER, raised),
+    CLAIM(-70023, LABEL, rejection.label),
+    CLAIM(-70024, NUMBER, rejection.reason),
+    CLAIM(-70025, NUMBER, rejection.reverted),
+    CLAIM(-70026, NUMBER, rejection.count),
 };
 
 static void write_ueid(pqb_cbor_writer *writer, const uint8_t id[PQB_DEVICE_ID_SIZE]) {
@@ -84,6 +92,9 @@ static void write_value(pqb_cbor_writer *writer, pqb_claim_kind kind, const void
         break;
     case PQB_CLAIM_DIGEST:
         pqb_cbor_put_bytes(writer, field, 32);
+        break;
+    case PQB_CLAIM_LABEL:
+        pqb_cbor_put_bytes(writer, field, PQB_LABEL_SIZE);
         break;
     case PQB_CLAIM_NUMBER:
         pqb_cbor_put_unsigned(writer, *(const uint32_t *)field);

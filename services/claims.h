@@ -4,6 +4,7 @@
 #define PQB_SERVICES_CLAIMS_H
 
 #include "core/cbor_writer.h"
+#include "core/state.h"
 #include "services/service.h"
 
 /* The last number is the format version. */
@@ -14,14 +15,21 @@ enum {
     PQB_DEVICE_ID_SIZE = 16,
     PQB_UEID_RANDOM = 1,   /* the type byte before the id (section 4.2.1) */
     PQB_BATTERY_BAND = 10, /* percent */
-    PQB_CLAIMS_MAX = 640,  /* encoded */
-    PQB_CLAIM_COUNT = 21,
+    PQB_CLAIMS_MAX = 704,  /* encoded */
+    PQB_CLAIM_COUNT = 29,
 };
 
 typedef struct {
     uint8_t bytes[PQB_NONCE_MAX];
     uint32_t size;
 } pqb_nonce;
+
+/* The counter behind all randomness, which also orders a device's tokens. */
+typedef struct {
+    uint32_t era;
+    uint32_t batch;
+    uint32_t index;
+} pqb_sequence;
 
 typedef struct {
     pqb_nonce nonce;
@@ -44,6 +52,14 @@ typedef struct {
     uint32_t threat;
     uint32_t stored_threat;
     uint32_t battery; /* percent, rounded down to a multiple of PQB_BATTERY_BAND */
+    pqb_sequence sequence;
+    uint32_t raised; /* 1 if the level was raised, even in vain, since a response was opened */
+    struct {         /* as in pqb_rejection */
+        uint8_t label[PQB_LABEL_SIZE];
+        uint32_t reason;
+        uint32_t reverted;
+        uint32_t count;
+    } rejection;
 } pqb_claims;
 
 typedef enum {
@@ -51,6 +67,7 @@ typedef enum {
     PQB_CLAIM_UEID,    /* a byte string: the type, then the id */
     PQB_CLAIM_PROFILE, /* a text string, which has no field */
     PQB_CLAIM_DIGEST,  /* 32 bytes */
+    PQB_CLAIM_LABEL,   /* PQB_LABEL_SIZE bytes */
     PQB_CLAIM_NUMBER,  /* unsigned */
     PQB_CLAIM_VERSION, /* [major, minor, revision, build] */
     PQB_CLAIM_PMP,     /* [[pmpcfg, pmpaddr], ...], without the zeroed entries at the end */

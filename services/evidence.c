@@ -44,6 +44,12 @@ static pqb_err collect(pqb_job *job, pqb_claims *claims) {
     claims->threat = pqb_threat_now(boot);
     claims->stored_threat = state->threat;
     claims->battery = boot->status.battery - boot->status.battery % (uint32_t)PQB_BATTERY_BAND;
+    claims->raised = state->raised;
+    pqb_copy(claims->rejection.label, state->rejection.label, PQB_LABEL_SIZE);
+    claims->rejection.reason = state->rejection.reason;
+    claims->rejection.reverted = state->rejection.reverted;
+    claims->rejection.count = state->rejection.count;
+    PQB_TRY(pqb_random_advance(job->boot, &claims->sequence));
     return measure(job, claims->image);
 }
 
@@ -53,7 +59,7 @@ static pqb_err sign(pqb_job *job, const pqb_source *cache, const pqb_cose_sign1 
     if (writer.overflow) {
         return PQB_ERR_SERVICE_REQUEST;
     }
-    PQB_TRY(pqb_random_draw(job, writer.out, writer.size));
+    PQB_TRY(pqb_random_draw(job, &job->claims.sequence, writer.out, writer.size));
     const pqb_mldsa_piece piece = {writer.out, writer.size};
     return pqb_mldsa44_sign(job->seed, cache, "", 0, &piece, 1, job->random.signing, job->signature,
                             &job->mldsa)

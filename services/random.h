@@ -9,7 +9,11 @@
 
 #include "services/work.h"
 
-/* Fills job->random, for this message. The state must have an era. */
-pqb_err pqb_random_draw(pqb_job *job, const void *message, uint32_t size);
+/* Moves the counter on, and gives its new value. The state must have an era. */
+pqb_err pqb_random_advance(pqb_boot *boot, pqb_sequence *value);
+
+/* Fills job->random, for this message. Each value of the counter is for one draw. */
+pqb_err pqb_random_draw(pqb_job *job, const pqb_sequence *counter, const void *message,
+                        uint32_t size);
 
 #endif

@@ -16,7 +16,9 @@ pqb_err pqb_seed_answer(pqb_job *job) {
         pqb_derive(job->seed, job->boot->port->secret, PQB_USE_SIGNING_KEY, "", 0);
         PQB_TRY(pqb_cache_open(job, &cache));
     }
-    PQB_TRY(pqb_random_draw(job, message, sizeof message - 1));
+    pqb_sequence counter;
+    PQB_TRY(pqb_random_advance(job->boot, &counter));
+    PQB_TRY(pqb_random_draw(job, &counter, message, sizeof message - 1));
     pqb_copy(job->answer, &job->random, PQB_SEED_SIZE);
     job->answer_size = PQB_SEED_SIZE;
     return PQB_OK;

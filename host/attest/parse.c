@@ -83,6 +83,8 @@ static bool read_value(span *rest, pqb_claim_kind kind, void *field) {
                holds(text, PQB_EVIDENCE_PROFILE, strlen(PQB_EVIDENCE_PROFILE));
     case PQB_CLAIM_DIGEST:
         return read_fixed(rest, (span){&ueid_type, 0}, field, 32);
+    case PQB_CLAIM_LABEL:
+        return read_fixed(rest, (span){&ueid_type, 0}, field, PQB_LABEL_SIZE);
     case PQB_CLAIM_NUMBER:
         return read_number(rest, UINT32_MAX, field);
     case PQB_CLAIM_VERSION:
@@ -119,7 +121,9 @@ static bool in_range(const pqb_claims *claims) {
            claims->handoff < PQB_HANDOFF_COUNT &&
            (claims->mode < PQB_MODE_COUNT || claims->mode == PQB_MODE_NONE) &&
            claims->threat < PQB_THREAT_COUNT && claims->stored_threat < PQB_THREAT_COUNT &&
-           claims->battery <= 100;
+           claims->battery <= 100 && claims->raised <= 1 &&
+           claims->rejection.reason <= UINT16_MAX && claims->rejection.reverted <= 1 &&
+           claims->rejection.count <= UINT8_MAX;
 }
 
 bool cose_parse(span bytes, pqb_cose_sign1 *message) {

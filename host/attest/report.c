@@ -17,9 +17,18 @@ static json_t *describe_pmp(const pqb_pmp_registers *pmp) {
     return entries;
 }
 
+static json_t *describe_rejection(const pqb_claims *claims) {
+    if (claims->rejection.reason == PQB_NO_FAILURE) {
+        return json_null();
+    }
+    return json_pack("{so ss? sb sI}", "label", json_hex(claims->rejection.label, PQB_LABEL_SIZE),
+                     "reason", reason_name(claims->rejection.reason), "reverted",
+                     claims->rejection.reverted, "count", (json_int_t)claims->rejection.count);
+}
+
 static json_t *describe_claims(const pqb_claims *claims) {
     /* clang-format off */
-    return json_pack("{so so ss ss so sb sI sI so sI sb ss sb ss? so so ss? ss ss sI}",
+    return json_pack("{so so ss ss so sb sI sI so sI sb ss sb ss? so so ss? ss ss sI sb s[III] so}",
         "id", json_hex(claims->id, sizeof claims->id),
         "nonce", json_hex(claims->nonce.bytes, claims->nonce.size),
         "version", version_name(claims->version).text,
@@ -39,7 +48,11 @@ static json_t *describe_claims(const pqb_claims *claims) {
         "mode", mode_name(claims->mode),
         "threat", threat_name(claims->threat),
         "stored_threat", threat_name(claims->stored_threat),
-        "battery_band", (json_int_t)claims->battery);
+        "battery_band", (json_int_t)claims->battery,
+        "raised", claims->raised,
+        "sequence", (json_int_t)claims->sequence.era, (json_int_t)claims->sequence.batch,
+            (json_int_t)claims->sequence.index,
+        "rejection", describe_rejection(claims));
     /* clang-format on */
 }
 

@@ -9,6 +9,7 @@
 typedef struct {
     uint8_t seed[PQB_COAP_SEED_SIZE];
     uint8_t staged[32]; /* the blob whose install was last requested */
+    uint8_t rejections; /* the status's count at that time */
     uint8_t seeded;
     uint8_t asked; /* the pqb_request whose answer is due */
 } pqb_ota_place;

@@ -41,10 +41,10 @@ typedef struct {
     uint8_t may_check_in;      /* whether the policy allows the radio at this battery level */
     uint16_t watchdog_seconds; /* the trial watchdog's period; 0 if it is not running */
     uint8_t image_digest[32];
-    uint8_t stored_threat;  /* pqb_threat: the part of `threat` that is not the board's input */
-    uint8_t handoff;        /* pqb_handoff */
-    uint8_t lasting_threat; /* the part of that which confirming a new bundle would not reset */
-    uint8_t reserved;
+    uint8_t stored_threat; /* pqb_threat: the part of `threat` that is not the board's input */
+    uint8_t handoff;       /* pqb_handoff */
+    uint8_t noted_threat;  /* pqb_threat: a report of no more than this would store nothing new */
+    uint8_t rejections;    /* how many updates were dropped or reverted, modulo 256 */
 } pqb_status;
 _Static_assert(sizeof(pqb_status) == 72, "applications rely on this layout");
 

@@ -115,6 +115,45 @@ TEST(a_raise_cancels_the_response_even_at_a_level_already_stored) {
     expect_no_change(&exchange, PQB_ERR_CHECKIN_NONE);
 }
 
+static bool claims_a_raise(void) {
+    return expect_trusted(V1).claims.raised;
+}
+
+static void answer_check_in(void) {
+    const mock_exchange exchange = check_in(PQB_THREAT_UNCHANGED);
+    assert_int_equal(open_response(&exchange), PQB_OK);
+}
+
+TEST(a_raise_to_the_stored_level_is_claimed_until_a_response_is_opened) {
+    start_at_high();
+    answer_check_in();
+    report(PQB_THREAT_LOW);
+    restart(PQB_CAUSE_POWER_ON);
+    assert_false(claims_a_raise());
+
+    sim.inputs.tamper = true;
+    restart(PQB_CAUSE_WAKE);
+    assert_int_equal(STATUS.last_failure, PQB_ERR_THREAT_TAMPER);
+    expect_quiet_boot(PQB_CAUSE_WAKE, V1);
+    sim.inputs.tamper = false;
+    restart(PQB_CAUSE_POWER_ON);
+    check_in(PQB_THREAT_UNCHANGED); /* whose response is lost */
+    assert_true(claims_a_raise());
+    answer_check_in();
+    assert_false(claims_a_raise());
+}
+
+TEST(the_library_reports_a_stored_level_once_after_each_response) {
+    start_at_high();
+    answer_check_in();
+    restart(PQB_CAUSE_WAKE);
+    assert_int_equal(sim_report_threat(PQB_THREAT_LOW), PQB_OK);
+    assert_int_equal(sim_report_threat(PQB_THREAT_ELEVATED), SIM_RESET);
+    restart(PQB_CAUSE_SOFTWARE);
+    assert_true(claims_a_raise());
+    assert_int_equal(sim_report_threat(PQB_THREAT_HIGH), PQB_OK);
+}
+
 static pqb_err ask_seal(const void *nonce) {
     return pqb_app_ask_seal(nonce, PQB_CHECKIN_NONCE_SIZE);
 }
@@ -190,6 +229,8 @@ int main(void) {
         cmocka_unit_test(a_replayed_response_changes_nothing),
         cmocka_unit_test(a_refusal_or_a_malformed_response_changes_nothing),
         cmocka_unit_test(a_raise_cancels_the_response_even_at_a_level_already_stored),
+        cmocka_unit_test(a_raise_to_the_stored_level_is_claimed_until_a_response_is_opened),
+        cmocka_unit_test(the_library_reports_a_stored_level_once_after_each_response),
         cmocka_unit_test(the_library_restarts_for_a_stored_level_only_while_a_response_is_pending),
         cmocka_unit_test(a_power_on_a_new_bundle_or_changed_retention_ram_ends_the_wait),
         cmocka_unit_test(a_level_from_the_server_outlives_the_bundle_on_trial),

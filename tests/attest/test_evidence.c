@@ -78,6 +78,48 @@ TEST(the_claims_follow_a_trial_and_its_revert) {
     assert_string_equal(version_name(claims.bootloader).text, PQBOOT_VERSION "+0");
 }
 
+static void expect_rejection(span file, pqb_err reason, bool reverted, uint32_t count) {
+    const pqb_source source = pqb_source_memory(file.data, (uint32_t)file.size);
+    pqb_image image;
+    uint8_t digest[32];
+    assert_int_equal(pqb_image_peek(&source, &image), PQB_OK);
+    assert_true(hash_bytes("SHA256", file.data, image.tail_offset, digest));
+    restart(PQB_CAUSE_POWER_ON);
+    const pqb_claims claims = expect_trusted(V1).claims;
+    assert_memory_equal(claims.rejection.label, digest, PQB_LABEL_SIZE);
+    assert_int_equal(claims.rejection.reason, reason);
+    assert_int_equal(claims.rejection.reverted, reverted);
+    assert_int_equal(claims.rejection.count, count);
+}
+
+TEST(each_dropped_or_reverted_file_is_named_and_counted) {
+    const span foreign = IMAGE(.version = 2, .counter = 2, .keys = 1);
+    const span retired = BUNDLE_FILE(.epoch = 1);
+    start_services();
+    for (uint32_t count = 1; count <= 2; count++) {
+        expect_drop(foreign, PQB_ERR_IMAGE_HYBRID);
+        expect_rejection(foreign, PQB_ERR_IMAGE_HYBRID, false, count);
+    }
+    install(V2);
+    expect_rejection(V2, PQB_ERR_TRIAL_UNCONFIRMED, true, 3);
+    expect_drop(retired, PQB_ERR_BUNDLE_RETIRED);
+    expect_rejection(retired, PQB_ERR_BUNDLE_RETIRED, false, 4);
+}
+
+static void expect_sequence(uint32_t batch, uint32_t index) {
+    const pqb_sequence claimed = expect_trusted(V1).claims.sequence;
+    assert_true(claimed.era == 1 && claimed.batch == batch && claimed.index == index);
+}
+
+TEST(the_sequence_rises_with_each_token) {
+    start_services();
+    expect_sequence(1, 0);
+    restart(PQB_CAUSE_WAKE);
+    expect_sequence(1, 1);
+    restart(PQB_CAUSE_POWER_ON);
+    expect_sequence(2, 0);
+}
+
 TEST(the_largest_claims_fit) {
     pqb_claims claims;
     uint8_t bytes[PQB_CLAIMS_MAX];
@@ -219,6 +261,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(libcbor_reads_the_token_and_openssl_verifies_it),
         cmocka_unit_test(the_claims_follow_a_trial_and_its_revert),
+        cmocka_unit_test(each_dropped_or_reverted_file_is_named_and_counted),
+        cmocka_unit_test(the_sequence_rises_with_each_token),
         cmocka_unit_test(the_largest_claims_fit),
         cmocka_unit_test(the_cache_is_built_once_on_any_flash_and_outlives_new_keys),
         cmocka_unit_test(the_cache_keeps_clear_of_the_largest_prepared_keys),

@@ -72,6 +72,26 @@ TEST(an_answer_that_never_comes_is_not_asked_for_again) {
     assert_int_equal(sim_run(run_application, &client), PQB_ERR_CHECKIN_NONE);
 }
 
+static pqb_err download_offer(const void *nothing) {
+    (void)nothing;
+    wire_reset(NULL);
+    return pqb_ota_download(&ota, &(pqb_offer){.size = 77, .blob = {1}}, 0);
+}
+
+TEST(a_dropped_release_is_fetched_again_if_the_server_still_offers_it) {
+    start_services();
+    assert_int_equal(check_in(serve_check_in), PQB_OK);
+    ota.place->staged[0] = 1;
+    assert_int_equal(check_in(serve_check_in), PQB_OK);
+    assert_int_equal(sim_run(download_offer, NULL), PQB_ERR_DOWNLOAD_STAGED);
+
+    expect_drop(IMAGE(.version = 2, .counter = 2, .keys = 1), PQB_ERR_IMAGE_HYBRID);
+    restart(PQB_CAUSE_WAKE);
+    assert_int_equal(sim_run(download_offer, NULL), PQB_ERR_DOWNLOAD_STAGED);
+    assert_int_equal(check_in(serve_check_in), PQB_OK);
+    assert_int_equal(sim_run(download_offer, NULL), PQB_ERR_COAP_TIMEOUT);
+}
+
 static void expect_new_tokens(buffer *seen) {
     for (uint32_t i = 0; i < wire.sent_count; i++) {
         const pqb_coap_bytes token = wire_sent(i).token;
@@ -119,6 +139,7 @@ int main(void) {
         cmocka_unit_test(a_low_battery_postpones_it_without_a_restart_or_a_datagram),
         cmocka_unit_test(a_failed_check_in_offers_nothing_and_the_next_starts_afresh),
         cmocka_unit_test(an_answer_that_never_comes_is_not_asked_for_again),
+        cmocka_unit_test(a_dropped_release_is_fetched_again_if_the_server_still_offers_it),
         cmocka_unit_test(no_token_repeats_across_wakes_and_power_cuts),
         cmocka_unit_test(a_first_seed_begins_an_era_and_differs_between_devices),
     };
