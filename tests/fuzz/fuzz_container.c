@@ -40,7 +40,7 @@ static void verify(span file, span signed_part) {
     pqb_image image;
     span bundle;
     if (explained(image_verify("input", file, product_keys(0), &image) == PQB_OK, "input")) {
-        assert_int_equal(image.tail_offset, signed_part.size);
+        assert_int_equal(image.prefix_size, signed_part.size);
         assert_memory_equal(file.data, signed_part.data, signed_part.size);
     }
     if (explained(bundle_unwrap("input", file, &bundle) == PQB_OK, "input")) {

@@ -16,7 +16,7 @@ static void expect_sound(span signed_part) {
     const span file = {slot, sim.boot.state.image.size};
     assert_in_range(file.size, 1, pqb_layout_capacity(SIM_LAYOUT));
     assert_int_equal(image_verify("slot", file, product_keys(0), &image), PQB_OK);
-    assert_true(sim_holds(V1) || (image.tail_offset == signed_part.size && sim_holds(signed_part)));
+    assert_true(sim_holds(V1) || (image.prefix_size == signed_part.size && sim_holds(signed_part)));
     assert_true(image.counter >= STATUS.counter);
     assert_int_equal(sim.boot.entry, SIM_LAYOUT->primary.offset + image.header_size);
 }

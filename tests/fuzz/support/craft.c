@@ -5,6 +5,10 @@
 #include "tests/fuzz/support/notary.h"
 #include "tests/sim/steps.h"
 
+enum {
+    FORGES_ED25519 = 4
+};
+
 static void take_tlv(span *input, buffer *tlvs) {
     static const uint16_t types[] = {PQB_TLV_COUNTER, PQB_TLV_CLASS,   PQB_TLV_BUNDLE,
                                      PQB_TLV_HYBRID,  PQB_TLV_PQC,     PQB_TLV_SHA256,
@@ -39,7 +43,8 @@ static void append_tail(buffer *file) {
 
 void take_image(span *input, buffer *file, buffer *signed_part) {
     const pqb_version version = {.major = take_byte(input)};
-    const size_t header_size = PQB_IMAGE_HEADER_SIZE + take_byte(input) % 4 * 32U;
+    const uint8_t form = take_byte(input);
+    const size_t header_size = PQB_IMAGE_HEADER_SIZE + form % 4 * 32U;
     /* Up to a little more than the slot holds, or none. */
     const size_t payload_size = (take_number(input, 2) + 100) % 18000;
     AUTO_BUFFER tlvs = {0};
@@ -67,7 +72,10 @@ void take_image(span *input, buffer *file, buffer *signed_part) {
     const span front = {file->data, prefix < file->size ? prefix : file->size};
     notary_sign(PQB_CONTEXT_HYBRID, "SHA256", front);
     notary_sign(PQB_CONTEXT_PQC, "SHA512", front);
-    buffer_append(signed_part, file->data, file->size);
+    buffer_append(signed_part, front.data, front.size);
+    if (form & FORGES_ED25519) {
+        take_edits(input, file, landmarks, 4);
+    }
     append_tail(file);
     take_edits(input, file, landmarks, COUNT_OF(landmarks));
 }

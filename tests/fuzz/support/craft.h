@@ -5,8 +5,9 @@
 #include "tests/fuzz/support/fuzz.h"
 
 /* Builds a sound image with the input's version, payload and TLVs, edits it, signs it through the
- * notary, and edits it again. `signed_part` gets what the signatures vouch for. Zeros, or no input,
- * give a valid image for FIRST_BUNDLE. */
+ * notary, and edits it again, perhaps as someone who can forge Ed25519. `signed_part` gets the
+ * prefix that the post-quantum signatures vouch for. Zeros, or no input, give a valid image for
+ * FIRST_BUNDLE. */
 void take_image(span *input, buffer *file, buffer *signed_part);
 
 #endif
