@@ -1,5 +1,6 @@
 #include "host/server/uploads.h"
 
+#include <limits.h>
 #include <string.h>
 
 static void restart(upload *self) {
@@ -17,22 +18,48 @@ upload *upload_find(upload_table *table, uint32_t hash, const upload_key *key, i
     return NULL;
 }
 
-/* Expired uploads go first, then answered ones, then unfinished ones; the oldest of each. */
-static int64_t worth(const upload *self, int64_t now) {
-    if (self->expires <= now) {
-        return 0;
+/* One host has any port of an IPv4 address, or any address of an IPv6 /64. */
+static bool same_host(const peer *a, const peer *b) {
+    static const uint8_t mapped[12] = {[10] = 0xFF, [11] = 0xFF};
+    const bool ipv4 = memcmp(a->bytes, mapped, sizeof mapped) == 0 ||
+                      memcmp(b->bytes, mapped, sizeof mapped) == 0;
+    return memcmp(a->bytes, b->bytes, ipv4 ? 16 : 8) == 0;
+}
+
+/* The higher, the sooner it goes: an expired upload, an answered one, and then one of the host that
+ * would hold the most of the set. The newcomer counts for its host, which also loses a tie. */
+static int surplus(const upload *set, const upload *way, const peer *newcomer, int64_t now) {
+    if (way->expires <= now) {
+        return INT_MAX;
     }
-    return self->expires - now + (self->answered ? 0 : UPLOAD_LIFETIME);
+    if (way->answered) {
+        return INT_MAX - 1;
+    }
+    int halves = same_host(&way->key.from, newcomer) ? 3 : 0;
+    for (const upload *other = set; other < set + UPLOAD_WAYS; other++) {
+        halves += same_host(&way->key.from, &other->key.from) ? 2 : 0;
+    }
+    return halves;
+}
+
+/* Among equals, the oldest. */
+static upload *choose_victim(upload *set, const peer *newcomer, int64_t now) {
+    upload *victim = set;
+    int most = 0;
+    for (upload *way = set; way < set + UPLOAD_WAYS; way++) {
+        const int found = surplus(set, way, newcomer, now);
+        if (found > most || (found == most && way->expires < victim->expires)) {
+            victim = way;
+            most = found;
+        }
+    }
+    return victim;
 }
 
 upload *upload_claim(upload_table *table, uint32_t hash, const upload_key *key, int64_t now) {
     upload *found = upload_find(table, hash, key, now);
     if (found == NULL) {
-        upload *set = table->sets[hash % UPLOAD_SETS];
-        found = set;
-        for (upload *way = set + 1; way < set + UPLOAD_WAYS; way++) {
-            found = worth(way, now) < worth(found, now) ? way : found;
-        }
+        found = choose_victim(table->sets[hash % UPLOAD_SETS], &key->from, now);
         found->key = *key;
         restart(found);
     }

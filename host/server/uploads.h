@@ -35,11 +35,12 @@ typedef struct {
     upload sets[UPLOAD_SETS][UPLOAD_WAYS];
 } upload_table;
 
-/* The live upload with this key, or NULL. `hash` is that of the key's address alone, so that one
- * address can fill only one set. */
+/* The live upload with this key, or NULL. `hash` is that of the key's address and port, so that the
+ * devices behind one NAT can use the whole table. */
 upload *upload_find(upload_table *table, uint32_t hash, const upload_key *key, int64_t now);
 
-/* The same, but starts one if need be, in place of the one that will be missed least. */
+/* The same, but starts one if need be, in place of the one that will be missed least. A host
+ * displaces another's unfinished upload only if that host holds more of the set than it does. */
 upload *upload_claim(upload_table *table, uint32_t hash, const upload_key *key, int64_t now);
 
 /* Stores a block, which starts on a unit and ends on one or at the body's end. One that contradicts
