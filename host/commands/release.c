@@ -184,7 +184,7 @@ static const cli_option options[] = {
     VENDOR_OPTION,
     {.name = "known", .help = "trust devices that run it, but do not offer it"},
     {.name = "withdraw", .help = "stop offering and serving it"},
-    {.name = "retry", .help = "offer it again to devices that dropped it"},
+    {.name = "retry", .help = "offer it again to devices that dropped or reverted it"},
     {0},
 };
 

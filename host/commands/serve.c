@@ -23,7 +23,8 @@ static void report_outcomes(const server *self) {
         [OUTCOME_ACCEPTED] = "accepted", [OUTCOME_UNREADABLE] = "unreadable",
         [OUTCOME_EXPIRED] = "expired",   [OUTCOME_UNENROLLED] = "unenrolled",
         [OUTCOME_REVOKED] = "revoked",   [OUTCOME_FORGED] = "forged",
-        [OUTCOME_REPLAYED] = "replayed", [OUTCOME_FAILED] = "failed",
+        [OUTCOME_REPLAYED] = "replayed", [OUTCOME_STALE] = "stale",
+        [OUTCOME_FAILED] = "failed",
     };
     json_t *counts = json_object();
     output_text("Stopped. Check-ins:");

@@ -5,10 +5,6 @@
 #include "crypto/bytes.h"
 #include "host/fleet/rollout.h"
 
-enum {
-    MAX_FUTILE_OFFERS = 8
-};
-
 void fleet_look_up(const fleet *self, const fleet_device *device, const pqb_claims *claims,
                    known_image *image, expectation *expected) {
     const fleet_release *release = release_by_digest(self, claims->image);
@@ -55,47 +51,31 @@ static void take_claims(device_report *report, const pqb_claims *claims) {
     report->threat = claims->threat;
 }
 
-/* The failures of images and bundles, but for those that only a re-check finds. */
-static bool is_from_admission(uint32_t failure) {
-    return (failure >> 8 == PQB_ERR_IMAGE_ABSENT >> 8 ||
-            failure >> 8 == PQB_ERR_BUNDLE_FORMAT >> 8) &&
-           failure != PQB_ERR_IMAGE_CHANGED && failure != PQB_ERR_BUNDLE_CHANGED;
-}
-
-/* Evidence does not name a dropped release, but only the last failure. A new one since the offer
- * is taken for a drop. So, in the end, is an old one while offer after offer has no effect. */
-static const fleet_release *find_dropped(const fleet *self, const device_report *before,
-                                         const pqb_claims *claims) {
-    const bool unmoved = memcmp(claims->image, before->runs.image, DIGEST_SIZE) == 0 &&
-                         memcmp(claims->bundle, before->runs.bundle, DIGEST_SIZE) == 0;
-    const bool blamed =
-        claims->last_failure != before->last_failure || before->offers >= MAX_FUTILE_OFFERS;
-    return unmoved && blamed && is_from_admission(claims->last_failure)
-               ? release_by_id(self, before->offered)
-               : NULL;
-}
-
-/* `release` may be NULL. The first reason stands, since later failures overwrite the device's. */
-static bool reject(fleet *self, const fleet_release *release, bool reverted,
-                   const pqb_claims *claims, buffer *rejected) {
-    if (release == NULL || rejection_find(rejections_in(rejected), release->id) != NULL) {
+/* A device names its last rejection for ever, so only a change in the count is news. */
+static bool take_rejection(fleet *self, const pqb_claims *claims, device_report *report) {
+    const bool is_new = claims->rejection.count != report->rejected;
+    const fleet_release *release = is_new ? release_by_label(self, claims->rejection.label) : NULL;
+    report->rejected = claims->rejection.count;
+    if (release == NULL) {
         return true;
     }
-    rejection item = {.release = release->id, .reverted = reverted, .reason = claims->last_failure};
+    rejection item = {.release = release->id,
+                      .reverted = claims->rejection.reverted,
+                      .reason = claims->rejection.reason};
     memcpy(item.device, claims->id, sizeof item.device);
-    buffer_append(rejected, &item, sizeof item);
     return rejection_insert(self, &item);
 }
 
-/* A level that the server did not cause is the device's own alarm. Only an order given after the
- * alarm was seen lowers it, so a standing `low` erases nothing. */
-static uint8_t decide_threat(const fleet *self, const threat_order *order, uint32_t stored,
+/* A raise on the device, or a level that the server did not cause, is an alarm. Only an order given
+ * after the alarm was seen lowers it, so a standing `low` erases nothing. */
+static uint8_t decide_threat(const fleet *self, const threat_order *order, const pqb_claims *claims,
                              device_report *report) {
-    if (stored > report->stored_threat) {
+    const uint32_t stored = claims->stored_threat;
+    if ((claims->raised || stored > report->stored_threat) && self->revision > report->alarm) {
         report->alarm = self->revision;
     }
     const bool may_lower = report->failed == 0 && order->revision > report->alarm;
-    if (may_lower || stored == PQB_THREAT_LOW) {
+    if (may_lower || (stored == PQB_THREAT_LOW && !claims->raised)) {
         report->alarm = 0;
     }
     const bool applies = order->revision != 0 && (may_lower || order->level > stored);
@@ -104,46 +84,86 @@ static uint8_t decide_threat(const fleet *self, const threat_order *order, uint3
 }
 
 static void make_offer(const fleet_release *release, device_report *report, pqb_offer *offer) {
-    if (release == NULL) {
-        report->offered = 0;
-        report->offers = 0;
-        return;
+    report->offered = release != NULL ? release->id : 0;
+    if (release != NULL) {
+        offer->size = (uint32_t)release->size;
+        offer->version = version_unpack(release->holds.version);
+        memcpy(offer->blob, release->blob, sizeof offer->blob);
+        memcpy(offer->key, release->key, sizeof offer->key);
     }
-    report->offers = report->offered == release->id ? report->offers + 1 : 1;
-    report->offered = release->id;
-    offer->size = (uint32_t)release->size;
-    offer->version = version_unpack(release->holds.version);
-    memcpy(offer->blob, release->blob, sizeof offer->blob);
-    memcpy(offer->key, release->key, sizeof offer->key);
 }
 
-static bool record(fleet *self, fleet_device *device, const pqb_claims *claims,
-                   const threat_order *order, pqb_response *response) {
-    device_report *report = &device->report;
-    AUTO_BUFFER rejected = {0};
-    if (!rejections_of(self, device->id, &rejected) ||
-        !reject(self, release_by_digest(self, claims->reverted), true, claims, &rejected) ||
-        !reject(self, find_dropped(self, report, claims), false, claims, &rejected)) {
+/* An authentic check-in. */
+typedef struct {
+    const pqb_claims *claims;
+    int64_t nonce_made;
+    int64_t now;
+    unsigned failed; /* from evidence_appraise */
+    threat_order order;
+} arrival;
+
+/* False if the check-in may be older than the report. Nonces cannot order them, since whoever
+ * carries them chooses which the device gets. But a sequence starts again on a device that lost its
+ * journal and its cache, and a nonce made after the report arrived does prove a later check-in.
+ * Those of the old sequence that are still on their way must then be kept out. */
+static bool take_place(device_report *report, const arrival *news) {
+    uint8_t token[SEQUENCE_SIZE];
+    pqb_store_be32(token, news->claims->sequence.era);
+    pqb_store_be32(token + 4, news->claims->sequence.batch);
+    pqb_store_be32(token + 8, news->claims->sequence.index);
+    const bool follows = memcmp(token, report->token, sizeof token) > 0;
+    if (news->nonce_made <= (follows ? report->barrier : report->seen + CLOCK_TOLERANCE)) {
         return false;
     }
-    take_claims(report, claims);
+    if (!follows) {
+        report->barrier = news->now + CLOCK_TOLERANCE;
+    }
+    memcpy(report->token, token, sizeof token);
+    report->seen = news->now;
+    return true;
+}
+
+static bool record(fleet *self, fleet_device *device, const arrival *news, pqb_response *response) {
+    device_report *report = &device->report;
+    AUTO_BUFFER rejected = {0};
+    if (!take_rejection(self, news->claims, report) ||
+        !rejections_of(self, device->id, &rejected)) {
+        return false;
+    }
+    report->failed = news->failed;
+    take_claims(report, news->claims);
     *response = (pqb_response){.format_version = PQB_CHECKIN_VERSION, .accepted = 1};
-    response->threat = decide_threat(self, order, claims->stored_threat, report);
+    response->threat = decide_threat(self, &news->order, news->claims, report);
     make_offer(rollout_choose(self, device, rejections_in(&rejected)), report, &response->offer);
     return report_save(self, device);
 }
 
-/* The nonce is spent with the report, and both are committed before any response leaves. */
-static checkin_outcome commit(fleet *self, fleet_device *device, const pqb_claims *claims,
-                              const threat_order *order, int64_t nonce_made,
-                              pqb_response *response) {
+static checkin_outcome transact(fleet *self, fleet_device *device, const arrival *news,
+                                pqb_response *response) {
     bool fresh = false;
-    if (!db_begin(self->db, DB_SHARED) ||
-        !db_end(self->db, nonce_spend(self, claims->nonce.bytes, nonce_made, &fresh) &&
-                              (!fresh || record(self, device, claims, order, response)))) {
+    if (!nonce_spend(self, news->claims->nonce.bytes, news->nonce_made, &fresh)) {
         return OUTCOME_FAILED;
     }
-    return fresh ? OUTCOME_ACCEPTED : OUTCOME_REPLAYED;
+    if (!fresh) {
+        return OUTCOME_REPLAYED;
+    }
+    if (!report_lock(self, device)) {
+        return OUTCOME_FAILED;
+    }
+    if (!take_place(&device->report, news)) {
+        return OUTCOME_STALE;
+    }
+    return record(self, device, news, response) ? OUTCOME_ACCEPTED : OUTCOME_FAILED;
+}
+
+/* The nonce is spent with the report, and both are committed before any response leaves. */
+static checkin_outcome commit(fleet *self, fleet_device *device, const arrival *news,
+                              pqb_response *response) {
+    if (!db_begin(self->db, DB_SHARED)) {
+        return OUTCOME_FAILED;
+    }
+    const checkin_outcome outcome = transact(self, device, news, response);
+    return db_end(self->db, outcome != OUTCOME_FAILED) ? outcome : OUTCOME_FAILED;
 }
 
 checkin_outcome fleet_check_in(fleet *self, const evidence *token, int64_t nonce_made, int64_t now,
@@ -159,16 +179,13 @@ checkin_outcome fleet_check_in(fleet *self, const evidence *token, int64_t nonce
         return found ? OUTCOME_REVOKED : OUTCOME_UNENROLLED;
     }
     /* The order is read first, so that its revision is never later than the fleet's. */
-    threat_order order;
-    unsigned failed = 0;
-    if (!threat_for(self, &device, &order) || !fleet_refresh(self) ||
-        !appraise(self, &device, key, token, &failed)) {
+    arrival news = {.claims = claims, .nonce_made = nonce_made, .now = now};
+    if (!threat_for(self, &device, &news.order) || !fleet_refresh(self) ||
+        !appraise(self, &device, key, token, &news.failed)) {
         return OUTCOME_FAILED;
     }
-    if (!appraisal_is_authentic(failed)) {
+    if (!appraisal_is_authentic(news.failed)) {
         return OUTCOME_FORGED;
     }
-    device.report.seen = now;
-    device.report.failed = failed;
-    return commit(self, &device, claims, &order, nonce_made, response);
+    return commit(self, &device, &news, response);
 }

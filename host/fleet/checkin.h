@@ -13,6 +13,7 @@ typedef enum {
     OUTCOME_REVOKED,
     OUTCOME_FORGED,
     OUTCOME_REPLAYED,
+    OUTCOME_STALE,  /* the device has reported since it made this one */
     OUTCOME_FAILED, /* the server's own failure, which is recorded */
     OUTCOME_COUNT,
 } checkin_outcome;
@@ -23,7 +24,7 @@ void fleet_look_up(const fleet *self, const fleet_device *device, const pqb_clai
                    known_image *image, expectation *expected);
 
 /* Takes a check-in whose nonce is the server's own, and was made at that time. Only an accepted
- * one changes the database, and only then does `response` mean anything. */
+ * one changes a report, and only then does `response` mean anything. */
 checkin_outcome fleet_check_in(fleet *self, const evidence *token, int64_t nonce_made, int64_t now,
                                pqb_response *response);
 

@@ -15,8 +15,9 @@
 /* clang-format off */
 #define REPORT_COLUMNS(table) \
     "seen, failed, " SOFTWARE_COLUMNS(table) ", floor, trial, last_failure, mode, battery, " \
-    "threat, stored_threat, alarm, offered, offers"
-#define REPORT_VALUES "$2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18"
+    "threat, stored_threat, alarm, offered, rejected, token, barrier"
+#define REPORT_VALUES \
+    "$2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20"
 #define BOTH_COLUMNS DEVICE_COLUMNS("d.") ", " REPORT_COLUMNS("r.")
 #define BOTH_TABLES "devices d JOIN reports r ON r.id = d.id"
 /* clang-format on */
@@ -24,7 +25,7 @@
     number((r).seen), number((r).failed), SOFTWARE_FIELDS(number, bytes, (r).runs),                \
         number((r).floor), number((r).trial), number((r).last_failure), number((r).mode),          \
         number((r).battery), number((r).threat), number((r).stored_threat), number((r).alarm),     \
-        number((r).offered), number((r).offers)
+        number((r).offered), number((r).rejected), bytes((r).token), number((r).barrier)
 
 bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[IDENTITY_KEY_SIZE]) {
     return DB_RUN(
@@ -42,6 +43,13 @@ bool device_update(fleet *self, const fleet_device *device) {
                       "") ") = ($2, $3, $4, $5, $6, $7, $8) WHERE id = $1",
                   DB_IN(DB_BYTES(device->id), DB_BYTES(device->product_class),
                         DB_NUMBER(device->revoked), AS_IN(SOFTWARE_FIELDS, device->factory)));
+}
+
+/* SQLite has no SELECT FOR UPDATE. */
+bool report_lock(fleet *self, fleet_device *device) {
+    return DB_RUN(self->db,
+                  "UPDATE reports SET seen = seen WHERE id = $1 RETURNING " REPORT_COLUMNS(""),
+                  DB_IN(DB_BYTES(device->id)), DB_OUT(AS_OUT(REPORT_FIELDS, device->report)));
 }
 
 bool report_save(fleet *self, const fleet_device *device) {

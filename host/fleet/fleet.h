@@ -2,12 +2,15 @@
 #ifndef PQB_HOST_FLEET_FLEET_H
 #define PQB_HOST_FLEET_FLEET_H
 
+#include "core/state.h"
 #include "host/attest/identity.h"
 #include "host/fleet/db.h"
 #include "services/protocol.h"
 
 enum {
-    DIGEST_SIZE = 32
+    DIGEST_SIZE = 32,
+    SEQUENCE_SIZE = 12,
+    CLOCK_TOLERANCE = 60, /* seconds by which another server's clock may be ahead */
 };
 
 /* What runs on a device, or is in a release. A digest is zeros if that part is absent. */
@@ -33,7 +36,9 @@ typedef struct {
     int64_t stored_threat; /* once the device has opened the response */
     int64_t alarm;         /* the fleet's revision when the device raised its own level; or 0 */
     int64_t offered;       /* the release in the last response; or 0 */
-    int64_t offers;        /* how many responses in a row held it */
+    int64_t rejected;      /* its count of dropped and reverted updates */
+    uint8_t token[SEQUENCE_SIZE]; /* the report's pqb_sequence, big-endian */
+    int64_t barrier; /* no nonce made by this time counts, since the sequence began again; or 0 */
 } device_report;
 
 typedef struct {
@@ -67,6 +72,7 @@ typedef struct {
     int64_t size;
     uint8_t blob[DIGEST_SIZE];
     uint8_t key[32];
+    uint8_t label[PQB_LABEL_SIZE]; /* what a device names when it drops the file */
 } fleet_release;
 
 /* A release that a device reverted or dropped. */
@@ -122,6 +128,8 @@ bool fleet_begin_change(fleet *self);
 bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[IDENTITY_KEY_SIZE]);
 /* Saves its class, its factory software and whether it is revoked. */
 bool device_update(fleet *self, const fleet_device *device);
+/* Reads its report again, and keeps other servers from it until the transaction ends. */
+bool report_lock(fleet *self, fleet_device *device);
 bool report_save(fleet *self, const fleet_device *device);
 bool device_find(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], fleet_device *device,
                  uint8_t key[IDENTITY_KEY_SIZE], bool *found);
@@ -144,7 +152,7 @@ bool release_read_chunk(fleet *self, const fleet_release *release, uint32_t numb
 bool rejections_of(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], buffer *found);
 bool rejections_list(fleet *self, buffer *found);
 bool rejection_insert(fleet *self, const rejection *item);
-/* Forgets that devices dropped this release. */
+/* Forgets that devices dropped or reverted this release. */
 bool rejections_retry(fleet *self, int64_t release);
 
 static inline rejections rejections_in(const buffer *found) {

@@ -49,6 +49,8 @@ bool release_describe(const char *name, const char *key_folder, span *file,
             : !describe_image_part(name, *file, &keys, &image, release)) {
         return false;
     }
+    memcpy(release->label, file->data + image.tail_offset + 2 * PQB_TLV_HEADER_SIZE,
+           PQB_LABEL_SIZE);
     file->size = pqb_image_size(&image) < file->size ? pqb_image_size(&image) : file->size;
     return true;
 }

@@ -9,7 +9,8 @@
 #define RELEASE_FIELDS(number, bytes, r)                                                           \
     number((r).id), SOFTWARE_FIELDS(number, bytes, (r).holds), number((r).bundle_counter),         \
         bytes((r).signed_class), bytes((r).bundle_class), bytes((r).product_class),                \
-        number((r).percent), number((r).state), number((r).size), bytes((r).blob), bytes((r).key)
+        number((r).percent), number((r).state), number((r).size), bytes((r).blob), bytes((r).key), \
+        bytes((r).label)
 
 #define REJECTION_FIELDS(number, bytes, r)                                                         \
     bytes((r).device), number((r).release), number((r).reverted), number((r).reason)
@@ -62,7 +63,7 @@ bool release_insert(fleet *self, fleet_release *release, span file) {
     }
     return DB_RUN(self->db,
                   "INSERT INTO releases VALUES "
-                  "($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)",
+                  "($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)",
                   DB_IN(AS_IN(RELEASE_FIELDS, *release))) &&
            load_releases(self);
 }
@@ -104,6 +105,6 @@ bool rejection_insert(fleet *self, const rejection *item) {
 }
 
 bool rejections_retry(fleet *self, int64_t release) {
-    return DB_RUN(self->db, "DELETE FROM rejections WHERE release_id = $1 AND reverted = 0",
+    return DB_RUN(self->db, "DELETE FROM rejections WHERE release_id = $1",
                   DB_IN(DB_NUMBER(release)));
 }

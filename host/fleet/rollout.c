@@ -49,6 +49,17 @@ const fleet_release *release_by_digest(const fleet *self, const uint8_t digest[D
     return NULL;
 }
 
+const fleet_release *release_by_label(const fleet *self, const uint8_t label[PQB_LABEL_SIZE]) {
+    for (size_t i = 0; i < self->release_count; i++) {
+        const fleet_release *release = &self->releases[i];
+        if (memcmp(release->label, label, PQB_LABEL_SIZE) == 0 ||
+            memcmp(release_digest(release), label, PQB_LABEL_SIZE) == 0) {
+            return release;
+        }
+    }
+    return NULL;
+}
+
 const fleet_release *release_with_bundle(const fleet *self, const uint8_t bundle[DIGEST_SIZE]) {
     for (size_t i = 0; i < self->release_count; i++) {
         const fleet_release *release = &self->releases[i];

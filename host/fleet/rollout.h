@@ -51,9 +51,11 @@ bool release_has_bundle(const fleet_release *release);
 /* What a device names when it reverts the release: the image's digest, or a lone bundle's. */
 const uint8_t *release_digest(const fleet_release *release);
 
-/* Each is NULL if there is none. The last finds a bundle inside an image too. */
+/* Each is NULL if there is none. A label is that of a pqb_rejection. The last finds a bundle inside
+ * an image too. */
 const fleet_release *release_by_id(const fleet *self, int64_t id);
 const fleet_release *release_by_digest(const fleet *self, const uint8_t digest[DIGEST_SIZE]);
+const fleet_release *release_by_label(const fleet *self, const uint8_t label[PQB_LABEL_SIZE]);
 const fleet_release *release_with_bundle(const fleet *self, const uint8_t bundle[DIGEST_SIZE]);
 
 const rejection *rejection_find(rejections rejected, int64_t release);

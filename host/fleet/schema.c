@@ -24,10 +24,11 @@ static const char *const tables[] = {
     ("CREATE TABLE reports (id" BYTES " PRIMARY KEY, seen" NUMBER ", failed" NUMBER ", " SOFTWARE ", "
         "floor" NUMBER ", trial" NUMBER ", last_failure" NUMBER ", mode" NUMBER ", "
         "battery" NUMBER ", threat" NUMBER ", stored_threat" NUMBER ", alarm" NUMBER ", "
-        "offered" NUMBER ", offers" NUMBER ")"),
+        "offered" NUMBER ", rejected" NUMBER ", token" BYTES ", barrier" NUMBER ")"),
     ("CREATE TABLE releases (id" NUMBER " PRIMARY KEY, " SOFTWARE ", bundle_counter" NUMBER ", "
         "signed_class" BYTES ", bundle_class" BYTES ", class" BYTES ", percent" NUMBER ", "
-        "state" NUMBER ", size" NUMBER ", digest" BYTES ", content_key" BYTES ")"),
+        "state" NUMBER ", size" NUMBER ", digest" BYTES ", content_key" BYTES ", "
+        "label" BYTES ")"),
     ("CREATE TABLE chunks (release_id" NUMBER ", number" NUMBER ", bytes" BYTES ", "
         "PRIMARY KEY (release_id, number))"),
     ("CREATE TABLE rejections (device" BYTES ", release_id" NUMBER ", reverted" NUMBER ", "

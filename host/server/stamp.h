@@ -6,17 +6,16 @@
 #include <openssl/evp.h>
 #include <stdbool.h>
 
-#include "services/protocol.h"
+#include "host/fleet/fleet.h"
 
 enum {
     STAMP_SECRET_SIZE = 32,
     NONCE_LIFETIME = 600,
-    CLOCK_TOLERANCE = 60, /* by which another server's clock may be ahead */
     ECHO_SIZE = 14,
     ECHO_PERIOD = 60, /* a value lasts to the end of the period after its own */
 };
 
-/* A device's address and port, as bytes that can be compared. */
+/* A device's IPv6 or mapped IPv4 address, its scope and its port, as bytes that can be compared. */
 typedef struct {
     uint8_t bytes[16 + 4 + 2];
 } peer;

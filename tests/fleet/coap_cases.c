@@ -118,8 +118,8 @@ static void request_tags_keep_uploads_apart(void **state) {
     (void)state;
     sealed_checkin one;
     sealed_checkin two;
+    seal(&two); /* which is finished first */
     seal(&one);
-    seal(&two);
     send_blocks(&one, "012", 0, "one");
     send_blocks(&two, "01234", 204, "two");
     expect_accepted(&two, self->last.payload);

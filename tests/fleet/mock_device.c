@@ -2,6 +2,7 @@
 
 #include <openssl/core_names.h>
 #include <string.h>
+#include <time.h>
 
 #include "crypto/bytes.h"
 #include "host/keys/key_folder.h"
@@ -84,6 +85,10 @@ bool mock_device_seal(mock_device *self, hpke_suite *suite, xwing_key *server_ke
     pqb_cbor_writer token = {.out = plain + 2, .capacity = sizeof plain - 2};
     memcpy(self->claims.nonce.bytes, nonce, PQB_CHECKIN_NONCE_SIZE);
     self->claims.nonce.size = PQB_CHECKIN_NONCE_SIZE;
+    struct timespec now;
+    if (!self->keeps_sequence && clock_gettime(CLOCK_MONOTONIC, &now) == 0) {
+        self->claims.sequence = (pqb_sequence){1, (uint32_t)now.tv_sec, (uint32_t)now.tv_nsec};
+    }
     if (!read_back_pmp(self) || !write_token(self, &token)) {
         return false;
     }

@@ -10,7 +10,8 @@
 typedef struct {
     EVP_PKEY *key;
     device_identity identity;
-    pqb_claims claims; /* its nonce and PMP registers are filled in when it seals */
+    pqb_claims claims;   /* its nonce and PMP registers are filled in when it seals */
+    bool keeps_sequence; /* otherwise that comes from a clock, so it rises between processes too */
 } mock_device;
 
 /* The same number always gives the same device. */

@@ -76,10 +76,8 @@ static bool make(const cli_args *args, mock_device *device, uint32_t number) {
 
 static bool claim_software(const cli_args *args, pqb_claims *claims) {
     const char *path = args->operands[IMAGE];
-    const char *reverted = cli_value(args, "reverted");
     AUTO_BUFFER bundle_file = {0};
     AUTO_BUFFER file = {0};
-    AUTO_BUFFER other = {0};
     span bytes;
     pqb_bundle bundle;
     pqb_image image;
@@ -92,15 +90,36 @@ static bool claim_software(const cli_args *args, pqb_claims *claims) {
     claims->image_counter = claims->counter = image.counter;
     claims->epoch = bundle.head.epoch;
     return bundle_digest(&bundle, claims->bundle) &&
-           hash_bytes("SHA256", file.data, image.tail_offset, claims->image) &&
-           (reverted == NULL || (file_read(reverted, CONTAINER_MAX_FILE, &other) &&
-                                 release_identify(reverted, span_of(&other), claims->reverted)));
+           hash_bytes("SHA256", file.data, image.tail_offset, claims->image);
+}
+
+static bool claim_rejection(const cli_args *args, pqb_claims *claims) {
+    const bool reverted = cli_flag(args, "reverted");
+    const char *path = cli_value(args, reverted ? "reverted" : "dropped");
+    AUTO_BUFFER file = {0};
+    pqb_image image;
+    uint8_t digest[DIGEST_SIZE];
+    if (path == NULL) {
+        return true;
+    }
+    if (!file_read(path, CONTAINER_MAX_FILE, &file) ||
+        image_peek(path, span_of(&file), &image) != PQB_OK ||
+        !(reverted ? release_identify(path, span_of(&file), digest)
+                   : hash_bytes("SHA256", file.data, image.tail_offset, digest))) {
+        return false;
+    }
+    memcpy(claims->rejection.label, digest, PQB_LABEL_SIZE);
+    claims->rejection.reason = claims->last_failure;
+    claims->rejection.reverted = reverted;
+    claims->rejection.count = cli_flag(args, "count") ? number_in(cli_value(args, "count")) : 1;
+    return true;
 }
 
 static bool seal(const cli_args *args, mock_device *device, hpke_suite *suite, client *link,
                  sealed_checkin *sealed) {
     pqb_claims *claims = &device->claims;
     claims->trial = cli_flag(args, "trial");
+    claims->raised = cli_flag(args, "raised");
     claims->last_failure = number_in(cli_value(args, "failure"));
     claims->threat = claims->stored_threat = number_in(cli_value(args, "threat"));
     claims->handoff = cli_flag(args, "monitor") ? PQB_HANDOFF_MONITOR : PQB_HANDOFF_LOCKED;
@@ -109,7 +128,8 @@ static bool seal(const cli_args *args, mock_device *device, hpke_suite *suite, c
         memcpy(claims->id, victim.claims.id, sizeof claims->id);
     }
     AUTO_XWING_KEY key = mock_server_key(cli_flag(args, "keys") ? cli_value(args, "keys") : "keys");
-    if (key == NULL || !claim_software(args, claims) || !client_get_nonce(link)) {
+    if (key == NULL || !claim_software(args, claims) || !claim_rejection(args, claims) ||
+        !client_get_nonce(link)) {
         return false;
     }
     link->last.payload[0] ^= cli_flag(args, "own-nonce");
@@ -188,6 +208,9 @@ static const cli_option options[] = {
     {.name = "threat", .values = "N", .help = "claim this stored level"},
     {.name = "failure", .values = "N", .help = "claim this last failure"},
     {.name = "reverted", .values = "FILE", .help = "claim to have reverted this"},
+    {.name = "dropped", .values = "FILE", .help = "claim to have dropped this"},
+    {.name = "count", .values = "N", .help = "claim this many rejections, and not one"},
+    {.name = "raised", .help = "claim a raise since the last response"},
     {.name = "as", .values = "N", .help = "claim another device's id"},
     {.name = "keys", .values = "DIR", .help = "seal to this server key"},
     {.name = "own-nonce", .help = "alter the server's nonce"},

@@ -39,28 +39,46 @@ test_unknown_software_is_untrusted_and_repaired() {
     check_in '.offer == "2.0.0+0"' 1 v1.img
 }
 
-test_a_reverted_or_dropped_release_is_not_offered_again() {
-    begin 3
+test_a_rejected_release_is_offered_again_only_after_a_retry() {
+    begin 2
     release v2.img
     serve
-    expect 0 mock checkin "$port" 1 2 epoch1 v1.img
-    check_in "$nothing" 1 v1.img --reverted v2.img --failure 0x502
-    check_in "$nothing" 1 v1.img --reverted v3.img --failure 0x601
+    local reverted=(1 v1.img --reverted v2.img --failure 0x502)
+    local dropped=(2 v1.img --dropped v2.img --failure 0x208)
+    check_in "$nothing" "${reverted[@]}"
+    check_in "$nothing" 1 v1.img --reverted v3.img --failure 0x501 --count 2
     expect_device 1 '.rollout == "reverted" and .why == "trial-watchdog" and .trusted'
-    check_in "$nothing" 2 v1.img --failure 0x208
+    check_in "$nothing" "${reverted[@]}" --count 3
+    check_in "$nothing" "${dropped[@]}"
     expect_device 2 '.rollout == "dropped" and .why == "image-key"'
 
-    # A failure from before the offer says nothing about it, until offers keep having no effect.
-    for _ in $(seq 8); do
-        check_in '.offer == "2.0.0+0"' 3 v1.img --failure 0x208
-    done
-    check_in "$nothing" 3 v1.img --failure 0x208
-
     release --retry 1
-    check_in "$nothing" 1 v1.img
-    check_in '.offer == "2.0.0+0"' 2 v1.img --failure 0x208
+    check_in '.offer == "2.0.0+0"' "${reverted[@]}" --count 3
+    check_in '.offer == "2.0.0+0"' "${dropped[@]}"
+    check_in "$nothing" "${dropped[@]}" --count 2
     release v3.img
-    check_in '.offer == "3.0.0+0"' 1 v1.img --reverted v2.img
+    check_in '.offer == "3.0.0+0"' "${dropped[@]}" --count 2
+}
+
+test_a_lone_bundle_is_rejected_and_retried_too() {
+    begin 2
+    release epoch2
+    serve
+    check_in "$nothing" 1 v1.img --reverted epoch2 --failure 0x501
+    check_in "$nothing" 2 v1.img --dropped epoch2 --failure 0x304
+    expect_release 1 '.reverted == 1 and .dropped == 1'
+    release --retry 1
+    check_in '.offer == "0.0.0+0"' 1 v1.img --reverted epoch2 --failure 0x501
+}
+
+test_the_failure_of_another_file_withholds_nothing() {
+    begin 1
+    release v2.img
+    serve
+    check_in '.offer == "2.0.0+0"' 1 v1.img
+    for _ in $(seq 10); do
+        check_in '.offer == "2.0.0+0"' 1 v1.img --dropped foreign.img --failure 0x208
+    done
 }
 
 chosen() {
@@ -145,6 +163,18 @@ test_a_standing_level_does_not_erase_an_alarm() {
     check_in '.threat == null' 1 unknown.img --threat 2
     check_in '.threat == "low"' 1 v1.img --threat 2
     expect_device 1 '.alarm == false'
+}
+
+test_an_earlier_order_does_not_erase_a_raise_to_the_same_level() {
+    begin 1
+    serve
+    check_in .accepted 1 v1.img --threat 2 --raised
+    expect 0 on_db threat low
+    check_in '.accepted and .threat == null' 1 v1.img --threat 2 --raised
+    check_in '.accepted and .threat == null' 1 v1.img --threat 2
+    expect_device 1 .alarm
+    expect 0 on_db threat low
+    check_in '.threat == "low"' 1 v1.img --threat 2
 }
 
 test_the_narrowest_threat_level_applies() {

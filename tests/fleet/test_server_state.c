@@ -2,6 +2,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+#include <arpa/inet.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -79,6 +80,31 @@ static void a_nonce_is_remembered_for_longer_than_it_lives(void **state) {
     assert_int_equal(count_spent(), 0);
 }
 
+static checkin_outcome report_at(pqb_sequence sequence, int64_t made, int64_t now) {
+    uint8_t nonce[PQB_CHECKIN_NONCE_SIZE];
+    assert_true(nonce_make(&served.stamps, made, nonce));
+    device.keeps_sequence = true;
+    device.claims.sequence = sequence;
+    return check_in(nonce, now);
+}
+
+static void reports_are_ordered_even_if_the_sequence_starts_again(void **state) {
+    (void)state;
+    const int64_t t = NOW + 2000;
+    assert_int_equal(report_at((pqb_sequence){2, 1, 255}, t, t), OUTCOME_ACCEPTED);
+    assert_int_equal(report_at((pqb_sequence){2, 1, 256}, t - 500, t), OUTCOME_ACCEPTED);
+    assert_int_equal(report_at((pqb_sequence){2, 2, 0}, t, t), OUTCOME_ACCEPTED);
+    assert_int_equal(report_at((pqb_sequence){2, 1, 257}, t + 60, t), OUTCOME_STALE);
+    assert_int_equal(report_at((pqb_sequence){3, 1, 0}, t, t), OUTCOME_ACCEPTED);
+    assert_int_equal(report_at((pqb_sequence){3, 1, 0}, t, t), OUTCOME_STALE);
+
+    /* The journal and the cache are lost, while a check-in is withheld. */
+    assert_int_equal(report_at((pqb_sequence){1, 1, 0}, t + 61, t + 61), OUTCOME_ACCEPTED);
+    assert_int_equal(report_at((pqb_sequence){3, 1, 1}, t + 121, t + 130), OUTCOME_STALE);
+    assert_int_equal(report_at((pqb_sequence){1, 1, 1}, t + 122, t + 130), OUTCOME_ACCEPTED);
+    server_tidy(&served, t + 2000);
+}
+
 static void an_echo_expires(void **state) {
     (void)state;
     const peer address = {{1}};
@@ -139,6 +165,47 @@ static void a_full_table_gives_up_answered_uploads_first(void **state) {
     assert_null(upload_find(&table, 7, &keys[1], NOW + 1 + UPLOAD_LIFETIME));
 }
 
+static upload_key key_at(const char *address, uint16_t port) {
+    upload_key key = {0};
+    assert_int_equal(inet_pton(AF_INET6, address, key.from.bytes), 1);
+    pqb_store_le16(key.from.bytes + 20, port);
+    return key;
+}
+
+static void one_host_displaces_only_its_own_uploads(void **state) {
+    (void)state;
+    static upload_table table;
+    const upload_key honest[] = {key_at("::ffff:192.0.2.1", 1), key_at("::ffff:192.0.2.1", 2),
+                                 key_at("::ffff:192.0.2.2", 1), key_at("2001:db8:0:1::1", 1)};
+    for (uint32_t set = 0; set < 2; set++) {
+        for (size_t i = 0; i < 4; i++) {
+            upload_claim(&table, set, &honest[i], NOW);
+        }
+        for (uint16_t i = 0; i < 100; i++) {
+            upload_key flood = set == 0 ? key_at("::ffff:192.0.2.3", i) : key_at("2001:db8::", 1);
+            flood.from.bytes[15] += (uint8_t)(set * i);
+            upload_claim(&table, set, &flood, NOW + 1);
+        }
+        const upload_key late = key_at("::ffff:192.0.2.1", 3);
+        upload_claim(&table, set, &late, NOW + 2);
+        for (size_t i = 0; i < 4; i++) {
+            assert_non_null(upload_find(&table, set, &honest[i], NOW + 2));
+        }
+    }
+}
+
+static void devices_behind_one_address_all_find_room(void **state) {
+    (void)state;
+    static upload_table table;
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint16_t port = 0; port < 250; port++) {
+            const upload_key key = key_at("::ffff:192.0.2.1", port);
+            const uint32_t hash = peer_hash(&served.stamps, &key.from);
+            assert_non_null((pass == 0 ? upload_claim : upload_find)(&table, hash, &key, NOW));
+        }
+    }
+}
+
 static void send_from_new_addresses(listener *door, int count) {
     const struct sockaddr_in to = {
         .sin_family = AF_INET, .sin_port = htons(door->port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
@@ -181,10 +248,13 @@ static void a_percentage_takes_about_that_share(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_nonce_is_remembered_for_longer_than_it_lives),
+        cmocka_unit_test(reports_are_ordered_even_if_the_sequence_starts_again),
         cmocka_unit_test(an_echo_expires),
         cmocka_unit_test(every_bit_of_a_stamp_varies_and_counts),
         cmocka_unit_test(a_token_must_fit_and_be_padded_with_zeros),
         cmocka_unit_test(a_full_table_gives_up_answered_uploads_first),
+        cmocka_unit_test(one_host_displaces_only_its_own_uploads),
+        cmocka_unit_test(devices_behind_one_address_all_find_room),
         cmocka_unit_test(new_peers_take_no_more_memory),
         cmocka_unit_test(a_percentage_takes_about_that_share),
     };

@@ -4,6 +4,19 @@
 
 refused='.opened and (.accepted | not) and .offer == null and .threat == null'
 
+# hold_reports SECONDS: returns once nobody else can write a report, for that long.
+hold_reports() {
+    local client=(sqlite3 -cmd '.timeout 9000' "$db") run=.shell
+    [ "$BACKEND" = sqlite ] || client=("$postgres_bin/psql" -qXAt "$db") run='\!'
+    rm -f held
+    printf '%s\n' 'BEGIN; UPDATE reports SET seen = seen;' "$run touch held" "$run sleep $1" \
+        'COMMIT;' | "${client[@]}" &
+    until [ -e held ]; do
+        kill -0 $! || fail "the reports could not be locked"
+        sleep 0.02
+    done
+}
+
 test_a_refused_check_in_changes_nothing() {
     begin 2
     release v2.img
@@ -52,6 +65,31 @@ test_two_servers_accept_a_nonce_once() {
         mock checkin "$port" 1 1 epoch1 v1.img --replay sent >b
         wait $!
         jq -es 'map(.accepted) | sort == [false, true]' a b >/dev/null || fail "$round: $(cat a b)"
+    done
+}
+
+test_a_withheld_check_in_does_not_replace_a_later_one() {
+    begin 1
+    serve
+    local first=$port round
+    serve
+    mock checkin "$port" 1 1 epoch1 v1.img --save older
+    check_in .accepted 1 v1.img --threat 2
+    check_in "$refused" 1 v1.img --replay older
+    expect_device 1 '.alarm and .threat == "high"'
+    stop "1 accepted, 1 stale"
+
+    # Nor when two servers have read the device, and both wait for the database.
+    serve
+    for round in 1 2; do
+        mock checkin "$port" 1 1 epoch1 v1.img --save older
+        mock checkin "$port" 1 1 epoch1 v1.img --threat "$round" --save newer
+        hold_reports 0.6
+        mock checkin "$first" 1 1 epoch1 v1.img --replay newer >a &
+        sleep 0.2
+        mock checkin "$port" 1 1 epoch1 v1.img --replay older >b
+        wait $!
+        [ "$(sql 'SELECT threat FROM reports')" = "$round" ] || fail "$round: $(cat a b)"
     done
 }
 

@@ -57,7 +57,8 @@ static void enroll(void) {
                 release_insert(&served.fleet, &release, V2) && db_end(served.fleet.db, true) &&
                 device_find(&served.fleet, device.identity.id, &enrolled, key, &done));
     assert_true(board_expected_pmp(device.identity.board, PQB_HANDOFF_LOCKED, false, &pmp));
-    honest = (pqb_claims){.nonce.size = PQB_CHECKIN_NONCE_SIZE, .image = {1}, .battery = 100};
+    honest = (pqb_claims){
+        .nonce.size = PQB_CHECKIN_NONCE_SIZE, .image = {1}, .battery = 100, .sequence.era = 1};
     memcpy(honest.id, enrolled.id, sizeof honest.id);
     for (honest.pmp.count = 0; honest.pmp.count < PQB_PMP_ENTRIES; honest.pmp.count++) {
         honest.pmp.address[honest.pmp.count] = pmp.address[honest.pmp.count];
@@ -116,6 +117,14 @@ static device_report stored_report(void) {
     return device.report;
 }
 
+/* One input's sequence must not make those of all later inputs stale. */
+static void forget_sequence(void) {
+    enrolled.report = stored_report();
+    memset(enrolled.report.token, 0, sizeof enrolled.report.token);
+    enrolled.report.barrier = 0;
+    assert_true(report_save(&served.fleet, &enrolled));
+}
+
 /* Only signed claims are accepted, and only once. A refusal leaves the device's record alone. */
 static void check_in(span *input) {
     AUTO_BUFFER bytes = {0};
@@ -130,6 +139,7 @@ static void check_in(span *input) {
     pqb_store_le16(request + PLAIN_OFFSET, (uint16_t)(bytes.size ^ take_number(input, 2)));
     memcpy(request + PLAIN_OFFSET + 2, bytes.data,
            pqb_min((uint32_t)bytes.size, PQB_CHECKIN_PLAIN_SIZE - 2));
+    forget_sequence();
     device_report before = stored_report();
     checkin_outcome outcome = server_check_in(&served, request, time(NULL), response);
     if (outcome == OUTCOME_ACCEPTED) {
