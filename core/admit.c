@@ -1,35 +1,41 @@
 #include "core/admit.h"
 
 #include "core/examine.h"
+#include "core/guard.h"
 #include "core/keyring.h"
 #include "core/tables.h"
-#include "core/try.h"
-#include "crypto/bytes.h"
 
-/* Reads the verdict twice, so that one skipped instruction does not pass it. */
-static pqb_err require(const volatile pqb_verdict *verdict, pqb_err otherwise) {
-    if (*verdict != PQB_VALID) {
-        return otherwise;
-    }
-    return *verdict == PQB_VALID ? PQB_OK : otherwise;
+/* Each judgement is made twice. The first names the reason for a refusal. The second, the gate,
+ * goes back to the findings and shares no branch with the first. */
+
+static pqb_err require(pqb_verdict verdict, pqb_err otherwise) {
+    return verdict == PQB_VALID ? PQB_OK : otherwise;
 }
 
 static pqb_err require_equal(const void *a, const void *b, uint32_t size, pqb_err otherwise) {
-    const pqb_verdict verdict = pqb_equal(a, b, size);
-    return require(&verdict, otherwise);
+    return require(pqb_equal(a, b, size), otherwise);
+}
+
+static pqb_verdict verdict_of(bool holds) {
+    return holds ? PQB_VALID : PQB_INVALID;
+}
+
+static pqb_verdict examined_slot_at(const pqb_boot *boot, const pqb_exam *exam, uint32_t offset) {
+    const pqb_source slot = pqb_slot_at(boot, offset);
+    return verdict_of(exam->slot.base == offset && exam->slot.mapped == slot.mapped);
 }
 
 /* In the order that names the likeliest cause: damage, then a wrong key, then a forgery. */
 static pqb_err judge_signatures(const pqb_exam *exam) {
     if (exam->checks & PQB_CHECK_ED25519) {
-        PQB_TRY(require(&exam->digest, PQB_ERR_IMAGE_DIGEST));
-        PQB_TRY(require(&exam->key, PQB_ERR_IMAGE_KEY));
-        PQB_TRY(require(&exam->ed25519, PQB_ERR_IMAGE_ED25519));
+        PQB_TRY(require(exam->digest, PQB_ERR_IMAGE_DIGEST));
+        PQB_TRY(require(exam->key, PQB_ERR_IMAGE_KEY));
+        PQB_TRY(require(exam->ed25519, PQB_ERR_IMAGE_ED25519));
     }
     if (exam->checks & PQB_CHECK_HYBRID) {
-        PQB_TRY(require(&exam->hybrid, PQB_ERR_IMAGE_HYBRID));
+        PQB_TRY(require(exam->hybrid, PQB_ERR_IMAGE_HYBRID));
     }
-    return exam->checks & PQB_CHECK_PQC ? require(&exam->pqc, PQB_ERR_IMAGE_PQC) : PQB_OK;
+    return exam->checks & PQB_CHECK_PQC ? require(exam->pqc, PQB_ERR_IMAGE_PQC) : PQB_OK;
 }
 
 uint32_t pqb_counter_floor(const pqb_state *state, const pqb_bundle_record *record,
@@ -55,6 +61,24 @@ __attribute__((noinline)) static pqb_err read_claim(pqb_exam *exam, uint8_t sha2
     return PQB_OK;
 }
 
+/* `claimed_counter` is from another reading of the image than the examination's. */
+__attribute__((noinline)) static pqb_verdict admission_gate(const pqb_boot *boot,
+                                                            const pqb_bundle_record *record,
+                                                            const pqb_exam *exam,
+                                                            uint32_t claimed_counter) {
+    const uint8_t *own_class = exam->bundle->head.product_class;
+    const bool class_fits =
+        pqb_all(own_class, 0, PQB_CLASS_SIZE) ||
+        pqb_equal(own_class, exam->image.product_class, PQB_CLASS_SIZE) == PQB_VALID;
+    const bool is_current =
+        claimed_counter == exam->found.counter &&
+        claimed_counter >= pqb_counter_floor(&boot->state, record, exam->bundle) &&
+        record->rank >= pqb_keyring_floor(boot);
+    return verdict_of(class_fits && is_current) &
+           pqb_equal(boot->trusted, record->digest, sizeof boot->trusted) & exam->digest &
+           exam->key & exam->ed25519 & exam->hybrid & exam->pqc;
+}
+
 pqb_err pqb_admit(pqb_boot *boot, const pqb_bundle_record *record, uint32_t offset,
                   pqb_image_record *admitted, pqb_image *image) {
     pqb_bundle bundle;
@@ -64,8 +88,10 @@ pqb_err pqb_admit(pqb_boot *boot, const pqb_bundle_record *record, uint32_t offs
                      .bundle_digest = record->digest,
                      .claimed_sha256 = claimed,
                      .checks = PQB_CHECK_ALL};
+    boot->cleared = PQB_INVALID;
     boot->status.admission = 1;
     PQB_TRY(read_claim(&exam, claimed));
+    const uint32_t claimed_counter = exam.image.counter;
     PQB_TRY(pqb_keyring_verify(boot, record, &bundle));
     PQB_TRY(pqb_examine(boot, &exam));
     PQB_TRY(judge_signatures(&exam));
@@ -79,8 +105,12 @@ pqb_err pqb_admit(pqb_boot *boot, const pqb_bundle_record *record, uint32_t offs
     if (exam.image.counter < pqb_counter_floor(&boot->state, record, &bundle)) {
         return PQB_ERR_IMAGE_COUNTER;
     }
+    const volatile pqb_verdict gate = admission_gate(boot, record, &exam, claimed_counter) &
+                                      examined_slot_at(boot, &exam, offset);
+    PQB_CONFIRM(gate == PQB_VALID);
     pqb_copy(admitted, &exam.found, sizeof *admitted);
     pqb_copy(image, &exam.image, sizeof *image);
+    boot->cleared = gate & examined_slot_at(boot, &exam, boot->layout->primary.offset);
     return PQB_OK;
 }
 
@@ -95,6 +125,19 @@ static pqb_err compare_with_record(const pqb_exam *exam, const pqb_image_record 
                              sizeof found->prefix_sha512, PQB_ERR_IMAGE_CHANGED);
     }
     return require_equal(found->seal, record->seal, sizeof found->seal, PQB_ERR_IMAGE_CHANGED);
+}
+
+/* Whatever the mode, one of the three values that cover the image must be the admitted one. Those
+ * that were not computed are zero, as is a record of no image. */
+__attribute__((noinline)) static pqb_verdict recheck_gate(const pqb_boot *boot,
+                                                          const pqb_exam *exam) {
+    const pqb_image_record *found = &exam->found;
+    const pqb_image_record *record = &boot->state.image;
+    return (pqb_equal(found->seal, record->seal, sizeof found->seal) |
+            pqb_equal(found->sha256, record->sha256, sizeof found->sha256) |
+            pqb_equal(found->prefix_sha512, record->prefix_sha512, sizeof found->prefix_sha512)) &
+           verdict_of(record->size != 0) &
+           examined_slot_at(boot, exam, boot->layout->primary.offset);
 }
 
 pqb_err pqb_recheck(pqb_boot *boot, pqb_mode mode, pqb_image *image) {
@@ -112,9 +155,12 @@ pqb_err pqb_recheck(pqb_boot *boot, pqb_mode mode, pqb_image *image) {
                      .checks = checks[mode],
                      .prepared = pqb_tables_ready(boot),
                      .in_place = true};
+    boot->cleared = PQB_INVALID;
     PQB_TRY(pqb_examine(boot, &exam));
     PQB_TRY(compare_with_record(&exam, &state->image));
     PQB_TRY(judge_signatures(&exam));
+    boot->cleared = recheck_gate(boot, &exam);
+    PQB_CONFIRM(boot->cleared == PQB_VALID);
     pqb_copy(image, &exam.image, sizeof *image);
     return PQB_OK;
 }

@@ -2,12 +2,11 @@
 
 #include "core/admit.h"
 #include "core/budget.h"
+#include "core/guard.h"
 #include "core/keyring.h"
 #include "core/layout.h"
 #include "core/tables.h"
-#include "core/try.h"
 #include "core/update.h"
-#include "crypto/bytes.h"
 
 enum {
     FULL_BATTERY = 100
@@ -46,7 +45,7 @@ static pqb_err load_state(pqb_boot *boot) {
         pqb_raise_threat(boot, PQB_THREAT_HIGH);
         return result != PQB_OK ? result : PQB_ERR_JOURNAL_REPLAYED;
     }
-    pqb_copy(&boot->state, stored, sizeof *stored);
+    pqb_copy_twice(&boot->state, stored, sizeof *stored);
     /* A damaged bundle is reported when the image is checked; an update may yet replace it. */
     (void)pqb_keyring_load(boot);
     return PQB_OK;
@@ -114,7 +113,10 @@ static pqb_err check_primary(pqb_boot *boot, pqb_image *image) {
 static pqb_err finish(pqb_boot *boot, const pqb_image *image) {
     const pqb_policy *policy = &boot->bundle.head.policy;
     pqb_status *status = &boot->status;
-    if (boot->state.phase == PQB_PHASE_INSTALLING) {
+    PQB_CONFIRM(boot->cleared == PQB_VALID);
+    const volatile bool trial_begins = boot->state.phase == PQB_PHASE_INSTALLING;
+    if (trial_begins) {
+        PQB_CONFIRM(boot->state.phase == PQB_PHASE_INSTALLING);
         boot->state.phase = PQB_PHASE_TRIAL;
         boot->retained.trial_wakes = 0;
     }

@@ -6,7 +6,9 @@
 
 /* PQB_OK means that the image in the primary slot may be started at boot->entry, under a watchdog
  * and with the secondary slot write-protected if boot->status.trial. Anything else is the reason
- * why nothing may. Either way boot->status and boot->meter tell what was done. */
+ * why nothing may. Either way boot->status and boot->meter tell what was done. As a guard against
+ * glitches, the caller also makes sure that boot->cleared is PQB_VALID before it starts the image.
+ */
 pqb_err pqb_boot_run(pqb_boot *boot, pqb_room *room, const pqb_port *port,
                      const pqb_inputs *inputs);
 

@@ -49,6 +49,10 @@ typedef struct {
     bool budget_open;
     bool request_waits; /* the mailbox holds a request for the services */
 
+    /* PQB_VALID while the last image judged is the primary slot's, and has passed. It is reached
+     * apart from the result that the judgement returns, and a start needs both. */
+    pqb_verdict cleared;
+
     pqb_work work; /* what the meter is charging */
     uint32_t clock;
 

@@ -1,7 +1,6 @@
 #include "core/journal.h"
 
-#include "core/try.h"
-#include "crypto/bytes.h"
+#include "core/guard.h"
 
 /* A record's marks, in the order of writing. */
 enum {
@@ -34,7 +33,7 @@ static bool read_authentic(const pqb_journal *journal, uint32_t slot, pqb_record
         return false;
     }
     pqb_derive(mac, journal->secret, PQB_USE_JOURNAL, record, offsetof(pqb_record, mac));
-    return pqb_equal(mac, record->mac, sizeof mac) == PQB_VALID;
+    return PQB_EQUAL_TWICE(mac, record->mac, sizeof mac) == PQB_VALID;
 }
 
 static bool mark_begun(const pqb_journal *journal, uint32_t number, uint32_t mark) {
@@ -68,7 +67,7 @@ static uint32_t highest_below(pqb_journal *journal, uint32_t limit, pqb_record *
     return highest;
 }
 
-pqb_err pqb_journal_open(pqb_journal *journal, const pqb_storage *storage, const uint8_t *secret) {
+static void search(pqb_journal *journal, const pqb_storage *storage, const uint8_t *secret) {
     const pqb_layout *layout = storage->flash->layout;
     pqb_fill(journal, 0, sizeof *journal);
     journal->storage = storage;
@@ -90,7 +89,7 @@ pqb_err pqb_journal_open(pqb_journal *journal, const pqb_storage *storage, const
             continue;
         }
         if (journal->live_sector == PQB_JOURNAL_NOWHERE) {
-            pqb_copy(&journal->record, &record, sizeof record);
+            pqb_copy_twice(&journal->record, &record, sizeof record);
             journal->live_sector = sector_of(journal, number);
         }
         if (mark_begun(journal, number, MARK_FIRM)) {
@@ -98,6 +97,26 @@ pqb_err pqb_journal_open(pqb_journal *journal, const pqb_storage *storage, const
             journal->settled =
                 number == journal->newest && journal->stray_sector == PQB_JOURNAL_NOWHERE;
         }
+    }
+}
+
+static bool is_superseded(pqb_journal *journal) {
+    pqb_record record;
+    uint32_t number = UINT32_MAX - 1;
+    while ((number = highest_below(journal, number, &record)) > journal->record.head.number) {
+        if (read_authentic(journal, number, &record) && record.head.number == number &&
+            mark_begun(journal, number, MARK_WHOLE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+pqb_err pqb_journal_open(pqb_journal *journal, const pqb_storage *storage, const uint8_t *secret) {
+    search(journal, storage, secret);
+    /* A glitch that hid the newest record would bring back an old image and its counter. */
+    if (is_superseded(journal)) {
+        search(journal, storage, secret);
     }
     if (journal->live_sector == PQB_JOURNAL_NOWHERE) {
         return PQB_ERR_JOURNAL_EMPTY;

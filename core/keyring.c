@@ -1,7 +1,6 @@
 #include "core/keyring.h"
 
-#include "core/try.h"
-#include "crypto/bytes.h"
+#include "core/guard.h"
 #include "crypto/sha256.h"
 
 /* In a record from a probe: the bundle is still inside the staged file. */
@@ -119,7 +118,7 @@ pqb_err pqb_keyring_offer(pqb_boot *boot, const pqb_source *offered, bool probe,
     }
     PQB_TRY(describe(boot, &bundle, record));
     if (!current->present || !same_digest(record->digest, current->digest)) {
-        PQB_TRY(check_successor(boot, &bundle, record->rank));
+        PQB_TRY_TWICE(check_successor(boot, &bundle, record->rank));
     } else if (pqb_keyring_verify(boot, current, &bundle) == PQB_OK) {
         record->slot = current->slot;
         return PQB_OK;

@@ -29,6 +29,7 @@ static void adopt(pqb_boot *boot, const candidate *next, pqb_phase phase, uint32
     if (!same_bundle(&state->bundle, &next->bundle)) {
         state->tables = 0;
     }
+    boot->cleared = PQB_INVALID;
     state->phase = (uint8_t)phase;
     state->move = (pqb_move){next->from, in_place ? 0 : next->image.size, keep, 0};
     pqb_copy(&state->bundle, &next->bundle, sizeof state->bundle);

@@ -21,6 +21,15 @@ bool pqb_all(const void *bytes, uint8_t value, size_t size);
 /* PQB_VALID if the strings are equal. The time taken depends on `size` alone. */
 pqb_verdict pqb_equal(const void *a, const void *b, size_t size);
 
+/* The compiler must read memory again after this, so it cannot merge a check with its repeat. */
+static inline void pqb_barrier(void) {
+    __asm__ volatile("" : : : "memory");
+}
+
+/* pqb_equal, twice, so that one skipped instruction cannot pass it. A macro, so that each call
+ * works out its own arguments: give a size that is a constant or is read from memory. */
+#define PQB_EQUAL_TWICE(a, b, size) ((pqb_verdict)(pqb_equal(a, b, size) & pqb_equal(b, a, size)))
+
 static inline uint32_t pqb_min(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }

@@ -53,7 +53,9 @@ static bool load_scalars(pqb_scalar out[2], const uint8_t public_key[PQB_ED25519
  * the same for every signature. Such a result has no encoding. */
 static pqb_verdict matches_r(const pqb_point *point, const uint8_t r[PQB_POINT_SIZE]) {
     uint8_t encoded[PQB_POINT_SIZE];
-    return pqb_point_encode(encoded, point) ? pqb_equal(encoded, r, sizeof encoded) : PQB_INVALID;
+    encoded[0] = (uint8_t)~r[0]; /* should the encoding be skipped, the stack may still hold R */
+    return pqb_point_encode(encoded, point) ? PQB_EQUAL_TWICE(encoded, r, sizeof encoded)
+                                            : PQB_INVALID;
 }
 
 bool pqb_ed25519_prepare(const uint8_t public_key[PQB_ED25519_KEY_SIZE], const pqb_sink *out,

@@ -91,18 +91,21 @@ static pqb_verdict verify(pqb_mldsa_set set, const pqb_mldsa_key_form *form, con
 
     pqb_shake256_init(&memory->hash);
     pqb_shake_update(&memory->hash, digest, PQB_MLDSA_MU_SIZE);
+    volatile uint32_t rows_hashed = 0;
     for (uint32_t row = 0; row < params->rows; row++) {
         if (!form->multiply_row(params, key, row, memory)) {
             return PQB_INVALID;
         }
         hash_row(params, row, memory);
+        rows_hashed++;
     }
     pqb_shake_final(&memory->hash);
     pqb_shake_squeeze(&memory->hash, digest, params->commitment_size);
 
-    /* Compared twice, so that a glitch in one comparison is not enough. */
-    const pqb_verdict first = pqb_equal(digest, memory->commitment, params->commitment_size);
-    return first & pqb_equal(memory->commitment, digest, params->commitment_size);
+    /* Anyone can sign for a part of the rows, so a loop that a glitch cut short must not count. */
+    return rows_hashed == params->rows
+               ? PQB_EQUAL_TWICE(digest, memory->commitment, params->commitment_size)
+               : PQB_INVALID;
 }
 
 pqb_verdict pqb_mldsa_verify(pqb_mldsa_set set, const pqb_source *prepared_key, const void *context,

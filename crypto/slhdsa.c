@@ -203,7 +203,7 @@ pqb_verdict pqb_slhdsa_verify_internal(pqb_slhdsa_set set, const uint8_t *public
     if (!fors_key(&v) || !hypertree_root(&v)) {
         return PQB_INVALID;
     }
-    return pqb_equal(v.hasher.nodes, public_key + n, n);
+    return PQB_EQUAL_TWICE(v.hasher.nodes, public_key + n, v.set->n);
 }
 
 pqb_verdict pqb_slhdsa_verify(pqb_slhdsa_set set, const uint8_t *public_key,

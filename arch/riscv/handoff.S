@@ -1,3 +1,4 @@
+/* Each step is either checked or done twice, so that no one skipped instruction undoes it. */
 #include "arch/riscv/xlen.inc"
 
     .equ MSTATUS_TW, 1 << 21
@@ -9,10 +10,12 @@
     sw t0, 0(a1)
     .endm
 
-    .equ CLEARED, 30
+    .equ CLEARED, 2 * 30
     .macro clear_all_but_ra
+    .rept 2
     .irp n, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
     li x\n, 0
+    .endr
     .endr
     .endm
 
@@ -25,6 +28,8 @@
 /* The configuration waits in x16 to x19 while its memory is wiped. */
     .macro fetch_config csr, index
     load x\index, \index, a2
+    load t0, \index, a2
+    bne t0, x\index, mismatch
     .endm
 
     .equ LOCKING, 3 * 16 / REGISTER_SIZE
@@ -34,23 +39,45 @@
     bne t0, x\index, mismatch
     .endm
 
+/* With these two registers, each store is a compressed instruction. */
+    .macro wipe_ram
+    li a5, 0
+    la s0, __boot_ram_start
+    la t1, __boot_ram_end
+1:  .set index, 0
+    .rept 32
+    store a5, index, s0
+    .set index, index + 1
+    .endr
+    addi s0, s0, 32 * REGISTER_SIZE
+    bltu s0, t1, 1b
+    .endm
+
+/* Some cores force bits of these registers, so the value is made twice and not read back. */
+    .macro set_csr csr, make, value
+    \make t0, \value
+    \make t1, \value
+    bne t0, t1, glitched
+    csrw \csr, t0
+    csrw \csr, t1
+    .endm
+
     .section .text.pqb_handoff_locked, "ax"
     .globl pqb_handoff_locked
 pqb_handoff_locked:
     each_pmp_address check_address
     each_pmp_config fetch_config
+    csrr t2, minstret
+    wipe_ram
 
-    la t0, __boot_ram_start
-    la t1, __boot_ram_end
-1:  .set index, 0
-    .rept 32
-    store zero, index, t0
-    .set index, index + 1
-    .endr
-    addi t0, t0, 32 * REGISTER_SIZE
-    bltu t0, t1, 1b
+    /* The count is stored before the second wipe, which takes as long as the first. */
+    csrr t0, minstret
+    sub t2, t0, t2
+    add t0, t0, t2
+    addi t0, t0, LOCKING + CLEARED + 7
+    sw t0, 0(a1)
+    wipe_ram
 
-    count_instructions (LOCKING + CLEARED + 3)
     each_pmp_config lock_config
     mv ra, a0
     clear_all_but_ra
@@ -66,16 +93,17 @@ mismatch:
     .section .text.pqb_handoff_monitor, "ax"
     .globl pqb_handoff_monitor
 pqb_handoff_monitor:
-    la t0, pqb_monitor_vector
-    csrw mtvec, t0
-    la t0, __stack_top - 32 * REGISTER_SIZE
-    csrw mscratch, t0
-    li t0, MSTATUS_TW /* mret enters U-mode, where wfi traps */
-    csrw mstatus, t0
-    csrw mepc, a0
+    set_csr mtvec, la, pqb_monitor_vector
+    set_csr mscratch, la, (__stack_top - 32 * REGISTER_SIZE)
+    set_csr mstatus, li, MSTATUS_TW /* mret enters U-mode, where wfi traps */
+    set_csr mepc, mv, a0
 
-    count_instructions (CLEARED + 3)
+    count_instructions (CLEARED + 4)
+    li ra, 0
     li ra, 0
     clear_all_but_ra
     fence.i
     mret
+
+glitched:
+    tail pqb_board_trap

@@ -32,12 +32,34 @@ __attribute__((noinline)) static bool protect(pqb_handoff handoff, bool trial,
     return true;
 }
 
+/* Makes the plan a second time, from the fuses and the journal's state, and compares. */
+__attribute__((noinline)) static bool is_as_planned(const pqb_pmp_registers *seen) {
+    pqb_memory_map map;
+    pqb_pmp plan;
+    pqb_platform.memory_map(pqb_platform.port->flash.layout, &map);
+    bool same = pqb_pmp_plan(&plan, &map, pqb_platform.read_handoff(),
+                             pqb_this_boot.journal.record.state.phase == PQB_PHASE_TRIAL);
+    for (uint32_t i = 0; i < PQB_PMP_ENTRIES; i++) {
+        same = same && seen->address[i] == plan.address[i] && seen->config[i] == plan.config[i];
+    }
+    return same;
+}
+
+/* For what was decided before, so that only a glitch makes it false. */
+static inline __attribute__((always_inline)) void confirm(bool holds) {
+    if (!holds) {
+        pqb_board_trap();
+    }
+    pqb_barrier();
+}
+
 /* Its own frame, which the boot's deepest calls then do not lie under. */
 __attribute__((noinline)) static _Noreturn void hand_off(pqb_boot *boot) {
     const pqb_handoff handoff = pqb_platform.read_handoff();
     pqb_shared *shared = pqb_platform.shared;
     pqb_pmp_registers pmp;
-    if (!protect(handoff, boot->status.trial, &pmp)) {
+    confirm(pqb_this_boot.cleared == PQB_VALID);
+    if (!protect(handoff, boot->status.trial, &pmp) || !is_as_planned(&pmp)) {
         pqb_board_pmp_failed();
     }
     boot->status.handoff = (uint8_t)handoff;
@@ -50,7 +72,9 @@ __attribute__((noinline)) static _Noreturn void hand_off(pqb_boot *boot) {
     if (entry != 0 && boot->status.trial) {
         pqb_platform.watchdog_start(boot->status.watchdog_seconds);
     }
+    confirm(pqb_this_boot.cleared == PQB_VALID);
     if (handoff == PQB_HANDOFF_LOCKED) {
+        confirm(pqb_platform.read_handoff() == PQB_HANDOFF_LOCKED);
         /* Even with no application to start, an answer stands only once the lock has held. */
         pqb_handoff_locked(entry != 0 ? entry : (uintptr_t)pqb_board_power_off,
                            pqb_platform.instructions, &pmp, &shared->mailbox, &shared->mailbox + 1);
@@ -58,6 +82,7 @@ __attribute__((noinline)) static _Noreturn void hand_off(pqb_boot *boot) {
     if (entry == 0) {
         pqb_board_power_off();
     }
+    confirm(pqb_platform.read_handoff() == PQB_HANDOFF_MONITOR);
     pqb_monitor_start(entry);
 }
 

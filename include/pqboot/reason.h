@@ -10,6 +10,7 @@
     X(BOARD_LAYOUT, 0x0103, "board-layout", "the board's flash layout is not usable")              \
     X(BOARD_SECRET, 0x0104, "board-secret", "the device has no secret or no root key")             \
     X(BOARD_PMP, 0x0105, "board-pmp", "the PMP could not be set as intended")                      \
+    X(BOARD_GLITCH, 0x0106, "board-glitch", "a step that was done twice had two results")          \
     X(IMAGE_ABSENT, 0x0201, "image-absent", "there is no image header")                            \
     X(IMAGE_HEADER, 0x0202, "image-header", "the image's header size is not valid")                \
     X(IMAGE_FLAGS, 0x0203, "image-flags", "the image has a flag that is not supported")            \

@@ -1,0 +1,33 @@
+/* Decisions that one skipped instruction cannot change. See docs/hardening.md. */
+#ifndef PQB_CORE_GUARD_H
+#define PQB_CORE_GUARD_H
+
+#include "core/try.h"
+#include "crypto/bytes.h"
+
+/* PQB_TRY of a check that changes nothing, made two times over. */
+#define PQB_TRY_TWICE(call)                                                                        \
+    do {                                                                                           \
+        PQB_TRY(call);                                                                             \
+        pqb_barrier();                                                                             \
+        PQB_TRY(call);                                                                             \
+    } while (0)
+
+/* Returns PQB_ERR_BOARD_GLITCH unless `condition` holds. It is for what earlier code has already
+ * made sure of, so the condition reads memory again and only a fault makes it false. */
+#define PQB_CONFIRM(condition)                                                                     \
+    do {                                                                                           \
+        pqb_barrier();                                                                             \
+        if (!(condition)) {                                                                        \
+            return PQB_ERR_BOARD_GLITCH;                                                           \
+        }                                                                                          \
+    } while (0)
+
+/* For a copy in which a field that a glitch left out, such as a counter, would be a weaker one. */
+static inline __attribute__((always_inline)) void pqb_copy_twice(void *to, const void *from,
+                                                                 size_t size) {
+    pqb_copy(to, from, size);
+    pqb_copy(to, from, size);
+}
+
+#endif
