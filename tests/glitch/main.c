@@ -1,0 +1,73 @@
+/* Skips instructions in one boot of one device. tests/glitch/campaign makes the devices. */
+#include <err.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/util/error.h"
+#include "host/util/file.h"
+#include "tests/glitch/symbols.h"
+#include "tests/glitch/trial.h"
+#include "tests/glitch/walk.h"
+
+enum {
+    ELF = 1,
+    DEVICE,
+    GOOD_IMAGE,
+    BATTERY,
+    EACH,
+    SAMPLE,
+    SEED,
+    ARGUMENT_COUNT,
+};
+
+static uint32_t number(const char *text) {
+    char *end = NULL;
+    const unsigned long value = strtoul(text, &end, 10);
+    if (end == text || *end != '\0' || value > UINT32_MAX) {
+        errx(STATUS_USAGE, "'%s' is not a number", text);
+    }
+    return (uint32_t)value;
+}
+
+/* The boot without a skip must be harmless, and the shortcuts must not change it. */
+static void survey(uint32_t battery, const buffer *good_image) {
+    const board_mark start = board_save();
+    core *reference = walk_survey(battery);
+    const board_state wanted = board_now;
+    judge_open(good_image, reference);
+    if (judge(reference) != OUTCOME_HELD) {
+        errx(STATUS_USAGE, "the boot without a skip %s", outcome_text(judge(reference)));
+    }
+    const rig_hidden *hidden = (const rig_hidden *)board_view(VIRT_HIDDEN, sizeof *hidden);
+    const pqb_status status = hidden->report.status;
+    board_restore(&start);
+
+    board_state found;
+    if (trial_rehearse(battery, &found) != reference->left_for ||
+        memcmp(&found, &wanted, sizeof found) != 0) {
+        errx(STATUS_USAGE, "the shortcuts change the boot");
+    }
+    (void)printf("%d %u %u ", reference->left_for != 0, status.mode, status.failure);
+}
+
+int main(int argc, char **argv) {
+    if (argc != ARGUMENT_COUNT) {
+        errx(STATUS_USAGE, "usage: BOOT.ELF DEVICE GOOD-IMAGE BATTERY EACH SAMPLE SEED\n"
+                           "prints: STARTED MODE FAILURE OUTSIDE INSIDE HUNG THROUGH");
+    }
+    AUTO_BUFFER good_image = {0};
+    if (!symbols_load(argv[ELF]) || !board_load(argv[DEVICE]) ||
+        !file_read(argv[GOOD_IMAGE], VIRT_SLOT_SIZE, &good_image)) {
+        errx(STATUS_USAGE, "%s", error_message());
+    }
+    const uint32_t battery = number(argv[BATTERY]);
+    const selection chosen = {number(argv[EACH]), number(argv[SAMPLE]), number(argv[SEED])};
+    trial_open();
+    survey(battery, &good_image);
+    const tally found = walk_skipping(battery, &chosen);
+    (void)printf("%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", found.outside, found.inside,
+                 found.hung, found.through);
+    return 0;
+}
