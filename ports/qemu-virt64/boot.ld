@@ -5,7 +5,7 @@ MEMORY {
     FLASH (rx) : ORIGIN = VIRT_FLASH, LENGTH = VIRT_BOOT_SIZE
     RAM (rwx) : ORIGIN = VIRT_BOOT_RAM, LENGTH = VIRT64_BOOT_RAM_SIZE
 }
-__stack_size = 4352;
+__stack_size = 4480;
 __stage_size = VIRT64_BOOT_STAGE_SIZE;
 rig_shared_pages = VIRT_SHARED;
 rig_hidden_page = VIRT_HIDDEN;
