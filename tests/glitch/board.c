@@ -72,6 +72,9 @@ static uint64_t *print_of(uint32_t address) {
 static void store(uint32_t address, uint32_t size, uint32_t value) {
     change made = {locate(address & ~3U, 4), 0};
     uint32_t after = 0;
+    if (made.at == NULL) {
+        return;
+    }
     memcpy(&made.before, made.at, 4);
     memcpy(made.at + address % 4, &value, size);
     memcpy(&after, made.at, 4);
