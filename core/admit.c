@@ -152,7 +152,8 @@ pqb_err pqb_recheck(pqb_boot *boot, pqb_mode mode, pqb_image *image) {
                      .bundle = &boot->bundle,
                      .bundle_digest = state->bundle.digest,
                      .claimed_sha256 = state->image.sha256,
-                     .checks = checks[mode],
+                     /* Of a fresh copy, the signatures must have arrived whole too. */
+                     .checks = checks[mode] | (boot->moved ? PQB_CHECK_ED25519 : 0U),
                      .prepared = pqb_tables_ready(boot),
                      .in_place = true};
     boot->cleared = PQB_INVALID;

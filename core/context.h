@@ -46,6 +46,7 @@ typedef struct {
     pqb_bundle bundle;   /* the one that `state` names; zeroed if it is damaged */
     uint8_t trusted[32]; /* the digest of the stored bundle last checked against the root key */
     uint8_t trusted_slot;
+    bool moved; /* this boot moved an image into the primary slot */
     bool budget_open;
     bool request_waits; /* the mailbox holds a request for the services */
 

@@ -19,6 +19,7 @@ pqb_err pqb_factory_write(const pqb_port *port, const pqb_source *bundle, const 
     pqb_fill(&state, 0, sizeof state);
     PQB_TRY(pqb_bundle_open(&opened, bundle));
     PQB_TRY(pqb_keyring_describe(&opened, port->roots, &state.bundle));
+    pqb_copy(state.product_class, opened.head.product_class, PQB_CLASS_SIZE);
     state.counter = opened.head.counter;
     if (pqb_image_peek(image, &parsed) == PQB_OK && parsed.counter > state.counter) {
         state.counter = parsed.counter;

@@ -100,7 +100,7 @@ static pqb_err check_successor(const pqb_boot *boot, const pqb_bundle *bundle, u
         return PQB_ERR_BUNDLE_NO_ROOM;
     }
     /* One root key may serve several products, whose firmware must not cross over. */
-    const uint8_t *own_class = boot->bundle.head.product_class;
+    const uint8_t *own_class = boot->state.product_class;
     if (!pqb_all(own_class, 0, PQB_CLASS_SIZE) &&
         pqb_equal(own_class, bundle->head.product_class, PQB_CLASS_SIZE) != PQB_VALID) {
         return PQB_ERR_BUNDLE_CLASS;

@@ -50,6 +50,7 @@ static pqb_err run_steps(pqb_boot *boot) {
 
 pqb_err pqb_move_finish(pqb_boot *boot) {
     const pqb_work before = pqb_charge_to(boot, PQB_WORK_MOVE);
+    boot->moved = boot->moved || boot->state.move.take != 0;
     const pqb_err result = run_steps(boot);
     pqb_charge_to(boot, before);
     return result;

@@ -83,7 +83,7 @@ typedef struct {
     uint8_t reverted[32]; /* the SHA-256 of the last image that was reverted */
     pqb_service_record services;
     pqb_rejection rejection;
-    uint8_t reserved[16]; /* zeros */
+    uint8_t product_class[16]; /* of the first bundle, which every later one must name too */
 } pqb_state;
 _Static_assert(sizeof(pqb_state) == 396 && offsetof(pqb_state, bundle) == 12 &&
                    offsetof(pqb_state, image) == 124 && offsetof(pqb_state, move) == 264,

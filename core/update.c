@@ -201,7 +201,11 @@ static pqb_err begin_install(pqb_boot *boot, const candidate *next) {
     /* If the update repairs the bundle, a revert needs the sound copy too. */
     const bool same = same_bundle(&state->bundle, &next->bundle);
     pqb_copy(&state->previous_bundle, same ? &next->bundle : &state->bundle, sizeof state->bundle);
+    const bool is_first = !state->bundle.present;
     adopt(boot, next, PQB_PHASE_INSTALLING, keep);
+    if (is_first) {
+        pqb_copy(state->product_class, boot->bundle.head.product_class, PQB_CLASS_SIZE);
+    }
     return pqb_commit(boot);
 }
 

@@ -45,7 +45,7 @@ typedef struct {
     uint8_t data[PQB_MAILBOX_CAPACITY];
 } pqb_mailbox;
 
-/* The application's own. The bootloader neither reads nor writes it. */
+/* The application's own. The bootloader zeroes it on a cold boot, and for another image. */
 typedef struct {
     uint32_t checkin; /* says that a response may be pending */
     uint32_t reserved;

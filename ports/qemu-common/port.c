@@ -47,6 +47,14 @@ uint32_t rig_monotonic_read(void *context) {
     return scan_monotonic(&end);
 }
 
+bool rig_monotonic_can_hold(void *context, uint32_t value) {
+    (void)context;
+    (void)value;
+    uint32_t end = 0;
+    scan_monotonic(&end);
+    return end != RIG_FUSES_SIZE;
+}
+
 bool rig_monotonic_raise(void *context, uint32_t value) {
     (void)context;
     uint32_t end = 0;

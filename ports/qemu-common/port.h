@@ -28,6 +28,7 @@ bool rig_fuse_write(uint32_t offset, uint32_t word);
 bool rig_write_or_cut(void *context, uint32_t offset, const void *data, uint32_t size);
 bool rig_erase_or_cut(void *context, uint32_t offset);
 uint32_t rig_monotonic_read(void *context);
+bool rig_monotonic_can_hold(void *context, uint32_t value);
 bool rig_monotonic_raise(void *context, uint32_t value);
 uint32_t rig_instructions(void *context);
 
@@ -36,7 +37,7 @@ uint32_t rig_instructions(void *context);
     .flash.write = rig_write_or_cut, .flash.erase = rig_erase_or_cut,                              \
     .retention = rig_hidden_page.retention, .mailbox = &rig_shared_pages.mailbox,                  \
     .instructions = rig_instructions, .monotonic_read = rig_monotonic_read,                        \
-    .monotonic_raise = rig_monotonic_raise
+    .monotonic_can_hold = rig_monotonic_can_hold, .monotonic_raise = rig_monotonic_raise
 
 pqb_inputs rig_read_inputs(void);
 

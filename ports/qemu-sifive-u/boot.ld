@@ -5,7 +5,7 @@ MEMORY {
     FLASH (rx) : ORIGIN = SIFIVE_ROM, LENGTH = SIFIVE_ROM_SIZE
     RAM (rwx) : ORIGIN = SIFIVE_RAM, LENGTH = SIFIVE_BOOT_RAM_SIZE
 }
-__stack_size = 4608;
+__stack_size = 4224;
 __stage_size = SIFIVE_BOOT_STAGE_SIZE;
 rig_shared_pages = SIFIVE_SHARED;
 rig_hidden_page = SIFIVE_HIDDEN;

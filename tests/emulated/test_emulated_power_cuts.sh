@@ -11,8 +11,8 @@ cut_everywhere() {
     on qemu-virt || points=$((points / 10))
     cp -r --sparse=always dev saved
     boots "$2"
-    # The last operation of an install begins the trial, and losing power then reverts it.
-    total=$(jq '.flash_operations - 1' out)
+    # The last two operations of an install begin the trial, and losing power then reverts it.
+    total=$(jq '.flash_operations - 2' out)
     [ "$total" -ge "$points" ] || fail "only $total flash operations"
     for point in $(seq "$points"); do
         dd if=saved/flash.img of=dev/flash.img bs=512K count=9 conv=notrunc status=none

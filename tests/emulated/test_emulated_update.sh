@@ -46,6 +46,19 @@ test_an_install_waits_for_the_battery() {
     boots '.version == "2.0.0+0"' --battery 30
 }
 
+test_an_image_leaves_nothing_in_shared_ram_for_the_next() {
+    local shared=$(($(number SHARED) - $(number RAM))) offset
+    new_device default "$v1"
+    for offset in 300 8300; do
+        printf planted | dd of=dev/ram.bin bs=1 seek=$((shared + offset)) conv=notrunc status=none
+    done
+    boots .warm --warm
+    [ "$(grep -aoc planted dev/ram.bin)" -ge 1 ]
+    sign 2.0.0 "$examples/hello.bin" v2.img
+    boots '.warm and .trial' --warm --stage v2.img
+    if grep -aq planted dev/ram.bin; then fail "the new image can read what the old one left"; fi
+}
+
 test_a_truncated_update_is_dropped() {
     new_device default "$v1"
     sign 1.1.0 "$examples/no-confirm.bin" v2.img

@@ -1,4 +1,5 @@
 /* Key rotation, revocation, product classes and changes of policy. */
+#include "core/update.h"
 #include "tests/sim/steps.h"
 
 #define SPARE_FILE BUNDLE_FILE(.epoch = 0, .spare = 1)
@@ -134,6 +135,30 @@ TEST(an_image_or_a_bundle_for_another_class_is_refused) {
     update(IMAGE(.version = 2, .product_class = 7));
 }
 
+TEST(a_damaged_bundle_does_not_let_another_class_in) {
+    start_with(&sim_usual, BUNDLE(.epoch = 1, .product_class = 7), IMAGE(.product_class = 7));
+    damage(sim.port.flash.layout->bundles[0], 0);
+    assert_int_equal(sim_stage(ROTATION), PQB_OK);
+    assert_int_equal(sim_boot(PQB_CAUSE_POWER_ON), PQB_ERR_BUNDLE_FORMAT);
+    assert_int_equal(STATUS.update, PQB_UPDATE_DROPPED);
+}
+
+TEST(a_class_that_a_thief_gives_a_device_does_not_lock_its_owner_out) {
+    start();
+    update(
+        IMAGE(.counter = 2, .product_class = 7, .bundle = BUNDLE(.epoch = 2, .product_class = 7)));
+    update(IMAGE(.counter = 3, .bundle = BUNDLE(.epoch = 3)));
+}
+
+TEST(a_signature_that_changes_after_admission_reverts_even_a_sealed_install) {
+    start();
+    assert_int_equal(sim_stage(V2), PQB_OK);
+    assert_int_equal(pqb_update_accept(&sim.boot), PQB_OK);
+    damage(sim.port.flash.layout->secondary, V2.size - 1000);
+    assert_int_equal(sim_boot(PQB_CAUSE_WAKE), PQB_OK);
+    assert_int_equal(STATUS.update, PQB_UPDATE_REVERTED);
+}
+
 TEST(only_a_new_confirmed_bundle_lowers_the_threat) {
     start();
     report(PQB_THREAT_HIGH);
@@ -182,6 +207,9 @@ int main(void) {
         cmocka_unit_test(a_new_bundle_undoes_a_stolen_keys_maximum_counter),
         cmocka_unit_test(a_new_bundle_that_stays_for_want_of_a_backup_still_undoes_that_counter),
         cmocka_unit_test(an_image_or_a_bundle_for_another_class_is_refused),
+        cmocka_unit_test(a_damaged_bundle_does_not_let_another_class_in),
+        cmocka_unit_test(a_class_that_a_thief_gives_a_device_does_not_lock_its_owner_out),
+        cmocka_unit_test(a_signature_that_changes_after_admission_reverts_even_a_sealed_install),
         cmocka_unit_test(only_a_new_confirmed_bundle_lowers_the_threat),
         cmocka_unit_test(a_bundle_that_stays_unconfirmed_does_not_lower_the_threat),
         cmocka_unit_test(a_threat_raised_during_a_bundles_trial_outlives_its_confirmation),
