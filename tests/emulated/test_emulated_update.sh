@@ -70,7 +70,13 @@ test_a_truncated_update_is_dropped() {
 
 test_a_hanging_trial_is_reverted_by_the_watchdog() {
     impatient_device
-    sign 2.0.0 "$apps/hang.elf" v2.img
+    # That board's stand-in for a watchdog gets no turn while the application spins.
+    if on qemu-sifive-u; then
+        printf '\x73\x00\x50\x10\xf5\xbf' >hang.bin # 1: wfi; j 1b
+    else
+        cp "$apps/hang.bin" .
+    fi
+    sign 2.0.0 hang.bin v2.img
     boots '.cause == "watchdog" and .version == "1.0.0+0" and .reason == "trial-watchdog"' --stage v2.img
 }
 

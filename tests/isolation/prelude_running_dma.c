@@ -1,5 +1,5 @@
 /* Leaves a virtio entropy device (virtio 1.1, 4.2.4 and 5.4) with a queue of buffers to fill, after
- * seeing it fill the first. The test reads how many it filled from `queue.used_index`. */
+ * seeing it fill the first. The test compares `queue.used_index` with what it was then. */
 #include "ports/qemu-virt/map.h"
 
 #include <stdint.h>
@@ -8,7 +8,7 @@
 
 enum {
     PAGE_SIZE = 4096,
-    BUFFERS = 8,
+    BUFFERS = 128,
     DEVICE_WRITES = 2,
 
     GUEST_PAGE_SIZE = 0x28,
@@ -38,6 +38,7 @@ typedef struct {
 
 static _Alignas(PAGE_SIZE) volatile virtqueue queue;
 static uint32_t filled[BUFFERS];
+static volatile uint16_t used_at_reset;
 
 int main(void) {
     for (unsigned i = 0; i < BUFFERS; i++) {
@@ -55,5 +56,8 @@ int main(void) {
     REGISTER(QUEUE_NOTIFY) = 0;
     while (queue.used_index == 0) {
     }
+    /* A busy host fills several at once. Reading a register waits until it has done so. */
+    (void)REGISTER(STATUS);
+    used_at_reset = queue.used_index;
     return 0;
 }

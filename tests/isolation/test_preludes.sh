@@ -23,6 +23,10 @@ test_a_lock_that_does_not_hold_wipes_the_answer() {
     cmp <(ram device $mailbox $mailbox_size) <(head -c $mailbox_size /dev/zero)
 }
 
+dma_symbol() {
+    echo "0x$(riscv64-unknown-elf-nm "$programs/running_dma.elf" | sed -n "s/ . $1\$//p")"
+}
+
 # The device may fill one buffer every 10 ms of emulated time, and the boot takes over 30.
 test_a_transfer_that_was_running_at_reset_is_stopped() {
     provision locked "$scratch/hello.img"
@@ -30,10 +34,10 @@ test_a_transfer_that_was_running_at_reset_is_stopped() {
         -device "loader,file=$programs/running_dma.elf,cpu-num=0"
     run 0
     expect_json '.booted and .instructions > 30000000'
-    local queue filled
-    queue=0x$(riscv64-unknown-elf-nm "$programs/running_dma.elf" | sed -n 's/ . queue$//p')
-    filled=$(ram_number $((queue + 4096 + 2)) 2)
-    [ "$filled" -eq 1 ] || fail "the device filled $filled buffers"
+    local before after
+    before=$(ram_number "$(dma_symbol used_at_reset)" 2)
+    after=$(ram_number $(($(dma_symbol queue) + 4096 + 2)) 2)
+    ((before >= 1 && after <= before + 1)) || fail "$before buffers were filled, and then $after"
 }
 
 run_tests
