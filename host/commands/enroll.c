@@ -38,12 +38,23 @@ static bool enroll_all(fleet *into, buffer *applicants, const uint8_t product_cl
     return true;
 }
 
+static void forget_images(buffer *applicants) {
+    applicant *all = (applicant *)applicants->data;
+    for (size_t i = 0; i < applicants->size / sizeof *all; i++) {
+        memset(all[i].factory.image, 0, DIGEST_SIZE);
+    }
+}
+
 static bool run(const cli_args *args) {
     uint8_t product_class[PQB_CLASS_SIZE] = {0};
     AUTO_BUFFER applicants = {0};
     bool read = class_from_options(args, product_class);
     for (size_t i = 0; read && i < args->operand_count; i++) {
         read = applicants_read(args->operands[i], &applicants);
+    }
+    const bool trust_image = cli_flag(args, "trust-image");
+    if (!trust_image) {
+        forget_images(&applicants);
     }
     AUTO_FLEET into = {0};
     tally counts = {0};
@@ -52,7 +63,7 @@ static bool run(const cli_args *args) {
         !db_end(into.db, enroll_all(&into, &applicants, product_class, &counts))) {
         return false;
     }
-    if (counts.bare != 0) {
+    if (trust_image && counts.bare != 0) {
         output_warning("%zu came with no record of a factory image; to trust that image, enroll "
                        "the device's folder or use 'pqboot release --known'",
                        counts.bare);
@@ -64,7 +75,14 @@ static bool run(const cli_args *args) {
     return true;
 }
 
-static const cli_option options[] = {DB_OPTION, CLASS_OPTION, VENDOR_OPTION, {0}};
+static const cli_option options[] = {
+    DB_OPTION,
+    {.name = "trust-image",
+     .help = "trust each device's factory image, even if it is not released"},
+    CLASS_OPTION,
+    VENDOR_OPTION,
+    {0},
+};
 
 const cli_command enroll_command = {
     .name = "enroll",
@@ -72,8 +90,8 @@ const cli_command enroll_command = {
     .summary = "Add devices to a fleet",
     .details =
         "Each operand is a device's folder, an identity file, or a folder of either. All are\n"
-        "enrolled or none, and enrolling again is harmless. The image that a device was\n"
-        "provisioned with is trusted on it. --class groups devices whose bundle names none.",
+        "enrolled or none, and enrolling again is harmless. A device is trusted only on\n"
+        "a released image. --class groups devices whose bundle names none.",
     .options = options,
     .run = run,
 };

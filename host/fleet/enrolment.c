@@ -120,12 +120,21 @@ static bool has_record(const software *factory) {
     return !pqb_all(factory->bundle, 0, DIGEST_SIZE);
 }
 
+static bool has_image(const software *factory) {
+    return !pqb_all(factory->image, 0, DIGEST_SIZE);
+}
+
+static bool same_software(const software *a, const software *b) {
+    return memcmp(a->bundle, b->bundle, DIGEST_SIZE) == 0 &&
+           (!has_image(a) || !has_image(b) || memcmp(a->image, b->image, DIGEST_SIZE) == 0);
+}
+
 static bool agree(const fleet_device *a, const fleet_device *b) {
     return a->handoff == b->handoff && memcmp(a->board, b->board, sizeof a->board) == 0 &&
            layouts_equal(a->layout, b->layout) &&
            memcmp(a->factory_class, b->factory_class, PQB_CLASS_SIZE) == 0 &&
            (!has_record(&a->factory) || !has_record(&b->factory) ||
-            memcmp(&a->factory, &b->factory, sizeof a->factory) == 0);
+            same_software(&a->factory, &b->factory));
 }
 
 bool fleet_enroll(fleet *self, const applicant *candidate,
@@ -157,6 +166,8 @@ bool fleet_enroll(fleet *self, const applicant *candidate,
     if (!found) {
         return device_insert(self, &device, candidate->identity.public_key);
     }
-    device.factory = has_record(&fresh.factory) ? fresh.factory : device.factory;
+    if (has_record(&fresh.factory) && !has_image(&device.factory)) {
+        device.factory = fresh.factory;
+    }
     return device_update(self, &device);
 }

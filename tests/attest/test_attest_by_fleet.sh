@@ -12,8 +12,11 @@ judged() {
 test_the_fleet_decides_what_is_trusted() {
     new_device default "$v1"
     expect_error 2 fleet.db pqboot attest dev --db fleet.db
-    expect 0 pqboot release --db fleet.db --keys "$keys" "$v1"
+    expect 0 pqboot release --db fleet.db --keys "$keys" "$(bundle default)"
     judged 1 '.reason == "enrolment"'
+    expect 0 pqboot enroll --db fleet.db dev
+    judged 1 '.reason == "measurement"'
+    expect 0 pqboot enroll --db fleet.db --trust-image dev
     expect 0 pqboot enroll --db fleet.db dev
     judged 0 '.trusted and .version == "1.0.0+0"'
 

@@ -23,7 +23,7 @@ begin() {
     [ "$BACKEND" = sqlite ] || db=$(postgres_create "$(basename "$PWD" | cut -c 1-60)")
     if [ $# -ne 0 ]; then
         mock make devices 1 "$1" epoch1 v1.img
-        expect 0 on_db enroll devices
+        expect 0 on_db enroll --trust-image devices
     fi
 }
 

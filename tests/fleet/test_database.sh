@@ -10,20 +10,20 @@ test_enrolling_is_all_or_none_and_repeatable() {
     begin 2
     mock make devices 3 4 epoch1 v1.img
     echo '{"format_version": 1}' >broken.json
-    expect_error 2 broken.json on_db enroll devices broken.json
+    expect_error 2 broken.json on_db enroll --trust-image devices broken.json
     jq '.handoff = "monitor"' devices/1/identity.json >changed.json
-    expect_error 1 "enrolled with another" on_db enroll devices changed.json
+    expect_error 1 "enrolled with another" on_db enroll --trust-image devices changed.json
     mkdir empty lone
-    expect_error 2 "no devices" on_db enroll empty
+    expect_error 2 "no devices" on_db enroll --trust-image empty
     count_devices 2
 
     cp devices/3/identity.json lone/3.JSON
-    expect 0 on_db enroll lone
+    expect 0 on_db enroll --trust-image lone
     grep -q 'no record of a factory image' err || fail "no warning: $(cat err)"
     serve
     check_in .accepted 3 v1.img
     expect_device 3 '.reason == "measurement"'
-    expect 0 on_db enroll devices devices/4 --json
+    expect 0 on_db enroll --trust-image devices devices/4 --json
     expect_json '.enrolled == 1 and .already == 4'
     check_in .accepted 3 v1.img
     expect_device 3 .trusted
@@ -48,7 +48,7 @@ test_only_verified_files_are_released() {
 
 test_csv_has_the_columns_of_json_and_no_formulas() {
     begin 2
-    expect 0 on_db enroll devices/1 --class '=1+1'
+    expect 0 on_db enroll --trust-image devices/1 --class '=1+1'
     serve
     check_in .accepted 1 v1.img --failure 0x7777 --threat 1
     on_db fleet --csv | tr -d '\r' >csv
@@ -66,9 +66,9 @@ test_other_databases_are_left_alone() {
     expect 2 on_db fleet
     [ ! -e fleet.db ] || fail "looking made a database"
     sql 'CREATE TABLE accounts (id BIGINT)'
-    expect_error 2 "other than a fleet" on_db enroll devices
+    expect_error 2 "other than a fleet" on_db enroll --trust-image devices
     sql 'DROP TABLE accounts'
-    expect 0 on_db enroll devices
+    expect 0 on_db enroll --trust-image devices
     sql 'UPDATE pqboot SET schema_version = 2'
     expect_error 2 "version 2" on_db fleet
     expect_error 2 "version 2" on_db release --keys public v2.img
@@ -79,7 +79,7 @@ test_several_commands_can_start_one_database() {
     mock make devices 1 4 epoch1 v1.img
     local number jobs=()
     for number in 1 2 3 4; do
-        on_db enroll "devices/$number" >/dev/null &
+        on_db enroll --trust-image "devices/$number" >/dev/null &
         jobs+=($!)
     done
     for number in "${jobs[@]}"; do

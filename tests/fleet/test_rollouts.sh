@@ -26,7 +26,7 @@ test_only_a_confirmed_and_attested_boot_counts() {
 test_unknown_software_is_untrusted_and_repaired() {
     begin
     mock make devices 1 1 epoch1 v1.img unknown.img
-    expect 0 on_db enroll devices/1/identity.json
+    expect 0 on_db enroll --trust-image devices/1/identity.json
     release v2.img
     serve
     check_in '.offer == "2.0.0+0"' 1 unknown.img
@@ -110,9 +110,9 @@ test_a_percentage_is_stable_and_only_grows() {
 test_releases_go_by_class() {
     begin 2
     mock make devices 3 3 pump-bundle pump1.img
-    expect 0 on_db enroll devices/3
-    expect 0 on_db enroll devices/2 --class pilot
-    expect_error 1 "in its bundle" on_db enroll devices/3 --class pilot
+    expect 0 on_db enroll --trust-image devices/3
+    expect 0 on_db enroll --trust-image devices/2 --class pilot
+    expect_error 1 "in its bundle" on_db enroll --trust-image devices/3 --class pilot
     expect_error 1 "signed for the class" on_db release --keys public pump2.img --class pilot
     release pump2.img
     release v3.img --class pilot
@@ -179,7 +179,7 @@ test_an_earlier_order_does_not_erase_a_raise_to_the_same_level() {
 
 test_the_narrowest_threat_level_applies() {
     begin 3
-    expect 0 on_db enroll devices/2 devices/3 --class pilot
+    expect 0 on_db enroll --trust-image devices/2 devices/3 --class pilot
     expect 0 on_db threat low --device devices/3
     expect 0 on_db threat elevated --class pilot
     expect 0 on_db threat HIGH

@@ -22,7 +22,7 @@ test_a_refused_check_in_changes_nothing() {
     release v2.img
     expect 0 on_db threat high
     expect 0 on_db revoke devices/2
-    expect 0 on_db enroll devices
+    expect 0 on_db enroll --trust-image devices
     serve
     on_db fleet --json >before
     check_in "$refused" 2 v1.img

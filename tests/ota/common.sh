@@ -59,7 +59,7 @@ start_proxy() {
 new_sensor() {
     expect 0 pqboot provision --keys "$keys" --bundle "$(bundle default)" --image "$sensor_v1" \
         --handoff "$2" "$1"
-    expect 0 pqboot enroll --db db "$1"
+    expect 0 pqboot enroll --db db --trust-image "$1"
 }
 
 # release IMAGE

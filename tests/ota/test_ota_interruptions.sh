@@ -19,7 +19,7 @@ test_an_update_survives_loss_duplicates_and_reordering_under_the_monitor() {
 
 test_the_simulated_device_updates_through_the_same_link() {
     expect 0 "$PQBOOT_BUILD/tests/sim_sensor"
-    expect 0 pqboot enroll --db db dev
+    expect 0 pqboot enroll --db db --trust-image dev
     expect 0 pqboot release --db db --keys keys v2.img
     start_server keys
     start_proxy lossy=3
