@@ -173,7 +173,7 @@ pqb_err pqb_journal_commit(pqb_journal *journal, const pqb_state *state) {
     if (journal->settled && pqb_equal(state, &journal->record.state, sizeof *state) == PQB_VALID) {
         return PQB_OK;
     }
-    pqb_copy(&journal->record.state, state, sizeof *state);
+    pqb_copy_twice(&journal->record.state, state, sizeof *state);
     journal->settled = false;
     /* A worn sector is passed over. */
     pqb_err result = PQB_ERR_FLASH_WRITE;

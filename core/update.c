@@ -1,10 +1,9 @@
 #include "core/update.h"
 
 #include "core/admit.h"
+#include "core/guard.h"
 #include "core/keyring.h"
 #include "core/move.h"
-#include "core/try.h"
-#include "crypto/bytes.h"
 
 /* Admitted, and waiting to be moved in. */
 typedef struct {
@@ -32,8 +31,8 @@ static void adopt(pqb_boot *boot, const candidate *next, pqb_phase phase, uint32
     boot->cleared = PQB_INVALID;
     state->phase = (uint8_t)phase;
     state->move = (pqb_move){next->from, in_place ? 0 : next->image.size, keep, 0};
-    pqb_copy(&state->bundle, &next->bundle, sizeof state->bundle);
-    pqb_copy(&state->image, &next->image, sizeof state->image);
+    pqb_copy_twice(&state->bundle, &next->bundle, sizeof state->bundle);
+    pqb_copy_twice(&state->image, &next->image, sizeof state->image);
     /* If this fails, the check before hand-off fails in the same way, and says so. */
     (void)pqb_keyring_load(boot);
 }
@@ -200,7 +199,8 @@ static pqb_err begin_install(pqb_boot *boot, const candidate *next) {
     }
     /* If the update repairs the bundle, a revert needs the sound copy too. */
     const bool same = same_bundle(&state->bundle, &next->bundle);
-    pqb_copy(&state->previous_bundle, same ? &next->bundle : &state->bundle, sizeof state->bundle);
+    pqb_copy_twice(&state->previous_bundle, same ? &next->bundle : &state->bundle,
+                   sizeof state->bundle);
     const bool is_first = !state->bundle.present;
     adopt(boot, next, PQB_PHASE_INSTALLING, keep);
     if (is_first) {
