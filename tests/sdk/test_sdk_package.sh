@@ -59,8 +59,11 @@ test_it_depends_on_every_library_and_program_that_it_needs() {
     ! readelf --dynamic "$PQBOOT" | grep 'RUNPATH\|RPATH' || fail "it has a library path"
 }
 
+# A static OpenSSL names its own prefix, which may be in build/. The next test shows that it is inert.
 test_it_names_no_folder_of_the_checkout() {
-    ! grep -rlF -e "$PQBOOT_SOURCE/" -e "$PQBOOT_BUILD/" "$prefix" || fail "those files name it"
+    find "$prefix" -type f -exec strings --all {} + >texts
+    grep -F -e "$PQBOOT_SOURCE/" -e "$PQBOOT_BUILD/" texts >named || true
+    ! grep -vF -e "${openssl:-none}/ssl" -e "${openssl:-none}/lib/" named || fail "it names those"
 }
 
 test_it_ignores_a_configuration_in_the_folder_where_openssl_was_built() {
