@@ -8,10 +8,15 @@
 #include "host/util/error.h"
 
 /* The first is the default. */
-#define BOARDS(X)                                                                                  \
-    X(qemu_virt_board)                                                                             \
-    X(qemu_virt_small_board) X(qemu_virt64_board) X(qemu_sifive_u_board) X(esp32c6_board)          \
-        X(esp32c3_board)
+/* clang-format off */
+#define BOARDS(X) \
+    X(qemu_virt_board) \
+    X(qemu_virt_small_board) \
+    X(qemu_virt64_board) \
+    X(qemu_sifive_u_board) \
+    X(esp32c6_board) \
+    X(esp32c3_board)
+/* clang-format on */
 
 #define DECLARE(symbol) extern const board symbol;
 #define LIST(symbol) &(symbol),

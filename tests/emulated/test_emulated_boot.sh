@@ -17,11 +17,14 @@ test_the_battery_and_the_threat_choose_the_mode() {
 }
 
 test_wakes_are_sealed_audited_and_write_no_flash() {
+    # On RV64 pqc is cheaper than hybrid, so it is the one that a cold boot's budget pays for.
+    local cold=hybrid
+    if on qemu-virt64; then cold=pqc; fi
     padded "$examples/hello.bin" 65536 app.bin
     sign 1.0.0 app.bin app.img
     new_device default app.img
     cp dev/flash.img before.img
-    boots '.mode == "hybrid" and (.warm | not)'
+    boots ".mode == \"$cold\" and (.warm | not)"
     for _ in $(seq 31); do
         boots '.mode == "sealed" and .warm and .cause == "wake" and .flash_operations == 0' --warm
     done
@@ -29,7 +32,7 @@ test_wakes_are_sealed_audited_and_write_no_flash() {
     cmp before.img dev/flash.img
 
     flip_byte dev/ram.bin $((0x3F000))
-    boots '.mode == "hybrid" and (.warm | not)' --warm
+    boots ".mode == \"$cold\" and (.warm | not)" --warm
     rm dev/ram.bin
     boots '.warm | not' --warm
 }
