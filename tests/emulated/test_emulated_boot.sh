@@ -17,9 +17,10 @@ test_the_battery_and_the_threat_choose_the_mode() {
 }
 
 test_wakes_are_sealed_audited_and_write_no_flash() {
-    # On RV64 pqc is cheaper than hybrid, so it is the one that a cold boot's budget pays for.
-    local cold=hybrid
-    if on qemu-virt64; then cold=pqc; fi
+    # On RV64 pqc is so cheap that a cold boot's budget pays for it but not for hybrid, and that a
+    # sealed wake costs more than the quarter of it which the bucket gains.
+    local cold=hybrid due='.mode == "pqc" and .reason == "audit"'
+    if on qemu-virt64; then cold=pqc due='.mode == "sealed" and .reason == "overdraft"'; fi
     padded "$examples/hello.bin" 65536 app.bin
     sign 1.0.0 app.bin app.img
     new_device default app.img
@@ -28,7 +29,7 @@ test_wakes_are_sealed_audited_and_write_no_flash() {
     for _ in $(seq 31); do
         boots '.mode == "sealed" and .warm and .cause == "wake" and .flash_operations == 0' --warm
     done
-    boots '.mode == "pqc" and .reason == "audit"' --warm
+    boots "$due" --warm
     cmp before.img dev/flash.img
 
     flip_byte dev/ram.bin $((0x3F000))
