@@ -108,7 +108,7 @@ pqb_err pqb_admit(pqb_boot *boot, const pqb_bundle_record *record, uint32_t offs
     const volatile pqb_verdict gate = admission_gate(boot, record, &exam, claimed_counter) &
                                       examined_slot_at(boot, &exam, offset);
     PQB_CONFIRM(gate == PQB_VALID);
-    pqb_copy_twice(admitted, &exam.found, sizeof *admitted);
+    pqb_copy_checked(admitted, &exam.found, sizeof *admitted);
     pqb_copy(image, &exam.image, sizeof *image);
     boot->cleared = gate & examined_slot_at(boot, &exam, boot->layout->primary.offset);
     return PQB_OK;

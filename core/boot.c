@@ -45,7 +45,7 @@ static pqb_err load_state(pqb_boot *boot) {
         pqb_raise_threat(boot, PQB_THREAT_HIGH);
         return result != PQB_OK ? result : PQB_ERR_JOURNAL_REPLAYED;
     }
-    pqb_copy_twice(&boot->state, stored, sizeof *stored);
+    pqb_copy_checked(&boot->state, stored, sizeof *stored);
     /* A damaged bundle is reported when the image is checked; an update may yet replace it. */
     (void)pqb_keyring_load(boot);
     return PQB_OK;

@@ -23,11 +23,13 @@
         }                                                                                          \
     } while (0)
 
-/* For a copy in which a field that a glitch left out, such as a counter, would be a weaker one. */
-static inline __attribute__((always_inline)) void pqb_copy_twice(void *to, const void *from,
-                                                                 size_t size) {
-    pqb_copy(to, from, size);
-    pqb_copy(to, from, size);
+/* For a copy in which a field that a glitch spoilt, such as a counter, would be a weaker one.
+ * Copying twice would not do, since the glitch may hit the second copy. */
+static inline __attribute__((always_inline)) void pqb_copy_checked(void *to, const void *from,
+                                                                   size_t size) {
+    do {
+        pqb_copy(to, from, size);
+    } while (pqb_equal(to, from, size) != PQB_VALID);
 }
 
 #endif

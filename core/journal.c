@@ -89,7 +89,7 @@ static void search(pqb_journal *journal, const pqb_storage *storage, const uint8
             continue;
         }
         if (journal->live_sector == PQB_JOURNAL_NOWHERE) {
-            pqb_copy_twice(&journal->record, &record, sizeof record);
+            pqb_copy_checked(&journal->record, &record, sizeof record);
             journal->live_sector = sector_of(journal, number);
         }
         if (mark_begun(journal, number, MARK_FIRM)) {
@@ -173,7 +173,7 @@ pqb_err pqb_journal_commit(pqb_journal *journal, const pqb_state *state) {
     if (journal->settled && pqb_equal(state, &journal->record.state, sizeof *state) == PQB_VALID) {
         return PQB_OK;
     }
-    pqb_copy_twice(&journal->record.state, state, sizeof *state);
+    pqb_copy_checked(&journal->record.state, state, sizeof *state);
     journal->settled = false;
     /* A worn sector is passed over. */
     pqb_err result = PQB_ERR_FLASH_WRITE;

@@ -31,8 +31,8 @@ static void adopt(pqb_boot *boot, const candidate *next, pqb_phase phase, uint32
     boot->cleared = PQB_INVALID;
     state->phase = (uint8_t)phase;
     state->move = (pqb_move){next->from, in_place ? 0 : next->image.size, keep, 0};
-    pqb_copy_twice(&state->bundle, &next->bundle, sizeof state->bundle);
-    pqb_copy_twice(&state->image, &next->image, sizeof state->image);
+    pqb_copy_checked(&state->bundle, &next->bundle, sizeof state->bundle);
+    pqb_copy_checked(&state->image, &next->image, sizeof state->image);
     /* If this fails, the check before hand-off fails in the same way, and says so. */
     (void)pqb_keyring_load(boot);
 }
@@ -91,7 +91,7 @@ static pqb_err revert(pqb_boot *boot, pqb_err reason) {
     const bool in_place = state->backup == PQB_BACKUP_IN_PLACE;
     candidate old = {.from =
                          in_place ? boot->layout->primary.offset : pqb_backup_offset(boot->layout)};
-    pqb_copy(&old.bundle, &state->previous_bundle, sizeof old.bundle);
+    pqb_copy_checked(&old.bundle, &state->previous_bundle, sizeof old.bundle);
     if (state->backup == PQB_BACKUP_NONE || admit(boot, &old) != PQB_OK) {
         /* An admitted image that may be faulty is better than none. */
         pqb_note_failure(boot, PQB_ERR_TRIAL_NO_BACKUP);
@@ -171,7 +171,7 @@ static pqb_err admit_staged(pqb_boot *boot, bool probe, candidate *next) {
     }
     boot->status.admission = 1;
     PQB_TRY(pqb_image_peek(&slot, &image));
-    pqb_copy(&next->bundle, &boot->state.bundle, sizeof next->bundle);
+    pqb_copy_checked(&next->bundle, &boot->state.bundle, sizeof next->bundle);
     if (image.bundle_size != 0) {
         const pqb_source offered = pqb_source_slice(&slot, image.bundle_offset, image.bundle_size);
         PQB_TRY(pqb_keyring_offer(boot, &offered, probe, &next->bundle));
@@ -199,8 +199,8 @@ static pqb_err begin_install(pqb_boot *boot, const candidate *next) {
     }
     /* If the update repairs the bundle, a revert needs the sound copy too. */
     const bool same = same_bundle(&state->bundle, &next->bundle);
-    pqb_copy_twice(&state->previous_bundle, same ? &next->bundle : &state->bundle,
-                   sizeof state->bundle);
+    pqb_copy_checked(&state->previous_bundle, same ? &next->bundle : &state->bundle,
+                     sizeof state->bundle);
     const bool is_first = !state->bundle.present;
     adopt(boot, next, PQB_PHASE_INSTALLING, keep);
     if (is_first) {
@@ -258,7 +258,7 @@ pqb_err pqb_update_take_request(pqb_boot *boot) {
 static pqb_err fall_back(pqb_boot *boot, pqb_err reason) {
     pqb_state *state = &boot->state;
     candidate next = {.from = pqb_backup_offset(boot->layout)};
-    pqb_copy(&next.bundle, &state->bundle, sizeof next.bundle);
+    pqb_copy_checked(&next.bundle, &state->bundle, sizeof next.bundle);
     if (admit(boot, &next) == PQB_OK) {
         adopt(boot, &next, PQB_PHASE_RESTORING, 0);
         return finish_restoring(boot);

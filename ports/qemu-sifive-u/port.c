@@ -12,7 +12,7 @@ static const pqb_layout_record record = {PQB_LAYOUT_MARK, SIFIVE_LAYOUT};
 
 /* A prepared key is also checked against its seal as it is read. */
 static const pqb_check_costs prepared = {824000, 433000, 602000, 925000};
-static const pqb_cost_model costs = {.base = 138000,
+static const pqb_cost_model costs = {.base = 143000,
                                      .read_rate = 7,
                                      .checks = {&pqb_streamed_costs, &prepared},
                                      PQB_RV32_KERNEL_COSTS};
