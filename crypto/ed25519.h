@@ -26,8 +26,9 @@ typedef struct {
 bool pqb_ed25519_prepare(const uint8_t public_key[PQB_ED25519_KEY_SIZE], const pqb_sink *out,
                          pqb_ed25519_work *work);
 
-/* If mapped, the prepared key is aligned to 4 bytes. An erased one verifies nothing, but tables
- * that an attacker chose can verify anything: the caller must keep them out of reach. */
+/* If mapped, the prepared key is aligned to 4 bytes. It must come from a trusted
+ * pqb_ed25519_prepare, and stay out of an attacker's reach. Blank tables verify nothing, but tables
+ * that an attacker chose can verify anything. */
 pqb_verdict pqb_ed25519_verify(const pqb_source *prepared_key,
                                const uint8_t signature[PQB_ED25519_SIGNATURE_SIZE],
                                const void *message, size_t message_size);

@@ -39,7 +39,10 @@ bool pqb_mldsa_prepare(pqb_mldsa_set set, const pqb_source *public_key, const pq
 uint8_t *pqb_mldsa_signature_buffer(pqb_mldsa_set set, pqb_mldsa_work *work);
 
 /* ML-DSA.Verify, algorithm 3, with a prepared key. If mapped, the key is aligned to 4 bytes.
- * It is read once, in order, in pieces of at most 768 bytes; its source may be longer. */
+ * It is read once, in order, in pieces of at most 768 bytes; its source may be longer.
+ *
+ * The key must come from a trusted pqb_mldsa_prepare, and stay out of an attacker's reach. One with
+ * blank rows verifies nothing, but one that an attacker chose can verify anything. */
 pqb_verdict pqb_mldsa_verify(pqb_mldsa_set set, const pqb_source *prepared_key, const void *context,
                              size_t context_size, const void *message, size_t message_size,
                              pqb_mldsa_work *work);

@@ -84,7 +84,7 @@ static bool multiply_row(const pqb_mldsa_params *params, const pqb_source *key, 
     uint32_t offset = row_offset(params, row);
     for (uint32_t first = 0; first < PQB_MLDSA_N; first += PQB_MLDSA_STRIP_LENGTH, offset += size) {
         const pqb_word *strip = pqb_source_view(key, offset, &memory->scratch, size);
-        if (strip == NULL) {
+        if (strip == NULL || pqb_mldsa_strip_is_blank(strip)) {
             return false;
         }
         pqb_mldsa_multiply_strip(&memory->product, strip, memory->vector, entries(params), first);

@@ -68,7 +68,7 @@ static bool multiply_cached(pqb_mldsa_poly *out, const pqb_source *cache, uint32
                       column * PQB_MLDSA44_CACHE_ENTRY_SIZE;
     for (uint32_t first = 0; first < PQB_MLDSA_N; first += PQB_MLDSA_STRIP_LENGTH, offset += size) {
         const pqb_word *strip = pqb_source_view(cache, offset, scratch, size);
-        if (strip == NULL) {
+        if (strip == NULL || pqb_mldsa_strip_is_blank(strip)) {
             return false;
         }
         pqb_mldsa_multiply_strip(out, strip, vector, entries, first);

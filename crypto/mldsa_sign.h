@@ -39,12 +39,13 @@ bool pqb_mldsa44_prepare(const uint8_t seed[PQB_MLDSA44_SEED_SIZE], const pqb_si
 
 /* ML-DSA.Sign, algorithm 2, of the pieces of `message` in order, each of which is read once.
  * `random` is fresh for each signature, or all zeros for the deterministic variant. If mapped,
- * `cache` is aligned to 4 bytes. Its source may be longer, and is read several times over, in
- * pieces of at most 384 bytes.
+ * `cache` is aligned to 4 bytes. It must come from a trusted pqb_mldsa44_prepare. Its source may be
+ * longer, and is read several times over, in pieces of at most 384 bytes.
  *
  * `signature` is only written, and only with the finished signature. False, with it unchanged, if
- * the context is over 255 bytes; if the cache is unreadable, unfinished, of another version or of
- * another seed; or if 1000 attempts are all rejected, which has a chance below 2^-256. */
+ * the context is over 255 bytes; if the cache is unreadable, unfinished, blank in a strip, of
+ * another version or of another seed; or if 1000 attempts are all rejected, which has a chance
+ * below 2^-256. */
 bool pqb_mldsa44_sign(const uint8_t seed[PQB_MLDSA44_SEED_SIZE], const pqb_source *cache,
                       const void *context, size_t context_size, const pqb_mldsa_piece *message,
                       size_t piece_count, const uint8_t random[PQB_MLDSA44_RANDOM_SIZE],

@@ -18,6 +18,13 @@ static inline uint32_t pqb_mldsa_strip_size(uint32_t entries) {
     return 3 * PQB_MLDSA_STRIP_LENGTH * entries;
 }
 
+/* Whether a strip looks like erased or zeroed flash, or any other repeated word. Equal entries make
+ * a matrix for which anyone can sign. A real strip starts with uniform coefficients, so the chance
+ * that four words agree is below 2^-90. Blank runs shorter than a strip may go unseen. */
+static inline bool pqb_mldsa_strip_is_blank(const pqb_word *strip) {
+    return strip[0] == strip[1] && strip[0] == strip[2] && strip[0] == strip[3];
+}
+
 /* Makes the strip that begins at coefficient `first`. In: from -2^23 to 2^23 - 1. */
 void pqb_mldsa_pack_strip(pqb_word *strip, const pqb_mldsa_poly *row, uint32_t entries,
                           uint32_t first);

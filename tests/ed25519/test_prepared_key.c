@@ -130,11 +130,36 @@ static void forge_for_uniform_tables(void) {
 
 static void erased_tables_verify_nothing(void **state) {
     (void)state;
-    for (int erased = 0; erased <= 0xFF; erased += 0xFF) {
+    for (int erased = 0; erased <= 0xFF; erased++) {
         memset(prepared + TABLES, erased, TABLES_SIZE);
         forge_for_uniform_tables();
         assert_false(verifies());
     }
+}
+
+/* Only a result on the curve can match R, so this covers tables that are blank in part. */
+static void a_blank_entry_leads_off_the_curve(void **state) {
+    (void)state;
+    const pqb_source tables = pqb_source_memory(prepared + TABLES, TABLES_SIZE);
+    const pqb_scalar scalars[2] = {{{0x12345678, 9, 10, 11, 12}}, {{0x87654321, 0, 0, 5, 6, 7}}};
+    pqb_point intact, result;
+    uint8_t encoded[PQB_POINT_SIZE];
+    assert_true(pqb_comb_multiply(&intact, &tables, scalars));
+    unsigned used = 0;
+    for (uint8_t *entry = prepared + TABLES; entry < prepared + SIZE;
+         entry += sizeof(pqb_affine_addend)) {
+        uint8_t saved[sizeof(pqb_affine_addend)];
+        memcpy(saved, entry, sizeof saved);
+        for (int erased = 0; erased <= 0xFF; erased += 0xFF) {
+            memset(entry, erased, sizeof saved);
+            assert_true(pqb_comb_multiply(&result, &tables, scalars));
+            const bool is_used = memcmp(&result, &intact, sizeof result) != 0;
+            assert_int_equal(pqb_point_encode(encoded, &result), !is_used);
+            used += is_used;
+        }
+        memcpy(entry, saved, sizeof saved);
+    }
+    assert_true(used >= 2 * 2 * (PQB_COMBS + 1));
 }
 
 /* A zero entry leads to Z = 0 and stays there, and that would encode as zeros. */
@@ -166,6 +191,7 @@ int main(void) {
         cmocka_unit_test_setup(a_truncated_key_is_refused, sign_and_prepare),
         cmocka_unit_test_setup(any_change_to_the_header_is_refused, sign_and_prepare),
         cmocka_unit_test_setup(erased_tables_verify_nothing, sign_and_prepare),
+        cmocka_unit_test_setup(a_blank_entry_leads_off_the_curve, sign_and_prepare),
         cmocka_unit_test_setup(one_zeroed_comb_verifies_nothing, sign_and_prepare),
         cmocka_unit_test_setup(random_tables_are_refused, sign_and_prepare),
     };

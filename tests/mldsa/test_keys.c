@@ -9,12 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "crypto/mldsa.h"
+#include "crypto/mldsa_message.h"
+#include "crypto/mldsa_pack.h"
+#include "crypto/mldsa_sample.h"
+#include "crypto/mldsa_table.h"
 
 #define SET PQB_MLDSA_87
 
 enum {
-    NEVER = -1
+    NEVER = -1,
+    TR = 4, /* where each part of a prepared key starts */
+    ROWS = TR + PQB_MLDSA_TR_SIZE,
 };
 
 static uint8_t key[PQB_MLDSA_MAX_KEY_SIZE + 1];
@@ -161,6 +166,84 @@ static void any_matrix_at_all_is_safe_to_use(void **state) {
     }
 }
 
+/* Signs "m" with no private key, on the bet that w is 0. It is if z is (-c, 0, ...) and the first
+ * and last columns of the matrix are the same. */
+static void forge(const pqb_mldsa_params *params) {
+    static const uint8_t zeros[PQB_MLDSA_N];
+    uint8_t mu[PQB_MLDSA_MU_SIZE];
+    pqb_shake_state hash;
+    pqb_mldsa_start_message(&hash, table + TR, NULL, 0);
+    pqb_shake_update(&hash, "m", 1);
+    pqb_shake_final(&hash);
+    pqb_shake_squeeze(&hash, mu, sizeof mu);
+
+    pqb_shake256_init(&hash);
+    pqb_shake_update(&hash, mu, sizeof mu);
+    for (uint32_t row = 0; row < params->rows; row++) {
+        pqb_shake_update(&hash, zeros, pqb_mldsa_packed_size(params->w1_bits));
+    }
+    pqb_shake_final(&hash);
+    memset(signature, 0, sizeof signature);
+    pqb_shake_squeeze(&hash, signature, params->commitment_size);
+
+    pqb_mldsa_poly challenge, encoded;
+    pqb_mldsa_sample_challenge(params, &challenge, signature);
+    uint8_t *z = signature + params->commitment_size;
+    for (uint32_t column = 0; column < params->columns; column++) {
+        for (size_t i = 0; i < PQB_MLDSA_N; i++) {
+            encoded.at[i] = (1 << (params->z_bits - 1)) + (column == 0 ? challenge.at[i] : 0);
+        }
+        pqb_mldsa_pack(z + column * pqb_mldsa_packed_size(params->z_bits), &encoded,
+                       params->z_bits);
+    }
+}
+
+/* Copies the first column over the last, as only someone who can write the key could. */
+static void repeat_the_first_column(const pqb_mldsa_params *params) {
+    const size_t four = 12; /* the size of four coefficients */
+    for (size_t i = ROWS; i < table_size; i += four * (params->columns + 1U)) {
+        memcpy(table + i + four * params->columns, table + i, four);
+    }
+}
+
+static void blank_rows_verify_no_forgery(void **state) {
+    (void)state;
+    static const pqb_mldsa_set sets[] = {PQB_MLDSA_44, PQB_MLDSA_65, PQB_MLDSA_87};
+    for (size_t i = 0; i < 3; i++) {
+        const pqb_mldsa_params *params = pqb_mldsa_find_params(sets[i]);
+        assert_true(prepares(sets[i], pqb_mldsa_key_size(sets[i])));
+        forge(params);
+        assert_false(verifies(sets[i], true, unmapped(table, table_size)));
+        repeat_the_first_column(params);
+        assert_true(verifies(sets[i], true, unmapped(table, table_size))); /* it is a forgery */
+
+        for (int filler = 0x00; filler <= 0xFF; filler += 0x11) {
+            memset(table + ROWS, filler, table_size - ROWS);
+            assert_false(verifies(sets[i], true, unmapped(table, table_size)));
+            assert_false(verifies(sets[i], true, pqb_source_memory(table, table_size)));
+        }
+    }
+}
+
+/* The forgery fits the key with the strip and without it, so only the blank can refuse it. */
+static void any_one_blank_strip_is_refused(void **state) {
+    (void)state;
+    const pqb_mldsa_params *params = pqb_mldsa_find_params(SET);
+    const uint32_t size = pqb_mldsa_strip_size(params->columns + 1U);
+    uint8_t saved[sizeof(pqb_mldsa_poly)];
+    forge(params);
+    repeat_the_first_column(params);
+    for (uint8_t *strip = table + ROWS; strip < table + table_size; strip += size) {
+        memcpy(saved, strip, size);
+        for (int filler = 0x00; filler <= 0xFF; filler += 0xFF) {
+            memset(strip, filler, size);
+            assert_false(prepared_succeeds());
+        }
+        memcpy(strip, saved, size);
+    }
+    assert_true(prepared_succeeds());
+}
+
 static void a_prepared_key_is_read_once_in_order(void **state) {
     (void)state;
     next_address = 0;
@@ -195,6 +278,8 @@ int main(void) {
         TEST(a_misaligned_prepared_key_is_refused),
         TEST(a_changed_prepared_key_is_refused),
         TEST(any_matrix_at_all_is_safe_to_use),
+        TEST(blank_rows_verify_no_forgery),
+        TEST(any_one_blank_strip_is_refused),
         TEST(a_prepared_key_is_read_once_in_order),
         TEST(any_failed_read_or_write_is_a_refusal),
     };

@@ -132,6 +132,27 @@ static void test_a_short_or_unfinished_cache_is_refused(void **state) {
     assert_false(signs(unmapped, 0, NEVER));
 }
 
+/* The same mask under two challenges, one from a damaged cache, would give away s1. */
+static void test_a_cache_with_a_blank_strip_is_refused(void **state) {
+    (void)state;
+    uint8_t saved[PQB_MLDSA44_CACHE_ROW_SIZE];
+    uint32_t size = 0;
+    for (uint32_t at = 0; at < PQB_MLDSA44_CACHE_TR - PQB_MLDSA44_CACHE_ROWS; at += size) {
+        const bool is_matrix =
+            at % PQB_MLDSA44_CACHE_ROW_SIZE < PQB_MLDSA44_RANK * PQB_MLDSA44_CACHE_ENTRY_SIZE;
+        uint8_t *strip = flash.bytes + PQB_MLDSA44_CACHE_ROWS + at;
+        size = pqb_mldsa_strip_size(is_matrix ? PQB_MLDSA44_RANK : 1);
+        memcpy(saved, strip, size);
+        for (int filler = 0x00; filler <= 0xFF; filler += 0xFF) {
+            memset(strip, filler, size);
+            assert_false(signs(unmapped, 0, NEVER));
+            assert_in_range(flash.accesses, 1, 1000); /* at once, not for want of attempts */
+        }
+        memcpy(strip, saved, size);
+    }
+    assert_true(signs(unmapped, 0, NEVER));
+}
+
 static void test_a_misaligned_cache_is_refused(void **state) {
     (void)state;
     memmove(flash.bytes + 2, flash.bytes, PQB_MLDSA44_CACHE_SIZE);
@@ -157,6 +178,7 @@ int main(void) {
         cmocka_unit_test_setup(test_the_cache_of_another_seed_is_refused, set_up),
         cmocka_unit_test_setup(test_another_version_or_format_is_refused, set_up),
         cmocka_unit_test_setup(test_a_short_or_unfinished_cache_is_refused, set_up),
+        cmocka_unit_test_setup(test_a_cache_with_a_blank_strip_is_refused, set_up),
         cmocka_unit_test_setup(test_a_misaligned_cache_is_refused, set_up),
         cmocka_unit_test_setup(test_signing_gives_up_if_every_attempt_is_rejected, set_up),
     };

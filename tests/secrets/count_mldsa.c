@@ -57,6 +57,17 @@ static void rounding(void) {
     output[1] = (uint8_t)pqb_mldsa44_make_hints(&polys[4], &polys[5]);
 }
 
+/* A and t0 are zero, which is written as q here and there, since a blank cache is refused. */
+static void make_cache(void) {
+    pqb_mldsa_poly zero = {{0}};
+    zero.at[0] = PQB_MLDSA_Q;
+    pqb_store_le32(cache, PQB_MLDSA44_CACHE_TAG);
+    for (uint32_t at = PQB_MLDSA44_CACHE_ROWS; at < PQB_MLDSA44_CACHE_TR;
+         at += pqb_mldsa_strip_size(1)) {
+        pqb_mldsa_pack_strip((pqb_word *)(cache + at), &zero, 1, 0);
+    }
+}
+
 /* With half-bytes from 1 to 12 no sampler rejects, and y is far from its bounds. With a cache whose
  * A and t0 are zero, the first attempt then succeeds. */
 static void bound_stream(void) {
@@ -65,7 +76,6 @@ static void bound_stream(void) {
         *byte = (uint8_t)((*byte / 16 % 12 + 1) * 16 + *byte % 16 % 12 + 1);
     }
     blocks_used = 0;
-    pqb_store_le32(cache, PQB_MLDSA44_CACHE_TAG);
     memcpy(cache + PQB_MLDSA44_CACHE_RHO, stream[0], PQB_MLDSA_RHO_SIZE);
 }
 
@@ -84,6 +94,7 @@ static void sign(void) {
 }
 
 int main(void) {
+    make_cache();
     return !(count_is_constant("transforms", transforms, polys, sizeof polys, bound_polys) &&
              count_is_constant("products", products, polys, sizeof polys, bound_polys) &&
              count_is_constant("encodings", encodings, polys, sizeof polys, bound_polys) &&
