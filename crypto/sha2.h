@@ -9,7 +9,7 @@ extern const uint64_t pqb_sha2_initial[8];
 extern const uint64_t pqb_sha2_round_constants[80];
 
 /* The kernels. They compress `count` blocks, at least one and at any alignment, into `hash`, which
- * is 8 words of 32 or 64 bits. The time taken depends on `count` alone. */
+ * is 8 words of 32 or 64 bits. The time taken depends on `count` and the alignment alone. */
 void pqb_sha256_blocks(void *hash, const uint8_t *blocks, size_t count);
 void pqb_sha512_blocks(void *hash, const uint8_t *blocks, size_t count);
 
