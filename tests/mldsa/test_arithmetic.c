@@ -148,6 +148,18 @@ static void the_bound_on_z_is_exact_everywhere(pqb_mldsa_set set, int32_t bound)
     }
 }
 
+/* Unlike z, a mask takes every value of its 18 bits. */
+static void a_mask_reaches_both_ends(uint32_t pattern) {
+    pqb_mldsa_poly fields, y;
+    uint32_t packed[18 * N / 32];
+    fill(&fields, pattern, 0, (1 << 18) - 1);
+    pqb_mldsa_pack((uint8_t *)packed, &fields, 18);
+    pqb_mldsa44_unpack_mask(&y, (const uint8_t *)packed);
+    for (uint32_t i = 0; i < N; i++) {
+        EXPECT(y.at[i] == (1 << 17) - fields.at[i]);
+    }
+}
+
 /* The counts rise, so they would pass for ordered positions and lead a reader off the end. */
 static void more_than_omega_hints_are_refused(pqb_mldsa_set set) {
     const pqb_mldsa_params *params = pqb_mldsa_find_params(set);
@@ -176,6 +188,7 @@ int main(void) {
         ntt_evaluates_the_polynomial(pattern);
         inverse_ntt_interpolates(pattern);
         reduce_keeps_the_residue(pattern);
+        a_mask_reaches_both_ends(pattern);
         multiply_add_adds_a_montgomery_product(pattern);
         strips_give_the_inner_product(pattern, pattern, 1 + pattern % MAX_ENTRIES);
         /* The last two square waves are the constants. */

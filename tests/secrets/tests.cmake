@@ -36,4 +36,11 @@ foreach(source IN LISTS counts)
     pqb_test_properties(secrets.${name}.rv32)
 endforeach()
 
+foreach(isa rv32imac ${pqb_isa_variants})
+    string(REGEX REPLACE "-rv32imac$" "" program frames-${isa})
+    add_test(NAME secrets.frames.${isa} COMMAND ${CMAKE_COMMAND} -E env RV32_CPU=rv32,zbkb=on,zknh=on
+        ${PROJECT_SOURCE_DIR}/tests/support/run-rv32 ${PROJECT_BINARY_DIR}/tests/rv32/${program}.elf)
+    pqb_test_properties(secrets.frames.${isa})
+endforeach()
+
 pqb_script_tests()
