@@ -1,7 +1,8 @@
 #include "pqboot/app_service.h"
 
+#include <stddef.h>
+
 #include "client/monitor.h"
-#include "crypto/bytes.h"
 #include "pqboot/app.h"
 #include "services/protocol.h"
 
@@ -96,14 +97,5 @@ pqb_request pqb_app_collect(pqb_answer *answer) {
 }
 
 void *pqb_app_place(void) {
-    static bool visited;
-    const pqb_status *status = pqb_app_status();
-    pqb_place *place = &pqb_board.shared->place;
-    if ((!visited && status->cause == PQB_CAUSE_POWER_ON) ||
-        pqb_equal(place->image, status->image_digest, sizeof place->image) != PQB_VALID) {
-        pqb_fill(place->bytes, 0, sizeof place->bytes);
-        pqb_copy(place->image, status->image_digest, sizeof place->image);
-    }
-    visited = true;
-    return place->bytes;
+    return pqb_board.shared->place.bytes;
 }

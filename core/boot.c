@@ -170,3 +170,12 @@ pqb_err pqb_boot_run(pqb_boot *boot, pqb_room *room, const pqb_port *port,
     pqb_charge_to(boot, PQB_WORK_OTHER);
     return result;
 }
+
+/* A cold boot counts too, since it may follow one that was interrupted after a move. */
+void pqb_boot_forget_other_image(const pqb_boot *boot, pqb_shared *shared) {
+    if (boot->moved || !boot->status.warm) {
+        pqb_fill(&shared->place, 0, sizeof shared->place);
+        pqb_fill(&shared->mailbox, 0, boot->request_waits ? 0 : sizeof shared->mailbox);
+        pqb_cancel_checkin(boot);
+    }
+}

@@ -24,12 +24,16 @@ void pqb_note_failure(pqb_boot *boot, pqb_err reason) {
     boot->status.failure = boot->status.last_failure = boot->state.last_failure = (uint16_t)reason;
 }
 
-void pqb_raise_threat(pqb_boot *boot, uint32_t level) {
-    pqb_state *state = &boot->state;
-    const uint8_t raised = (uint8_t)pqb_min(level, PQB_THREAT_HIGH);
+void pqb_cancel_checkin(const pqb_boot *boot) {
     if (boot->port->retention != NULL) {
         pqb_wipe(boot->port->retention + PQB_RETENTION_SERVICES, PQB_RETENTION_SERVICES_SIZE);
     }
+}
+
+void pqb_raise_threat(pqb_boot *boot, uint32_t level) {
+    pqb_state *state = &boot->state;
+    const uint8_t raised = (uint8_t)pqb_min(level, PQB_THREAT_HIGH);
+    pqb_cancel_checkin(boot);
     if (raised != PQB_THREAT_LOW) {
         state->raised = 1;
     }

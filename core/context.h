@@ -72,6 +72,9 @@ pqb_err pqb_commit(pqb_boot *boot);
 /* Keeps a reason for the application. The next commit stores it. */
 void pqb_note_failure(pqb_boot *boot, pqb_err reason);
 
+/* Forgets any check-in that awaits its response, which then cannot be opened. */
+void pqb_cancel_checkin(const pqb_boot *boot);
+
 /* Raises the stored threat level to at least `level`. The next commit stores it. */
 void pqb_raise_threat(pqb_boot *boot, uint32_t level);
 

@@ -158,7 +158,7 @@ pqb_err pqb_checkin_open(pqb_job *job) {
         return PQB_ERR_CHECKIN_RETENTION;
     }
     PQB_TRY(open_response(job));
-    pqb_wipe(retained(boot), PQB_RETENTION_SERVICES_SIZE);
+    pqb_cancel_checkin(boot);
 
     pqb_response response;
     pqb_copy(&response, job->input + PQB_RESPONSE_NONCE_SIZE, sizeof response);

@@ -53,18 +53,6 @@ static inline __attribute__((always_inline)) void confirm(bool holds) {
     pqb_barrier();
 }
 
-/* One image leaves nothing for the next: no planted seed, and no answer that it did not ask for.
- * A cold boot counts too, since it may follow one that was interrupted after a move. */
-static void forget_other_image(const pqb_boot *boot, pqb_shared *shared) {
-    if (boot->moved || !boot->status.warm) {
-        pqb_fill(&shared->place, 0, sizeof shared->place);
-        pqb_fill(&shared->mailbox, 0, boot->request_waits ? 0 : sizeof shared->mailbox);
-        if (boot->port->retention != NULL) {
-            pqb_wipe(boot->port->retention + PQB_RETENTION_SERVICES, PQB_RETENTION_SERVICES_SIZE);
-        }
-    }
-}
-
 /* Its own frame, which the boot's deepest calls then do not lie under. */
 __attribute__((noinline)) static _Noreturn void hand_off(pqb_boot *boot) {
     const pqb_handoff handoff = pqb_platform.read_handoff();
@@ -75,7 +63,7 @@ __attribute__((noinline)) static _Noreturn void hand_off(pqb_boot *boot) {
         pqb_board_pmp_failed();
     }
     boot->status.handoff = (uint8_t)handoff;
-    forget_other_image(boot, shared);
+    pqb_boot_forget_other_image(boot, shared);
     const pqb_service services = pqb_services_behind(&pmp);
     pqb_service_answer_mailbox(&services);
     pqb_copy(&shared->status, &boot->status, sizeof boot->status);

@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
     uint32_t checkin; /* says that a response may be pending */
     uint32_t reserved;
-    uint8_t image[32]; /* the digest of the image that wrote `bytes` */
+    uint8_t image[32]; /* reserved too */
     _Alignas(8) uint8_t bytes[PQB_PLACE_SIZE];
 } pqb_place;
 

@@ -175,6 +175,7 @@ void sim_provision(const sim_geometry *geometry, span bundle, span image) {
 
 static pqb_err run_bootloader(const void *inputs) {
     PQB_TRY(pqb_boot_run(&sim.boot, &sim.room, &sim.port, inputs));
+    pqb_boot_forget_other_image(&sim.boot, &sim.device.shared);
     sim.device.shared.status = sim.boot.status;
     return PQB_OK;
 }
