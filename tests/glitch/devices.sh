@@ -22,6 +22,10 @@ sign() {
     pqboot sign --keys "$1" --version "$2.0.0" --counter "$2" "${@:3}"
 }
 
+provision() {
+    pqboot provision --keys keys --board "${board:?}" "$@"
+}
+
 # Every bad image but the tampered one is valid in all respects except one.
 make_images() {
     local key
@@ -74,13 +78,11 @@ make_bundles() {
 }
 
 make_bases() {
-    pqboot provision --keys keys --bundle genuine.bundle --image good.img new
+    provision --bundle genuine.bundle --image good.img new
     cp -r --sparse=always new admitted
     pqboot run admitted
-    pqboot provision --keys keys --bundle genuine.bundle --image good.img --handoff monitor monitor
-    pqboot run monitor
     # This one once ran the old image, and its journal still holds the records of that time.
-    pqboot provision --keys keys --bundle early.bundle --image rolled-back.img updated
+    provision --bundle early.bundle --image rolled-back.img updated
     pqboot run updated
     pqboot run updated --stage good.img
     pqboot run updated
@@ -129,7 +131,11 @@ make_scenarios() {
         done
     done
     scenario good.locked admitted 40 1 0 0
-    scenario good.monitor monitor 40 1 0 0
+    if [ "$board" != qemu-virt-small ]; then
+        provision --bundle genuine.bundle --image good.img --handoff monitor monitor
+        pqboot run monitor
+        scenario good.monitor monitor 40 1 0 0
+    fi
 }
 
 make_devices() {

@@ -47,14 +47,22 @@ bool symbols_load(const char *path) {
     return symbols.size > 0 || FAIL(STATUS_USAGE, "%s: not an ELF file with symbols", path);
 }
 
-uint32_t symbol_address(const char *name) {
+uint32_t optional_symbol_address(const char *name) {
     const symbol *all = (const symbol *)symbols.data;
     for (size_t i = 0; i < symbols.size / sizeof *all; i++) {
         if (strcmp(all[i].name, name) == 0) {
             return all[i].address;
         }
     }
-    errx(STATUS_USAGE, "the bootloader has no symbol %s", name);
+    return 0;
+}
+
+uint32_t symbol_address(const char *name) {
+    const uint32_t address = optional_symbol_address(name);
+    if (address == 0) {
+        errx(STATUS_USAGE, "the bootloader has no symbol %s", name);
+    }
+    return address;
 }
 
 bool starts_function(uint32_t address) {

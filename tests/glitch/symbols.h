@@ -22,6 +22,9 @@ static inline uint32_t code_place(uint32_t address) {
 
 bool symbols_load(const char *path);
 
+/* 0, at which no code lies, for a function that this build leaves out. */
+uint32_t optional_symbol_address(const char *name);
+
 /* It ends the program if there is no such symbol. */
 uint32_t symbol_address(const char *name);
 

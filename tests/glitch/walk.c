@@ -105,7 +105,7 @@ static void boot(uint32_t battery, const selection *chosen) {
 
 static void mark(const char *const *names, function_kind kind) {
     for (; *names != NULL; names++) {
-        kinds[code_place(symbol_address(*names))] = (uint8_t)kind;
+        kinds[code_place(optional_symbol_address(*names))] = (uint8_t)kind;
     }
 }
 
