@@ -23,11 +23,21 @@ function(pqb_with_arch out common)
     set(${out} ${sources} ${ARGN} PARENT_SCOPE)
 endfunction()
 
-# pqb_board(BOARD [XLEN 64] DRIVERS SOURCE... BOOT SOURCE... APP SOURCE...): builds the bootloader
-# into share/pqboot/boards/BOARD. It links BOOT, applications link APP, and both link DRIVERS. The
-# calling folder holds boot.ld and app.ld, and relative paths start there.
+# pqb_check_returns(TARGET): its functions, and those of core/ and crypto/, return through
+# checked_frames.S. The monitor's do not, so that its calls stay quick.
+function(pqb_check_returns target)
+    target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/arch/riscv/checked_frames.S)
+    target_compile_options(${target} PRIVATE -msave-restore)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "/monitor[^/]*\\.c$")
+    set_property(SOURCE ${sources} PROPERTY COMPILE_OPTIONS -mno-save-restore)
+endfunction()
+
+# pqb_board(BOARD [XLEN 64] [CHECK_RETURNS] DRIVERS SOURCE... BOOT SOURCE... APP SOURCE...): builds
+# the bootloader into share/pqboot/boards/BOARD. It links BOOT, applications link APP, and both link
+# DRIVERS. The calling folder holds boot.ld and app.ld, and relative paths start there.
 function(pqb_board board)
-    cmake_parse_arguments(PARSE_ARGV 1 given "" XLEN "DRIVERS;BOOT;APP")
+    cmake_parse_arguments(PARSE_ARGV 1 given CHECK_RETURNS XLEN "DRIVERS;BOOT;APP")
     if(NOT given_XLEN)
         set(given_XLEN 32)
     endif()
@@ -44,6 +54,9 @@ function(pqb_board board)
 
     pqb_with_arch(boot_sources riscv_boot_sources ${given_BOOT})
     pqb_freestanding_library(${board}-port ${boot_sources})
+    if(given_CHECK_RETURNS)
+        pqb_check_returns(${board}-port)
+    endif()
     pqb_with_arch(app_sources riscv_app_sources ${given_APP})
     pqb_freestanding_library(${board}-app ${app_sources})
 

@@ -13,6 +13,9 @@ SECTIONS {
 pqb_program_trap = pqb_board_trap;
 pqb_program_end = pqb_board_power_off;
 
+__returns_from = ORIGIN(FLASH) & ~0xFFF;
+__returns_below = ALIGN(ORIGIN(FLASH) + LENGTH(FLASH), 0x1000);
+
 __boot_ram_start = ORIGIN(RAM);
 __boot_ram_end = ORIGIN(RAM) + LENGTH(RAM);
 __stage_end = __work_start + __room_size;

@@ -1,56 +1,54 @@
-/* The prologues and epilogues that -msave-restore calls on RV32, in place of libgcc's.
+/* The prologues and epilogues that -msave-restore calls, in place of libgcc's.
  *
  * One skipped instruction can shift the stack. A function then takes its return address from
- * another slot, which may hold a pointer into an unchecked image. So these return only below
- * __return_limit, a multiple of 4096 that the linker script puts after the bootloader's code. */
+ * another slot, which may hold a pointer into an unchecked image. So these return only between
+ * __returns_from and __returns_below, multiples of 4096 that the linker script puts around the
+ * bootloader's code.
+ *
+ * Routine n keeps ra and the first n saved registers, down from the top of a frame of whole rows. */
+#include "arch/riscv/xlen.inc"
 
-    .macro entries prefix, numbers:vararg
-    .irp n, \numbers
-    .globl \prefix\n
-\prefix\n:
-    .endr
-    .endm
+    .equ ROW, 16
+    .equ IN_A_ROW, ROW / REGISTER_SIZE
+    .equ LAST, 12
 
-/* The registers go down from the top of the frame. The caller's address is in t0. */
-    .macro save size, registers:vararg
-    addi sp, sp, -\size
-    .set slot, \size
-    .irp register, \registers
-    .set slot, slot - 4
-    sw \register, slot(sp)
+/* Loads or stores registers `first` to `last` of that order, with `first` at the frame's `slot`. */
+    .macro move operation, first, last, slot
+    .set number, 0
+    .irp register, ra, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
+    .if number >= \first && number <= \last
+    \operation \register, (\slot + \first - number), sp
+    .endif
+    .set number, number + 1
     .endr
-    jr t0
-    unimp
-    .endm
-
-    .macro restore registers:vararg
-    .set slot, 16
-    .irp register, \registers
-    .set slot, slot - 4
-    lw \register, slot(sp)
-    .endr
-    addi sp, sp, 16
     .endm
 
     .section .text.pqb_checked_frames, "ax"
-    entries __riscv_save_, 12
-    save 64, ra, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
-    entries __riscv_save_, 11, 10, 9, 8
-    save 48, ra, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10
-    entries __riscv_save_, 7, 6, 5, 4
-    save 32, ra, s0, s1, s2, s3, s4, s5, s6
-    entries __riscv_save_, 3, 2, 1, 0
-    save 16, ra, s0, s1, s2
 
-    entries __riscv_restore_, 12
-    restore s11
-    entries __riscv_restore_, 11, 10, 9, 8
-    restore s7, s8, s9, s10
-    entries __riscv_restore_, 7, 6, 5, 4
-    restore s3, s4, s5, s6
-    entries __riscv_restore_, 3, 2, 1, 0
-    restore ra, s0, s1, s2
-    lui t1, %hi(__return_limit)
+/* The caller's address is in t0. */
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
+    .globl __riscv_save_\n
+__riscv_save_\n:
+    .if \n % IN_A_ROW == IN_A_ROW - 1 || \n == LAST
+    .set rows, \n / IN_A_ROW + 1
+    addi sp, sp, -rows * ROW
+    move store, 0, \n, (rows*IN_A_ROW-1)
+    jr t0
+    unimp
+    .endif
+    .endr
+
+    .irp n, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0
+    .globl __riscv_restore_\n
+__riscv_restore_\n:
+    .if \n % IN_A_ROW == 0
+    move load, \n, (\n+IN_A_ROW-1), (IN_A_ROW-1)
+    addi sp, sp, ROW
+    .endif
+    .endr
+    lui t1, %hi(__returns_from)
+    bltu ra, t1, 1f
+    lui t1, %hi(__returns_below)
     bgeu ra, t1, 1f
     ret
 1:  tail pqb_board_trap

@@ -10,7 +10,12 @@ MEMORY {
           LENGTH = ESP_BOOT_RAM_SIZE
 }
 ASSERT(ORIGIN(RAM) + LENGTH(RAM) <= ESP_ROM_RAM, "the bootloader overlaps the mask ROM's stack")
-__stack_size = 7168; /* with room for the ROM's functions */
+__returns_from = ORIGIN(CODE) & ~0xFFF;
+__returns_below = ALIGN(ORIGIN(CODE) + LENGTH(CODE), 0x1000);
+
+/* scripts/size allows this much stack for any call of the mask ROM. */
+__rom_frame = 1024;
+__stack_size = 4224;
 
 #include "ports/esp32/sections.ld"
 

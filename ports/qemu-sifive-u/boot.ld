@@ -1,4 +1,4 @@
-/* The bootloader. The link fails if a boot outgrows 17 KiB, or the services and monitor 36 KiB. */
+/* The bootloader. The link fails if a boot outgrows 16 KiB, or the services and monitor 36 KiB. */
 #include "ports/qemu-sifive-u/map.h"
 
 MEMORY {

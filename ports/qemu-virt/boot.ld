@@ -7,7 +7,6 @@ MEMORY {
 }
 __stack_size = 4224;
 __stage_size = VIRT_BOOT_STAGE_SIZE;
-__return_limit = VIRT_FLASH + VIRT_BOOT_SIZE;
 rig_shared_pages = VIRT_SHARED;
 rig_hidden_page = VIRT_HIDDEN;
 

@@ -5,7 +5,6 @@
 #include "ports/qemu-virt/map.h"
 
 #define VIRT64_BOOT_RAM_SIZE 0x9000
-#define VIRT64_BOOT_STAGE_SIZE 0x5000
 #define VIRT64_APP_RAM 0x80009000
 
 #endif

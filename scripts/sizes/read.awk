@@ -36,7 +36,8 @@ view == "symbols" {
     fields = split(halves[1], field, " ")
     symbol = field[fields]
     value[symbol] = number(field[1])
-    if (fields == 2 || symbol ~ /^[.$]/ || (fields == 3 && field[2] !~ /[tT]/)) next
+    if (field[2] == "A" && symbol ~ /^rom_/) is_in_rom["<" symbol ">"] = 1
+    if (fields == 2 || symbol ~ /^([.$]|__returns_)/ || (fields == 3 && field[2] !~ /[tT]/)) next
     if (!nodes || start[nodes] != value[symbol]) start[++nodes] = value[symbol]
     node[symbol] = nodes
     if (name[nodes] == "" || (fields == 4 && (!size[nodes] || symbol !~ /^__/))) {
@@ -73,7 +74,9 @@ view == "relocations" && in_program && $3 ~ /^R_RISCV_(32|64|HI20|LO12_.|PCREL_H
 view == "code" && $1 ~ /^[0-9a-f]+:$/ {
     from = node_at(number(substr($1, 1, length($1) - 1)))
     if ($2 ~ /^(ret|mret|jr|j|jal|jalr)$/) is_code[from] = 1
-    if ($2 ~ /^(j|b)/ && $NF ~ /^</) {
+    if ($2 ~ /^j/ && $NF in is_in_rom) {
+        calls_rom[from] = 1
+    } else if ($2 ~ /^(j|b)/ && $NF ~ /^</) {
         address = $(NF - 1)
         sub(/.*,/, "", address)
         to = node_at(number(address))

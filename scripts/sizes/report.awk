@@ -35,7 +35,7 @@ function depth(from, by_pointer) {
 function explore(from, by_pointer,    kind, list, count, i, below, most, cuts_before) {
     entered[from] = by_pointer
     cuts_before = cuts
-    most = frame[from] + 0
+    most = frame[from] + (from in calls_rom ? value["__rom_frame"] : 0)
     delete deeper[from]
     for (kind = 1; kind <= 3; kind++) {
         count = split(kind == 1 ? jumps[from] : kind == 2 ? calls[from] : may_call[from], list, " ")
@@ -58,6 +58,8 @@ function deepest(title, symbol,    at, bytes, shown) {
     for (at = node[symbol]; paths && at && !(at in shown); at = deeper[at]) {
         shown[at] = 1
         listing = listing sprintf("  %-9s %5d  %s\n", title, frame[at], name[at])
+        if (at in calls_rom && !(at in deeper))
+            listing = listing sprintf("  %-9s %5d  the mask ROM\n", title, value["__rom_frame"])
     }
     return bytes
 }

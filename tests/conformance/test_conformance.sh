@@ -3,15 +3,10 @@
 # shellcheck source=tests/emulated/common.sh
 . "$PQBOOT_SOURCE/tests/emulated/common.sh"
 
-suite_on_device() {
-    local holder=dev/flash.img
-    expect 0 pqboot provision --keys "$keys" --bundle "$(bundle default)" --image "$v1" dev
-    [ ! -f dev/rom.img ] || holder=dev/rom.img
-    dd if="$PQBOOT_BUILD/tests/conformance/$board/conformance.bin" of=$holder bs=64K conv=notrunc status=none
-}
+suite=$PQBOOT_BUILD/tests/conformance/$board/conformance.bin
 
 test_the_port_conforms() {
-    suite_on_device
+    device_that_starts "$suite"
     expect 0 pqboot run dev --json --timeout 60
     cat err
     expect_json '.ending == "sleep"'
@@ -21,7 +16,7 @@ test_the_port_conforms() {
 }
 
 test_the_suite_notices_blank_fuses_and_lost_retention() {
-    suite_on_device
+    device_that_starts "$suite"
     head -c 32 /dev/zero | dd of=dev/fuses.img conv=notrunc status=none
     expect 0 pqboot run dev --json --timeout 60
     grep -qx 'FAILED: the secret is not blank' err

@@ -41,6 +41,14 @@ new_device() {
     boots '.admission and .mode == null'
 }
 
+# device_that_starts PROGRAM: the device `dev`, with that binary in its bootloader's place.
+device_that_starts() {
+    local holder=dev/flash.img
+    expect 0 pqboot provision --keys "$keys" --bundle "$(bundle default)" --image "$v1" dev
+    [ ! -f dev/rom.img ] || holder=dev/rom.img
+    dd if="$1" of=$holder bs=64K conv=notrunc status=none
+}
+
 # boots FILTER [OPTION]...: `dev` runs to its end, and the filter is true of its last reset.
 boots() {
     expect 0 pqboot run dev --json "${@:2}"

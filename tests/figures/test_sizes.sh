@@ -10,11 +10,17 @@ test_every_stack_fits_its_linker_script() {
     jq -es 'all(.boot_stack > 1000 and .services_stack <= .stack_room)' out
 }
 
-test_the_bootloader_is_within_its_budgets() {
+test_a_call_of_the_mask_rom_counts_towards_the_stack() {
+    expect 0 "$size" --paths "$boards/esp32c6/boot.elf"
+    grep -qx ' *boot *1024  the mask ROM' out
+}
+
+test_every_bootloader_is_within_its_budgets() {
+    expect 0 "$size" --json "$boards"/*/boot.elf
+    jq -es 'all(.boot_flash <= 56 * 1024 and .boot_ram <= 16 * 1024
+        and .services_flash <= 32 * 1024 and .services_ram <= 32 * 1024)' out
     expect 0 "$size" --json "$boards/qemu-virt/boot.elf"
     expect_json ".boot_flash + .services_flash == $(wc -c <"$boards/qemu-virt/boot.bin")"
-    expect_json '.boot_flash <= 56 * 1024 and .boot_ram <= 16 * 1024
-        and .services_flash <= 32 * 1024 and .services_ram <= 32 * 1024'
     expect 0 "$size" --json "$boards/qemu-virt-small/boot.elf"
     expect_json '.boot_flash + .services_flash <= 40 * 1024 and .services_ram <= 16 * 1024'
 }

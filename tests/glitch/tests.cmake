@@ -7,3 +7,6 @@ set_target_properties(glitch_skip PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_
 
 add_test(NAME glitch_campaign COMMAND ${CMAKE_CURRENT_LIST_DIR}/campaign --each 1 --sample 5)
 pqb_test_properties(glitch_campaign)
+
+pqb_script_tests()
+pqb_board_tests("${pqb_other_qemu_boards}" test_checked_returns)
