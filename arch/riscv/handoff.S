@@ -2,6 +2,30 @@
 #include "arch/riscv/xlen.inc"
 
     .equ MSTATUS_TW, 1 << 21
+    .equ MISA_S_BIT, 18
+
+    .macro has_s_mode register
+    csrr \register, misa
+    srli \register, \register, MISA_S_BIT
+    andi \register, \register, 1
+    .endm
+
+/* A core with paging may have cached what the PMP allowed, even with paging off. `clear` names
+ * registers of such a core to zero first. FENCING counts the instructions on any other core. */
+    .equ FENCING, 2 * 4
+    .macro fence_pmp clear:vararg
+    .rept 2
+    has_s_mode t0
+    beqz t0, 1f
+    .ifnb \clear
+    .irp csr, \clear
+    csrw \csr, zero
+    .endr
+    .endif
+    sfence.vma
+1:
+    .endr
+    .endm
 
 /* Stores at a1 what minstret will read `following` instructions after this macro. */
     .macro count_instructions following
@@ -67,6 +91,8 @@
 pqb_handoff_locked:
     each_pmp_address check_address
     each_pmp_config fetch_config
+    has_s_mode t3
+    slli t3, t3, 1
     csrr t2, minstret
     wipe_ram
 
@@ -74,11 +100,13 @@ pqb_handoff_locked:
     csrr t0, minstret
     sub t2, t0, t2
     add t0, t0, t2
-    addi t0, t0, LOCKING + CLEARED + 7
+    add t0, t0, t3
+    addi t0, t0, LOCKING + FENCING + CLEARED + 8
     sw t0, 0(a1)
     wipe_ram
 
     each_pmp_config lock_config
+    fence_pmp
     mv ra, a0
     clear_all_but_ra
     fence.i
@@ -93,6 +121,7 @@ mismatch:
     .section .text.pqb_handoff_monitor, "ax"
     .globl pqb_handoff_monitor
 pqb_handoff_monitor:
+    fence_pmp medeleg, mideleg, satp /* a reset need not clear them */
     set_csr mtvec, la, pqb_monitor_vector
     set_csr mscratch, la, (__stack_top - 32 * REGISTER_SIZE)
     set_csr mstatus, li, MSTATUS_TW /* mret enters U-mode, where wfi traps */

@@ -3,6 +3,7 @@
 
 enum {
     MSTATUS = 0x300,
+    MISA = 0x301, /* it reads as 0 here, so it shows no S-mode, as on the chips */
     MTVEC = 0x305,
     MSCRATCH = 0x340,
     MEPC = 0x341,
@@ -94,7 +95,7 @@ static void access_csr(uint32_t instruction) {
     const uint32_t source = instruction >> 15 & 31;
     const uint32_t operation = instruction >> 12 & 3;
     require((instruction & 0x7F) == 0x73 && operation != 0 &&
-                (number == MSTATUS || number == MTVEC || number - MSCRATCH < 3 ||
+                (number == MSTATUS || number == MISA || number == MTVEC || number - MSCRATCH < 3 ||
                  number - PMPCFG < 4 || number - PMPADDR < 16 || number - MPCER < 3),
             "the instruction 0x%08x at 0x%08x is not modelled", instruction, now->pc);
     const uint32_t operand = (instruction >> 14 & 1) != 0 ? source : now->x[source];

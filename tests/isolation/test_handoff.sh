@@ -78,6 +78,13 @@ test_the_reported_count_is_what_the_first_instruction_reads() {
     expect_json ".instructions == $(ram_number "$(number APP_RAM)" 4)"
 }
 
+# The count includes the fences that only such a core runs.
+test_the_reported_count_holds_on_a_core_with_s_mode() {
+    on qemu-virt || return 0
+    extend_qemu -cpu sifive-u34
+    test_the_reported_count_is_what_the_first_instruction_reads
+}
+
 test_an_unknown_handoff_in_the_fuses_stops_the_boot() {
     provision monitor "$scratch/hello.img"
     flip_byte device/fuses.img 171

@@ -23,6 +23,14 @@ test_a_lock_that_does_not_hold_wipes_the_answer() {
     cmp <(ram device $mailbox $mailbox_size) <(head -c $mailbox_size /dev/zero)
 }
 
+test_the_monitor_takes_every_trap_on_a_core_with_s_mode() {
+    sign "$programs/tasks.bin" 1.0.0
+    provision monitor
+    extend_qemu -cpu sifive-u34 -device "loader,file=$programs/delegation.elf,cpu-num=0"
+    run 0
+    [ "$(grep -c '^ok: ' err)" -eq 7 ] || fail "$(cat err)"
+}
+
 dma_symbol() {
     echo "0x$(riscv64-unknown-elf-nm "$programs/running_dma.elf" | sed -n "s/ . $1\$//p")"
 }
