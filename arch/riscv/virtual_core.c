@@ -16,7 +16,17 @@ enum {
     CSR_CLEAR = 3,
     CSR_IMMEDIATE = 4,
 
+    CSR_MISA = 0x301,
+    CSR_MSTATUSH = 0x310,
     CSR_MIP = 0x344,
+    CSR_MCONFIGPTR = 0xF15,
+
+    /* In misa: the hypervisor, S-mode and U-mode, and what mstatus would have to turn on. */
+    ABSENT_EXTENSIONS = 1 << ('H' - 'A') | 1 << ('S' - 'A') | 1 << ('U' - 'A') | 1 << ('F' - 'A') |
+                        1 << ('D' - 'A') | 1 << ('Q' - 'A') | 1 << ('V' - 'A'),
+    /* In mie and mip: the standard interrupts that are not M-mode's. */
+    ABSENT_INTERRUPTS = 0xF777,
+
     MTVEC_VECTORED = 1,
     MTVEC_MODE = 3,
 };
@@ -27,12 +37,18 @@ typedef struct {
     uintptr_t writable;
 } kept_csr;
 
+/* It leaves mie for resume_at to set. */
+static uintptr_t present_interrupts(void) {
+    PQB_CSR_WRITE(mie, ~(uintptr_t)ABSENT_INTERRUPTS);
+    return PQB_CSR_READ(mie);
+}
+
 static kept_csr find_kept(pqb_virtual_core *core, uint32_t number) {
     switch (number) {
     case 0x300:
         return (kept_csr){&core->mstatus, PQB_MSTATUS_MIE | PQB_MSTATUS_MPIE};
     case 0x304:
-        return (kept_csr){&core->mie, UINTPTR_MAX};
+        return (kept_csr){&core->mie, present_interrupts()};
     case 0x305:
         return (kept_csr){&core->mtvec, ~(uintptr_t)MTVEC_MODE | MTVEC_VECTORED};
     case 0x340:
@@ -54,6 +70,22 @@ static void resume_at(const pqb_virtual_core *core, uintptr_t pc) {
     PQB_CSR_WRITE(mepc, pc);
 }
 
+/* The registers that no write changes. misa, mip and mstatush take one and ignore it. */
+static bool access_unkept(uint32_t number, bool writes, uintptr_t *value) {
+    if (number == CSR_MSTATUSH || number == CSR_MCONFIGPTR) {
+        *value = 0;
+        return number == CSR_MSTATUSH ? sizeof *value == 4 : !writes;
+    }
+    if (!pqb_plain_csr_read(number, value)) {
+        return false;
+    }
+    if (number == CSR_MISA || number == CSR_MIP) {
+        *value &= ~(uintptr_t)(number == CSR_MISA ? ABSENT_EXTENSIONS : ABSENT_INTERRUPTS);
+        return true;
+    }
+    return !writes;
+}
+
 static bool access_csr(pqb_virtual_core *core, pqb_frame *frame, uint32_t instruction) {
     const uint32_t number = instruction >> 20;
     const uint32_t source = instruction >> 15 & 31;
@@ -71,12 +103,8 @@ static bool access_csr(pqb_virtual_core *core, pqb_frame *frame, uint32_t instru
         *kept.value = kept.writable & (operation == CSR_WRITE ? operand
                                        : operation == CSR_SET ? old | operand
                                                               : old & ~operand);
-    } else {
-        /* As on a core with only M-mode, mip takes a write and ignores it. */
-        const bool writes = (operation == CSR_WRITE || source != 0) && number != CSR_MIP;
-        if (writes || !pqb_plain_csr_read(number, &old)) {
-            return false;
-        }
+    } else if (!access_unkept(number, operation == CSR_WRITE || source != 0, &old)) {
+        return false;
     }
     frame->x[instruction >> 7 & 31] = old;
     return true;

@@ -1,5 +1,5 @@
-/* Prints what the CSR instructions, mret and exceptions do. The output must be the same on the real
- * M-mode and on the monitor's imitation of it. */
+/* Prints what the CSR instructions, mret and exceptions do. Up to "done", the output must be the
+ * same on the real M-mode and on the monitor's imitation of it. The rest tells the cores apart. */
 #include <stddef.h>
 
 #include "arch/riscv/csr.h"
@@ -49,6 +49,23 @@ static void show_exception(const char *what, attempt_action *action, uintptr_t o
     show("  mstatus", PQB_CSR_READ(mstatus));
 }
 
+static void write_upper_status(uintptr_t value) {
+    __asm__ volatile("csrw 0x310, %0" : : "r"(value));
+}
+
+static void read_configuration(uintptr_t value) {
+    __asm__ volatile("csrr %0, 0xF15" : "+r"(value));
+}
+
+static void show_modes(void) {
+    show("modes in misa", PQB_CSR_READ(misa) & (1 << ('S' - 'A') | 1 << ('U' - 'A')));
+    __asm__ volatile("csrci mstatus, 8");
+    PQB_CSR_WRITE(mie, UINTPTR_MAX);
+    show("interrupts in mie", PQB_CSR_READ(mie));
+    show("mstatush is illegal", attempt_catch(write_upper_status, 0) != NULL);
+    show("mconfigptr is illegal", attempt_catch(read_configuration, 0) != NULL);
+}
+
 int main(void) {
     SHOW("csrrw %0, mscratch, %0", 0x12345670);
     SHOW("csrrs %0, mscratch, %0", 0x80000001);
@@ -65,7 +82,8 @@ int main(void) {
     SHOW("csrw mie, %0; csrrw %0, mie, zero", 0x888);
     SHOW("csrc mip, %0; csrr %0, mip", 0x80);
     SHOW("csrr %0, mhartid", 1);
-    SHOW("csrr %0, misa", 0);
+    show("extensions", PQB_CSR_READ(misa) & 0xFFFF);
+    SHOW("csrr %0, misa; csrrw %0, misa, %0; andi %0, %0, 0x7FF", 0);
     SHOW("csrr t0, minstret; csrr %0, minstret; sltu %0, t0, %0", 0);
     show("mcycleh is illegal", attempt_catch(read_upper_half, 0) != NULL);
     SHOW("csrw mstatus, %0; la t0, 1f; csrw mepc, t0; mret; 1: csrr %0, mstatus; andi %0, %0, 0x88",
@@ -78,5 +96,6 @@ int main(void) {
     show_exception("ecall", call_environment, 0);
     show_exception("a load from nowhere", attempt_load, 8);
     print("done\n");
+    show_modes();
     return 0;
 }

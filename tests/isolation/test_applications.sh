@@ -30,7 +30,15 @@ shows_the_core() {
 
 test_the_monitor_imitates_machine_mode() {
     under_each_handoff shows_the_core
-    diff locked/err monitor/err
+    diff <(sed '/^done$/q' locked/err) <(sed '/^done$/q' monitor/err)
+    local rv64=0
+    if on qemu-virt64; then rv64=1; fi
+    diff <(sed '1,/^done$/d' monitor/err) - <<END
+modes in misa -> 0
+interrupts in mie -> $((0x888))
+mstatush is illegal -> $rv64
+mconfigptr is illegal -> 0
+END
 }
 
 updates_itself() {
