@@ -22,7 +22,8 @@ function(pqb_export_board board example)
     get_target_property(sources ${example} SOURCES)
     list(FILTER sources EXCLUDE REGEX "/examples/[^/]*$")
     pqb_objects_of(objects ${example})
-    pqb_freestanding_library(sdk_${board} ${sources} ${objects})
+    pqb_freestanding_library(sdk_${board} ${sources} ${objects}
+        ${PROJECT_SOURCE_DIR}/sdk/runtime.c)
     set_target_properties(sdk_${board} PROPERTIES OUTPUT_NAME pqboot
         ARCHIVE_OUTPUT_DIRECTORY ${folder})
 

@@ -9,6 +9,7 @@ fi
 command -v dpkg-shlibdeps >/dev/null || exit 77
 
 cd "$scratch"
+cp "$PQBOOT_SOURCE/tests/sdk/memory_functions.c" .
 expect 0 cpack --config "$PQBOOT_BUILD/CPackConfig.cmake" -B packed
 package=$(echo "$scratch"/packed/pqboot_*.deb)
 dpkg-deb --extract "$package" "an odd root"
@@ -128,6 +129,17 @@ test_the_layout_decides_how_large_an_application_links() {
     printf '[slots]\nsize = 2000\n' >project/layout.ini
     expect 1 cmake --build build
     grep -q 'layout.ini:2: ' out err
+}
+
+test_an_application_gets_the_four_functions_that_gcc_may_call() {
+    cp -r "$prefix/share/pqboot/example" project
+    cp "$scratch/memory_functions.c" project/main.c
+    expect 0 pqboot keygen --root 128s project/keys
+    expect 0 cmake -S project -B build -G Ninja
+    expect 0 cmake --build build
+    expect 0 pqboot provision --keys project/keys --image build/counter.img device
+    expect 0 pqboot run device
+    grep -qx 'aabce bcede ..cde <=>' out || fail "it printed $(cat out)"
 }
 
 test_the_cmake_function_says_what_is_wrong() {
