@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "host/cli/commands.h"
+#include "host/cli/imgtool.h"
 #include "host/util/error.h"
 #include "host/util/output.h"
 
@@ -24,10 +25,27 @@ static bool is_help(const char *argument) {
            strcmp(argument, "help") == 0;
 }
 
+static bool fail_command(const char *name) {
+    const char *advice = imgtool_advice(name, "");
+    return advice != NULL
+               ? FAIL(STATUS_USAGE, "unknown command '%s', which is imgtool's; %s", name, advice)
+               : FAIL(STATUS_USAGE, "unknown command '%s'; see 'pqboot --help'", name);
+}
+
+/* Turns "help COMMAND" into "COMMAND --help". */
+static void move_help_last(int count, char **arguments) {
+    static char option[] = "--help";
+    if (count > 1 && strcmp(arguments[0], "help") == 0 && arguments[1][0] != '-') {
+        memmove(arguments, arguments + 1, (size_t)(count - 1) * sizeof *arguments);
+        arguments[count - 1] = option;
+    }
+}
+
 static bool dispatch(int count, char **arguments) {
     if (count == 0) {
         return FAIL(STATUS_USAGE, "no command; see 'pqboot --help'");
     }
+    move_help_last(count, arguments);
     if (is_help(arguments[0])) {
         print_commands("");
         return true;
@@ -52,7 +70,7 @@ static bool dispatch(int count, char **arguments) {
         }
     }
     if (!is_group) {
-        return FAIL(STATUS_USAGE, "unknown command '%s'; see 'pqboot --help'", arguments[0]);
+        return fail_command(arguments[0]);
     }
     if (count > 1 && is_help(arguments[1])) {
         print_commands(arguments[0]);

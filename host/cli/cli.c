@@ -9,8 +9,10 @@
 #include <string.h>
 #include <strings.h>
 
+#include "host/cli/imgtool.h"
 #include "host/util/buffer.h"
 #include "host/util/error.h"
+#include "host/util/output.h"
 
 enum {
     MAX_OPTIONS = 48,
@@ -101,6 +103,38 @@ static void print_help(const cli_command *command, const option_table *table) {
     }
 }
 
+/* How many long spellings start with `start`. */
+static size_t count_starting(const option_table *table, const char *start) {
+    size_t count = 0;
+    for (size_t i = 0; i < table->long_count; i++) {
+        count += strncmp(table->long_forms[i].name, start, strlen(start)) == 0;
+    }
+    return count;
+}
+
+/* Says what getopt_long did not like. `last` is the last argument that it has finished with, which
+ * for a letter in the middle of a group is an earlier one. */
+static bool fail_option(const cli_command *command, const option_table *table, int code,
+                        const char *last) {
+    const cli_option *known = optopt != 0 ? find_option(table, optopt) : NULL;
+    if (code == ':') {
+        return FAIL(STATUS_USAGE, "no value after '%s'; see 'pqboot %s --help'", last,
+                    command->name);
+    }
+    if (known != NULL) {
+        return FAIL(STATUS_USAGE, "--%s takes no value", known->name);
+    }
+    AUTO_TEXT typed = optopt != 0 ? text_format("-%c", optopt)
+                                  : text_format("%.*s", (int)strcspn(last, "="), last);
+    const char *advice = imgtool_advice(command->name, typed);
+    if (advice != NULL) {
+        return FAIL(STATUS_USAGE, "unknown option '%s', which is imgtool's; %s", typed, advice);
+    }
+    const bool is_ambiguous = optopt == 0 && count_starting(table, typed + 2) > 1;
+    return FAIL(STATUS_USAGE, "%s option '%s'; see 'pqboot %s --help'",
+                is_ambiguous ? "ambiguous" : "unknown", typed, command->name);
+}
+
 static bool parse_options(const cli_command *command, const option_table *table, int count,
                           char **arguments, cli_args *args) {
     opterr = 0;
@@ -109,9 +143,7 @@ static bool parse_options(const cli_command *command, const option_table *table,
     while ((code = getopt_long(count, arguments, table->letters, table->long_forms, NULL)) != -1) {
         const cli_option *option = find_option(table, code);
         if (option == NULL) {
-            return FAIL(STATUS_USAGE, "%s '%s'; see 'pqboot %s --help'",
-                        code == ':' ? "no value after" : "unknown option", arguments[optind - 1],
-                        command->name);
+            return fail_option(command, table, code, arguments[optind - 1]);
         }
         if (option->use != CLI_REPEATED && option->values != NULL && cli_flag(args, option->name)) {
             return FAIL(STATUS_USAGE, "--%s is given twice", option->name);
@@ -167,6 +199,9 @@ bool cli_run(const cli_command *command, int count, char **arguments) {
     if (cli_flag(&args, "help")) {
         print_help(command, &table);
         return true;
+    }
+    if (cli_flag(&args, "json")) {
+        output_use_json(); /* main misses it if it is abbreviated */
     }
     return check_complete(command, &table, &args) && command->run(&args);
 }

@@ -8,7 +8,7 @@
 #include "host/cli/commands.h"
 #include "host/device/device.h"
 #include "host/fleet/checkin.h"
-#include "host/keys/key.h"
+#include "host/keys/key_folder.h"
 #include "host/util/file.h"
 
 enum {
@@ -39,6 +39,9 @@ static bool obtain(const cli_args *args, const expectation *expected, buffer *to
     if (saved != NULL) {
         return save == NULL ? file_read(saved, TOKEN_FILE_LIMIT, token)
                             : FAIL(STATUS_USAGE, "--token and --save exclude each other");
+    }
+    if (save != NULL && !key_folder_guard_output(save)) {
+        return false;
     }
     const pqb_measure measure = expected->fresh ? PQB_MEASURE_FRESH : PQB_MEASURE_AT_BOOT;
     if (!device_challenge(args->operands[0], expected->nonce, measure, token)) {

@@ -190,12 +190,13 @@ static const cli_option options[] = {
 
 const cli_command release_command = {
     .name = "release",
-    .operands = "IMAGE|BUNDLE...",
+    .operands = "IMAGE|BUNDLE|NUMBER...",
     .summary = "Offer an image, a bundle or both to a fleet",
     .details =
-        "To change a release, name its file or its number again; what is not given stays as it\n"
-        "was. Raising the percentage keeps the devices that were chosen. A bundle with new image\n"
-        "keys must travel inside an image: see 'pqboot sign --bundle'.",
+        "To change a release, name its file or its number again. It keeps its percentage and\n"
+        "class, and is offered unless --known or --withdraw is given. Raising the percentage\n"
+        "keeps the devices that were chosen. A bundle with new image keys must travel inside\n"
+        "an image: see 'pqboot sign --bundle'.",
     .options = options,
     .run = run,
 };

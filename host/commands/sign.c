@@ -1,5 +1,7 @@
 #include <inttypes.h>
+#include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "host/cli/commands.h"
 #include "host/esp/esp.h"
@@ -25,6 +27,17 @@ static bool read_input(const cli_args *args, const target_slot *slot, firmware *
         }
     }
     return firmware_read(args->operands[0], &placement, input);
+}
+
+/* An image holds all of a binary, but nothing of an ELF file's symbols or debugging information. */
+static bool guard_input(const cli_args *args, const firmware *input) {
+    struct stat in;
+    struct stat out;
+    return strcmp(input->format, "elf") != 0 || stat(args->operands[0], &in) != 0 ||
+           stat(args->operands[1], &out) != 0 || in.st_dev != out.st_dev ||
+           in.st_ino != out.st_ino ||
+           FAIL(STATUS_USAGE, "%s: the image would replace the ELF file that it is made from",
+                args->operands[1]);
 }
 
 static bool read_tlvs(const cli_args *args, buffer *tlvs) {
@@ -145,7 +158,8 @@ static bool run(const cli_args *args) {
     AUTO_BUFFER placed = {0};
     AUTO_BUFFER out = {0};
     if (!slot_from_options(args, &slot) || !key_folder_guard_output(args->operands[1]) ||
-        !read_input(args, &slot, &input) || !start_draft(args, &slot, &input, &image) ||
+        !read_input(args, &slot, &input) || !guard_input(args, &input) ||
+        !start_draft(args, &slot, &input, &image) ||
         (slot.board->esp != NULL &&
          !esp_place_payload(slot.board, args->operands[0], &image.request, &placed)) ||
         !read_claims(args, &image) || !read_bundle(args, &bundle_file, &image.request) ||

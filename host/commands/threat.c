@@ -73,7 +73,8 @@ static bool run(const cli_args *args) {
     threat_order order = {0};
     bool clear = false;
     AUTO_FLEET self = {0};
-    if (!changes && (cli_flag(args, "device") || cli_flag(args, "class"))) {
+    if (!changes &&
+        (cli_flag(args, "device") || cli_flag(args, "class") || cli_flag(args, "vendor"))) {
         return FAIL(STATUS_USAGE, "threat needs a LEVEL with --device or --class");
     }
     if ((changes && !read_order(args, &order, &clear)) ||

@@ -70,11 +70,16 @@ void slot_warn(const target_slot *slot, uint32_t header_size, size_t image_size)
                        "follow one of 0x%" PRIx32,
                        header_size, target->name, target->header_size);
     }
+    if (slot->place.address != board_image_address(target)) {
+        output_warning("the slot is at 0x%08" PRIx32 ", but %s runs its image at 0x%08" PRIx32,
+                       slot->place.address, target->name, board_image_address(target));
+    }
     if (image_size > pqb_layout_capacity(layout)) {
         output_warning("the image is too large for a slot of %s", target->name);
     }
-    if (slot->pad && (slot->place.size != layout->primary.size ||
-                      slot->padding.alignment != mark_alignment(layout->write_unit))) {
+    if (slot->pad &&
+        (slot->place.size != layout->primary.size || slot->padding.erased != layout->erased ||
+         slot->padding.alignment != mark_alignment(layout->write_unit))) {
         output_warning("the trailer marks are not where, or not as, %s looks for them",
                        target->name);
     }

@@ -71,6 +71,7 @@ test_firmware_linked_elsewhere_is_refused() {
     link_elf app.elf 0x8000200
     expect_error 2 "not linked for the primary slot at 0x20100000" sign -v 1 app.elf image
     expect 0 sign -v 1 --slot-address 0x8000000 app.elf image
+    grep -q "warning: the slot is at 0x08000000, but qemu-virt runs its image at 0x20100000" err
     expect_payload image "$flat"
     link_elf app.elf 0x20100000
     expect_error 2 "must start at 0x20100200" sign -v 1 app.elf image

@@ -1,0 +1,54 @@
+#include "host/cli/imgtool.h"
+
+#include <stddef.h>
+#include <string.h>
+
+enum {
+    MAX_SPELLINGS = 6
+};
+
+static const struct {
+    const char *command;
+    const char *options[MAX_SPELLINGS];
+    const char *advice;
+} habits[] = {
+    {"create", {""}, "use 'pqboot sign'"},
+    {"dumpinfo", {""}, "use 'pqboot inspect'"},
+    {"getpub", {""}, "keygen writes NAME.pub.pem, and provision puts the root key in a device"},
+    {"getpubhash", {""}, "'pqboot inspect' shows a key's hash"},
+    {"version", {""}, "use 'pqboot --version'"},
+    {"keygen", {"-k", "--key", "-t", "--type"}, "it makes every key at once, in the folder KEYS"},
+    {"keygen", {"-p", "--password"}, "use --encrypt"},
+    {"verify", {"-k"}, "give --keys the folder that keygen made"},
+    {"sign", {"-k"}, "give --keys the folder that keygen made"},
+    {"sign", {"-x", "--hex-addr"}, "use --slot-address"},
+    {"sign", {"--max-align"}, "give --align the larger write unit"},
+    {"sign", {"--fix-sig", "--fix-sig-pubkey", "--sig-out", "--vector-to-sign"}, "use --signer"},
+    {"sign",
+     {"-M", "--max-sectors", "--overwrite-only"},
+     "leave it out, since pqboot always swaps and keeps its progress in a journal"},
+    {"sign",
+     {"-E", "--encrypt", "--encrypt-keylen", "--save-enctlv", "-c", "--clear"},
+     "encrypted images are not supported"},
+    {"sign",
+     {"-L", "--load-addr", "-F", "--rom-fixed"},
+     "an image runs where its board's primary slot puts it"},
+    {"sign", {"-e", "--endian"}, "images are always little-endian"},
+    {"sign", {"-d", "--dependencies"}, "there is only one image, so it has no dependencies"},
+    {"sign", {"--boot-record"}, "leave it out, since 'pqboot attest' gives the evidence"},
+    {"sign",
+     {"--public-key-format", "--pad-sig"},
+     "an image always has a key hash and an Ed25519 signature"},
+};
+
+const char *imgtool_advice(const char *command, const char *option) {
+    for (size_t i = 0; i < sizeof habits / sizeof habits[0]; i++) {
+        for (size_t k = 0; k < MAX_SPELLINGS && habits[i].options[k] != NULL; k++) {
+            if (strcmp(habits[i].command, command) == 0 &&
+                strcmp(habits[i].options[k], option) == 0) {
+                return habits[i].advice;
+            }
+        }
+    }
+    return NULL;
+}
