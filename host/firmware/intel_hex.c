@@ -4,6 +4,7 @@
 #include <openssl/crypto.h>
 #include <string.h>
 
+#include "host/text/decode.h"
 #include "host/util/error.h"
 
 enum {
@@ -18,7 +19,7 @@ enum {
 enum {
     OVERHEAD = 5, /* a record's length, address, type and checksum */
     BYTES_PER_LINE = 16,
-    SNIFF_SIZE = 4096,
+    SNIFF_SIZE = 8192,
 };
 
 /* Blanks, with the mark that DOS tools leave at the end of a file. */
@@ -32,26 +33,9 @@ typedef struct {
     bool ended;
 } hex_reader;
 
-/* Up to `limit` characters, without a byte order mark, and with "\n" for every line ending. */
-static void plain_text(const buffer *file, size_t limit, buffer *text) {
-    const uint8_t *bytes = file->data;
-    const bool big = file->size >= 2 && memcmp(bytes, "\xFE\xFF", 2) == 0;
-    const bool wide = big || (file->size >= 2 && memcmp(bytes, "\xFF\xFE", 2) == 0);
-    const size_t step = wide ? 2 : 1;
-    size_t i = file->size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 2 * (step - 1);
-    buffer_extend(text, 0, 0);
-    for (uint8_t last = 0; i + step <= file->size && text->size < limit; i += step) {
-        const uint8_t c = wide && bytes[i + !big] != 0 ? '?' : bytes[i + big];
-        if (c != '\n' || last != '\r') {
-            buffer_extend(text, c == '\r' ? '\n' : c, 1);
-        }
-        last = c;
-    }
-}
-
 bool intel_hex_recognise(const buffer *file) {
     AUTO_BUFFER text = {0};
-    plain_text(file, SNIFF_SIZE, &text);
+    (void)text_decode(file->data, file->size < SNIFF_SIZE ? file->size : SNIFF_SIZE, &text);
     for (const char *c = (const char *)text.data;
          !iscntrl((unsigned char)*c) || isspace((unsigned char)*c); c++) {
         if (*c == ':' && strspn(c + 1, DIGITS) >= 2 * OVERHEAD) {
@@ -112,7 +96,8 @@ static bool read_line(hex_reader *reader, char *line) {
 
 bool intel_hex_parse(const buffer *file, segment_list *list) {
     AUTO_BUFFER text = {0};
-    plain_text(file, SIZE_MAX, &text);
+    /* A comment may be in any encoding, and elsewhere a '?' is refused by its line. */
+    (void)text_decode(file->data, file->size, &text);
     char *rest = (char *)text.data;
     if (strlen(rest) != text.size) {
         return FAIL(STATUS_USAGE, "%s: the Intel HEX file has zero bytes in its text", list->path);

@@ -11,6 +11,10 @@
  * every no-break space a plain one. On success `text->data` is a string, even for an empty file. */
 bool text_read(const char *path, size_t limit, buffer *text);
 
+/* The same for bytes in memory, with no failure recorded. False if they are not text: all of them
+ * are still appended, with zero bytes as they are, and a '?' for what cannot be decoded. */
+bool text_decode(const uint8_t *bytes, size_t size, buffer *text);
+
 /* Cuts white space from both ends, in place, and returns the new start. */
 char *text_trim(char *text);
 
