@@ -4,19 +4,19 @@
 #include "host/cli/commands.h"
 #include "host/device/device.h"
 #include "host/esp/esp.h"
+#include "host/firmware/firmware.h"
 #include "host/keys/key_folder.h"
 #include "host/keys/passphrase.h"
 #include "host/layout/layout.h"
 #include "host/policy/policy_file.h"
 #include "host/signing/verify.h"
-#include "host/util/file.h"
 #include "host/util/names.h"
 #include "host/util/output.h"
 
 static bool read_bundle(const char *path, buffer *bundle) {
     AUTO_BUFFER file = {0};
     span inside;
-    if (!file_read(path, CONTAINER_MAX_FILE, &file) ||
+    if (!firmware_read_signed(path, &file) ||
         bundle_unwrap(path, span_of(&file), &inside) != PQB_OK) {
         return false;
     }

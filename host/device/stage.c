@@ -3,8 +3,8 @@
 #include "host/attest/known.h"
 #include "host/device/device.h"
 #include "host/device/folder.h"
+#include "host/firmware/firmware.h"
 #include "host/util/error.h"
-#include "host/util/file.h"
 
 bool device_is_mid_update(const char *path, bool *mid_update) {
     AUTO_DEVICE folder = {0};
@@ -26,13 +26,14 @@ bool device_is_mid_update(const char *path, bool *mid_update) {
 }
 
 bool device_read_image(const board *target, const char *path, buffer *image) {
-    if (!file_read(path, target->layout.primary.size, image)) {
+    if (!firmware_read_signed(path, image)) {
         return false;
     }
     /* Padding up to a trailer, as `sign --pad` writes it, stays out of the flash. */
     const pqb_source file = pqb_source_memory(image->data, (uint32_t)image->size);
     pqb_image parsed;
-    if (pqb_image_peek(&file, &parsed) == PQB_OK && pqb_image_size(&parsed) < image->size) {
+    if (image->size <= target->layout.primary.size && pqb_image_peek(&file, &parsed) == PQB_OK &&
+        pqb_image_size(&parsed) < image->size) {
         image->size = pqb_image_size(&parsed);
     }
     const uint32_t capacity = pqb_layout_capacity(&target->layout);

@@ -34,6 +34,22 @@ test_an_examples_elf_and_binary_hold_the_same_bytes() {
     done
 }
 
+test_signed_files_may_be_intel_hex() {
+    sign 1.0.0 "$examples/hello.elf" v1.hex --pad
+    sign 2.0.0 "$examples/hello.elf" v2.hex
+    riscv64-unknown-elf-objcopy -I binary -O ihex "$(bundle paper)" bundle.hex
+    expect 0 pqboot provision --keys "$keys" --bundle bundle.hex --image v1.hex --json dev
+    expect_json '.policy == "paper"'
+    boots '.version == "1.0.0+0"'
+    iconv -t UTF-16 v2.hex >wide
+    boots '.version == "2.0.0+0"' --stage wide
+
+    sed -i '$d' v2.hex bundle.hex
+    expect_error 2 "v2.hex: the Intel HEX file is truncated" pqboot run dev --stage v2.hex
+    expect_error 2 "bundle.hex: the Intel HEX file is truncated" \
+        pqboot provision --keys "$keys" --bundle bundle.hex --image v1.hex second
+}
+
 test_provision_refuses_and_leaves_nothing() {
     local given=(--keys "$keys" --bundle "$(bundle paper)")
     new_device paper "$v1"
