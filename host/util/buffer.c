@@ -78,10 +78,13 @@ char *text_format(const char *format, ...) {
 }
 
 char *text_hex(const void *bytes, size_t size) {
+    static const char digits[] = "0123456789abcdef";
     buffer text = {0};
-    buffer_extend(&text, 0, 0);
+    char *next = (char *)buffer_extend(&text, 0, 2 * size);
     for (size_t i = 0; i < size; i++) {
-        buffer_printf(&text, "%02x", ((const uint8_t *)bytes)[i]);
+        const uint8_t byte = ((const uint8_t *)bytes)[i];
+        *next++ = digits[byte >> 4];
+        *next++ = digits[byte & 15];
     }
     return (char *)text.data;
 }
