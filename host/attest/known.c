@@ -13,12 +13,22 @@ enum {
     DIGEST_SIZE = 32,
 };
 
-/* "images" and "bundles" are objects whose keys are digests. */
+/* A bundle's key names a file, so it must be nothing else. */
+static bool is_by_digest(json_t *object) {
+    uint8_t digest[DIGEST_SIZE];
+    void *at = json_object_iter(object);
+    while (at != NULL && hex_parse(json_object_iter_key(at), digest, sizeof digest)) {
+        at = json_object_iter_next(object, at);
+    }
+    return json_is_object(object) && at == NULL;
+}
+
 static json_t *load(const char *path) {
     AUTO_JSON known = json_file_read(path, FORMAT_VERSION);
-    if (known != NULL && !(json_is_object(json_object_get(known, "images")) &&
-                           json_is_object(json_object_get(known, "bundles")))) {
-        FAIL(STATUS_USAGE, "%s: it lacks its 'images' or its 'bundles'", path);
+    if (known != NULL && !(is_by_digest(json_object_get(known, "images")) &&
+                           is_by_digest(json_object_get(known, "bundles")))) {
+        FAIL(STATUS_USAGE, "%s: its 'images' and 'bundles' must be objects whose keys are digests",
+             path);
         return NULL;
     }
     return json_incref(known);

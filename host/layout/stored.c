@@ -1,5 +1,6 @@
 /* A layout in device.json and identity.json. */
 #include <stdio.h>
+#include <string.h>
 
 #include "host/layout/layout.h"
 #include "host/layout/request.h"
@@ -49,6 +50,9 @@ static bool take_request(const json_t *stored, layout_request *request) {
                  take_number(stored, "secondary", &request->secondary);
     for (size_t i = 0; taken && i < request->partition_count; i++) {
         taken = take_partition(json_array_get(partitions, i), &request->partitions[i]);
+        for (size_t other = 0; taken && other < i; other++) {
+            taken = strcmp(request->partitions[other].name, request->partitions[i].name) != 0;
+        }
     }
     return taken;
 }

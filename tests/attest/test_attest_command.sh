@@ -118,6 +118,8 @@ test_bad_input_gets_one_line() {
     expect_error 2 "missing" pqboot attest dev --nonce $nonce --token missing
     edit_json dev/known.json '.images[].counter = -1'
     expect_error 2 "dev/known.json" pqboot attest dev
+    edit_json dev/known.json '.bundles["../device.json"] = {}'
+    expect_error 2 "whose keys are digests" pqboot run dev --stage "$v1"
     edit_json dev/known.json '.format_version = 2'
     expect_error 2 "needs a later pqboot" pqboot run dev --stage "$v1"
     edit_json dev/identity.json '.id |= .[2:] + "xy"'
