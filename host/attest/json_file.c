@@ -25,9 +25,13 @@ json_t *json_file_read(const char *path, int version) {
         return NULL;
     }
     const json_int_t found = json_integer_value(json_object_get(object, "format_version"));
+    if (found > version) {
+        FAIL(STATUS_USAGE, "%s: format version %" JSON_INTEGER_FORMAT " needs a later pqboot", path,
+             found);
+        return NULL;
+    }
     if (found != version) {
-        FAIL(STATUS_USAGE, "%s: its 'format_version' %s", path,
-             found > version ? "needs a later pqboot" : "is missing or not valid");
+        FAIL(STATUS_USAGE, "%s: its 'format_version' is missing or not valid", path);
         return NULL;
     }
     return json_incref(object);

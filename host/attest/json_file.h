@@ -1,4 +1,4 @@
-/* The versioned JSON files that a verifier keeps. */
+/* The versioned JSON files of a device's folder. */
 #ifndef PQB_HOST_ATTEST_JSON_FILE_H
 #define PQB_HOST_ATTEST_JSON_FILE_H
 

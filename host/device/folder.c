@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <jansson.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -11,6 +10,7 @@
 #include <unistd.h>
 
 #include "core/storage.h"
+#include "host/attest/json_file.h"
 #include "host/device/device.h"
 #include "host/layout/layout.h"
 #include "host/util/error.h"
@@ -18,7 +18,6 @@
 
 enum {
     FORMAT_VERSION = 1,
-    MANIFEST_LIMIT = 65536,
     LARGEST_ERASE_BLOCK = 0x40000,
 };
 
@@ -99,13 +98,10 @@ static bool map_files(device_folder *folder, const board *target, bool create) {
 
 bool device_manifest_write(const char *folder, const board *target, pqb_handoff handoff) {
     AUTO_TEXT path = text_format("%s/" DEVICE_MANIFEST, folder);
-    json_t *manifest = json_pack("{si ss ss}", "format_version", FORMAT_VERSION, "board",
-                                 target->name, "handoff", handoff_name(handoff));
+    AUTO_JSON manifest = json_pack("{si ss ss}", "format_version", FORMAT_VERSION, "board",
+                                   target->name, "handoff", handoff_name(handoff));
     layout_store(manifest, target);
-    AUTO_TEXT json = json_dumps(manifest, JSON_INDENT(2));
-    AUTO_TEXT text = text_format("%s\n", json);
-    json_decref(manifest);
-    return file_create(path, text, strlen(text), 0666);
+    return json_file_write(path, manifest);
 }
 
 static bool install_bootloader(const device_folder *folder, const board *target) {
@@ -137,15 +133,10 @@ bool device_folder_create(device_folder *folder, const char *path, const board *
 static bool unpack_manifest(const char *path, json_t *manifest, const board **target,
                             pqb_handoff *handoff) {
     json_error_t error;
-    int version = 0;
     const char *name = NULL;
     const char *started = NULL;
-    if (json_unpack_ex(manifest, &error, 0, "{si ss ss}", "format_version", &version, "board",
-                       &name, "handoff", &started) != 0) {
+    if (json_unpack_ex(manifest, &error, 0, "{ss ss}", "board", &name, "handoff", &started) != 0) {
         return FAIL(STATUS_USAGE, "%s: %s", path, error.text);
-    }
-    if (version != FORMAT_VERSION) {
-        return FAIL(STATUS_USAGE, "%s: format version %d needs a later pqboot", path, version);
     }
     *target = board_find(name);
     if (*target == NULL) {
@@ -159,21 +150,11 @@ static bool unpack_manifest(const char *path, json_t *manifest, const board **ta
 
 bool device_manifest_read(const char *folder, const board **target, pqb_handoff *handoff) {
     AUTO_TEXT path = text_format("%s/" DEVICE_MANIFEST, folder);
-    AUTO_BUFFER text = {0};
     if (!file_exists(path)) {
         return FAIL(STATUS_USAGE, "%s: not a device folder; 'pqboot provision' makes one", folder);
     }
-    if (!file_read(path, MANIFEST_LIMIT, &text)) {
-        return false;
-    }
-    json_error_t error;
-    json_t *manifest = json_loadb((const char *)text.data, text.size, 0, &error);
-    if (manifest == NULL) {
-        return FAIL(STATUS_USAGE, "%s: %s", path, error.text);
-    }
-    const bool unpacked = unpack_manifest(path, manifest, target, handoff);
-    json_decref(manifest);
-    return unpacked;
+    AUTO_JSON manifest = json_file_read(path, FORMAT_VERSION);
+    return manifest != NULL && unpack_manifest(path, manifest, target, handoff);
 }
 
 const board *device_board(const char *folder) {

@@ -76,6 +76,12 @@ test_provision_refuses_and_leaves_nothing() {
     refuses image-digest
 }
 
+test_a_devices_files_are_read_as_editors_save_them() {
+    new_device paper "$v1"
+    sed -i '1s/^/\xef\xbb\xbf/; s/$/\r/' dev/*.json
+    boots true --stage "$v1"
+}
+
 test_run_names_what_is_wrong() {
     new_device paper "$v1"
     expect_error 2 "--battery: '140'" pqboot run dev --battery 140
