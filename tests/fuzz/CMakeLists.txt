@@ -26,9 +26,11 @@ foreach(source IN LISTS PQBOOT_SOURCES)
     if(name MATCHES "^crypto/portable/")
         list(APPEND kernels ${source})
     elseif(name MATCHES "^(arch|core|services|host/(attest|energy|firmware|fleet|policy|server))/"
-            OR name MATCHES "^host/(signing/|text/|evaluate/(csv_table|scenario))")
+            OR name MATCHES "^host/(signing/|text/|evaluate/(csv_table|scenario))"
+            OR name MATCHES "^host/(device/|esp/|layout/|keys/(key_folder|passphrase|pem))"
+            OR name STREQUAL "ports/esp32/app_image.c")
         list(APPEND guiding ${source})
-    elseif(NOT name MATCHES "^host/(bench|commands|cycles|device|evaluate)/")
+    elseif(NOT name MATCHES "^host/(bench|commands|cycles|evaluate)/")
         list(APPEND checked ${source})
     endif()
 endforeach()
@@ -37,7 +39,7 @@ set_source_files_properties(${guiding} PROPERTIES
     COMPILE_OPTIONS "${sanitizers};-fsanitize=fuzzer-no-link")
 # Tracing the comparisons of base64 and the CRC would take most of a run, and teach nothing.
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/core/smp_serial.c APPEND PROPERTY
-    COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+    COMPILE_OPTIONS -O2 -fno-sanitize-coverage=trace-cmp)
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -O2)
 add_library(product STATIC ${guiding} ${checked} ${kernels})
 target_link_libraries(product PUBLIC OpenSSL::Crypto PkgConfig::LIBS csv m)
@@ -60,10 +62,16 @@ foreach(harness IN LISTS harnesses)
     target_link_libraries(${name} PRIVATE entry product ${sanitizers} -fsanitize=fuzzer)
 endforeach()
 
+target_sources(fuzz_checkin PRIVATE ../attest/fixture.c ../attest/mock_server.c ../ota/wire.c)
 target_sources(fuzz_coap PRIVATE ../ota/wire.c)
 target_sources(fuzz_mailbox PRIVATE ../attest/fixture.c ../attest/mock_server.c)
 target_sources(fuzz_smp PRIVATE ../recovery/session.c ../recovery/wire.c)
+target_link_options(fuzz_board PRIVATE LINKER:--wrap=process_run,--wrap=output_json)
+target_link_options(fuzz_files PRIVATE LINKER:--wrap=board_with_layout,--wrap=fsync)
 target_link_options(fuzz_server PRIVATE LINKER:--wrap=request_open)
+
+# The test client's CRC goes bit by bit, and is no part of the product.
+set_source_files_properties(../recovery/wire.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 
 # The monitor runs over mock registers, and its `__asm__ volatile("wfi")` becomes nothing.
 pqb_glob(monitor arch/riscv/monitor.c arch/riscv/monitor_calls.c arch/riscv/plain_csr.c

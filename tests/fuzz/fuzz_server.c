@@ -32,7 +32,7 @@ static pqb_claims honest;
 static uint8_t echo[ECHO_SIZE];
 
 /* With the linker's --wrap: a request is its own plaintext. HPKE has no parser. */
-__typeof__(request_open) __wrap_request_open;
+WRAP(request_open);
 bool __wrap_request_open(hpke_suite *suite, xwing_key *key, const uint8_t request[PQB_CHECKIN_SIZE],
                          uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], response_secret *secret) {
     (void)suite;

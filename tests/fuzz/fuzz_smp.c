@@ -15,6 +15,7 @@ enum {
     LAYERS,
 
     MAX_REQUESTS = 12,
+    ENOUGH_BYTES = 16 << 10, /* for a second file, and the time goes into decoding them */
     PART_SIZE = 1900,
 };
 
@@ -83,7 +84,8 @@ static void queue(span *input) {
 
 void fuzz_one(span *input) {
     take_device(input);
-    for (unsigned i = 0; i < MAX_REQUESTS && input->size > 0; i++) {
+    for (unsigned i = 0; i < MAX_REQUESTS && input->size > 0 && to_device.size < ENOUGH_BYTES;
+         i++) {
         queue(input);
     }
     assert_int_equal(serve(), PQB_OK);

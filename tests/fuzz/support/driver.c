@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "host/util/file.h"
 #include "tests/fuzz/support/fuzz.h"
 
 int LLVMFuzzerInitialize(const int *count, char ***arguments);
@@ -115,6 +116,20 @@ const char *as_file(span bytes) {
     assert_int_equal(pwrite(file, bytes.data, bytes.size, 0), bytes.size);
     assert_int_equal(ftruncate(file, (off_t)bytes.size), 0);
     return path;
+}
+
+static char *scratch;
+
+static void discard_scratch(void) {
+    folder_discard(&scratch);
+}
+
+char *in_scratch(const char *name) {
+    if (scratch == NULL) {
+        scratch = folder_temporary();
+        assert_true(scratch != NULL && atexit(discard_scratch) == 0);
+    }
+    return text_format("%s/%s", scratch, name);
 }
 
 bool explained(bool done, const char *name) {

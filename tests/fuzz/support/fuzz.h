@@ -5,6 +5,9 @@
 #include "host/signing/container.h"
 #include "tests/sim/expect.h"
 
+/* Declares the two names that the linker's --wrap gives a function. */
+#define WRAP(function) __typeof__(function) __real_##function, __wrap_##function
+
 /* Runs once, before any input. */
 void fuzz_start(void);
 
@@ -31,6 +34,9 @@ void exact_free(span *copy);
 
 /* The path of a file in memory that holds these bytes, until the next call. */
 const char *as_file(span bytes);
+
+/* The path of `name` in a folder that lasts as long as the program. The caller frees it. */
+char *in_scratch(const char *name);
 
 /* Checks that a failure, and only a failure, left a message that has `name`. Returns `done`. */
 bool explained(bool done, const char *name);

@@ -7,8 +7,6 @@
 #include "crypto/ed25519.h"
 #include "host/keys/key_set.h"
 
-#define WRAP(function) __typeof__(function) __real_##function, __wrap_##function
-
 WRAP(key_generate);
 WRAP(key_sign);
 WRAP(pqb_tables_ensure);
