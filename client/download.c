@@ -1,11 +1,11 @@
 /* The download. It stores no progress: what the secondary slot holds counts as fetched for as long
  * as it matches the release's tags. So no record can be torn, or be left by another release. */
-#include "client/monitor.h"
-#include "core/storage.h"
+#include "client/flash.h"
 #include "core/try.h"
 #include "crypto/aead.h"
 #include "crypto/bytes.h"
 #include "pqboot/app.h"
+#include "pqboot/app_board.h"
 #include "pqboot/ota.h"
 #include "services/protocol.h"
 
@@ -71,33 +71,15 @@ static pqb_err describe(download *self, uint32_t offset, chunk *out) {
     return PQB_OK;
 }
 
-/* The monitor reads at most PQB_MAX_WRITE_UNIT bytes at once. */
-static bool read_slot(uint32_t offset, uint8_t *out, uint32_t size) {
-    const pqb_flash *flash = &pqb_board.flash;
-    offset += flash->layout->secondary.offset;
-    if (flash->mapped != NULL) {
-        pqb_copy(out, flash->mapped + offset, size);
-        return true;
-    }
-    if (!pqb_under_monitor()) {
-        return flash->read(flash->context, offset, out, size);
-    }
-    for (uint32_t done = 0; done < size; done += PQB_MAX_WRITE_UNIT) {
-        const pqb_call_result result =
-            pqb_board.monitor_call(PQB_CALL_FLASH_READ, offset + done, (uintptr_t)(out + done),
-                                   pqb_min(size - done, PQB_MAX_WRITE_UNIT), 0, 0);
-        if (result.status != PQB_OK) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* Seals what the slot holds, and compares the tags. Neither result leaves the device. */
 static bool slot_holds(download *self, uint32_t offset, const chunk *wanted) {
+    const uint32_t at = pqb_board.flash.layout->secondary.offset + offset;
     uint8_t tag[PQB_TAG_SIZE];
-    if (!read_slot(offset, self->ota->chunk, wanted->size)) {
-        return false;
+    for (uint32_t done = 0; done < wanted->size; done += PQB_MAX_WRITE_UNIT) {
+        if (pqb_storage_read(pqb_app_storage(), at + done, self->ota->chunk + done,
+                             pqb_min(wanted->size - done, PQB_MAX_WRITE_UNIT)) != PQB_OK) {
+            return false;
+        }
     }
     pqb_aead_seal(self->offer->key, wanted->nonce, "", 0, self->ota->chunk, wanted->size, tag);
     return pqb_equal(tag, wanted->tag, sizeof tag) == PQB_VALID;
