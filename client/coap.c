@@ -15,6 +15,8 @@ typedef struct {
     pqb_coap *coap;
     const pqb_coap_request *request;
     uint8_t tag[TAG_SIZE];
+    uint8_t etag[PQB_COAP_MAX_ETAG]; /* the first that a block of the reply had */
+    uint32_t etag_size;
     pqb_coap_message response;
 } operation;
 
@@ -80,6 +82,19 @@ static pqb_err upload(operation *self) {
     return PQB_ERR_COAP_REFUSED;
 }
 
+/* Blocks with different ETags are of different versions of the resource (section 2.4). */
+static bool is_same_version(operation *self) {
+    const pqb_coap_bytes etag = self->response.etag;
+    if (etag.size == 0) {
+        return true;
+    }
+    if (self->etag_size == 0) {
+        self->etag_size = etag.size;
+        pqb_copy(self->etag, etag.data, etag.size);
+    }
+    return etag.size == self->etag_size && pqb_equal(etag.data, self->etag, etag.size) == PQB_VALID;
+}
+
 /* Adds the response's payload to the reply, if it is the block that was asked for. Without a
  * Block2 option it is the whole resource. */
 static pqb_err take_block(operation *self, uint32_t *done) {
@@ -89,7 +104,7 @@ static pqb_err take_block(operation *self, uint32_t *done) {
     if (!is_success(&self->response)) {
         return PQB_ERR_COAP_REFUSED;
     }
-    if (block->offset != request->offset + *done) {
+    if (block->offset != request->offset + *done || !is_same_version(self)) {
         return PQB_ERR_COAP_BLOCK;
     }
     const uint32_t wanted = request->reply_size - *done;

@@ -82,7 +82,8 @@ typedef enum {
 static hearing hear(pqb_coap *coap, const pqb_coap_message *request,
                     const pqb_coap_message *message) {
     const bool responds =
-        message->code >= PQB_COAP_SUCCESS && message->token.size == request->token.size &&
+        message->code >= PQB_COAP_SUCCESS && message->code < PQB_COAP_RESERVED &&
+        message->token.size == request->token.size &&
         pqb_equal(message->token.data, request->token.data, request->token.size) == PQB_VALID;
     if (message->type == PQB_COAP_ACK || message->type == PQB_COAP_RST) {
         if (message->id != request->id) {
@@ -119,6 +120,8 @@ static pqb_err listen_for(pqb_coap *coap, const pqb_coap_message *request, uint3
         }
         if (pqb_coap_read(response, coap->received, size)) {
             *heard = hear(coap, request, response);
+        } else if (response->has_header && response->type == PQB_COAP_CON) {
+            send_empty(coap, PQB_COAP_RST, response->id);
         }
     }
     return PQB_OK;

@@ -7,6 +7,7 @@ enum {
     VERSION = 1,
     PAYLOAD_MARKER = 0xFF,
 
+    OPTION_ETAG = 4,
     OPTION_URI_PATH = 11,
     OPTION_BLOCK2 = 23,
     OPTION_BLOCK1 = 27,
@@ -165,6 +166,9 @@ static bool understand(pqb_coap_message *message, uint32_t number, pqb_coap_byte
     if (number == OPTION_BLOCK1 || number == OPTION_BLOCK2) {
         return read_block(number == OPTION_BLOCK1 ? &message->block1 : &message->block2, value);
     }
+    if (number == OPTION_ETAG && message->etag.size == 0 && value.size <= PQB_COAP_MAX_ETAG) {
+        message->etag = value;
+    }
     if (number == OPTION_ECHO && message->echo.size == 0 && value.size <= PQB_COAP_MAX_ECHO) {
         message->echo = value;
     }
@@ -199,6 +203,7 @@ bool pqb_coap_read(pqb_coap_message *message, const uint8_t *datagram, uint32_t 
         return false;
     }
     const uint32_t token_size = header.data[0] & 15;
+    message->has_header = true;
     message->type = (pqb_coap_type)(header.data[0] >> 4 & 3);
     message->code = header.data[1];
     message->id = (uint16_t)(header.data[2] << 8 | header.data[3]);

@@ -22,11 +22,13 @@ enum {
     PQB_COAP_UNAUTHORIZED = 4 * 32 + 1,
     PQB_COAP_INCOMPLETE = 4 * 32 + 8,
     PQB_COAP_TOO_LARGE = 4 * 32 + 13,
+    PQB_COAP_RESERVED = 6 * 32, /* and every code after it */
 };
 
 enum {
     PQB_COAP_HEADER_SIZE = 4,
     PQB_COAP_MAX_TOKEN = 8,
+    PQB_COAP_MAX_ETAG = 8,
     PQB_COAP_MAX_BLOCKS = 1 << 20,
 };
 
@@ -48,13 +50,15 @@ typedef struct {
     uint8_t code;
     uint16_t id;
     pqb_coap_bytes token;
-    const char *path; /* only written; NULL for none */
+    pqb_coap_bytes etag; /* only read */
+    const char *path;    /* only written; NULL for none */
     pqb_coap_block block1;
     pqb_coap_block block2;
     pqb_coap_bytes echo;
     pqb_coap_bytes request_tag; /* only written */
     pqb_coap_bytes payload;
     bool not_understood; /* only read: a critical option is unknown, repeated or out of range */
+    bool has_header;     /* only read: the type and id hold, even after a format error */
 } pqb_coap_message;
 
 /* Returns the datagram's size, or 0 if it does not fit. */

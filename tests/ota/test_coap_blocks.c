@@ -124,6 +124,42 @@ TEST(a_whole_resource_must_have_the_size_expected) {
     assert_int_equal(get(1, 1), PQB_ERR_APP_USAGE);
 }
 
+static const char *const *etags; /* one for each block; an empty one is left out */
+
+/* The client writes no ETag, so this puts one in front of Block2. */
+static void serve_with_etags(const pqb_coap_message *request) {
+    const char *etag = etags[request->block2.offset / 1024];
+    const pqb_coap_message response = block_for(request, 1024);
+    const uint32_t added = *etag != '\0' ? 1 + (uint32_t)strlen(etag) : 0;
+    uint8_t bytes[PQB_COAP_MAX_DATAGRAM];
+    const uint32_t size = pqb_coap_write(&response, bytes, sizeof bytes - added);
+    if (added != 0) {
+        const uint32_t at = PQB_COAP_HEADER_SIZE + response.token.size;
+        bytes[at + 1] -= 4;
+        memmove(bytes + at + added, bytes + at, size - at);
+        bytes[at] = (uint8_t)(4 << 4 | (added - 1));
+        memcpy(bytes + at + 1, etag, added - 1);
+    }
+    wire_deliver_bytes((pqb_coap_bytes){bytes, size + added}, 0);
+}
+
+TEST(blocks_with_different_etags_are_not_joined) {
+    static const struct {
+        const char *etags[3];
+        pqb_err result;
+    } cases[] = {{{"8 bytes!", "8 bytes!", "8 bytes!"}, PQB_OK},
+                 {{"", "a", ""}, PQB_OK},
+                 {{"a", "nine long", "a"}, PQB_OK},
+                 {{"a", "b", "b"}, PQB_ERR_COAP_BLOCK},
+                 {{"ab", "ab", "a"}, PQB_ERR_COAP_BLOCK},
+                 {{"a", "", "b"}, PQB_ERR_COAP_BLOCK}};
+    connect_to(serve_with_etags);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        etags = cases[i].etags;
+        assert_int_equal(get(0, sizeof resource), cases[i].result);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_and_replies_cross_a_bad_link_in_blocks_of_every_size),
@@ -131,6 +167,7 @@ int main(void) {
         cmocka_unit_test(a_lost_upload_starts_again_under_a_new_tag_but_not_for_ever),
         cmocka_unit_test(only_the_block_that_was_asked_for_is_taken),
         cmocka_unit_test(a_whole_resource_must_have_the_size_expected),
+        cmocka_unit_test(blocks_with_different_etags_are_not_joined),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -90,6 +90,32 @@ TEST(messages_with_another_id_or_token_are_not_the_response) {
     assert_int_equal(wire_sent(1).type, PQB_COAP_RST);
 }
 
+static void answer_after_unusable_messages(const pqb_coap_message *request) {
+    /* Each has a marker with no payload. Only the first is confirmable and of this version. */
+    const char *const malformed[] = {"\x40\x45\x01\x01\xFF", "\x50\x45\x01\x02\xFF",
+                                     "\x60\x45\x01\x03\xFF", "\x80\x45\x01\x04\xFF"};
+    for (uint32_t i = 0; i < COUNT_OF(malformed); i++) {
+        wire_deliver_bytes((pqb_coap_bytes){(const uint8_t *)malformed[i], 5}, i);
+    }
+    wire_deliver_bytes((pqb_coap_bytes){(const uint8_t *)malformed[0], 3}, 4);
+    pqb_coap_message reserved = wire_response(request, 6 * 32);
+    wire_deliver(&reserved, 5);
+    reserved.type = PQB_COAP_CON;
+    reserved.code = 7 * 32 + 1;
+    reserved.id = 0x0105;
+    wire_deliver(&reserved, 6);
+    const pqb_coap_message response = block_for(request, 1024);
+    wire_deliver(&response, 7);
+}
+
+TEST(a_format_error_or_a_reserved_code_is_reset_if_confirmable_and_otherwise_ignored) {
+    connect_to(answer_after_unusable_messages);
+    assert_int_equal(get(0, 1024), PQB_OK);
+    assert_int_equal(wire.sent_count, 3);
+    assert_memory_equal(wire.sent[1].bytes, "\x70\x00\x01\x01", 4);
+    assert_memory_equal(wire.sent[2].bytes, "\x70\x00\x01\x05", 4);
+}
+
 static void answer_with_a_reset(const pqb_coap_message *request) {
     wire_deliver(&(pqb_coap_message){.type = PQB_COAP_RST, .id = request->id}, 0);
 }
@@ -188,6 +214,8 @@ int main(void) {
         cmocka_unit_test(a_link_that_is_down_ends_the_transfer_at_once),
         cmocka_unit_test(a_separate_response_is_awaited_in_silence_and_acknowledged_each_time),
         cmocka_unit_test(messages_with_another_id_or_token_are_not_the_response),
+        cmocka_unit_test(
+            a_format_error_or_a_reserved_code_is_reset_if_confirmable_and_otherwise_ignored),
         cmocka_unit_test(a_reset_or_an_unknown_critical_option_fails_the_request),
         cmocka_unit_test(an_echo_value_lasts_for_one_transfer),
         cmocka_unit_test(endless_challenges_are_given_up),
