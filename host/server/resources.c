@@ -5,9 +5,9 @@
 
 #include "host/attest/json_file.h"
 #include "host/fleet/blob.h"
+#include "host/server/options.h"
 
 enum {
-    LARGEST_SZX = 6, /* 1024 bytes */
     BLOB_MAX_AGE = 86400,
 };
 
@@ -19,6 +19,7 @@ typedef struct {
     peer from;
     int64_t now;
 
+    bool has_format;
     bool has_max_age;
     uint32_t max_age;
     bool has_block1;
@@ -39,25 +40,8 @@ static uint32_t block_offset(const coap_block_t *block) {
     return block->num * block_size(block);
 }
 
-/* Its data is NULL if the option is absent. */
-static span option_value(const exchange *self, coap_option_num_t number) {
-    coap_opt_iterator_t iterator;
-    const coap_opt_t *option = coap_check_option(self->request, number, &iterator);
-    return option != NULL ? (span){coap_opt_value(option), coap_opt_length(option)} : (span){0};
-}
-
-/* RFC 7959, section 2.2. False for the reserved size. An absent option is block 0 of 1024 bytes. */
-static bool read_block(const exchange *self, coap_option_num_t number, bool *present,
-                       coap_block_t *block) {
-    const span value = option_value(self, number);
-    *present = value.data != NULL;
-    const unsigned bits = *present ? coap_decode_var_bytes(value.data, value.size) : LARGEST_SZX;
-    *block = (coap_block_t){.num = bits >> 4, .m = (bits & 8) != 0, .szx = bits & 7};
-    return value.size <= 3 && block->szx <= LARGEST_SZX;
-}
-
 static bool has_echoed(const exchange *self) {
-    const span echo = option_value(self, COAP_OPTION_ECHO);
+    const span echo = option_value(self->request, COAP_OPTION_ECHO);
     return echo.size == ECHO_SIZE &&
            echo_is_live(&self->server->stamps, self->now, &self->from, echo.data);
 }
@@ -77,11 +61,19 @@ static bool choose_block(exchange *self, uint32_t total) {
 
 /* Anyone may have one, since this answer is little larger than the request. */
 static coap_pdu_code_t get_nonce(exchange *self) {
+    if (!option_block(self->request, COAP_OPTION_BLOCK2, &self->has_block2, &self->block2)) {
+        return COAP_RESPONSE_CODE_BAD_REQUEST;
+    }
+    /* A second block would be of another nonce. */
+    if (!choose_block(self, PQB_CHECKIN_NONCE_SIZE) ||
+        self->payload.size != PQB_CHECKIN_NONCE_SIZE) {
+        return COAP_RESPONSE_CODE_BAD_OPTION;
+    }
     if (!nonce_make(&self->server->stamps, self->now, self->room)) {
         return COAP_RESPONSE_CODE_INTERNAL_ERROR;
     }
     self->has_max_age = true;
-    self->payload = (span){self->room, PQB_CHECKIN_NONCE_SIZE};
+    self->payload.data = self->room;
     return COAP_RESPONSE_CODE_CONTENT;
 }
 
@@ -102,12 +94,12 @@ static coap_pdu_code_t take_block(exchange *self, uint32_t hash, const upload_ke
         self->size1 = PQB_CHECKIN_SIZE;
         return COAP_RESPONSE_CODE_REQUEST_TOO_LARGE;
     }
-    if (place->m ? block.size != block_size(place)
-                 : end != PQB_CHECKIN_SIZE || block.size > block_size(place)) {
+    if (place->m ? block.size != block_size(place) : end != PQB_CHECKIN_SIZE) {
         return COAP_RESPONSE_CODE_BAD_REQUEST;
     }
     upload *current = upload_claim(self->uploads, hash, key, self->now);
-    upload_store(current, block_offset(place), block.data, block.size);
+    upload_store(current, block_offset(place), block.data, block.size,
+                 option_number(self->request, COAP_OPTION_CONTENT_FORMAT));
     if (place->m) {
         self->has_block2 = false;
         return COAP_RESPONSE_CODE_CONTINUE;
@@ -126,15 +118,11 @@ static coap_pdu_code_t post_checkin(exchange *self) {
     if (!has_echoed(self)) {
         return COAP_RESPONSE_CODE_UNAUTHORIZED;
     }
-    const span tag = option_value(self, COAP_OPTION_RTAG);
-    if (tag.size > UPLOAD_MAX_TAG ||
-        !read_block(self, COAP_OPTION_BLOCK1, &self->has_block1, &self->block1) ||
-        !read_block(self, COAP_OPTION_BLOCK2, &self->has_block2, &self->block2)) {
+    upload_key key = {.from = self->from};
+    if (!option_tags(self->request, &key) ||
+        !option_block(self->request, COAP_OPTION_BLOCK1, &self->has_block1, &self->block1) ||
+        !option_block(self->request, COAP_OPTION_BLOCK2, &self->has_block2, &self->block2)) {
         return COAP_RESPONSE_CODE_BAD_REQUEST;
-    }
-    upload_key key = {.from = self->from, .tag_size = (uint8_t)tag.size};
-    if (tag.size != 0) {
-        memcpy(key.tag, tag.data, tag.size);
     }
     const uint32_t hash = peer_hash(&self->server->stamps, &self->from);
     if (self->block2.num == 0) {
@@ -177,7 +165,7 @@ static coap_pdu_code_t get_blob(exchange *self) {
     if (!has_echoed(self)) {
         return COAP_RESPONSE_CODE_UNAUTHORIZED;
     }
-    if (!read_block(self, COAP_OPTION_BLOCK2, &self->has_block2, &self->block2)) {
+    if (!option_block(self->request, COAP_OPTION_BLOCK2, &self->has_block2, &self->block2)) {
         return COAP_RESPONSE_CODE_BAD_REQUEST;
     }
     if (!fleet_refresh(from)) {
@@ -197,7 +185,8 @@ static coap_pdu_code_t get_blob(exchange *self) {
         return COAP_RESPONSE_CODE_SERVICE_UNAVAILABLE;
     }
     self->payload.data = self->room + offset % PQB_CHUNK_SIZE;
-    self->size2 = offset == 0 || option_value(self, COAP_OPTION_SIZE2).data != NULL ? total : 0;
+    self->size2 =
+        offset == 0 || option_value(self->request, COAP_OPTION_SIZE2).data != NULL ? total : 0;
     self->has_max_age = true;
     self->max_age = BLOB_MAX_AGE;
     return COAP_RESPONSE_CODE_CONTENT;
@@ -229,21 +218,28 @@ static uint32_t block_bits(const coap_block_t *block) {
     return block->num << 4 | (uint32_t)block->m << 3 | block->szx;
 }
 
-/* Every success carries a new Echo value, so a client that passes each one on is never challenged,
- * and the server need not remember who has echoed. */
-static bool write_answer(const exchange *self, coap_pdu_code_t code, coap_pdu_t *out) {
-    const bool success = COAP_RESPONSE_CLASS(code) == 2;
+static bool add_echo(const exchange *self, coap_pdu_t *out) {
     uint8_t echo[ECHO_SIZE];
-    if (!success && code != COAP_RESPONSE_CODE_UNAUTHORIZED) {
-        return add_number(out, self->size1 != 0, COAP_OPTION_SIZE1, self->size1);
+    return echo_make(&self->server->stamps, self->now, &self->from, echo) &&
+           coap_add_option(out, COAP_OPTION_ECHO, sizeof echo, echo) != 0;
+}
+
+/* Every success carries a new Echo value, so a client that passes each one on is never challenged,
+ * and the server need not remember who has echoed. Without Max-Age a cache would keep an error for
+ * a minute, and give a challenge back to the request that meets it. */
+static bool write_answer(const exchange *self, coap_pdu_code_t code, coap_pdu_t *out) {
+    if (COAP_RESPONSE_CLASS(code) != 2) {
+        return add_number(out, true, COAP_OPTION_MAXAGE, 0) &&
+               add_number(out, self->size1 != 0, COAP_OPTION_SIZE1, self->size1) &&
+               (code != COAP_RESPONSE_CODE_UNAUTHORIZED || add_echo(self, out));
     }
-    return add_number(out, self->has_max_age, COAP_OPTION_MAXAGE, self->max_age) &&
+    return add_number(out, self->has_format && self->payload.size != 0, COAP_OPTION_CONTENT_FORMAT,
+                      COAP_MEDIATYPE_APPLICATION_OCTET_STREAM) &&
+           add_number(out, self->has_max_age, COAP_OPTION_MAXAGE, self->max_age) &&
            add_number(out, self->has_block2, COAP_OPTION_BLOCK2, block_bits(&self->block2)) &&
            add_number(out, self->has_block1, COAP_OPTION_BLOCK1, block_bits(&self->block1)) &&
            add_number(out, self->size2 != 0, COAP_OPTION_SIZE2, self->size2) &&
-           echo_make(&self->server->stamps, self->now, &self->from, echo) &&
-           coap_add_option(out, COAP_OPTION_ECHO, sizeof echo, echo) != 0 &&
-           coap_add_data(out, self->payload.size, self->payload.data) != 0;
+           add_echo(self, out) && coap_add_data(out, self->payload.size, self->payload.data) != 0;
 }
 
 typedef struct {
@@ -257,12 +253,22 @@ static void handle(coap_resource_t *resource, coap_session_t *session, const coa
     (void)query;
     const resource_state *state = coap_get_app_data(coap_session_get_context(session));
     const route *chosen = coap_resource_get_userdata(resource);
+    const bool understood = options_are_understood(request);
+    if (!understood && coap_pdu_get_type(request) != COAP_MESSAGE_CON) {
+        return; /* with no code, libcoap sends nothing */
+    }
+    const int64_t accepted = option_number(request, COAP_OPTION_ACCEPT);
     exchange self = {.server = state->server,
                      .uploads = state->uploads,
                      .request = request,
                      .from = peer_of(session),
-                     .now = time(NULL)};
-    const coap_pdu_code_t code = chosen->answer(&self);
+                     .now = time(NULL),
+                     .has_format = accepted == COAP_MEDIATYPE_APPLICATION_OCTET_STREAM};
+    coap_pdu_code_t code = COAP_RESPONSE_CODE_BAD_OPTION;
+    if (understood) {
+        code = accepted < 0 || self.has_format ? chosen->answer(&self)
+                                               : COAP_RESPONSE_CODE_NOT_ACCEPTABLE;
+    }
     coap_pdu_set_code(
         response, write_answer(&self, code, response) ? code : COAP_RESPONSE_CODE_INTERNAL_ERROR);
 }

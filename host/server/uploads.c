@@ -5,6 +5,7 @@
 
 static void restart(upload *self) {
     self->answered = false;
+    self->format = -1;
     memset(self->has, 0, sizeof self->has);
 }
 
@@ -67,7 +68,10 @@ upload *upload_claim(upload_table *table, uint32_t hash, const upload_key *key, 
     return found;
 }
 
-void upload_store(upload *self, size_t offset, const uint8_t *block, size_t size) {
+void upload_store(upload *self, size_t offset, const uint8_t *block, size_t size, int64_t format) {
+    if (format >= 0 && self->format >= 0 && format != self->format) {
+        restart(self);
+    }
     for (size_t at = 0; at < size; at += UPLOAD_UNIT) {
         const size_t length = size - at < UPLOAD_UNIT ? size - at : UPLOAD_UNIT;
         if (self->has[(offset + at) / UPLOAD_UNIT] &&
@@ -76,6 +80,7 @@ void upload_store(upload *self, size_t offset, const uint8_t *block, size_t size
             break;
         }
     }
+    self->format = format >= 0 ? format : self->format;
     memcpy(self->body + offset, block, size);
     memset(self->has + offset / UPLOAD_UNIT, true, (size + UPLOAD_UNIT - 1) / UPLOAD_UNIT);
 }

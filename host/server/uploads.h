@@ -11,20 +11,20 @@ enum {
     UPLOAD_LIFETIME = 300, /* seconds after its latest block */
     UPLOAD_UNIT = 16,      /* CoAP's smallest block */
     UPLOAD_UNITS = (PQB_CHECKIN_SIZE + UPLOAD_UNIT - 1) / UPLOAD_UNIT,
-    UPLOAD_MAX_TAG = 8,
+    UPLOAD_TAGS_SIZE = 4 * (1 + 8), /* a proxy may add a tag of its own */
 };
 
-/* Blocks belong together if they have the same address and Request-Tag (RFC 9175). */
+/* Blocks belong together if they have the same address and Request-Tags (RFC 9175). */
 typedef struct {
     peer from;
-    uint8_t tag_size;
-    uint8_t tag[UPLOAD_MAX_TAG];
+    uint8_t tags[UPLOAD_TAGS_SIZE]; /* each after a byte of its length plus one; then zeros */
 } upload_key;
 
 typedef struct {
     upload_key key;
     bool answered;
     int64_t expires;
+    int64_t format; /* its Content-Format, or -1 until a block gives one */
     bool has[UPLOAD_UNITS];
     uint8_t body[PQB_CHECKIN_SIZE];
     uint8_t response[PQB_RESPONSE_SIZE];
@@ -44,8 +44,8 @@ upload *upload_find(upload_table *table, uint32_t hash, const upload_key *key, i
 upload *upload_claim(upload_table *table, uint32_t hash, const upload_key *key, int64_t now);
 
 /* Stores a block, which starts on a unit and ends on one or at the body's end. One that contradicts
- * what is stored begins a new upload. */
-void upload_store(upload *self, size_t offset, const uint8_t *block, size_t size);
+ * what is stored, by its bytes or its format, begins a new upload. */
+void upload_store(upload *self, size_t offset, const uint8_t *block, size_t size, int64_t format);
 
 bool upload_is_whole(const upload *self);
 

@@ -68,19 +68,21 @@ static void add_block(coap_pdu_t *pdu, coap_option_num_t option, uint32_t block)
     }
 }
 
+/* One option for each part between slashes. */
 static void add_text(coap_pdu_t *pdu, coap_option_num_t option, const char *text) {
-    if (text != NULL) {
-        coap_add_option(pdu, option, strcspn(text, "/"), (const uint8_t *)text);
+    while (text != NULL) {
+        const size_t size = strcspn(text, "/");
+        coap_add_option(pdu, option, size, (const uint8_t *)text);
+        text = text[size] == '/' ? text + size + 1 : NULL;
     }
 }
 
 int client_ask(client *self, const question *asked) {
-    const char *slash = strchr(asked->path, '/');
     coap_pdu_t *pdu =
         coap_new_pdu(COAP_MESSAGE_CON, asked->post ? COAP_REQUEST_CODE_POST : COAP_REQUEST_CODE_GET,
                      self->session);
     add_text(pdu, COAP_OPTION_URI_PATH, asked->path);
-    add_text(pdu, COAP_OPTION_URI_PATH, slash != NULL ? slash + 1 : NULL);
+    add_text(pdu, COAP_OPTION_CONTENT_FORMAT, self->format);
     add_block(pdu, COAP_OPTION_BLOCK2, asked->block2);
     add_block(pdu, COAP_OPTION_BLOCK1, asked->block1);
     if (self->has_echo) {

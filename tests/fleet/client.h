@@ -11,11 +11,11 @@
 #define BLOCK(number, more, szx) (((uint32_t)(number) << 4 | (uint32_t)(more) << 3 | (szx)) + 1)
 
 typedef struct {
-    const char *path; /* with one slash at most */
+    const char *path;
     bool post;
     uint32_t block1;
     uint32_t block2;
-    const char *tag; /* a Request-Tag, or NULL */
+    const char *tag; /* Request-Tags with a slash between them, or NULL */
     span payload;
 } question;
 
@@ -32,6 +32,7 @@ typedef struct {
     coap_session_t *session;
     uint8_t echo[ECHO_SIZE]; /* the latest from the server, which goes with each question */
     bool has_echo;
+    const char *format; /* the bytes of a Content-Format for each question, or NULL */
     reply last;
 } client;
 

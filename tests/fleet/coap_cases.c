@@ -116,15 +116,51 @@ static void a_restarted_upload_keeps_nothing_of_the_last(void **state) {
 
 static void request_tags_keep_uploads_apart(void **state) {
     (void)state;
-    sealed_checkin one;
-    sealed_checkin two;
-    seal(&two); /* which is finished first */
-    seal(&one);
-    send_blocks(&one, "012", 0, "one");
-    send_blocks(&two, "01234", 204, "two");
-    expect_accepted(&two, self->last.payload);
-    send_blocks(&one, "34", 204, "one");
-    expect_accepted(&one, self->last.payload);
+    /* A proxy may add a tag after the device's. */
+    const char *const tags[][2] = {
+        {"one", "two"}, {"tag/1", "tag/2"}, {"ab/c", "a/bc"}, {"", NULL}};
+    for (size_t i = 0; i < sizeof tags / sizeof tags[0]; i++) {
+        sealed_checkin one;
+        sealed_checkin two;
+        seal(&two); /* which is finished first */
+        seal(&one);
+        send_blocks(&one, "012", 0, tags[i][0]);
+        send_blocks(&two, "01234", 204, tags[i][1]);
+        expect_accepted(&two, self->last.payload);
+        send_blocks(&one, "34", 204, tags[i][0]);
+        expect_accepted(&one, self->last.payload);
+    }
+    static const uint8_t request[PQB_CHECKIN_SIZE];
+    assert_int_equal(client_send_block(self, request, 0, 6, "8 bytes!/8 bytes!/8 bytes!/8 bytes!"),
+                     231);
+    assert_int_equal(client_send_block(self, request, 0, 6, "8 bytes!/8 bytes!/8 bytes!/8 bytes!/"),
+                     400);
+}
+
+static void blocks_of_different_formats_are_not_joined(void **state) {
+    (void)state;
+    sealed_checkin sealed;
+    seal(&sealed);
+    self->format = "\x3C";
+    send_blocks(&sealed, "01", 0, NULL);
+    self->format = "\x2A";
+    send_blocks(&sealed, "234", 408, NULL);
+    self->format = NULL;
+    send_blocks(&sealed, "014", 204, NULL);
+    expect_accepted(&sealed, self->last.payload);
+}
+
+static void a_last_block_may_be_longer_than_its_option_says(void **state) {
+    (void)state;
+    sealed_checkin sealed;
+    seal(&sealed);
+    send_blocks(&sealed, "0123", 0, NULL);
+    const question last = {.path = "checkin",
+                           .post = true,
+                           .block1 = BLOCK(LAST * 1024 / 16, 0, 0),
+                           .payload = {sealed.request + LAST * 1024, PQB_CHECKIN_SIZE % 1024}};
+    assert_int_equal(client_ask(self, &last), 204);
+    expect_accepted(&sealed, self->last.payload);
 }
 
 static void bodies_of_another_size_are_refused(void **state) {
@@ -141,7 +177,7 @@ static void bodies_of_another_size_are_refused(void **state) {
                  {242, BLOCK(LAST, 0, 6), 413},
                  {1024, BLOCK(LAST, 1, 6), 413},
                  {1024, BLOCK(0xFFFFF, 1, 6), 413},
-                 {17, BLOCK(270, 0, 0), 400},
+                 {17, BLOCK(269, 1, 0), 400},
                  {1024, BLOCK(0, 1, 7), 400}};
     assert_true(client_get_nonce(self));
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
@@ -170,12 +206,13 @@ static void an_echo_serves_only_its_own_address(void **state) {
     assert_int_equal(client_ask(self, &get), 401);
 }
 
-/* The size of the answer to one datagram from a new address; 0 if there is none. */
+static uint8_t answer[2048];
+
+/* Fills `answer` for one datagram from a new address. Its size, or 0 if there is none. */
 static size_t answer_size(const void *datagram, size_t size, int milliseconds) {
     const struct sockaddr_in server = {
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
     struct pollfd waiting = {.fd = socket(AF_INET, SOCK_DGRAM, 0), .events = POLLIN};
-    uint8_t answer[2048];
     assert_int_equal(
         sendto(waiting.fd, datagram, size, 0, (const struct sockaddr *)&server, sizeof server),
         size);
@@ -183,6 +220,41 @@ static size_t answer_size(const void *datagram, size_t size, int milliseconds) {
         poll(&waiting, 1, milliseconds) == 1 ? recv(waiting.fd, answer, sizeof answer, 0) : 0;
     close(waiting.fd);
     return (size_t)got;
+}
+
+#define GET_NONCE "\x40\x01id\xB5nonce"
+/* An acknowledgement with this code, and Max-Age 0. */
+#define UNCACHED(code) "\x60" code "id\xD0\x01"
+
+static void each_critical_option_is_heeded_or_refused_and_no_error_is_cached(void **state) {
+    (void)state;
+    static const struct {
+        const char *request;
+        const char *answer; /* its first bytes */
+    } cases[] = {
+        {GET_NONCE "\xC1\x01", UNCACHED("\x45") "\x91\x01"},    /* a block of 32 bytes */
+        {GET_NONCE "\xC0", UNCACHED("\x82")},                   /* of 16 */
+        {GET_NONCE "\xC1\x11", UNCACHED("\x82")},               /* the second */
+        {GET_NONCE "\xC1\x07", UNCACHED("\x80")},               /* the reserved size */
+        {GET_NONCE "\xC1\x06\x01\x06", UNCACHED("\x82")},       /* Block2 twice */
+        {GET_NONCE "\xD1\x03\x0E", UNCACHED("\x82")},           /* Block1 */
+        {GET_NONCE "\x61\x2A", "\x60\x45id\xC1\x2A"},           /* Accept: bytes */
+        {GET_NONCE "\x61\x32", UNCACHED("\x86")},               /* Accept: JSON */
+        {"\x40\x01id\x11x\xA5nonce", UNCACHED("\x82")},         /* If-Match */
+        {"\x40\x01id\x50\x65nonce", UNCACHED("\x82")},          /* If-None-Match */
+        {"\x40\x01id\x31h\x41\x01\x45nonce", UNCACHED("\x45")}, /* Uri-Host and Uri-Port */
+        {"\x40\x01id\xB1x", UNCACHED("\x84")},
+        {"\x40\x02id\xB7"
+         "checkin",
+         UNCACHED("\x81")},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        const size_t known = strlen(cases[i].answer);
+        assert_true(answer_size(cases[i].request, strlen(cases[i].request), 60000) >= known);
+        assert_memory_equal(answer, cases[i].answer, known);
+    }
+    static const char unconfirmable[] = "\x50\x01id\x50\x65nonce";
+    assert_int_equal(answer_size(unconfirmable, sizeof unconfirmable - 1, 200), 0);
 }
 
 /* RFC 9175, section 2.4: three times the request, here counted with IPv4's and UDP's headers. */
@@ -195,7 +267,7 @@ static void a_stranger_gets_little_more_than_it_sent(void **state) {
         get_blob,
         "\x40\x01id",
         "\x40\x05id",
-        "\x40\x01id\xB5nonce",
+        GET_NONCE,
         "\x40\x02id\xB7"
         "checkin\xC1\x10",
         "\x40\x01id\xBB.well-known\x04"
@@ -218,8 +290,11 @@ int main(int argc, char **argv) {
         cmocka_unit_test_setup(duplicates_and_reordering_give_one_response, connect_afresh),
         cmocka_unit_test_setup(a_restarted_upload_keeps_nothing_of_the_last, connect_afresh),
         cmocka_unit_test_setup(request_tags_keep_uploads_apart, connect_afresh),
+        cmocka_unit_test_setup(blocks_of_different_formats_are_not_joined, connect_afresh),
+        cmocka_unit_test_setup(a_last_block_may_be_longer_than_its_option_says, connect_afresh),
         cmocka_unit_test_setup(bodies_of_another_size_are_refused, connect_afresh),
         cmocka_unit_test_setup(an_echo_serves_only_its_own_address, connect_afresh),
+        cmocka_unit_test(each_critical_option_is_heeded_or_refused_and_no_error_is_cached),
         cmocka_unit_test(a_stranger_gets_little_more_than_it_sent),
     };
     if (argc != 4 || !file_read(argv[3], CONTAINER_MAX_FILE, &blob)) {
