@@ -1,8 +1,6 @@
 #include <errno.h>
-#include <libgen.h>
 #include <openssl/rand.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/factory.h"
@@ -54,17 +52,9 @@ static bool fill_for_esp(const char *path, const char *name, const device_conten
 
 bool device_provision(const char *folder, const device_contents *contents) {
     /* It is made beside its place, private to the user since it holds the secret, then renamed. */
-    AUTO_TEXT copy = text_format("%s", folder);
-    const char *parent = dirname(copy);
-    if (!folder_make(parent)) {
-        return false;
-    }
-    AUTO_TEXT pattern = text_format("%s/.pqboot-device.XXXXXX", parent);
-    if (mkdtemp(pattern) == NULL) {
-        return FAIL(STATUS_USAGE, "%s: cannot make the folder: %s", folder, strerror(errno));
-    }
-    AUTO_FOLDER draft = text_format("%s", pattern);
-    if (!(contents->board->esp != NULL ? fill_for_esp : fill)(draft, folder, contents)) {
+    AUTO_FOLDER draft = folder_draft(folder);
+    if (draft == NULL ||
+        !(contents->board->esp != NULL ? fill_for_esp : fill)(draft, folder, contents)) {
         return false;
     }
     if (rename(draft, folder) != 0) {

@@ -3,42 +3,17 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <termios.h>
 #include <unistd.h>
 
 #include "host/util/error.h"
+#include "host/util/interrupt.h"
 #include "host/util/process.h"
 
 static const double drain_seconds = 0.5;
 static const char terminal_folder[] = "/dev/pts/";
-
-static const char *volatile live_link;
-
-static void remove_link(void) {
-    if (live_link != NULL) {
-        unlink(live_link);
-        live_link = NULL;
-    }
-}
-
-static void end_by_signal(int number) {
-    remove_link();
-    raise(number);
-}
-
-static void remove_link_on_signals(void) {
-    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
-    const struct sigaction action = {.sa_handler = end_by_signal, .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; i < sizeof endings / sizeof endings[0]; i++) {
-        struct sigaction before;
-        if (sigaction(endings[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL) {
-            sigaction(endings[i], &action, NULL);
-        }
-    }
-}
 
 /* Whether a killed run left the link: its terminal is gone, or the number has since become ours. */
 static bool is_stale(const terminal *self, const char *link) {
@@ -49,11 +24,12 @@ static bool is_stale(const terminal *self, const char *link) {
 }
 
 static bool make_link(terminal *self, const char *link) {
-    remove_link_on_signals();
+    AUTO_HOLD held = interrupt_hold();
     if ((is_stale(self, link) && unlink(link) != 0) || symlink(self->path, link) != 0) {
         return FAIL(STATUS_USAGE, "%s: cannot make the link: %s", link, strerror(errno));
     }
-    live_link = self->link = link;
+    interrupt_removes(link, false);
+    self->link = link;
     return true;
 }
 
@@ -91,7 +67,7 @@ void terminal_close(terminal *self) {
         close(self->client_end);
     }
     if (self->link != NULL) {
-        remove_link();
+        interrupt_remove_now(self->link);
     }
     if (self->device_end > 0) {
         close(self->device_end);

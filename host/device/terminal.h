@@ -13,7 +13,7 @@ typedef struct {
 } terminal;
 
 /* Opens a raw terminal. `link` is NULL, or where to make a symbolic link to it, which is removed
- * on closing or on a signal that ends the program. One terminal at a time may have a link. */
+ * on closing or on a signal that ends the program. */
 bool terminal_open(terminal *self, const char *link);
 
 /* First gives a client a moment to read the device's last output. */

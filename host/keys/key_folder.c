@@ -9,6 +9,7 @@
 #include "host/keys/pem.h"
 #include "host/util/error.h"
 #include "host/util/file.h"
+#include "host/util/interrupt.h"
 
 enum {
     MAX_KEY_FILE = 65536,
@@ -181,6 +182,7 @@ static bool write_all(const char *folder, const buffer texts[FILE_COUNT]) {
 
 /* Makes the folder and writes into it. A failure removes the folders that were made. */
 static bool write_folder(const char *folder, const buffer texts[FILE_COUNT]) {
+    AUTO_HOLD held = interrupt_hold(); /* so that Ctrl-C leaves no part of a set */
     AUTO_TEXT ancestors = text_format("%s", folder);
     size_t missing = 0;
     for (char *path = ancestors; !file_exists(path) && strcmp(path, ".") != 0;

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +10,7 @@
 #include <unistd.h>
 
 #include "host/util/error.h"
+#include "host/util/interrupt.h"
 
 static bool fail_errno(const char *path, const char *action) {
     return FAIL(STATUS_USAGE, "%s: cannot %s: %s", path, action, strerror(errno));
@@ -69,6 +69,7 @@ static bool publish(const char *temporary, const char *path, bool replace) {
 
 static bool write_whole(const char *path, const void *data, size_t size, mode_t mode,
                         bool replace) {
+    AUTO_HOLD held = interrupt_hold();
     AUTO_TEXT temporary = text_format("%s.XXXXXX", path);
     const int file = mkostemp(temporary, O_CLOEXEC);
     if (file < 0) {
@@ -119,27 +120,35 @@ bool folder_make(const char *path) {
            FAIL(STATUS_USAGE, "%s: it is not a folder", path);
 }
 
-char *folder_temporary(void) {
-    const char *parent = getenv("TMPDIR");
-    char *path =
-        text_format("%s/pqboot.XXXXXX", parent != NULL && *parent != '\0' ? parent : "/tmp");
-    if (mkdtemp(path) == NULL) {
-        fail_errno(path, "make a temporary folder");
-        text_free(&path);
+static char *make_temporary(char *pattern, const char *subject, const char *action) {
+    AUTO_HOLD held = interrupt_hold();
+    if (mkdtemp(pattern) != NULL) {
+        interrupt_removes(pattern, true);
+    } else {
+        fail_errno(subject, action);
+        text_free(&pattern);
     }
-    return path;
+    return pattern;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status;
-    (void)type;
-    (void)walk;
-    return remove(path);
+char *folder_temporary(void) {
+    const char *parent = getenv("TMPDIR");
+    parent = parent != NULL && *parent != '\0' ? parent : "/tmp";
+    return make_temporary(text_format("%s/pqboot.XXXXXX", parent), parent,
+                          "make a temporary folder");
+}
+
+char *folder_draft(const char *path) {
+    AUTO_TEXT copy = text_format("%s", path);
+    const char *parent = dirname(copy);
+    return folder_make(parent)
+               ? make_temporary(text_format("%s/.pqboot.XXXXXX", parent), path, "make the folder")
+               : NULL;
 }
 
 void folder_discard(char **path) {
     if (*path != NULL) {
-        nftw(*path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+        interrupt_remove_now(*path);
         text_free(path);
     }
 }

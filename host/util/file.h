@@ -21,10 +21,15 @@ bool file_exists(const char *path);
 /* Makes a folder and its parents, if they are missing. */
 bool folder_make(const char *path);
 
-/* Makes a new private folder under $TMPDIR and returns its path, or fails with NULL. */
+/* Makes a new private folder under $TMPDIR and returns its path, or fails with NULL. A signal that
+ * ends the program removes it. */
 char *folder_temporary(void);
 
-/* Removes a folder and all that it holds, frees the path and sets it to NULL. NULL is allowed. */
+/* The same beside `path`, whose parents are made, so that it can be renamed to that. */
+char *folder_draft(const char *path);
+
+/* Removes one of those and all that it holds, frees the path and sets it to NULL. NULL is allowed.
+ */
 void folder_discard(char **path);
 #define AUTO_FOLDER __attribute__((cleanup(folder_discard))) char *
 

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "host/util/error.h"
+#include "host/util/interrupt.h"
 
 enum {
     OUTPUT_LIMIT = 64 << 20,
@@ -42,7 +43,6 @@ static bool share(const int files[PROCESS_SHARED_FILES]) {
 }
 
 static _Noreturn void become(const process_request *request, const streams *files) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (const char *const *entry = request->environment; entry != NULL && *entry != NULL;
          entry++) {
         putenv((char *)*entry);
@@ -56,6 +56,25 @@ static _Noreturn void become(const process_request *request, const streams *file
     }
     const int cause = errno;
     _exit(write(files->failure, &cause, sizeof cause) < 0 ? 126 : 127);
+}
+
+static pid_t start(const process_request *request, const streams *files) {
+    AUTO_HOLD held = interrupt_hold();
+    const pid_t parent = getpid();
+    const pid_t child = fork();
+    if (child == 0) {
+        /* This covers a parent that is killed outright, unless that has happened already. */
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != parent) {
+            _exit(126);
+        }
+        interrupt_release(&held);
+        become(request, files);
+    }
+    if (child > 0) {
+        interrupt_kills(child);
+    }
+    return child;
 }
 
 static void await(pid_t child, const process_request *request, process_result *result) {
@@ -93,10 +112,7 @@ static bool run_with(const process_request *request, const streams *files, proce
                        files->failure >= 0 &&
                        (input == NULL ||
                         pwrite(files->input, input->data, input->size, 0) == (ssize_t)input->size);
-    const pid_t child = ready ? fork() : -1;
-    if (child == 0) {
-        become(request, files);
-    }
+    const pid_t child = ready ? start(request, files) : -1;
     int cause = errno;
     if (child > 0) {
         await(child, request, result);
