@@ -13,7 +13,11 @@ void fuzz_start(void) {
     devices_make(false, NULL);
 }
 
-/* Returns whether the bundle is still as it was signed. */
+static bool starts_with(const buffer *bytes, const uint8_t *start, size_t size) {
+    return bytes->size >= size && memcmp(bytes->data, start, size) == 0;
+}
+
+/* Returns whether the bundle is as the root signed it, here or when it made the first one. */
 static bool take_bundle(span *input, buffer *bundle) {
     const span base = FIRST_BUNDLE;
     pqb_bundle_head head;
@@ -30,7 +34,8 @@ static bool take_bundle(span *input, buffer *bundle) {
     buffer_append(&original, bundle->data, bundle->size);
     buffer_append(bundle, base.data + body, base.size - body);
     take_edits(input, bundle, landmarks, COUNT_OF(landmarks));
-    return bundle->size >= original.size && memcmp(bundle->data, original.data, original.size) == 0;
+    return starts_with(bundle, original.data, original.size) ||
+           starts_with(bundle, base.data, body);
 }
 
 /* No battery, budget or history takes a boot under its table's floor. */
