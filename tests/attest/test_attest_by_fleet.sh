@@ -29,4 +29,25 @@ test_the_fleet_decides_what_is_trusted() {
     judged 1 '.reason == "enrolment"'
 }
 
+test_a_later_bundle_is_trusted_only_once_it_is_released() {
+    new_device default "$v1"
+    expect 0 pqboot enroll --db fleet.db --trust-image dev
+    expect 0 pqboot bundle --keys "$keys" --epoch 2 later
+    boots '.epoch == 2' --stage later
+    judged 1 '.failed == ["bundle"]'
+    expect 0 pqboot release --db fleet.db --keys "$keys" later
+    judged 0 '.trusted and .epoch == 2'
+}
+
+test_enrolling_again_cannot_name_other_factory_software() {
+    local kind
+    expect 0 pqboot provision --keys "$keys" --bundle "$(bundle default)" --image "$v1" dev
+    expect 0 pqboot enroll --db fleet.db --trust-image dev
+    mv dev/known.json .
+    for kind in images bundles; do
+        jq ".$kind |= with_entries(.key = \"12\" * 32)" known.json >dev/known.json
+        expect_error 1 "enrolled with another" pqboot enroll --db fleet.db --trust-image dev
+    done
+}
+
 run_tests

@@ -238,6 +238,17 @@ TEST(without_a_journal_only_a_current_bundle_recovers_the_device) {
     expect_recovered_at_high_threat(factory_image());
 }
 
+TEST(the_bundle_that_recovers_a_lost_journal_pins_its_class) {
+    const span bundle = product_bundle((bundle_spec){.epoch = 2, .product_class = 7});
+    const span image = product_image((image_spec){.product_class = 7, .bundle = bundle});
+    start_without_journal();
+    upload(image, NULL);
+    expect_boot_of(image);
+    assert_int_equal(sim_confirm(), PQB_OK);
+    enter_recovery();
+    upload(image_with_bundle(3), "bundle-class");
+}
+
 TEST(a_damaged_bundle_is_repaired_by_an_image_that_carries_it) {
     provision(&sim_usual);
     nor_replace(flash, SIM_LAYOUT->bundles[0], "", 0);
@@ -311,6 +322,7 @@ int main(void) {
         cmocka_unit_test(what_the_slot_held_before_does_not_complete_a_truncated_file),
         cmocka_unit_test(erase_withdraws_a_staged_update_and_spares_the_primary_slot),
         cmocka_unit_test(without_a_journal_only_a_current_bundle_recovers_the_device),
+        cmocka_unit_test(the_bundle_that_recovers_a_lost_journal_pins_its_class),
         cmocka_unit_test(a_damaged_bundle_is_repaired_by_an_image_that_carries_it),
         cmocka_unit_test(a_board_without_a_secret_takes_no_upload),
         cmocka_unit_test(a_worn_slot_is_reported),
