@@ -21,7 +21,7 @@ json_t *json_file_read(const char *path, int version) {
     AUTO_JSON object =
         json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &error);
     if (object == NULL) {
-        FAIL(STATUS_USAGE, "%s: it is not JSON: %s", path, error.text);
+        FAIL(STATUS_USAGE, "%s: it is not JSON: line %d: %s", path, error.line, error.text);
         return NULL;
     }
     const json_int_t found = json_integer_value(json_object_get(object, "format_version"));

@@ -25,34 +25,48 @@ void layout_store(json_t *object, const board *target) {
                                   (json_int_t)layout->secondary.offset, "partitions", partitions));
 }
 
-static bool take_number(const json_t *object, const char *key, layout_number *number) {
-    const json_t *value = json_object_get(object, key);
-    *number = (layout_number){.given = true, .value = (uint32_t)json_integer_value(value)};
-    return json_is_integer(value) && json_integer_value(value) == number->value;
+static bool bad_field(const layout_request *request, const char *key, const char *fault) {
+    return FAIL(STATUS_USAGE, "%s: its 'layout' is not one of format version %d: '%s' is %s",
+                request->path, LAYOUT_FORMAT, key, fault);
 }
 
-static bool take_partition(const json_t *object, layout_partition *partition) {
+static bool take_number(const layout_request *request, const json_t *object, const char *key,
+                        layout_number *number) {
+    const json_t *value = json_object_get(object, key);
+    *number = (layout_number){.given = true, .value = (uint32_t)json_integer_value(value)};
+    return (json_is_integer(value) && json_integer_value(value) == number->value) ||
+           bad_field(request, key, "missing or not a 32-bit number");
+}
+
+static bool take_partition(const json_t *object, layout_request *request) {
     const char *name = json_string_value(json_object_get(object, "name"));
     if (name == NULL || !layout_name_valid(name)) {
-        return false;
+        return bad_field(request, "name", "missing or not a partition's name");
     }
+    for (size_t i = 0; i < request->partition_count; i++) {
+        if (strcmp(request->partitions[i].name, name) == 0) {
+            return bad_field(request, name, "the name of two partitions");
+        }
+    }
+    layout_partition *partition = &request->partitions[request->partition_count++];
     snprintf(partition->name, sizeof partition->name, "%s", name);
-    return take_number(object, "offset", &partition->offset) &&
-           take_number(object, "size", &partition->size);
+    return take_number(request, object, "offset", &partition->offset) &&
+           take_number(request, object, "size", &partition->size);
 }
 
 static bool take_request(const json_t *stored, layout_request *request) {
     const json_t *partitions = json_object_get(stored, "partitions");
-    request->partition_count = json_array_size(partitions);
-    bool taken = json_is_array(partitions) && request->partition_count <= PQB_MAX_PARTITIONS &&
-                 take_number(stored, "slot_size", &request->slot_size) &&
-                 take_number(stored, "spare_size", &request->spare_size) &&
-                 take_number(stored, "secondary", &request->secondary);
-    for (size_t i = 0; taken && i < request->partition_count; i++) {
-        taken = take_partition(json_array_get(partitions, i), &request->partitions[i]);
-        for (size_t other = 0; taken && other < i; other++) {
-            taken = strcmp(request->partitions[other].name, request->partitions[i].name) != 0;
-        }
+    if (json_integer_value(json_object_get(stored, "format_version")) != LAYOUT_FORMAT) {
+        return bad_field(request, "format_version", "missing or another");
+    }
+    if (!json_is_array(partitions) || json_array_size(partitions) > PQB_MAX_PARTITIONS) {
+        return bad_field(request, "partitions", "not a list, or too long a one");
+    }
+    bool taken = take_number(request, stored, "slot_size", &request->slot_size) &&
+                 take_number(request, stored, "spare_size", &request->spare_size) &&
+                 take_number(request, stored, "secondary", &request->secondary);
+    for (size_t i = 0; taken && i < json_array_size(partitions); i++) {
+        taken = take_partition(json_array_get(partitions, i), request);
     }
     return taken;
 }
@@ -63,10 +77,5 @@ const board *layout_restore(const char *path, const json_t *object, const board 
         return base;
     }
     layout_request request = {.path = path, .board = base};
-    if (json_integer_value(json_object_get(stored, "format_version")) != LAYOUT_FORMAT ||
-        !take_request(stored, &request)) {
-        FAIL(STATUS_USAGE, "%s: its 'layout' is not one of format version %d", path, LAYOUT_FORMAT);
-        return NULL;
-    }
-    return layout_plan(&request);
+    return take_request(stored, &request) ? layout_plan(&request) : NULL;
 }

@@ -125,7 +125,7 @@ test_the_appraisal_expects_the_pmp_of_the_identitys_layout() {
     edit_identity '.layout.format_version = 2'
     expect_error 2 "its 'layout' is not one of format version 1" pqboot attest dev
     edit_identity '.layout.partitions[1].name = .layout.partitions[0].name'
-    expect_error 2 "its 'layout' is not one of format version 1" pqboot attest dev
+    expect_error 2 "'boot_log' is the name of two partitions" pqboot attest dev
     edit_identity '.layout.secondary = 0'
     expect_error 2 'identity.json: the secondary slot with its spare overlaps' pqboot attest dev
 }
