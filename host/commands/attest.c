@@ -51,20 +51,32 @@ static bool obtain(const cli_args *args, const expectation *expected, buffer *to
     return save == NULL || file_write(save, token->data, token->size, 0666);
 }
 
-/* Enrolment is by the device's id, which is a digest of its key. */
-static bool look_up_in_fleet(fleet *records, const pqb_claims *claims, known_image *image,
-                             expectation *expected, unsigned *failed) {
+/* The folder only names the device, by an id that is a digest of its key. */
+static bool appraise_by_fleet(fleet *records, const evidence *token, expectation expected,
+                              unsigned *failed) {
     fleet_device device = {0};
     uint8_t key[IDENTITY_KEY_SIZE];
     bool found = false;
-    if (!device_find(records, expected->identity->id, &device, key, &found) ||
-        !fleet_refresh(records)) {
+    if (!device_find(records, expected.identity->id, &device, key, &found)) {
         return false;
     }
-    if (!found || device.revoked) {
-        *failed = 1U << CHECK_ENROLMENT;
+    if (found && !device.revoked) {
+        return fleet_refresh(records) &&
+               fleet_appraise(records, &device, key, token, expected, failed);
     }
-    fleet_look_up(records, &device, claims, image, expected);
+    /* The fleet knows nothing of a stranger's software, so that is not held against it as well. */
+    *failed = evidence_appraise(token, &expected);
+    *failed = appraisal_is_authentic(*failed) ? 1U << CHECK_ENROLMENT : *failed;
+    return true;
+}
+
+static bool appraise_by_folder(const char *folder, const evidence *token, expectation expected,
+                               unsigned *failed) {
+    known_image image;
+    if (!known_look_up(folder, &token->claims, &image, &expected)) {
+        return false;
+    }
+    *failed = evidence_appraise(token, &expected);
     return true;
 }
 
@@ -72,20 +84,13 @@ static bool appraise(const cli_args *args, fleet *records, span bytes, expectati
     const char *folder = args->operands[0];
     const char *name = cli_flag(args, "token") ? cli_value(args, "token") : folder;
     evidence token;
-    known_image image;
+    unsigned failed = 0;
     if (!evidence_parse(bytes, &token)) {
         return report_appraisal(name, NULL, 1U << CHECK_FORMAT);
     }
-    unsigned standing = 0;
-    if (cli_flag(args, "db")
-            ? !look_up_in_fleet(records, &token.claims, &image, &expected, &standing)
-            : !known_look_up(folder, &token.claims, &image, &expected)) {
-        return false;
-    }
-    /* The fleet knows nothing of a stranger's software, so that is not held against it as well. */
-    const unsigned failed = evidence_appraise(&token, &expected);
-    return report_appraisal(name, &token.claims,
-                            standing != 0 && appraisal_is_authentic(failed) ? standing : failed);
+    return (cli_flag(args, "db") ? appraise_by_fleet(records, &token, expected, &failed)
+                                 : appraise_by_folder(folder, &token, expected, &failed)) &&
+           report_appraisal(name, &token.claims, failed);
 }
 
 static bool run(const cli_args *args) {

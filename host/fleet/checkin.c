@@ -5,8 +5,9 @@
 #include "crypto/bytes.h"
 #include "host/fleet/rollout.h"
 
-void fleet_look_up(const fleet *self, const fleet_device *device, const pqb_claims *claims,
-                   known_image *image, expectation *expected) {
+/* `expected` may then point at `image`. */
+static void look_up(const fleet *self, const fleet_device *device, const pqb_claims *claims,
+                    known_image *image, expectation *expected) {
     const fleet_release *release = release_by_digest(self, claims->image);
     const software *source = release != NULL ? &release->holds : &device->factory;
     *image = (known_image){.version = version_unpack(source->version),
@@ -19,9 +20,9 @@ void fleet_look_up(const fleet *self, const fleet_device *device, const pqb_clai
                              release_with_bundle(self, claims->bundle) != NULL;
 }
 
-static bool appraise(const fleet *self, const fleet_device *device,
-                     const uint8_t key[IDENTITY_KEY_SIZE], const evidence *token,
-                     unsigned *failed) {
+bool fleet_appraise(const fleet *self, const fleet_device *device,
+                    const uint8_t key[IDENTITY_KEY_SIZE], const evidence *token, expectation asked,
+                    unsigned *failed) {
     device_identity identity = {.board = device_board_of(device),
                                 .handoff = (pqb_handoff)device->handoff};
     if (identity.board == NULL) {
@@ -30,10 +31,9 @@ static bool appraise(const fleet *self, const fleet_device *device,
     memcpy(identity.id, device->id, sizeof identity.id);
     memcpy(identity.public_key, key, sizeof identity.public_key);
     known_image image;
-    expectation expected = {.identity = &identity,
-                            .nonce = {token->claims.nonce.bytes, PQB_CHECKIN_NONCE_SIZE}};
-    fleet_look_up(self, device, &token->claims, &image, &expected);
-    *failed = evidence_appraise(token, &expected);
+    asked.identity = &identity;
+    look_up(self, device, &token->claims, &image, &asked);
+    *failed = evidence_appraise(token, &asked);
     return true;
 }
 
@@ -178,10 +178,11 @@ checkin_outcome fleet_check_in(fleet *self, const evidence *token, int64_t nonce
     if (!found || device.revoked) {
         return found ? OUTCOME_REVOKED : OUTCOME_UNENROLLED;
     }
+    const expectation asked = {.nonce = {claims->nonce.bytes, PQB_CHECKIN_NONCE_SIZE}};
     /* The order is read first, so that its revision is never later than the fleet's. */
     arrival news = {.claims = claims, .nonce_made = nonce_made, .now = now};
     if (!threat_for(self, &device, &news.order) || !fleet_refresh(self) ||
-        !appraise(self, &device, key, token, &news.failed)) {
+        !fleet_appraise(self, &device, key, token, asked, &news.failed)) {
         return OUTCOME_FAILED;
     }
     if (!appraisal_is_authentic(news.failed)) {

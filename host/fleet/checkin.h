@@ -18,10 +18,11 @@ typedef enum {
     OUTCOME_COUNT,
 } checkin_outcome;
 
-/* Looks up the claimed image and bundle among the releases and the device's factory software, and
- * sets those two fields of `expected`. It may then point at `image`. */
-void fleet_look_up(const fleet *self, const fleet_device *device, const pqb_claims *claims,
-                   known_image *image, expectation *expected);
+/* Appraises a token by the fleet's records alone: the device's enrolment, its factory software and
+ * the releases. Of `asked`, only what the challenge demanded counts. */
+bool fleet_appraise(const fleet *self, const fleet_device *device,
+                    const uint8_t key[IDENTITY_KEY_SIZE], const evidence *token, expectation asked,
+                    unsigned *failed);
 
 /* Takes a check-in whose nonce is the server's own, and was made at that time. Only an accepted
  * one changes a report, and only then does `response` mean anything. */

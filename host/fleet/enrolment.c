@@ -39,7 +39,8 @@ static bool read_factory(const char *folder, software *factory) {
     json_int_t epoch = 0;
     pqb_version version;
     if (bundle == NULL || !hex_parse(json_object_iter_key(bundle), factory->bundle, DIGEST_SIZE) ||
-        json_unpack(json_object_iter_value(bundle), "{sI}", "epoch", &epoch) != 0 ||
+        json_unpack(json_object_iter_value(bundle), "{sI}", "epoch", &epoch) != 0 || epoch < 0 ||
+        epoch > PQB_MAX_EPOCH ||
         (image != NULL && (!hex_parse(json_object_iter_key(image), factory->image, DIGEST_SIZE) ||
                            json_unpack(json_object_iter_value(image), "{ss sI}", "version",
                                        &version_text, "counter", &counter) != 0))) {

@@ -50,4 +50,25 @@ test_enrolling_again_cannot_name_other_factory_software() {
     done
 }
 
+test_the_enrolment_and_not_the_folder_says_which_hand_off_is_right() {
+    new_device default "$v1"
+    expect 0 pqboot enroll --db fleet.db --trust-image dev
+    expect 0 pqboot provision --keys "$keys" --bundle "$(bundle default)" --image "$v1" \
+        --handoff monitor other
+    dd if=other/fuses.img of=dev/fuses.img bs=1 skip=168 seek=168 count=4 conv=notrunc status=none
+    sed -i s/locked/monitor/ dev/identity.json dev/device.json
+    expect 0 pqboot attest dev
+    judged 1 '.handoff == "monitor" and .reason == "handoff"'
+}
+
+test_a_first_epoch_that_no_bundle_can_have_is_refused() {
+    local epoch
+    expect 0 pqboot provision --keys "$keys" --bundle "$(bundle default)" --image "$v1" dev
+    mv dev/known.json .
+    for epoch in -1 2147483648; do
+        jq ".bundles[].epoch = $epoch" known.json >dev/known.json
+        expect_error 2 "known.json: its first image or bundle" pqboot enroll --db fleet.db dev
+    done
+}
+
 run_tests
