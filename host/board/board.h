@@ -10,6 +10,7 @@
 /* Each port defines one in its host.c, and host/board/board.c lists them. */
 typedef struct {
     const char *name;
+    bool is_rv64;
     uint32_t flash_address; /* where the processor sees the flash */
     uint32_t load_address;  /* or else, if not 0: the RAM that the primary slot is copied to */
     uint32_t header_size;   /* the image header that applications are linked to follow */

@@ -136,6 +136,15 @@ static bool sign_and_write(const cli_args *args, const target_slot *slot, const 
     return true;
 }
 
+/* An image does not say which core it is for, so no later step could notice. */
+static void warn_of_width(const char *path, const firmware *input, const board *target) {
+    const unsigned width = target->is_rv64 ? 64 : 32;
+    if (input->width != 0 && input->width != width) {
+        output_warning("%s is a %u-bit program, but %s has a %u-bit core; see --board", path,
+                       input->width, target->name, width);
+    }
+}
+
 static void report(const char *path, const firmware *input, const draft *image, size_t size) {
     const sign_request *request = &image->request;
     const version_text version = version_name(request->version);
@@ -166,6 +175,7 @@ static bool run(const cli_args *args) {
         !sign_and_write(args, &slot, &image, &out)) {
         return false;
     }
+    warn_of_width(args->operands[0], &input, slot.board);
     report(args->operands[1], &input, &image, out.size);
     return true;
 }

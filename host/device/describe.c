@@ -111,7 +111,7 @@ static void print_text(const device_boot *boot, const char *cause, const estimat
         output_text("booted %s%s\n", version_name(status->version).text,
                     status->trial ? " on trial" : "");
     } else {
-        output_text("refused\n");
+        output_text(status->failure != PQB_NO_FAILURE ? "refused\n" : "held in recovery\n");
     }
     if (status->update != PQB_UPDATE_NONE) {
         output_text("  update  %s\n", or_unknown(update_name(status->update)));

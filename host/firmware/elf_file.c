@@ -21,6 +21,10 @@ bool elf_file_recognise(const buffer *file) {
     return file->size >= SELFMAG && memcmp(file->data, ELFMAG, SELFMAG) == 0;
 }
 
+unsigned elf_file_width(const buffer *file) {
+    return file->data[EI_CLASS] == ELFCLASS64 ? 64 : 32;
+}
+
 static bool damaged(const elf_reader *reader) {
     return FAIL(STATUS_USAGE, "%s: the ELF file is truncated or damaged", reader->list->path);
 }

@@ -55,7 +55,11 @@ bool firmware_read(const char *path, const firmware_placement *placement, firmwa
     }
     if (elf_file_recognise(&file)) {
         out->format = "elf";
-        return elf_file_parse(&file, &list) && place(&list, placement, out);
+        if (!elf_file_parse(&file, &list)) {
+            return false;
+        }
+        out->width = elf_file_width(&file);
+        return place(&list, placement, out);
     }
     if (intel_hex_recognise(&file)) {
         out->format = "hex";

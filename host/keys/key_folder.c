@@ -90,7 +90,18 @@ static bool load_private(const char *folder, key_id id, const char *passphrase_f
     return true;
 }
 
+/* imgtool takes one key's file where these commands take a folder. */
+static bool check_not_file(const char *folder) {
+    struct stat status;
+    return stat(folder, &status) != 0 || S_ISDIR(status.st_mode) ||
+           FAIL(STATUS_USAGE, "%s: it is a file, but --keys takes the folder that keygen makes",
+                folder);
+}
+
 bool key_folder_load(const char *folder, unsigned mask, key_set *keys) {
+    if (!check_not_file(folder)) {
+        return false;
+    }
     /* A private spare with no public half is a mistake: devices would silently get no spare. */
     if ((mask & KEYS_ROOT) != 0 && !has_file(folder, KEY_ROOT_SPARE, false) &&
         !has_file(folder, KEY_ROOT_SPARE, true)) {
@@ -107,6 +118,9 @@ bool key_folder_load(const char *folder, unsigned mask, key_set *keys) {
 bool key_folder_load_private(const char *folder, unsigned mask, const char *passphrase_file,
                              key_set *keys) {
     AUTO_BUFFER passphrase = {0};
+    if (!check_not_file(folder)) {
+        return false;
+    }
     for (key_id id = 0; id < KEY_COUNT; id++) {
         if ((mask & 1U << id) != 0 &&
             !load_private(folder, id, passphrase_file, &passphrase, keys)) {

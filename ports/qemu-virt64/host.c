@@ -13,4 +13,4 @@ static void memory_map(const pqb_layout *layout, pqb_memory_map *map) {
 }
 
 const board qemu_virt64_board = {
-    .name = "qemu-virt64", .memory_map = memory_map, .qemu = &machine, VIRT_BOARD};
+    .name = "qemu-virt64", .is_rv64 = true, .memory_map = memory_map, .qemu = &machine, VIRT_BOARD};

@@ -77,6 +77,7 @@ test_an_erased_journal_is_recovered_at_high_threat_within_the_stack() {
 test_the_input_holds_for_the_first_reset_only() {
     provision
     expect_error 1 "add --pty" pqboot run device --recovery
+    grep -q ": held in recovery$" out
     start --recovery
     client "$v2" list
     expect_json '.images | map(.version) == ["1.0.0", "2.0.0"]'

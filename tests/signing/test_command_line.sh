@@ -25,6 +25,23 @@ test_what_only_imgtool_has_is_refused_with_advice() {
     [ ! -e image ] && [ ! -e key.pem ]
 }
 
+test_one_key_in_place_of_the_folder_is_explained() {
+    local advice="ed25519.pem: it is a file, but --keys takes the folder"
+    expect_error 2 "$advice" pqboot sign --key "$keys/ed25519.pem" -v 1 "$payload" image
+    expect 0 sign -v 1 "$payload" image
+    expect_error 2 "$advice" pqboot verify --key "$keys/ed25519.pem" image
+}
+
+test_a_program_for_the_other_register_width_gets_a_warning() {
+    local rv32=$PQBOOT_BUILD/examples/hello.elf rv64=$PQBOOT_BUILD/examples/qemu-virt64/hello.elf
+    expect 0 sign -v 1 "$rv64" image
+    grep -q "warning: .* is a 64-bit program, but qemu-virt has a 32-bit core" err
+    expect 0 sign -v 1 --board qemu-virt64 "$rv32" image
+    grep -q "warning: .* is a 32-bit program, but qemu-virt64 has a 64-bit core" err
+    expect 0 sign -v 1 --board qemu-virt64 "$rv64" image
+    [ ! -s err ]
+}
+
 test_help_takes_a_command() {
     expect 0 pqboot help sign
     grep -q '^Usage: pqboot sign ' out
