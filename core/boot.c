@@ -171,9 +171,12 @@ pqb_err pqb_boot_run(pqb_boot *boot, pqb_room *room, const pqb_port *port,
     return result;
 }
 
-/* A cold boot counts too, since it may follow one that was interrupted after a move. */
+/* A cold boot counts too, since it may follow one that was interrupted after a move. The digest of
+ * the last hand-off shows an image that a programmer wrote, but an application could change it. */
 void pqb_boot_forget_other_image(const pqb_boot *boot, pqb_shared *shared) {
-    if (boot->moved || !boot->status.warm) {
+    const uint8_t *last = shared->status.image_digest;
+    if (boot->moved || !boot->status.warm ||
+        pqb_equal(last, boot->status.image_digest, sizeof boot->status.image_digest) != PQB_VALID) {
         pqb_fill(&shared->place, 0, sizeof shared->place);
         pqb_fill(&shared->mailbox, 0, boot->request_waits ? 0 : sizeof shared->mailbox);
         pqb_cancel_checkin(boot);

@@ -12,8 +12,8 @@
 pqb_err pqb_boot_run(pqb_boot *boot, pqb_room *room, const pqb_port *port,
                      const pqb_inputs *inputs);
 
-/* Called before the hand-off, so that one image leaves nothing for the next: no planted seed, and
- * no answer that it did not ask for. */
+/* Called before `shared` gets the new status, so that one image leaves nothing for the next: no
+ * planted seed, and no answer that it did not ask for. */
 void pqb_boot_forget_other_image(const pqb_boot *boot, pqb_shared *shared);
 
 #endif

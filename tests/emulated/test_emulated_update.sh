@@ -59,6 +59,16 @@ test_an_image_leaves_nothing_in_shared_ram_for_the_next() {
     if grep -aq planted dev/ram.bin; then fail "the new image can read what the old one left"; fi
 }
 
+test_an_image_that_a_programmer_wrote_inherits_nothing_either() {
+    new_device default "$v1"
+    printf planted | dd of=dev/ram.bin bs=1 seek=$(($(number SHARED) - $(number RAM) + 8300)) \
+        conv=notrunc status=none
+    sign 2.0.0 "$examples/hello.bin" v2.img
+    overwrite_primary v2.img
+    boots '.warm and .version == "2.0.0+0"' --warm
+    if grep -aq planted dev/ram.bin; then fail "the new image can read what the old one left"; fi
+}
+
 test_a_truncated_update_is_dropped() {
     new_device default "$v1"
     sign 1.1.0 "$examples/no-confirm.bin" v2.img
