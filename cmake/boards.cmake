@@ -55,6 +55,8 @@ function(pqb_board board)
     pqb_with_arch(boot_sources riscv_boot_sources ${given_BOOT})
     pqb_freestanding_library(${board}-port ${boot_sources})
     if(given_CHECK_RETURNS)
+        # This copy of the drivers comes first in the link. Applications keep the plain one.
+        target_sources(${board}-port PRIVATE ${given_DRIVERS})
         pqb_check_returns(${board}-port)
     endif()
     pqb_with_arch(app_sources riscv_app_sources ${given_APP})
@@ -69,6 +71,7 @@ function(pqb_board_bootloader board name directory)
     pqb_board_names(${board} ${name} "")
     pqb_program(${target} ${board}-boot-script ${directory} NAME ${name}
         ${PROJECT_SOURCE_DIR}/arch/riscv/runtime.c ${ARGN})
+    target_compile_options(${target} PRIVATE -msave-restore)
     target_link_libraries(${target} PRIVATE ${board}-port pqb_core ${board}-drivers gcc)
     target_link_options(${target} PRIVATE LINKER:--emit-relocs) # for scripts/size
 endfunction()

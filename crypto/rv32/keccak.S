@@ -2,6 +2,7 @@
  *
  * A round reads one copy of the state and writes the other, a plane at a time; the second copy is
  * on the stack. The last plane and two columns' parities stay in registers for the next theta. */
+#include "crypto/rv32/frame.inc"
 #include "crypto/rv32/keccak_lanes.inc"
 
 #define FROM s0
@@ -22,13 +23,11 @@
 #define P0 t4, t5 /* the parity of a column, without the last plane */
 #define P1 t6, ra
 
-#define SAVED ra, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
-
-/* The stack frame: the saved registers, then these. */
-.equ NEXT_CONSTANT, 52
-.equ CONSTANTS_END, 56
-.equ SECOND_STATE, 64
-.equ FRAME_SIZE, 272
+/* The stack frame: these, under the saved registers. */
+.equ NEXT_CONSTANT, 0
+.equ CONSTANTS_END, 4
+.equ SECOND_STATE, 8
+.equ FRAME_SIZE, 208
 
 /* The parity of the first four planes of a column. */
 .macro sum_column lo, hi, x
@@ -94,8 +93,7 @@
 .endm
 
 function pqb_keccak
-    addi sp, sp, -FRAME_SIZE
-    words sw, sp, 0, SAVED
+    open_frame FRAME_SIZE
     mv FROM, a0
     addi TO, sp, SECOND_STATE
     lla t0, pqb_keccak_round_constants
@@ -196,7 +194,5 @@ function pqb_keccak
 
     /* After an even number of rounds, the state is back in the caller's copy. */
     convert_state FROM, out
-    words lw, sp, 0, SAVED
-    addi sp, sp, FRAME_SIZE
-    ret
+    close_frame FRAME_SIZE
     .size pqb_keccak, . - pqb_keccak

@@ -3,9 +3,9 @@
  *
  * Sixteen coefficients at a time go through four layers in registers, so there are two passes:
  * over the columns and over the rows of the polynomial, seen as a 16 by 16 square. */
+#include "crypto/rv32/frame.inc"
 
 #define COEFFICIENTS a1, a2, a3, a4, a5, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10
-#define SAVED ra, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
 
 #define NEXT a0
 #define END s11
@@ -18,8 +18,6 @@
 #define ZETAS2 t3
 #define ZETAS4 t4
 #define ZETAS8 t5
-
-.equ FRAME_SIZE, 64
 
 /* Loads or stores registers at every `stride` bytes from `base`. */
 .macro move_each access, base, stride, registers:vararg
@@ -130,21 +128,14 @@
     .type \name, @function
     .balign 4
 \name:
-    addi sp, sp, -FRAME_SIZE
-    move_each sw, sp, 4, SAVED
+    open_frame 0
     li Q, 8380417
-.endm
-
-.macro leave
-    move_each lw, sp, 4, SAVED
-    addi sp, sp, FRAME_SIZE
-    ret
 .endm
 
     enter pqb_mldsa_ntt
     pass .Lforward_layers, 4, 64, 1, 0
     pass .Lforward_layers, 64, 4, 16, 1
-    leave
+    close_frame 0
 .Lforward_layers:
     layer1 forward
     layer2 forward
@@ -156,7 +147,7 @@
     enter pqb_mldsa_inverse_ntt
     pass .Linverse_layers, 64, 4, 31, -1
     pass .Linverse_layers, 4, 64, 1, 0
-    leave
+    close_frame 0
 .Linverse_layers:
     layer8 inverse
     layer4 inverse

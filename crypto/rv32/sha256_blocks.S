@@ -4,19 +4,19 @@
  * The 8 working variables and the 16 live words of the schedule stay in registers, so nothing of
  * the message reaches the stack. A loop runs 16 rounds, then replaces all 16 words. Rounds rename
  * registers instead of moving values. */
+#include "crypto/rv32/frame.inc"
 #include "crypto/rv32/hash_macros.inc"
 
 /* The variables a to h, and scratch, mostly have registers that compressed instructions reach. */
 #define VARIABLES a3, a4, a5, s0, s1, a6, a7, ra
 #define SCHEDULE t0, t1, t2, t3, t4, t5, t6, s2, s3, s4, s5, s6, s7, s8, s9, s10
 #define CONSTANTS s11
-#define SAVED ra, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
 
-/* The stack frame, after the saved registers. */
-#define HASH 52
-#define BLOCK 56
-#define END 60
-#define FRAME 64
+/* The stack frame, under the saved registers. */
+#define HASH 0
+#define BLOCK 4
+#define END 8
+#define FRAME 16
 
 /* out ^= `in` rotated right. If `first` is set, out is assigned instead. */
 .macro xor_rotated out, in, count, first=0
@@ -95,8 +95,7 @@
 .endm
 
 function pqb_sha256_blocks
-    addi sp, sp, -FRAME
-    words sw, sp, 0, SAVED
+    open_frame FRAME
     slli a2, a2, 6
     add a2, a2, a1
     sw a0, HASH(sp)
@@ -127,7 +126,5 @@ function pqb_sha256_blocks
     words sw, a0, 0, VARIABLES
     bne a1, a2, .Lblock
 
-    words lw, sp, 0, SAVED
-    addi sp, sp, FRAME
-    ret
+    close_frame FRAME
     .size pqb_sha256_blocks, . - pqb_sha256_blocks
