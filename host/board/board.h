@@ -10,7 +10,6 @@
 /* Each port defines one in its host.c, and host/board/board.c lists them. */
 typedef struct {
     const char *name;
-    bool is_rv64;
     uint32_t flash_address; /* where the processor sees the flash */
     uint32_t load_address;  /* or else, if not 0: the RAM that the primary slot is copied to */
     uint32_t header_size;   /* the image header that applications are linked to follow */
@@ -20,6 +19,7 @@ typedef struct {
     uint32_t erase_block;
     pqb_map_function *memory_map;
     pqb_handoff handoff; /* the default */
+    bool is_rv64;
     /* For each hand-off: NULL, or which promise it breaks on this board, and how. */
     const char *risks[PQB_HANDOFF_COUNT];
     const esp_chip *esp;      /* NULL unless it is one of Espressif's chips */
