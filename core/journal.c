@@ -169,19 +169,29 @@ static pqb_err append(pqb_journal *journal) {
     return PQB_OK;
 }
 
-pqb_err pqb_journal_commit(pqb_journal *journal, const pqb_state *state) {
-    if (journal->settled && pqb_equal(state, &journal->record.state, sizeof *state) == PQB_VALID) {
-        return PQB_OK;
-    }
-    pqb_copy_checked(&journal->record.state, state, sizeof *state);
-    journal->settled = false;
-    /* A worn sector is passed over. */
+/* A worn sector is passed over. */
+static pqb_err append_somewhere(pqb_journal *journal) {
     pqb_err result = PQB_ERR_FLASH_WRITE;
     for (uint32_t tried = 0; result == PQB_ERR_FLASH_WRITE && tried < journal->slots;
          tried += journal->sector_slots) {
         result = append(journal);
     }
-    PQB_TRY(result);
+    return result;
+}
+
+pqb_err pqb_journal_commit(pqb_journal *journal, const pqb_state *state) {
+    if (journal->settled && pqb_equal(state, &journal->record.state, sizeof *state) == PQB_VALID) {
+        return PQB_OK;
+    }
+    const bool counter_rises = journal->live_sector != PQB_JOURNAL_NOWHERE &&
+                               state->counter > journal->record.state.counter;
+    pqb_copy_checked(&journal->record.state, state, sizeof *state);
+    journal->settled = false;
+    PQB_TRY(append_somewhere(journal));
+    /* A damaged record gives way to the one before it, which must not allow an older image. */
+    if (counter_rises) {
+        PQB_TRY(append_somewhere(journal));
+    }
     journal->settled = true;
 
     const uint32_t stray = journal->stray_sector;

@@ -16,6 +16,7 @@ enum {
     /* Intel's command set, as far as the driver uses it. */
     COMMAND_WRITE_BUFFER = 0xE8,
     COMMAND_CONFIRM = 0xD0,
+    COMMAND_READ_ARRAY = 0x00FF00FF,
     STATUS_READY = 0x00800080,
 };
 
@@ -60,12 +61,15 @@ const uint8_t *board_view(uint32_t address, uint32_t size) {
     return locate(address, size);
 }
 
+static bool is_in_journal(uint32_t address) {
+    return address - (VIRT_FLASH + VIRT_JOURNAL) < VIRT_JOURNAL_SIZE;
+}
+
 static uint64_t *print_of(uint32_t address) {
     if (address >= VIRT_RAM) {
         return &board_now.ram_print;
     }
-    return address - (VIRT_FLASH + VIRT_JOURNAL) < VIRT_JOURNAL_SIZE ? &board_now.journal_print
-                                                                     : &board_now.flash_print;
+    return is_in_journal(address) ? &board_now.journal_print : &board_now.flash_print;
 }
 
 /* The bytes lie within one word of a memory. */
@@ -137,6 +141,13 @@ bool board_read(uint32_t address, uint32_t size, uint32_t *value) {
     return true;
 }
 
+/* A skip can copy a record onto itself. Whether its bytes then spell a command depends on the
+ * keys, so assume that they do. */
+static bool starts_write(uint32_t address, uint32_t value) {
+    return (uint8_t)value == COMMAND_WRITE_BUFFER ||
+           (is_in_journal(address) && value != COMMAND_READ_ARRAY);
+}
+
 static void write_flash(uint32_t address, uint32_t size, uint32_t value) {
     board_state *now = &board_now;
     switch (now->flash_mode) {
@@ -152,7 +163,7 @@ static void write_flash(uint32_t address, uint32_t size, uint32_t value) {
         now->flash_mode = (uint8_t)value == COMMAND_CONFIRM ? FLASH_STATUS : FLASH_ARRAY;
         break;
     default:
-        now->flash_mode = (uint8_t)value == COMMAND_WRITE_BUFFER ? FLASH_COUNT : FLASH_ARRAY;
+        now->flash_mode = starts_write(address, value) ? FLASH_COUNT : FLASH_ARRAY;
     }
 }
 

@@ -17,6 +17,11 @@ put() {
     dd of="$1" bs=64K seek="$2" oflag=seek_bytes conv=notrunc status=none
 }
 
+# erase FILE OFFSET SIZE
+erase() {
+    head -c "$3" /dev/zero | tr '\0' '\377' | put "$1" "$2"
+}
+
 # sign KEYS COUNTER IN OUT [OPTION]...
 sign() {
     pqboot sign --keys "$1" --version "$2.0.0" --counter "$2" "${@:3}"
@@ -86,7 +91,9 @@ make_bases() {
     pqboot run updated
     pqboot run updated --stage good.img
     pqboot run updated
-    head -c $((0x10000)) /dev/zero | tr '\0' '\377' | put updated/flash.img $spare
+    erase updated/flash.img $spare $((0x10000))
+    # With no confirmation in the slot, only the journal knows how the trial ended.
+    erase updated/flash.img $((primary + slot_size - 4096)) 4096
 }
 
 # scenario NAME BASE BATTERY STARTS MODE REASON: sets `flash` to the new device's.

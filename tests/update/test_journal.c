@@ -48,6 +48,18 @@ TEST(an_old_record_with_a_new_number_is_ignored) {
     assert_int_equal(STATUS.counter, 2);
 }
 
+TEST(no_one_damaged_record_undoes_a_rise_of_the_counter) {
+    start();
+    update(V2);
+    sim_save(&earlier);
+    for (uint32_t slot = 0; slot < journal->slots; slot++) {
+        sim_restore(&earlier);
+        flash->bytes[offset_of_record(slot) + offsetof(pqb_record, mac)] ^= 1;
+        nor_replace(flash, SIM_LAYOUT->primary, V1.data, V1.size);
+        expect_refusal(PQB_ERR_IMAGE_COUNTER);
+    }
+}
+
 TEST(another_devices_journal_counts_as_empty) {
     start();
     sim.device.secret[0] ^= 1;
@@ -157,6 +169,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_old_record_in_another_slot_is_reported_and_changes_nothing_else),
         cmocka_unit_test(an_old_record_with_a_new_number_is_ignored),
+        cmocka_unit_test(no_one_damaged_record_undoes_a_rise_of_the_counter),
         cmocka_unit_test(another_devices_journal_counts_as_empty),
         cmocka_unit_test(a_flash_rewound_past_a_rotation_boots_nothing),
         cmocka_unit_test(
