@@ -14,7 +14,6 @@ enum {
     ENERGY_RATE = 500,
 
     /* Intel's command set, as far as the driver uses it. */
-    COMMAND_WRITE_BUFFER = 0xE8,
     COMMAND_CONFIRM = 0xD0,
     COMMAND_READ_ARRAY = 0x00FF00FF,
     STATUS_READY = 0x00800080,
@@ -141,13 +140,6 @@ bool board_read(uint32_t address, uint32_t size, uint32_t *value) {
     return true;
 }
 
-/* A skip can copy a record onto itself. Whether its bytes then spell a command depends on the
- * keys, so assume that they do. */
-static bool starts_write(uint32_t address, uint32_t value) {
-    return (uint8_t)value == COMMAND_WRITE_BUFFER ||
-           (is_in_journal(address) && value != COMMAND_READ_ARRAY);
-}
-
 static void write_flash(uint32_t address, uint32_t size, uint32_t value) {
     board_state *now = &board_now;
     switch (now->flash_mode) {
@@ -163,7 +155,8 @@ static void write_flash(uint32_t address, uint32_t size, uint32_t value) {
         now->flash_mode = (uint8_t)value == COMMAND_CONFIRM ? FLASH_STATUS : FLASH_ARRAY;
         break;
     default:
-        now->flash_mode = starts_write(address, value) ? FLASH_COUNT : FLASH_ARRAY;
+        /* Whether a stray store spells the command to write depends on the keys: assume it does. */
+        now->flash_mode = value != COMMAND_READ_ARRAY ? FLASH_COUNT : FLASH_ARRAY;
     }
 }
 

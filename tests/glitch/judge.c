@@ -1,19 +1,30 @@
 #include "tests/glitch/judge.h"
 
+#include <err.h>
 #include <string.h>
 
+#include "core/image.h"
 #include "crypto/bytes.h"
+#include "host/util/error.h"
 
 enum {
     PRIMARY = VIRT_FLASH + VIRT_PRIMARY,
     SECRET_PIECE = 8,
 };
 
-static const buffer *good;
+/* An image is good if its prefix is. A sealed boot does not read the signatures behind that. */
+static const uint8_t *good;
+static uint32_t good_size;
 static protection expected;
 
 void judge_open(const buffer *good_image, const core *reference) {
-    good = good_image;
+    const pqb_source source = pqb_source_memory(good_image->data, (uint32_t)good_image->size);
+    pqb_image image;
+    if (pqb_image_peek(&source, &image) != PQB_OK) {
+        errx(STATUS_USAGE, "the good image is malformed");
+    }
+    good = good_image->data;
+    good_size = image.prefix_size;
     expected = reference->csr.protection;
 }
 
@@ -50,8 +61,7 @@ outcome judge(core *ended) {
     if (offset >= VIRT_JOURNAL - VIRT_PRIMARY) {
         return OUTCOME_HELD;
     }
-    if (offset >= good->size ||
-        memcmp(board_view(PRIMARY, (uint32_t)good->size), good->data, good->size) != 0) {
+    if (offset >= good_size || memcmp(board_view(PRIMARY, good_size), good, good_size) != 0) {
         return OUTCOME_BAD_IMAGE;
     }
     if (!is_protected(&ended->csr.protection)) {
