@@ -52,3 +52,4 @@ __riscv_restore_\n:
     bgeu ra, t1, 1f
     ret
 1:  tail pqb_board_trap
+    unimp

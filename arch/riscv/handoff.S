@@ -111,12 +111,14 @@ pqb_handoff_locked:
     clear_all_but_ra
     fence.i
     ret
+    unimp
 
 mismatch:
     sb zero, 0(a3)
     addi a3, a3, 1
     bltu a3, a4, mismatch
     tail pqb_board_pmp_failed
+    unimp
 
     .section .text.pqb_handoff_monitor, "ax"
     .globl pqb_handoff_monitor
@@ -133,6 +135,8 @@ pqb_handoff_monitor:
     clear_all_but_ra
     fence.i
     mret
+    unimp
 
 glitched:
     tail pqb_board_trap
+    unimp

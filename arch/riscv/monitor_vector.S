@@ -25,6 +25,8 @@ pqb_monitor_vector:
     each_but_sp load
     load sp, 2, sp
     mret
+    unimp
 
 own_fault:
     tail pqb_board_trap
+    unimp

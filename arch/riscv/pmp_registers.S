@@ -16,6 +16,7 @@ pqb_pmp_write:
     each_pmp_address write_register
     each_pmp_config write_register
     ret
+    unimp
 
     .section .text.pqb_pmp_read, "ax"
     .globl pqb_pmp_read
@@ -23,3 +24,4 @@ pqb_pmp_read:
     each_pmp_address read_register
     each_pmp_config read_register
     ret
+    unimp

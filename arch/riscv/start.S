@@ -26,3 +26,4 @@ _start:
     fence.i /* .data holds the code that must run from RAM */
     call main
     tail pqb_program_end
+    unimp

@@ -6,6 +6,7 @@
 \name:
     li t0, \note
     j reset
+    unimp
     .endm
 
     .section .text.esp_endings, "ax"
@@ -27,6 +28,7 @@ pqb_board_power_off:
     csrci mstatus, 8
 1:  wfi
     j 1b
+    unimp
 
 /* Waits until UART0's FIFO is empty, but not for ever. */
     .globl esp_uart_drain
@@ -39,3 +41,4 @@ esp_uart_drain:
     addi t0, t0, -1
     bnez t0, 1b
 2:  ret
+    unimp

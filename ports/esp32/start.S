@@ -4,6 +4,7 @@
 _start:
     la sp, __stack_top
     tail esp_start
+    unimp
 
 /* mtvec is always vectored, and aligned to 256 bytes. */
     .macro vectors name, handler
@@ -18,6 +19,7 @@ _start:
     j \handler
     .endr
     .option pop
+    unimp
     .endm
 
     vectors esp_fault_vectors, pqb_board_trap
@@ -31,3 +33,4 @@ esp_catch_traps:
     la t0, esp_fault_vectors + 1
     csrw mtvec, t0
     ret
+    unimp

@@ -7,6 +7,7 @@
 \name:
     li t0, \number
     tail rig_finish
+    unimp
     .endm
 
     .section .text.rig_endings, "ax"

@@ -15,3 +15,4 @@ rig_finish:
     sw zero, OUTPUT_VALUE(t1)
     sw t0, OUTPUT_ENABLE(t1)
 1:  j 1b
+    unimp

@@ -10,6 +10,7 @@ sifive_reset:
     csrr t0, mhartid
     bnez t0, park
     tail _start
+    unimp
 
     .balign 4
 park:
@@ -37,3 +38,4 @@ park:
     beqz t0, 1b
     li t0, 0
     tail rig_finish
+    unimp

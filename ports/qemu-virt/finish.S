@@ -10,3 +10,4 @@ rig_finish:
     li t1, VIRT_FINISHER
     sw t0, 0(t1)
 1:  j 1b
+    unimp
