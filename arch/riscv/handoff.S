@@ -1,7 +1,13 @@
 /* Each step is either checked or done twice, so that no one skipped instruction undoes it. */
 #include "arch/riscv/xlen.inc"
 
+    .equ MSTATUS_MPP_BIT, 11
     .equ MSTATUS_TW, 1 << 21
+    .if REGISTER_SIZE == 8
+    .equ MSTATUS_WIDTHS, 2 << 32 | 2 << 34 /* UXL and SXL, in which 0 is reserved */
+    .else
+    .equ MSTATUS_WIDTHS, 0
+    .endif
     .equ MISA_S_BIT, 18
 
     .macro has_s_mode register
@@ -56,9 +62,12 @@
     bne t0, x\index, mismatch
     .endm
 
-    .equ LOCKING, 3 * 16 / REGISTER_SIZE
+/* Every entry in use is locked, so clearing them must change nothing. It does on a core that was
+ * left with Smepmp's mseccfg.RLB set. */
+    .equ LOCKING, 4 * 16 / REGISTER_SIZE
     .macro lock_config csr, index
     csrw \csr, x\index
+    csrw \csr, zero
     csrr t0, \csr
     bne t0, x\index, mismatch
     .endm
@@ -126,7 +135,11 @@ pqb_handoff_monitor:
     fence_pmp medeleg, mideleg, satp /* a reset need not clear them */
     set_csr mtvec, la, pqb_monitor_vector
     set_csr mscratch, la, (__stack_top - 32 * REGISTER_SIZE)
-    set_csr mstatus, li, MSTATUS_TW /* mret enters U-mode, where wfi traps */
+    set_csr mstatus, li, (MSTATUS_WIDTHS | MSTATUS_TW) /* mret enters U-mode, where wfi traps */
+    csrr t0, mstatus
+    srli t0, t0, MSTATUS_MPP_BIT
+    andi t0, t0, 3
+    bnez t0, no_user_mode
     set_csr mepc, mv, a0
 
     count_instructions (CLEARED + 4)
@@ -135,6 +148,10 @@ pqb_handoff_monitor:
     clear_all_but_ra
     fence.i
     mret
+    unimp
+
+no_user_mode:
+    tail pqb_board_pmp_failed
     unimp
 
 glitched:

@@ -6,13 +6,14 @@
 #include "arch/riscv/pmp_registers.h"
 
 /* Wipes the bootloader's RAM, sets the lock bits, and jumps to `entry` in M-mode. The registers
- * must hold `pmp` already, but for those bits. If they do not end up as `pmp`, it wipes the mailbox
- * and stops, because the answer in it may vouch for them. */
+ * must hold `pmp` already, but for those bits. If they do not end up as `pmp`, or can still be
+ * changed, it wipes the mailbox and stops, because the answer in it may vouch for them. */
 _Noreturn void pqb_handoff_locked(uintptr_t entry, uint32_t *instructions,
                                   const pqb_pmp_registers *pmp, pqb_mailbox *mailbox,
                                   const pqb_mailbox *mailbox_end);
 
-/* Jumps to `entry` in U-mode. From then on the stack is the monitor's, and traps go to it. */
+/* Jumps to `entry` in U-mode, or stops if the core has none. From then on the stack is the
+ * monitor's, and traps go to it. */
 _Noreturn void pqb_handoff_monitor(uintptr_t entry, uint32_t *instructions);
 
 #endif

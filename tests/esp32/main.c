@@ -1,4 +1,4 @@
-/* esp32_model CHIP FOLDER [key=absent|blank|readable] [adc=READING|stuck]
+/* esp32_model CHIP FOLDER [key=absent|blank|readable] [adc=READING|stuck] [modes=m]
  *
  * Powers a chip on with the flash and the key that `pqboot provision` wrote, prints its UART, and
  * follows its resets until it halts or waits for input. A halt under the watchdog is a reset. */
@@ -48,6 +48,8 @@ static void apply(const char *option) {
         set_fuse(KEY4_UNREADABLE, false);
     } else if (strcmp(option, "key=blank") == 0) {
         memset(model.key, 0, sizeof model.key);
+    } else if (strcmp(option, "modes=m") == 0) {
+        model.lacks_user_mode = true;
     } else if (strcmp(option, "adc=stuck") == 0) {
         model.adc_reading = -1;
     } else {

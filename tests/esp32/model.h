@@ -97,6 +97,7 @@ typedef struct {
     uint8_t key[32];
     uint8_t secret[32]; /* what HMAC last gave */
     int adc_reading;    /* negative if the ADC never finishes */
+    bool lacks_user_mode;
     uint32_t reset_reason;
     volatile_state now;
     run_state state;

@@ -86,7 +86,7 @@ static void write_csr(uint32_t number, uint32_t value) {
         return;
     }
     require(number != MTVEC || (value & 0xFC) == 0, "mtvec is not aligned to 256 bytes");
-    *csr = value;
+    *csr = number == MSTATUS && model.lacks_user_mode ? value | MSTATUS_MPP : value;
 }
 
 static void access_csr(uint32_t instruction) {

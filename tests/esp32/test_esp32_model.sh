@@ -76,6 +76,14 @@ test_a_key_that_is_unburnt_blank_or_readable_is_refused() {
     done
 }
 
+test_the_monitor_starts_nothing_on_a_core_without_u_mode() {
+    sign_example hello 1.0.0 v1
+    provision v1 >/dev/null
+    power_on modes=m
+    shows 'failure=0x0 ' halted
+    never_shows hello
+}
+
 test_the_loader_refuses_a_changed_bootloader() {
     sign_example hello 1.0.0 v1
     provision v1 >/dev/null

@@ -23,6 +23,21 @@ test_a_lock_that_does_not_hold_wipes_the_answer() {
     cmp <(ram device $mailbox $mailbox_size) <(head -c $mailbox_size /dev/zero)
 }
 
+test_a_lock_that_can_be_undone_stops_the_boot() {
+    provision locked "$scratch/hello.img"
+    extend_qemu -cpu rv32,x-epmp=true -device "loader,file=$programs/lock_bypass.elf,cpu-num=0"
+    run 1
+    expect_boots 'first | .reason == "board-pmp"'
+    ! grep hello err || fail "the application ran"
+}
+
+test_a_core_with_smepmp_boots_as_it_comes_from_reset() {
+    provision locked "$scratch/hello.img"
+    extend_qemu -cpu rv32,x-epmp=true
+    run 0
+    grep -q hello err || fail "the application did not run"
+}
+
 test_the_monitor_takes_every_trap_on_a_core_with_s_mode() {
     sign "$programs/tasks.bin" 1.0.0
     provision monitor
