@@ -5,6 +5,8 @@
 #include <openssl/x509.h>
 #include <string.h>
 
+#include "crypto/edwards25519.h"
+#include "crypto/x25519.h"
 #include "host/util/error.h"
 
 bool openssl_fail(const char *action) {
@@ -56,6 +58,25 @@ bool key_append_raw(const EVP_PKEY *key, buffer *out) {
            openssl_fail("export a public key");
 }
 
+bool key_is_usable(const EVP_PKEY *key) {
+    const bool is_signing = EVP_PKEY_is_a(key, ALGORITHM_ED25519);
+    if (!is_signing && !EVP_PKEY_is_a(key, ALGORITHM_X25519)) {
+        return true;
+    }
+    uint8_t raw[PQB_POINT_SIZE];
+    size_t size = sizeof raw;
+    if (EVP_PKEY_get_raw_public_key(key, raw, &size) != 1) {
+        return false;
+    }
+    if (is_signing) {
+        pqb_point point;
+        return pqb_point_decode(&point, raw) && !pqb_point_has_small_order(&point);
+    }
+    static const uint8_t any_scalar[PQB_X25519_SIZE];
+    uint8_t shared[PQB_X25519_SIZE];
+    return pqb_x25519(shared, any_scalar, raw);
+}
+
 bool key_hash(const EVP_PKEY *key, uint8_t hash[KEY_HASH_SIZE]) {
     uint8_t *der = NULL;
     const int size = i2d_PUBKEY(key, &der);
@@ -90,7 +111,7 @@ bool key_verifies(EVP_PKEY *key, const key_message *message, const uint8_t *sign
     const OSSL_PARAM parameters[] = {context_parameter(message), OSSL_PARAM_END};
     EVP_MD_CTX *state = EVP_MD_CTX_new();
     const bool valid =
-        state != NULL &&
+        state != NULL && key_is_usable(key) &&
         EVP_DigestVerifyInit_ex(state, NULL, NULL, NULL, NULL, key, parameters) == 1 &&
         EVP_DigestVerify(state, signature, size, message->bytes, message->size) == 1;
     EVP_MD_CTX_free(state);

@@ -41,6 +41,10 @@ uint32_t key_signature_size(const EVP_PKEY *key);
 /* Appends the public key, as its standard encodes it. */
 bool key_append_raw(const EVP_PKEY *key, buffer *out);
 
+/* False for an Ed25519 or X25519 key that OpenSSL takes and a device does not: one of small order,
+ * or an Ed25519 key that is not a point's canonical encoding. Records no failure. */
+bool key_is_usable(const EVP_PKEY *key);
+
 /* SHA-256 of the key's SubjectPublicKeyInfo, which is MCUboot's KEYHASH. */
 bool key_hash(const EVP_PKEY *key, uint8_t hash[KEY_HASH_SIZE]);
 

@@ -53,10 +53,14 @@ pqb_mldsa_set key_hybrid_set(const EVP_PKEY *key) {
 
 bool key_suits(key_id id, const EVP_PKEY *key, const char *path) {
     const char *other = roles[id].alternative;
-    return EVP_PKEY_is_a(key, roles[id].algorithm) ||
-           (other != NULL && EVP_PKEY_is_a(key, other)) ||
-           FAIL(STATUS_USAGE, "%s: the key is %s, but must be %s%s%s", path, key_algorithm(key),
-                roles[id].algorithm, other != NULL ? " or " : "", other != NULL ? other : "");
+    if (!EVP_PKEY_is_a(key, roles[id].algorithm) && (other == NULL || !EVP_PKEY_is_a(key, other))) {
+        return FAIL(STATUS_USAGE, "%s: the key is %s, but must be %s%s%s", path, key_algorithm(key),
+                    roles[id].algorithm, other != NULL ? " or " : "", other != NULL ? other : "");
+    }
+    return key_is_usable(key) ||
+           FAIL(STATUS_USAGE,
+                "%s: devices refuse this key, since it is not a valid point or has small order",
+                path);
 }
 
 bool key_set_generate(key_set *keys, unsigned mask, pqb_slhdsa_set root, pqb_mldsa_set hybrid) {

@@ -48,7 +48,7 @@ const char *hybrid_algorithm(unsigned set);
 pqb_slhdsa_set key_root_set(const EVP_PKEY *key);
 pqb_mldsa_set key_hybrid_set(const EVP_PKEY *key);
 
-/* Refuses a key whose algorithm does not suit its place in a set, naming `path`. */
+/* Refuses a key that is unusable, or whose algorithm does not suit its place, naming `path`. */
 bool key_suits(key_id id, const EVP_PKEY *key, const char *path);
 
 /* Generates the keys of `mask`. The usual sets are PQB_SLHDSA_256S and PQB_MLDSA_44. */

@@ -82,6 +82,36 @@ test_a_root_key_that_devices_do_not_hold_is_refused() {
     [ ! -e new ]
 }
 
+# put_25519_key FILE OID HEX: a public key of those 32 bytes. OID is 6e for X25519, 70 for Ed25519.
+put_25519_key() {
+    {
+        echo '-----BEGIN PUBLIC KEY-----'
+        printf '%b' "$(echo "302a300506032b65${2}032100$3" | sed 's/../\\x&/g')" | base64
+        echo '-----END PUBLIC KEY-----'
+    } >"$1"
+}
+
+test_a_key_that_devices_cannot_use_goes_in_no_bundle() {
+    local zeros ones name oid bytes
+    zeros=$(printf '%060d' 0)
+    ones=${zeros//0/f}
+    while read -r name oid bytes; do
+        rm -rf weak
+        public_copy weak
+        cp "$keys/root.pem" weak
+        put_25519_key "weak/$name.pub.pem" "$oid" "$bytes"
+        expect_error 2 "weak/$name.pub.pem: devices refuse this key" pqboot bundle --keys weak bundle
+        [ ! -e bundle ]
+    done <<END
+server-x25519 6e 00${zeros}00
+server-x25519 6e 01${zeros}00
+server-x25519 6e ed${ones}7f
+ed25519 70 01${zeros}00
+ed25519 70 02${zeros}00
+ed25519 70 ee${ones}7f
+END
+}
+
 test_a_256s_root_key_can_live_in_an_hsm() {
     expect 0 pqboot keygen --hybrid 65 large
     mkdir hsm
