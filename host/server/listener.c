@@ -8,6 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "host/server/filter.h"
+
 enum {
     /* Nothing is kept in libcoap's sessions, and it walks all of them for each datagram. */
     MAX_IDLE_PEERS = 16,
@@ -77,6 +79,9 @@ bool listener_open(listener *self, const char *address, server *served) {
     if (self->state.uploads == NULL || self->context == NULL ||
         coap_new_endpoint(self->context, &local, COAP_PROTO_UDP) == NULL) {
         return FAIL(STATUS_USAGE, "cannot listen on %s", address);
+    }
+    if (!filter_attach(&local)) {
+        return FAIL(STATUS_USAGE, "cannot filter datagrams on %s: %s", address, strerror(errno));
     }
     coap_context_set_max_idle_sessions(self->context, MAX_IDLE_PEERS);
     self->port = coap_address_get_port(&local);

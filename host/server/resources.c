@@ -248,6 +248,18 @@ typedef struct {
     coap_pdu_code_t (*answer)(exchange *self);
 } route;
 
+static coap_pdu_code_t follow(const route *chosen, exchange *self) {
+    if (coap_pdu_get_code(self->request) != (coap_pdu_code_t)chosen->method) {
+        uint8_t digest[DIGEST_SIZE];
+        return chosen->path != NULL || read_blob_path(self, digest) ? COAP_RESPONSE_CODE_NOT_ALLOWED
+                                                                    : COAP_RESPONSE_CODE_NOT_FOUND;
+    }
+    const int64_t accepted = option_number(self->request, COAP_OPTION_ACCEPT);
+    self->has_format = accepted == COAP_MEDIATYPE_APPLICATION_OCTET_STREAM;
+    return accepted < 0 || self->has_format ? chosen->answer(self)
+                                            : COAP_RESPONSE_CODE_NOT_ACCEPTABLE;
+}
+
 static void handle(coap_resource_t *resource, coap_session_t *session, const coap_pdu_t *request,
                    const coap_string_t *query, coap_pdu_t *response) {
     (void)query;
@@ -257,18 +269,12 @@ static void handle(coap_resource_t *resource, coap_session_t *session, const coa
     if (!understood && coap_pdu_get_type(request) != COAP_MESSAGE_CON) {
         return; /* with no code, libcoap sends nothing */
     }
-    const int64_t accepted = option_number(request, COAP_OPTION_ACCEPT);
     exchange self = {.server = state->server,
                      .uploads = state->uploads,
                      .request = request,
                      .from = peer_of(session),
-                     .now = time(NULL),
-                     .has_format = accepted == COAP_MEDIATYPE_APPLICATION_OCTET_STREAM};
-    coap_pdu_code_t code = COAP_RESPONSE_CODE_BAD_OPTION;
-    if (understood) {
-        code = accepted < 0 || self.has_format ? chosen->answer(&self)
-                                               : COAP_RESPONSE_CODE_NOT_ACCEPTABLE;
-    }
+                     .now = time(NULL)};
+    const coap_pdu_code_t code = understood ? follow(chosen, &self) : COAP_RESPONSE_CODE_BAD_OPTION;
     coap_pdu_set_code(
         response, write_answer(&self, code, response) ? code : COAP_RESPONSE_CODE_INTERNAL_ERROR);
 }
@@ -288,7 +294,10 @@ bool resources_add(coap_context_t *context, resource_state *state) {
             return FAIL(STATUS_USAGE, "cannot set up libcoap");
         }
         coap_resource_set_userdata(resource, next);
-        coap_register_handler(resource, next->method, handle);
+        /* Left to itself, libcoap says that it has deleted a blob. */
+        for (coap_request_t method = COAP_REQUEST_GET; method <= COAP_REQUEST_IPATCH; method++) {
+            coap_register_handler(resource, method, handle);
+        }
         coap_add_resource(context, resource);
     }
     return true;

@@ -208,18 +208,26 @@ static void an_echo_serves_only_its_own_address(void **state) {
 
 static uint8_t answer[2048];
 
-/* Fills `answer` for one datagram from a new address. Its size, or 0 if there is none. */
-static size_t answer_size(const void *datagram, size_t size, int milliseconds) {
+static void send_datagram(int from, const void *datagram, size_t size) {
     const struct sockaddr_in server = {
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    struct pollfd waiting = {.fd = socket(AF_INET, SOCK_DGRAM, 0), .events = POLLIN};
     assert_int_equal(
-        sendto(waiting.fd, datagram, size, 0, (const struct sockaddr *)&server, sizeof server),
-        size);
-    const ssize_t got =
-        poll(&waiting, 1, milliseconds) == 1 ? recv(waiting.fd, answer, sizeof answer, 0) : 0;
-    close(waiting.fd);
-    return (size_t)got;
+        sendto(from, datagram, size, 0, (const struct sockaddr *)&server, sizeof server), size);
+}
+
+/* Fills `answer`. Its size, or 0 if there is none. */
+static size_t receive_answer(int at, int milliseconds) {
+    struct pollfd waiting = {.fd = at, .events = POLLIN};
+    return poll(&waiting, 1, milliseconds) == 1 ? (size_t)recv(at, answer, sizeof answer, 0) : 0;
+}
+
+/* The answer to one datagram from a new address. */
+static size_t answer_size(const void *datagram, size_t size, int milliseconds) {
+    const int stranger = socket(AF_INET, SOCK_DGRAM, 0);
+    send_datagram(stranger, datagram, size);
+    const size_t got = receive_answer(stranger, milliseconds);
+    close(stranger);
+    return got;
 }
 
 #define GET_NONCE "\x40\x01id\xB5nonce"
@@ -255,6 +263,54 @@ static void each_critical_option_is_heeded_or_refused_and_no_error_is_cached(voi
     }
     static const char unconfirmable[] = "\x50\x01id\x50\x65nonce";
     assert_int_equal(answer_size(unconfirmable, sizeof unconfirmable - 1, 200), 0);
+}
+
+static void another_method_is_not_allowed_on_any_path(void **state) {
+    (void)state;
+    AUTO_TEXT on_blob = text_format("\x40?id\xB4"
+                                    "blob\x0D\x33%s",
+                                    blob_path + strlen("blob/"));
+    char on_nonce[] = GET_NONCE;
+    char on_checkin[] = "\x40?id\xB7"
+                        "checkin";
+    char on_nothing[] = "\x40?id\xB1x";
+    const struct {
+        char *request;
+        int method;
+        const char *answer; /* to every other method */
+    } paths[] = {{on_blob, 1, UNCACHED("\x85")},
+                 {on_nonce, 1, UNCACHED("\x85")},
+                 {on_checkin, 2, UNCACHED("\x85")},
+                 {on_nothing, 0, UNCACHED("\x84")}};
+    for (size_t i = 0; i < sizeof paths / sizeof paths[0]; i++) {
+        for (int method = 1; method <= 7; method++) {
+            char *request = paths[i].request;
+            request[1] = (char)method;
+            if (method != paths[i].method) {
+                assert_int_equal(answer_size(request, strlen(request), 60000), 6);
+                assert_memory_equal(answer, paths[i].answer, 6);
+            }
+        }
+    }
+}
+
+/* Every version, type and code. A nonce is asked for after each, and marks the end of its answers.
+ */
+static void only_a_request_is_answered_and_never_confirmably(void **state) {
+    (void)state;
+    const int stranger = socket(AF_INET, SOCK_DGRAM, 0);
+    for (unsigned i = 0; i < 16 * 256; i++) {
+        const uint8_t message[] = {(uint8_t)(i / 256 << 4), (uint8_t)i, 'i', 'd'};
+        const bool is_request = (message[0] == 0x40 || message[0] == 0x50) && message[1] < 32;
+        send_datagram(stranger, message, sizeof message);
+        send_datagram(stranger, GET_NONCE, strlen(GET_NONCE));
+        unsigned answers = 0;
+        while (receive_answer(stranger, 60000) < PQB_CHECKIN_NONCE_SIZE) {
+            assert_in_range(++answers, 0, is_request);
+            assert_in_range(answer[0], 0x50, 0x7F);
+        }
+    }
+    close(stranger);
 }
 
 /* RFC 9175, section 2.4: three times the request, here counted with IPv4's and UDP's headers. */
@@ -295,6 +351,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test_setup(bodies_of_another_size_are_refused, connect_afresh),
         cmocka_unit_test_setup(an_echo_serves_only_its_own_address, connect_afresh),
         cmocka_unit_test(each_critical_option_is_heeded_or_refused_and_no_error_is_cached),
+        cmocka_unit_test(another_method_is_not_allowed_on_any_path),
+        cmocka_unit_test(only_a_request_is_answered_and_never_confirmably),
         cmocka_unit_test(a_stranger_gets_little_more_than_it_sent),
     };
     if (argc != 4 || !file_read(argv[3], CONTAINER_MAX_FILE, &blob)) {

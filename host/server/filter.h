@@ -1,0 +1,14 @@
+/* Keeps from libcoap every datagram that is not a request or a ping of CoAP version 1.
+ *
+ * libcoap 4.3.1 answers some that RFC 7252 says to ignore, and takes class 7 for the signals of
+ * CoAP over TCP. It retransmits its answers to those, which a forged address would receive. */
+#ifndef PQB_HOST_SERVER_FILTER_H
+#define PQB_HOST_SERVER_FILTER_H
+
+#include <coap3/coap.h>
+#include <stdbool.h>
+
+/* Filters this process's socket that is bound to `local`. On failure, errno gives the cause. */
+bool filter_attach(const coap_address_t *local);
+
+#endif
