@@ -21,8 +21,8 @@ typedef struct {
     uint8_t seeds[2 * PQB_MLKEM_SECRET_SIZE]; /* K, then r */
 } pqb_mlkem_work;
 
-/* ML-KEM.Encaps (algorithm 20), where `random` is m. False, with nothing written, if the key fails
- * the modulus check of section 7.2. No secret is left in `work`. */
+/* ML-KEM.Encaps_internal (algorithm 17), where `random` is m. False, with nothing written, if the
+ * key fails the modulus check of section 7.2. No secret is left in `work`. */
 bool pqb_mlkem_encapsulate(uint8_t secret[PQB_MLKEM_SECRET_SIZE],
                            uint8_t ciphertext[PQB_MLKEM_CIPHERTEXT_SIZE],
                            const uint8_t key[PQB_MLKEM_KEY_SIZE],
