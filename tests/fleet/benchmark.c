@@ -21,6 +21,7 @@ enum {
     SMALL_FLEET = 10000,
     LARGE_FLEET = 100000,
     CHECKINS = 10000,
+    TURN = 1000, /* check-ins */
     CLIENTS = 8,
     MAX_SERVERS = 2,
 };
@@ -28,7 +29,6 @@ enum {
 static const software factory = {.image = {1}, .bundle = {1}, .rank = 1};
 static const char *pqboot;
 static char *keys;
-static sealed_checkin checkins[CHECKINS];
 
 typedef struct {
     pid_t process;
@@ -40,6 +40,19 @@ typedef struct {
     double cpu_seconds;
     double peak_megabytes;
 } usage;
+
+/* A line of the results. */
+typedef struct {
+    const char *name;
+    const char *location;
+    uint32_t fleet_size;
+    size_t server_count;
+
+    sealed_checkin *checkins;
+    running_server servers[MAX_SERVERS];
+    double bare_seconds;
+    double seconds;
+} row;
 
 static void require(bool condition, const char *what) {
     if (!condition) {
@@ -61,7 +74,7 @@ static void populate(const char *location, const applicant *devices, size_t coun
     require(done && db_end(self.db, true), "enroll the devices");
 }
 
-static void seal_all(server *local, uint32_t fleet_size) {
+static void seal_all(server *local, uint32_t fleet_size, sealed_checkin *checkins) {
     AUTO_XWING_KEY key = mock_server_key(keys);
     for (uint32_t i = 0; i < CHECKINS; i++) {
         AUTO_MOCK_DEVICE device = {0};
@@ -76,7 +89,7 @@ static void seal_all(server *local, uint32_t fleet_size) {
 }
 
 /* CPU seconds for what one check-in asks of OpenSSL, with no CoAP and no database. */
-static double bare_cost(server *local) {
+static double bare_cost(server *local, const sealed_checkin *checkins) {
     AUTO_MOCK_DEVICE device = {0};
     require(mock_device_init(&device, 0), "make a device");
     const peer address = {{0}};
@@ -153,10 +166,11 @@ static void stop_server(const running_server *started, usage *total) {
                           (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6;
 }
 
-static bool send_share(hpke_suite *suite, uint16_t port, size_t first) {
+static bool send_share(hpke_suite *suite, uint16_t port, const sealed_checkin *checkins,
+                       size_t first) {
     AUTO_CLIENT link = {0};
     bool done = true;
-    for (size_t i = first; done && i < CHECKINS; i += CLIENTS) {
+    for (size_t i = first; done && i < TURN; i += CLIENTS) {
         pqb_response answer;
         done = client_open(&link, port) && client_post(&link, checkins[i].request, 6) &&
                mock_device_open(suite, &checkins[i], link.last.payload, &answer) &&
@@ -165,13 +179,14 @@ static bool send_share(hpke_suite *suite, uint16_t port, size_t first) {
     return done;
 }
 
-static double send_all(hpke_suite *suite, const running_server *servers, size_t count) {
+static double send_turn(hpke_suite *suite, const row *self, size_t first) {
     pid_t clients[CLIENTS];
     const double start = process_clock();
     for (size_t i = 0; i < CLIENTS; i++) {
         clients[i] = fork_child();
         if (clients[i] == 0) {
-            _exit(send_share(suite, servers[i % count].port, i) ? 0 : 1);
+            const uint16_t port = self->servers[i % self->server_count].port;
+            _exit(send_share(suite, port, self->checkins + first, i) ? 0 : 1);
         }
     }
     for (size_t i = 0; i < CLIENTS; i++) {
@@ -181,23 +196,47 @@ static double send_all(hpke_suite *suite, const running_server *servers, size_t 
     return process_clock() - start;
 }
 
-static void measure(const char *name, const char *location, uint32_t fleet_size, size_t count) {
+static void begin_row(row *self) {
     AUTO_SERVER local = {0};
-    require(server_add_keys(&local, keys, NULL) && server_open(&local, location), "open the fleet");
-    seal_all(&local, fleet_size);
+    self->checkins = calloc(CHECKINS, sizeof *self->checkins);
+    require(self->checkins != NULL && server_add_keys(&local, keys, NULL) &&
+                server_open(&local, self->location),
+            "open the fleet");
+    seal_all(&local, self->fleet_size, self->checkins);
     fleet_close(&local.fleet);
-    const double bare = bare_cost(&local);
-    running_server servers[MAX_SERVERS];
+    self->bare_seconds = bare_cost(&local, self->checkins);
+    for (size_t i = 0; i < self->server_count; i++) {
+        self->servers[i] = start_server(self->location);
+    }
+}
+
+static void end_row(row *self) {
     usage total = {0};
-    for (size_t i = 0; i < count; i++) {
-        servers[i] = start_server(location);
+    for (size_t i = 0; i < self->server_count; i++) {
+        stop_server(&self->servers[i], &total);
     }
-    const double seconds = send_all(local.suite, servers, count);
+    free(self->checkins);
+    printf("%-10s  %7u  %7zu  %11.0f  %14.0f  %13.0f  %7.0f\n", self->name, self->fleet_size,
+           self->server_count, CHECKINS / self->seconds, CHECKINS / total.cpu_seconds,
+           1 / self->bare_seconds, total.peak_megabytes);
+}
+
+/* The rows take turns, so that a drift in the machine's speed falls on them alike. */
+static void measure(row *rows, size_t count) {
+    hpke_suite *suite = hpke_suite_new();
+    require(suite != NULL, "set up HPKE");
     for (size_t i = 0; i < count; i++) {
-        stop_server(&servers[i], &total);
+        begin_row(&rows[i]);
     }
-    printf("%-10s  %7u  %7zu  %11.0f  %14.0f  %13.0f  %7.0f\n", name, fleet_size, count,
-           CHECKINS / seconds, CHECKINS / total.cpu_seconds, 1 / bare, total.peak_megabytes);
+    for (size_t first = 0; first < CHECKINS; first += TURN) {
+        for (size_t i = 0; i < count; i++) {
+            rows[i].seconds += send_turn(suite, &rows[i], first);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        end_row(&rows[i]);
+    }
+    hpke_suite_free(&suite);
 }
 
 int main(int argc, char **argv) {
@@ -224,10 +263,17 @@ int main(int argc, char **argv) {
            "PostgreSQL's.\n\n"
            "Database    Devices  Servers  Each second  Per CPU second  OpenSSL alone  Peak MB\n",
            CHECKINS, CLIENTS);
-    measure("SQLite", small, SMALL_FLEET, 1);
-    measure("SQLite", large, LARGE_FLEET, 1);
+    row both_sizes[] = {
+        {.name = "SQLite", .location = small, .fleet_size = SMALL_FLEET, .server_count = 1},
+        {.name = "SQLite", .location = large, .fleet_size = LARGE_FLEET, .server_count = 1},
+    };
+    measure(both_sizes, 2);
     for (size_t count = 1; url != NULL && count <= MAX_SERVERS; count++) {
-        measure("PostgreSQL", url, LARGE_FLEET, count);
+        row shared = {.name = "PostgreSQL",
+                      .location = url,
+                      .fleet_size = LARGE_FLEET,
+                      .server_count = count};
+        measure(&shared, 1);
     }
     return 0;
 }
