@@ -230,6 +230,12 @@ static size_t answer_size(const void *datagram, size_t size, int milliseconds) {
     return got;
 }
 
+static char *get_blob_request(void) {
+    return text_format("\x40\x01id\xB4"
+                       "blob\x0D\x33%s",
+                       blob_path + strlen("blob/"));
+}
+
 #define GET_NONCE "\x40\x01id\xB5nonce"
 /* An acknowledgement with this code, and Max-Age 0. */
 #define UNCACHED(code) "\x60" code "id\xD0\x01"
@@ -267,9 +273,7 @@ static void each_critical_option_is_heeded_or_refused_and_no_error_is_cached(voi
 
 static void another_method_is_not_allowed_on_any_path(void **state) {
     (void)state;
-    AUTO_TEXT on_blob = text_format("\x40?id\xB4"
-                                    "blob\x0D\x33%s",
-                                    blob_path + strlen("blob/"));
+    AUTO_TEXT on_blob = get_blob_request();
     char on_nonce[] = GET_NONCE;
     char on_checkin[] = "\x40?id\xB7"
                         "checkin";
@@ -316,9 +320,7 @@ static void only_a_request_is_answered_and_never_confirmably(void **state) {
 /* RFC 9175, section 2.4: three times the request, here counted with IPv4's and UDP's headers. */
 static void a_stranger_gets_little_more_than_it_sent(void **state) {
     (void)state;
-    AUTO_TEXT get_blob = text_format("\x40\x01id\xB4"
-                                     "blob\x0D\x33%s",
-                                     blob_path + strlen("blob/"));
+    AUTO_TEXT get_blob = get_blob_request();
     const char *const requests[] = {
         get_blob,
         "\x40\x01id",

@@ -3,12 +3,16 @@
 # shellcheck source=tests/isolation/common.sh
 . "$PQBOOT_SOURCE/tests/isolation/common.sh"
 
-refuses_a_stuck_entry() {
-    provision "$1" "$scratch/hello.img"
-    extend_qemu -device "loader,file=$programs/stuck_pmp.elf,cpu-num=0"
+expect_stopped_by_the_pmp() {
     run 1
     expect_boots 'first | (.booted | not) and .reason == "board-pmp"'
     ! grep hello err || fail "the application ran"
+}
+
+refuses_a_stuck_entry() {
+    provision "$1" "$scratch/hello.img"
+    extend_qemu -device "loader,file=$programs/stuck_pmp.elf,cpu-num=0"
+    expect_stopped_by_the_pmp
 }
 
 test_registers_that_read_back_otherwise_stop_the_boot() {
@@ -26,9 +30,7 @@ test_a_lock_that_does_not_hold_wipes_the_answer() {
 test_a_lock_that_can_be_undone_stops_the_boot() {
     provision locked "$scratch/hello.img"
     extend_qemu -cpu rv32,x-epmp=true -device "loader,file=$programs/lock_bypass.elf,cpu-num=0"
-    run 1
-    expect_boots 'first | .reason == "board-pmp"'
-    ! grep hello err || fail "the application ran"
+    expect_stopped_by_the_pmp
 }
 
 test_a_core_with_smepmp_boots_as_it_comes_from_reset() {

@@ -59,6 +59,11 @@ expect_payload() {
     cmp -n "$size" -i "$(jq .header_size out):0" "$1" "$2"
 }
 
+# from_hex HEX: prints those bytes.
+from_hex() {
+    printf '%b' "$(printf '%s' "$1" | sed 's/../\\x&/g')"
+}
+
 # put_byte FILE OFFSET HEX
 put_byte() {
     printf '%b' "\\x$3" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none

@@ -26,7 +26,7 @@ test_a_bundle_travels_in_an_empty_container() {
 test_an_edited_bundle_is_refused_even_with_its_hash_mended() {
     head -c -40 "$lamp" >edited
     put_byte edited 48 08
-    printf '%b' "$(echo "0769280010002000$(sha256sum edited | cut -c1-64)" | sed 's/../\\x&/g')" >hash-area
+    from_hex "0769280010002000$(sha256sum edited | cut -c1-64)" >hash-area
     cat hash-area >>edited
     expect_refusal bundle-signature verify edited
     expect_error 1 "signature is not valid" sign -v 1 "${as_lamp[@]}" --bundle edited "$payload" image
@@ -86,7 +86,7 @@ test_a_root_key_that_devices_do_not_hold_is_refused() {
 put_25519_key() {
     {
         echo '-----BEGIN PUBLIC KEY-----'
-        printf '%b' "$(echo "302a300506032b65${2}032100$3" | sed 's/../\\x&/g')" | base64
+        from_hex "302a300506032b65${2}032100$3" | base64
         echo '-----END PUBLIC KEY-----'
     } >"$1"
 }
