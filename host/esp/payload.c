@@ -7,7 +7,7 @@
 /* `slot` runs from the image's header to the end of its payload. */
 static bool parse(const board *target, const char *name, span slot, uint32_t start, esp_app *app) {
     const pqb_source source = pqb_source_memory(slot.data, (uint32_t)slot.size);
-    const char *fault = esp_app_parse(app, target->esp, &source, start);
+    const char *fault = pqb_esp_app_parse(app, target->esp, &source, start);
     return fault == NULL ||
            FAIL(STATUS_USAGE, "%s: %s cannot start it: %s", name, target->name, fault);
 }

@@ -7,21 +7,21 @@ void pqb_program_begin(void);
 /* Under the monitor an application is in U-mode, and its traps are the monitor's. */
 void pqb_program_begin(void) {
     if (!pqb_under_monitor()) {
-        esp_catch_traps();
+        pqb_esp_catch_traps();
     }
 }
 
 const pqb_app_board pqb_board = {
-    .flash = {.read = esp_flash_read,
-              .write = esp_flash_write,
-              .erase = esp_flash_erase,
-              .layout = &esp_shared.layout},
-    .shared = &esp_shared,
-    .watchdog_feed = esp_watchdog_feed,
-    .watchdog_stop = esp_watchdog_stop,
-    .reset = esp_reset,
-    .sleep = esp_sleep,
-    .console = esp_uart_write,
+    .flash = {.read = pqb_esp_flash_read,
+              .write = pqb_esp_flash_write,
+              .erase = pqb_esp_flash_erase,
+              .layout = &pqb_esp_shared.layout},
+    .shared = &pqb_esp_shared,
+    .watchdog_feed = pqb_esp_watchdog_feed,
+    .watchdog_stop = pqb_esp_watchdog_stop,
+    .reset = pqb_esp_reset,
+    .sleep = pqb_esp_sleep,
+    .console = pqb_esp_uart_write,
     .power_off = pqb_board_power_off,
     .fault = pqb_board_trap,
     .monitor_call = pqb_monitor_call,

@@ -122,8 +122,8 @@ static const char *parse(parser *self, uint32_t first_word) {
     return add(self, app->entry, self->start, self->image->size - self->start);
 }
 
-const char *esp_app_parse(esp_app *app, const esp_chip *chip, const pqb_source *image,
-                          uint32_t start) {
+const char *pqb_esp_app_parse(esp_app *app, const esp_chip *chip, const pqb_source *image,
+                              uint32_t start) {
     parser self = {.app = app, .chip = chip, .image = image, .start = start};
     uint32_t first_word = 0;
     app->count = 0;

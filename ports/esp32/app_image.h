@@ -60,7 +60,7 @@ typedef struct {
 
 /* `image` runs from a slot's start to the end of the payload, which starts at `start`. Each field
  * is read once. Returns NULL, or what is wrong. */
-const char *esp_app_parse(esp_app *app, const esp_chip *chip, const pqb_source *image,
-                          uint32_t start);
+const char *pqb_esp_app_parse(esp_app *app, const esp_chip *chip, const pqb_source *image,
+                              uint32_t start);
 
 #endif

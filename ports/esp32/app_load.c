@@ -8,10 +8,10 @@ static uint32_t first_page(const esp_segment *segment) {
 }
 
 static void map_segments(const esp_app *app) {
-    const esp_range *window = &esp_this_chip.window;
+    const esp_range *window = &pqb_esp_this_chip.window;
     bool announced = app->format != ESP_FORMAT_IDF;
-    rom_cache_disable();
-    esp_chip_mmu_reset();
+    pqb_rom_cache_disable();
+    pqb_esp_chip_mmu_reset();
     for (const esp_segment *segment = app->segments; segment < app->segments + app->count;
          segment++) {
         if (segment->kind != ESP_SEGMENT_MAPPED) {
@@ -19,16 +19,16 @@ static void map_segments(const esp_app *app) {
         }
         const uint32_t start = segment->address - window->data;
         for (uint32_t i = 0; i * ESP_PAGE_SIZE < start % ESP_PAGE_SIZE + segment->size; i++) {
-            esp_chip_mmu_map(start / ESP_PAGE_SIZE + i, first_page(segment) + i);
+            pqb_esp_chip_mmu_map(start / ESP_PAGE_SIZE + i, first_page(segment) + i);
         }
         /* ESP-IDF finds its own partition by the last entry. */
         if (!announced) {
-            esp_chip_mmu_map(window->size / ESP_PAGE_SIZE - 1, first_page(segment));
+            pqb_esp_chip_mmu_map(window->size / ESP_PAGE_SIZE - 1, first_page(segment));
             announced = true;
         }
     }
-    rom_cache_invalidate();
-    rom_cache_enable(0);
+    pqb_rom_cache_invalidate();
+    pqb_rom_cache_enable(0);
 }
 
 static bool copy_segments(const esp_app *app, const pqb_source *slot, bool resuming) {
@@ -44,7 +44,7 @@ static bool copy_segments(const esp_app *app, const pqb_source *slot, bool resum
     return true;
 }
 
-const char *esp_app_load(const pqb_boot *boot, uint32_t *entry) {
+const char *pqb_esp_app_load(const pqb_boot *boot, uint32_t *entry) {
     /* The header is read again here, so it is held to the size that was admitted. */
     const pqb_source primary = pqb_slot_at(boot, ESP_PRIMARY);
     const pqb_source slot = pqb_source_slice(&primary, 0, boot->state.image.size);
@@ -54,7 +54,7 @@ const char *esp_app_load(const pqb_boot *boot, uint32_t *entry) {
         return "it changed after its check";
     }
     const pqb_source payload = pqb_source_slice(&slot, 0, image.header_size + image.payload_size);
-    const char *fault = esp_app_parse(&app, &esp_this_chip, &payload, image.header_size);
+    const char *fault = pqb_esp_app_parse(&app, &pqb_esp_this_chip, &payload, image.header_size);
     if (fault != NULL) {
         return fault;
     }

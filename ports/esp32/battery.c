@@ -22,41 +22,41 @@ enum {
 
 static bool add_sample(uint32_t channel, uint32_t *sum) {
     const uint32_t selection = ADC1 | SAMPLE_WIDEST_RANGE | channel << SAMPLE_CHANNEL_SHIFT;
-    ESP_REGISTER(esp_adc, DONE_CLEAR) = ADC1;
-    ESP_REGISTER(esp_adc, SAMPLE) = selection;
-    rom_delay_us(SETTLE_US);
-    ESP_REGISTER(esp_adc, SAMPLE) = selection | SAMPLE_START;
+    ESP_REGISTER(pqb_esp_adc, DONE_CLEAR) = ADC1;
+    ESP_REGISTER(pqb_esp_adc, SAMPLE) = selection;
+    pqb_rom_delay_us(SETTLE_US);
+    ESP_REGISTER(pqb_esp_adc, SAMPLE) = selection | SAMPLE_START;
     bool done = false;
     for (uint32_t i = 0; i < PATIENCE && !done; i++) {
-        rom_delay_us(SETTLE_US);
-        done = (ESP_REGISTER(esp_adc, DONE) & ADC1) != 0;
+        pqb_rom_delay_us(SETTLE_US);
+        done = (ESP_REGISTER(pqb_esp_adc, DONE) & ADC1) != 0;
     }
-    *sum += ESP_REGISTER(esp_adc, DATA) & DATA_MASK;
-    ESP_REGISTER(esp_adc, SAMPLE) = 0;
+    *sum += ESP_REGISTER(pqb_esp_adc, DATA) & DATA_MASK;
+    ESP_REGISTER(pqb_esp_adc, SAMPLE) = 0;
     return done;
 }
 
 /* 0 if it cannot be measured. */
 static uint32_t read_millivolts(uint32_t channel) {
     esp_adc_calibration calibration;
-    if (!esp_chip_adc_calibration(&calibration)) {
+    if (!pqb_esp_chip_adc_calibration(&calibration)) {
         return 0;
     }
-    esp_io_mux[1 + channel] = PAD_ANALOGUE;
-    esp_chip_adc_power(true);
-    esp_chip_adc_trim(2, 6, 4, 1); /* the reference */
-    esp_chip_adc_trim(1, 3, 0, calibration.initial_code >> 8);
-    esp_chip_adc_trim(0, 7, 0, calibration.initial_code & 0xFF);
+    pqb_esp_io_mux[1 + channel] = PAD_ANALOGUE;
+    pqb_esp_chip_adc_power(true);
+    pqb_esp_chip_adc_trim(2, 6, 4, 1); /* the reference */
+    pqb_esp_chip_adc_trim(1, 3, 0, calibration.initial_code >> 8);
+    pqb_esp_chip_adc_trim(0, 7, 0, calibration.initial_code & 0xFF);
     uint32_t sum = 0;
     bool done = true;
     for (uint32_t i = 0; i < SAMPLES && done; i++) {
         done = add_sample(channel, &sum);
     }
-    esp_chip_adc_power(false);
+    pqb_esp_chip_adc_power(false);
     return done ? sum * calibration.millivolts / (SAMPLES * calibration.reading) : 0;
 }
 
-uint32_t esp_battery_percent(const esp_battery_sensor *sensor) {
+uint32_t pqb_esp_battery_percent(const esp_battery_sensor *sensor) {
     const uint32_t empty = sensor->empty_millivolts;
     if (sensor->full_millivolts <= empty || sensor->channel >= ESP_ADC_CHANNELS) {
         return PQB_BATTERY_UNKNOWN;

@@ -8,52 +8,52 @@
 #include "ports/esp32/settings.h"
 
 /* Placed by the linker. */
-extern const esp_chip esp_this_chip;
-pqb_map_function esp_memory_map;
-extern const esp_settings esp_this_device;
-extern pqb_shared esp_shared;
+extern const esp_chip pqb_esp_this_chip;
+pqb_map_function pqb_esp_memory_map;
+extern const esp_settings pqb_esp_this_device;
+extern pqb_shared pqb_esp_shared;
 _Static_assert(sizeof(pqb_shared) <= ESP_SHARED_SIZE, "the shared pages must fit their place");
 
 /* runtime_start.c, start.S and exit.S */
-_Noreturn void esp_start(void);
+_Noreturn void pqb_esp_start(void);
 /* Sends every trap to pqb_board_trap. Only in M-mode. */
-void esp_catch_traps(void);
-_Noreturn void esp_reset(void);
+void pqb_esp_catch_traps(void);
+_Noreturn void pqb_esp_reset(void);
 /* Restarts at once, with a wake as the cause. It does not power the chip down. */
-_Noreturn void esp_sleep(void);
+_Noreturn void pqb_esp_sleep(void);
 
 /* flash.c */
-extern const pqb_layout esp_layout;
-bool esp_flash_open(void);
-bool esp_flash_read(void *context, uint32_t offset, void *out, uint32_t size);
-bool esp_flash_write(void *context, uint32_t offset, const void *data, uint32_t size);
-bool esp_flash_erase(void *context, uint32_t offset);
+extern const pqb_layout pqb_esp_layout;
+bool pqb_esp_flash_open(void);
+bool pqb_esp_flash_read(void *context, uint32_t offset, void *out, uint32_t size);
+bool pqb_esp_flash_write(void *context, uint32_t offset, const void *data, uint32_t size);
+bool pqb_esp_flash_erase(void *context, uint32_t offset);
 
 /* uart.c: UART0, as the mask ROM left it. */
-void esp_uart_write(const void *data, uint32_t size);
-void esp_print(const char *text);
-uint8_t esp_uart_read(void); /* waits for a byte */
-void esp_uart_drain(void);
+void pqb_esp_uart_write(const void *data, uint32_t size);
+void pqb_esp_print(const char *text);
+uint8_t pqb_esp_uart_read(void); /* waits for a byte */
+void pqb_esp_uart_drain(void);
 
 /* watchdog.c */
-void esp_watchdogs_disarm(void);
-void esp_watchdog_start(uint32_t seconds);
-void esp_watchdog_feed(void);
-void esp_watchdog_stop(void);
+void pqb_esp_watchdogs_disarm(void);
+void pqb_esp_watchdog_start(uint32_t seconds);
+void pqb_esp_watchdog_feed(void);
+void pqb_esp_watchdog_stop(void);
 
 /* sha256_blocks.c: overwrites all that the engine remembers. */
-void esp_sha_forget(void);
+void pqb_esp_sha_forget(void);
 
 /* efuse.c */
-uint32_t esp_efuse_field(uint32_t block, uint32_t first_bit, uint32_t bits);
+uint32_t pqb_esp_efuse_field(uint32_t block, uint32_t first_bit, uint32_t bits);
 /* Leaves zeros unless the key is burnt, meant for HMAC and unreadable. */
-void esp_secret_derive(uint8_t secret[PQB_SECRET_SIZE]);
+void pqb_esp_secret_derive(uint8_t secret[PQB_SECRET_SIZE]);
 
 /* battery.c */
-uint32_t esp_battery_percent(const esp_battery_sensor *sensor);
+uint32_t pqb_esp_battery_percent(const esp_battery_sensor *sensor);
 
 /* app_load.c: copies and maps the admitted application. Returns NULL, or why it cannot start. */
-const char *esp_app_load(const pqb_boot *boot, uint32_t *entry);
+const char *pqb_esp_app_load(const pqb_boot *boot, uint32_t *entry);
 
 /* What the factory measured, for the ADC's widest range. */
 typedef struct {
@@ -63,24 +63,24 @@ typedef struct {
 } esp_adc_calibration;
 
 /* Each chip's drivers.c has the rest. */
-void esp_chip_stop_bus_masters(void);
-void esp_chip_feed_super_watchdog(void);
-void esp_chip_close_wake_stub(void);
+void pqb_esp_chip_stop_bus_masters(void);
+void pqb_esp_chip_feed_super_watchdog(void);
+void pqb_esp_chip_close_wake_stub(void);
 /* Sets up what an application expects to find, and what fences the other bus masters. */
-void esp_chip_prepare_start(void);
+void pqb_esp_chip_prepare_start(void);
 /* Empties the MMU and opens the cache's buses. */
-void esp_chip_mmu_reset(void);
-void esp_chip_mmu_map(uint32_t entry, uint32_t flash_page);
+void pqb_esp_chip_mmu_reset(void);
+void pqb_esp_chip_mmu_map(uint32_t entry, uint32_t flash_page);
 /* False if the factory left none. */
-bool esp_chip_adc_calibration(esp_adc_calibration *calibration);
-void esp_chip_adc_power(bool on);
+bool pqb_esp_chip_adc_calibration(esp_adc_calibration *calibration);
+void pqb_esp_chip_adc_power(bool on);
 /* Writes a field of the ADC's analogue part. */
-void esp_chip_adc_trim(uint32_t number, uint32_t top_bit, uint32_t low_bit, uint32_t value);
+void pqb_esp_chip_adc_trim(uint32_t number, uint32_t top_bit, uint32_t low_bit, uint32_t value);
 
 /* Ten bits of eFuse block 2, as a sign and a magnitude, added to `base`. */
-static inline uint32_t esp_efuse_signed(uint32_t base, uint32_t first_bit) {
-    const uint32_t magnitude = esp_efuse_field(2, first_bit, 9);
-    return esp_efuse_field(2, first_bit + 9, 1) != 0 ? base - magnitude : base + magnitude;
+static inline uint32_t pqb_esp_efuse_signed(uint32_t base, uint32_t first_bit) {
+    const uint32_t magnitude = pqb_esp_efuse_field(2, first_bit, 9);
+    return pqb_esp_efuse_field(2, first_bit + 9, 1) != 0 ? base - magnitude : base + magnitude;
 }
 
 #endif

@@ -12,9 +12,9 @@ enum {
     PURPOSE_HMAC_UP = 8,
 };
 
-uint32_t esp_efuse_field(uint32_t block, uint32_t first_bit, uint32_t bits) {
+uint32_t pqb_esp_efuse_field(uint32_t block, uint32_t first_bit, uint32_t bits) {
     /* Blocks 0 to 2 start six words apart. */
-    const volatile uint32_t *words = &ESP_REGISTER(esp_efuse, 0x2C + 24 * block);
+    const volatile uint32_t *words = &ESP_REGISTER(pqb_esp_efuse, 0x2C + 24 * block);
     uint32_t value = 0;
     for (uint32_t i = 0; i < bits; i++) {
         value |= (words[(first_bit + i) / 32] >> (first_bit + i) % 32 & 1) << i;
@@ -29,17 +29,17 @@ static bool from_blank_key(const uint8_t secret[PQB_SECRET_SIZE]) {
     return pqb_equal(secret, blank, sizeof blank) == PQB_VALID;
 }
 
-void esp_secret_derive(uint8_t secret[PQB_SECRET_SIZE]) {
+void pqb_esp_secret_derive(uint8_t secret[PQB_SECRET_SIZE]) {
     static const _Alignas(4) char label[] = ESP_SECRET_LABEL;
     bool derived = false;
-    if (esp_efuse_field(0, PURPOSE, 4) == PURPOSE_HMAC_UP &&
-        esp_efuse_field(0, READ_DISABLE, 1) != 0) {
-        rom_hmac_enable();
+    if (pqb_esp_efuse_field(0, PURPOSE, 4) == PURPOSE_HMAC_UP &&
+        pqb_esp_efuse_field(0, READ_DISABLE, 1) != 0) {
+        pqb_rom_hmac_enable();
         derived =
-            rom_hmac_calculate(FIRST_KEY_BLOCK + ESP_KEY, label, sizeof label - 1, secret) == 0;
-        rom_hmac_disable();
+            pqb_rom_hmac_calculate(FIRST_KEY_BLOCK + ESP_KEY, label, sizeof label - 1, secret) == 0;
+        pqb_rom_hmac_disable();
     }
-    rom_sha_enable(); /* disabling HMAC holds the SHA engine in reset too */
+    pqb_rom_sha_enable(); /* disabling HMAC holds the SHA engine in reset too */
     if (!derived || from_blank_key(secret)) {
         pqb_wipe(secret, PQB_SECRET_SIZE);
     }

@@ -9,17 +9,17 @@
     unimp
     .endm
 
-    .section .text.esp_endings, "ax"
+    .section .text.pqb_esp_endings, "ax"
     restart pqb_board_trap, ESP_NOTE_FAULT
-    restart esp_sleep, ESP_NOTE_SLEEP
-    restart esp_reset, 0
+    restart pqb_esp_sleep, ESP_NOTE_SLEEP
+    restart pqb_esp_reset, 0
 reset:
-    sw t0, esp_reset_note, t1
-    jal esp_uart_drain
+    sw t0, pqb_esp_reset_note, t1
+    jal pqb_esp_uart_drain
     li t0, 1 << 31
-    lw t2, esp_reset_control
+    lw t2, pqb_esp_reset_control
     or t0, t0, t2
-    sw t0, esp_reset_control, t1
+    sw t0, pqb_esp_reset_control, t1
 
 /* The chip has no switch, so powering off is a halt. */
     .globl pqb_board_pmp_failed, pqb_board_power_off
@@ -31,10 +31,10 @@ pqb_board_power_off:
     unimp
 
 /* Waits until UART0's FIFO is empty, but not for ever. */
-    .globl esp_uart_drain
-esp_uart_drain:
+    .globl pqb_esp_uart_drain
+pqb_esp_uart_drain:
     li t0, 200000
-1:  lw t1, esp_uart + 0x1C
+1:  lw t1, pqb_esp_uart + 0x1C
     srli t1, t1, 16
     andi t1, t1, 0x3FF
     beqz t1, 2f

@@ -8,28 +8,30 @@
 #define ESP_AT(address) (*(volatile uint32_t *)(address))
 #define ESP_REGISTER(block, offset) ((block)[(offset) / 4])
 
-extern volatile uint32_t esp_uart[], esp_sha[], esp_efuse[], esp_adc[], esp_io_mux[];
-extern volatile uint32_t esp_rtc_watchdog[], esp_timer_group[], esp_random[];
+extern volatile uint32_t pqb_esp_uart[], pqb_esp_sha[], pqb_esp_efuse[], pqb_esp_adc[],
+    pqb_esp_io_mux[];
+extern volatile uint32_t pqb_esp_rtc_watchdog[], pqb_esp_timer_group[], pqb_esp_random[];
 /* A register that outlives a reset, and that neither the ROM nor ESP-IDF uses. */
-extern volatile uint32_t esp_reset_note[];
+extern volatile uint32_t pqb_esp_reset_note[];
 
 /* Those that return an int return 0 for success. Flash offsets, sizes and buffers are aligned to 4
  * bytes. */
-uint32_t rom_reset_reason(uint32_t core);
-void rom_delay_us(uint32_t microseconds);
-int rom_flash_read(uint32_t offset, void *out, uint32_t size);
-int rom_flash_write(uint32_t offset, const void *data, uint32_t size);
-int rom_flash_erase_sector(uint32_t sector);
-int rom_flash_unlock(void);
-int rom_flash_configure(uint32_t device_id, uint32_t size, uint32_t block_size,
-                        uint32_t sector_size, uint32_t page_size, uint32_t status_mask);
-extern const uint32_t *const rom_flash_chip; /* its first word is the device id */
-void rom_sha_enable(void);
-void rom_hmac_enable(void);
-void rom_hmac_disable(void);
-int rom_hmac_calculate(uint32_t efuse_block, const void *message, uint32_t size, uint8_t out[32]);
-uint32_t rom_cache_disable(void);
-void rom_cache_invalidate(void);
-void rom_cache_enable(uint32_t autoload);
+uint32_t pqb_rom_reset_reason(uint32_t core);
+void pqb_rom_delay_us(uint32_t microseconds);
+int pqb_rom_flash_read(uint32_t offset, void *out, uint32_t size);
+int pqb_rom_flash_write(uint32_t offset, const void *data, uint32_t size);
+int pqb_rom_flash_erase_sector(uint32_t sector);
+int pqb_rom_flash_unlock(void);
+int pqb_rom_flash_configure(uint32_t device_id, uint32_t size, uint32_t block_size,
+                            uint32_t sector_size, uint32_t page_size, uint32_t status_mask);
+extern const uint32_t *const pqb_rom_flash_chip; /* its first word is the device id */
+void pqb_rom_sha_enable(void);
+void pqb_rom_hmac_enable(void);
+void pqb_rom_hmac_disable(void);
+int pqb_rom_hmac_calculate(uint32_t efuse_block, const void *message, uint32_t size,
+                           uint8_t out[32]);
+uint32_t pqb_rom_cache_disable(void);
+void pqb_rom_cache_invalidate(void);
+void pqb_rom_cache_enable(uint32_t autoload);
 
 #endif

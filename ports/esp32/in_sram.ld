@@ -1,7 +1,7 @@
 /* What the loader and the bootloader share. The including script defines PROGRAM and its size. */
-esp_this_device = ESP_STAGE_RAM + ESP_STAGE_SIZE + ESP_LOADER_SIZE;
-esp_hidden = ESP_HIDDEN;
-esp_shelter = ESP_SHELTER;
+pqb_esp_this_device = ESP_STAGE_RAM + ESP_STAGE_SIZE + ESP_LOADER_SIZE;
+pqb_esp_hidden = ESP_HIDDEN;
+pqb_esp_shelter = ESP_SHELTER;
 
 MEMORY {
     CODE : ORIGIN = PROGRAM + ESP_SRAM_CODE - ESP_SRAM, LENGTH = PROGRAM_SIZE
@@ -19,5 +19,5 @@ __stack_size = 4224;
 
 #include "ports/esp32/sections.ld"
 
-pqb_program_begin = esp_catch_traps;
+pqb_program_begin = pqb_esp_catch_traps;
 pqb_program_end = pqb_board_power_off;

@@ -3,5 +3,5 @@
 #define PROGRAM_SIZE ESP_LOADER_SIZE
 #include "ports/esp32/in_sram.ld"
 
-esp_stage_bytes = ESP_STAGE_RAM;
-esp_stage_entry = ESP_STAGE_RAM + ESP_SRAM_CODE - ESP_SRAM;
+pqb_esp_stage_bytes = ESP_STAGE_RAM;
+pqb_esp_stage_entry = ESP_STAGE_RAM + ESP_SRAM_CODE - ESP_SRAM;

@@ -1,4 +1,4 @@
-/* What a reset leaves in esp_reset_note for the next boot. Assembly reads this file too. */
+/* What a reset leaves in pqb_esp_reset_note for the next boot. Assembly reads this file too. */
 #ifndef PQB_ESP32_NOTES_H
 #define PQB_ESP32_NOTES_H
 

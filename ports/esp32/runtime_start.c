@@ -10,7 +10,7 @@ int main(void);
 void pqb_program_begin(void);
 _Noreturn void pqb_program_end(void);
 
-void esp_start(void) {
+void pqb_esp_start(void) {
     pqb_copy(__data_start, __data_load, (uintptr_t)__data_end - (uintptr_t)__data_start);
     pqb_fill(__data_end, 0, (uintptr_t)__bss_end - (uintptr_t)__data_end);
     pqb_program_begin();

@@ -20,7 +20,7 @@ static uint32_t reversed(uint32_t word) {
 }
 
 static void compress(const uint8_t *block) {
-    volatile uint32_t *message = &ESP_REGISTER(esp_sha, MESSAGE);
+    volatile uint32_t *message = &ESP_REGISTER(pqb_esp_sha, MESSAGE);
     if ((uintptr_t)block % 4 == 0) {
 #pragma GCC unroll 16
         for (size_t i = 0; i < 16; i++) {
@@ -31,15 +31,15 @@ static void compress(const uint8_t *block) {
             message[i] = pqb_load_le32(block + 4 * i);
         }
     }
-    ESP_REGISTER(esp_sha, CONTINUE) = 1;
-    while (ESP_REGISTER(esp_sha, BUSY) != 0) {
+    ESP_REGISTER(pqb_esp_sha, CONTINUE) = 1;
+    while (ESP_REGISTER(pqb_esp_sha, BUSY) != 0) {
     }
 }
 
 void pqb_sha256_blocks(void *hash, const uint8_t *blocks, size_t count) {
     uint32_t *words = hash;
-    volatile uint32_t *state = &ESP_REGISTER(esp_sha, STATE);
-    ESP_REGISTER(esp_sha, MODE) = MODE_SHA256;
+    volatile uint32_t *state = &ESP_REGISTER(pqb_esp_sha, STATE);
+    ESP_REGISTER(pqb_esp_sha, MODE) = MODE_SHA256;
     for (size_t i = 0; i < 8; i++) {
         state[i] = reversed(words[i]);
     }
@@ -51,7 +51,7 @@ void pqb_sha256_blocks(void *hash, const uint8_t *blocks, size_t count) {
     }
 }
 
-void esp_sha_forget(void) {
+void pqb_esp_sha_forget(void) {
     uint32_t hash[8] = {0};
     const uint8_t block[PQB_SHA256_BLOCK] = {0};
     pqb_sha256_blocks(hash, block, 1);

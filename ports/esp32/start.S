@@ -3,7 +3,7 @@
     .globl _start
 _start:
     la sp, __stack_top
-    tail esp_start
+    tail pqb_esp_start
     unimp
 
 /* mtvec is always vectored, and aligned to 256 bytes. */
@@ -22,15 +22,15 @@ _start:
     unimp
     .endm
 
-    vectors esp_fault_vectors, pqb_board_trap
+    vectors pqb_esp_fault_vectors, pqb_board_trap
 /* The linker gives these to the hand-off, in place of the monitor's one vector. */
     vectors __wrap_pqb_monitor_vector, __real_pqb_monitor_vector
 
-    .section .text.esp_catch_traps, "ax"
-    .globl esp_catch_traps
-esp_catch_traps:
+    .section .text.pqb_esp_catch_traps, "ax"
+    .globl pqb_esp_catch_traps
+pqb_esp_catch_traps:
     csrci mstatus, 8
-    la t0, esp_fault_vectors + 1
+    la t0, pqb_esp_fault_vectors + 1
     csrw mtvec, t0
     ret
     unimp

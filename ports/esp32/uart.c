@@ -8,22 +8,22 @@ enum {
     FIFO_ROOM = 126,
 };
 
-void esp_uart_write(const void *data, uint32_t size) {
+void pqb_esp_uart_write(const void *data, uint32_t size) {
     for (uint32_t i = 0; i < size; i++) {
-        while ((ESP_REGISTER(esp_uart, STATUS) >> 16 & COUNT_MASK) >= FIFO_ROOM) {
+        while ((ESP_REGISTER(pqb_esp_uart, STATUS) >> 16 & COUNT_MASK) >= FIFO_ROOM) {
         }
-        ESP_REGISTER(esp_uart, FIFO) = ((const uint8_t *)data)[i];
+        ESP_REGISTER(pqb_esp_uart, FIFO) = ((const uint8_t *)data)[i];
     }
 }
 
-void esp_print(const char *text) {
+void pqb_esp_print(const char *text) {
     for (; *text != '\0'; text++) {
-        esp_uart_write(text, 1);
+        pqb_esp_uart_write(text, 1);
     }
 }
 
-uint8_t esp_uart_read(void) {
-    while ((ESP_REGISTER(esp_uart, STATUS) & COUNT_MASK) == 0) {
+uint8_t pqb_esp_uart_read(void) {
+    while ((ESP_REGISTER(pqb_esp_uart, STATUS) & COUNT_MASK) == 0) {
     }
-    return (uint8_t)ESP_REGISTER(esp_uart, FIFO);
+    return (uint8_t)ESP_REGISTER(pqb_esp_uart, FIFO);
 }

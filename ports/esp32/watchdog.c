@@ -25,31 +25,31 @@ enum {
 };
 
 static void write_rtc(uint32_t offset, uint32_t value) {
-    ESP_REGISTER(esp_rtc_watchdog, RTC_PROTECT) = KEY;
-    ESP_REGISTER(esp_rtc_watchdog, offset) = value;
-    ESP_REGISTER(esp_rtc_watchdog, RTC_PROTECT) = 0;
+    ESP_REGISTER(pqb_esp_rtc_watchdog, RTC_PROTECT) = KEY;
+    ESP_REGISTER(pqb_esp_rtc_watchdog, offset) = value;
+    ESP_REGISTER(pqb_esp_rtc_watchdog, RTC_PROTECT) = 0;
 }
 
-void esp_watchdog_feed(void) {
+void pqb_esp_watchdog_feed(void) {
     write_rtc(RTC_FEED, RTC_FEED_NOW);
 }
 
-void esp_watchdog_stop(void) {
+void pqb_esp_watchdog_stop(void) {
     write_rtc(RTC_CONFIG, RTC_LONGEST_PULSES);
 }
 
-void esp_watchdog_start(uint32_t seconds) {
+void pqb_esp_watchdog_start(uint32_t seconds) {
     const uint32_t most = UINT32_MAX / RTC_TICKS_PER_SECOND;
     write_rtc(RTC_TIMEOUT, (seconds < most ? seconds : most) * RTC_TICKS_PER_SECOND);
-    esp_watchdog_feed();
+    pqb_esp_watchdog_feed();
     write_rtc(RTC_CONFIG, RTC_ENABLE | RTC_RESET_CORE | RTC_LONGEST_PULSES | RTC_PAUSE_IN_SLEEP);
 }
 
-void esp_watchdogs_disarm(void) {
-    esp_watchdog_stop();
-    ESP_REGISTER(esp_timer_group, TIMER_PROTECT) = KEY;
-    ESP_REGISTER(esp_timer_group, TIMER_CONFIG) &= ~(uint32_t)TIMER_FLASH_BOOT;
-    ESP_REGISTER(esp_timer_group, TIMER_CONFIG) |= TIMER_UPDATE;
-    ESP_REGISTER(esp_timer_group, TIMER_PROTECT) = 0;
-    esp_chip_feed_super_watchdog();
+void pqb_esp_watchdogs_disarm(void) {
+    pqb_esp_watchdog_stop();
+    ESP_REGISTER(pqb_esp_timer_group, TIMER_PROTECT) = KEY;
+    ESP_REGISTER(pqb_esp_timer_group, TIMER_CONFIG) &= ~(uint32_t)TIMER_FLASH_BOOT;
+    ESP_REGISTER(pqb_esp_timer_group, TIMER_CONFIG) |= TIMER_UPDATE;
+    ESP_REGISTER(pqb_esp_timer_group, TIMER_PROTECT) = 0;
+    pqb_esp_chip_feed_super_watchdog();
 }

@@ -26,64 +26,64 @@ enum {
     ADC_ANALOGUE_BLOCK = 0x69,
 };
 
-void rom_analogue_write(uint32_t block, uint32_t bus, uint32_t number, uint32_t top_bit,
-                        uint32_t low_bit, uint32_t value);
+void pqb_rom_analogue_write(uint32_t block, uint32_t bus, uint32_t number, uint32_t top_bit,
+                            uint32_t low_bit, uint32_t value);
 
 /* A reset of the core alone leaves them running. */
-void esp_chip_stop_bus_masters(void) {
+void pqb_esp_chip_stop_bus_masters(void) {
     RESETS |= RESET_GDMA;
     RESETS &= ~(uint32_t)RESET_GDMA;
     RADIO_RESETS |= RESET_RADIO_MACS;
     RADIO_RESETS &= ~(uint32_t)RESET_RADIO_MACS;
 }
 
-void esp_chip_feed_super_watchdog(void) {
+void pqb_esp_chip_feed_super_watchdog(void) {
     SUPER_WATCHDOG_KEY = 0x8F1D312A;
     SUPER_WATCHDOG |= 1U << 31;
     SUPER_WATCHDOG_KEY = 0;
 }
 
-void esp_chip_close_wake_stub(void) {
+void pqb_esp_chip_close_wake_stub(void) {
     STORE6 = 0;
     STORE7 = 0;
 }
 
-void esp_chip_prepare_start(void) {
+void pqb_esp_chip_prepare_start(void) {
     STORE4 = 40 << 16 | 40; /* the crystal, in MHz */
 }
 
-void esp_chip_mmu_reset(void) {
+void pqb_esp_chip_mmu_reset(void) {
     for (uint32_t entry = 0; entry < ESP_MMU_ENTRIES; entry++) {
         MMU(entry) = MMU_INVALID;
     }
     CACHE_CONTROL &= ~3U;
 }
 
-void esp_chip_mmu_map(uint32_t entry, uint32_t flash_page) {
+void pqb_esp_chip_mmu_map(uint32_t entry, uint32_t flash_page) {
     MMU(entry) = flash_page;
 }
 
-bool esp_chip_adc_calibration(esp_adc_calibration *calibration) {
-    calibration->initial_code = 1000 + esp_efuse_field(2, 178, 10);
+bool pqb_esp_chip_adc_calibration(esp_adc_calibration *calibration) {
+    calibration->initial_code = 1000 + pqb_esp_efuse_field(2, 178, 10);
     calibration->millivolts = 1370;
-    calibration->reading = esp_efuse_signed(2000, 218);
-    return esp_efuse_field(2, 128, 2) == 1;
+    calibration->reading = pqb_esp_efuse_signed(2000, 218);
+    return pqb_esp_efuse_field(2, 128, 2) == 1;
 }
 
-void esp_chip_adc_power(bool on) {
+void pqb_esp_chip_adc_power(bool on) {
     if (!on) {
         ADC_POWER &= ~(3U << 30);
         return;
     }
     CLOCKS |= 1 << 28;
     /* A sixteenth of the bus's clock. */
-    ESP_REGISTER(esp_adc, ADC_CLOCK) = 2 << 21 | 1 << 20 | 1 << 8 | 15;
-    esp_adc[0] |= 1 << 6;
+    ESP_REGISTER(pqb_esp_adc, ADC_CLOCK) = 2 << 21 | 1 << 20 | 1 << 8 | 15;
+    pqb_esp_adc[0] |= 1 << 6;
     ANALOGUE_OFF &= ~(1U << 18);
     ANALOGUE_ON |= 1 << 16;
     ADC_POWER |= 3U << 30;
 }
 
-void esp_chip_adc_trim(uint32_t number, uint32_t top_bit, uint32_t low_bit, uint32_t value) {
-    rom_analogue_write(ADC_ANALOGUE_BLOCK, 0, number, top_bit, low_bit, value);
+void pqb_esp_chip_adc_trim(uint32_t number, uint32_t top_bit, uint32_t low_bit, uint32_t value) {
+    pqb_rom_analogue_write(ADC_ANALOGUE_BLOCK, 0, number, top_bit, low_bit, value);
 }

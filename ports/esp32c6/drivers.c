@@ -35,7 +35,7 @@ static void pulse(volatile uint32_t *reg, uint32_t bits) {
 }
 
 /* A reset of the core alone leaves them running, and no digital reset reaches the LP core. */
-void esp_chip_stop_bus_masters(void) {
+void pqb_esp_chip_stop_bus_masters(void) {
     pulse(&GDMA_CONFIG, BIT(1));
     pulse(&SDIO_CONFIG, BIT(1));
     pulse(&TRACE_CONFIG, BIT(1));
@@ -43,13 +43,13 @@ void esp_chip_stop_bus_masters(void) {
     LP_CLOCKS &= ~BIT(31);
 }
 
-void esp_chip_feed_super_watchdog(void) {
+void pqb_esp_chip_feed_super_watchdog(void) {
     SUPER_WATCHDOG_KEY = 0x50D83AA1;
     SUPER_WATCHDOG |= BIT(18);
     SUPER_WATCHDOG_KEY = 0;
 }
 
-void esp_chip_close_wake_stub(void) {
+void pqb_esp_chip_close_wake_stub(void) {
     for (uint32_t number = 5; number <= 8; number++) {
         STORE(number) = 0;
     }
@@ -90,7 +90,7 @@ static void fence_masters(void) {
     }
 }
 
-void esp_chip_prepare_start(void) {
+void pqb_esp_chip_prepare_start(void) {
     /* An application that starts the PLL would otherwise clock the flash at 120 MHz. */
     FLASH_CLOCK = (FLASH_CLOCK & ~0xFF00U) | 5 << 8;
     STORE(4) = 40 << 16 | 40; /* the crystal, in MHz */
@@ -102,7 +102,7 @@ static void write_mmu(uint32_t entry, uint32_t content) {
     MMU_CONTENT = content;
 }
 
-void esp_chip_mmu_reset(void) {
+void pqb_esp_chip_mmu_reset(void) {
     MMU_CONTROL &= ~(3U << 3); /* pages of 64 KiB */
     for (uint32_t entry = 0; entry < ESP_MMU_ENTRIES; entry++) {
         write_mmu(entry, 0);
@@ -110,21 +110,21 @@ void esp_chip_mmu_reset(void) {
     CACHE_CONTROL &= ~3U;
 }
 
-void esp_chip_mmu_map(uint32_t entry, uint32_t flash_page) {
+void pqb_esp_chip_mmu_map(uint32_t entry, uint32_t flash_page) {
     write_mmu(entry, BIT(9) | flash_page);
 }
 
-bool esp_chip_adc_calibration(esp_adc_calibration *calibration) {
-    const uint32_t version = esp_efuse_field(1, 123, 5);
-    calibration->initial_code = 1600 + esp_efuse_field(2, 175, 10);
+bool pqb_esp_chip_adc_calibration(esp_adc_calibration *calibration) {
+    const uint32_t version = pqb_esp_efuse_field(1, 123, 5);
+    calibration->initial_code = 1600 + pqb_esp_efuse_field(2, 175, 10);
     calibration->millivolts = version == 1 ? 1370 : 2800;
-    calibration->reading = esp_efuse_signed(version == 1 ? 1500 : 2850, 215);
+    calibration->reading = pqb_esp_efuse_signed(version == 1 ? 1500 : 2850, 215);
     return version != 0;
 }
 
-void esp_chip_adc_power(bool on) {
+void pqb_esp_chip_adc_power(bool on) {
     if (!on) {
-        esp_adc[0] &= ~(3U << 27 | BIT(6));
+        pqb_esp_adc[0] &= ~(3U << 27 | BIT(6));
         ANALOGUE_POWER &= ~BIT(27);
         return;
     }
@@ -133,7 +133,7 @@ void esp_chip_adc_power(bool on) {
     MODEM_CLOCKS |= BIT(2);
     ANALOGUE_POWER |= BIT(27);
     ANALOGUE_POWER |= BIT(26);
-    esp_adc[0] |= 3U << 27 | BIT(6);
+    pqb_esp_adc[0] |= 3U << 27 | BIT(6);
 }
 
 /* A bus that stays busy costs the reading its accuracy, and must not stop the boot. */
@@ -146,7 +146,7 @@ static uint32_t transfer(uint32_t command) {
     return *bus >> 16 & 0xFF;
 }
 
-void esp_chip_adc_trim(uint32_t number, uint32_t top_bit, uint32_t low_bit, uint32_t value) {
+void pqb_esp_chip_adc_trim(uint32_t number, uint32_t top_bit, uint32_t low_bit, uint32_t value) {
     const uint32_t address = number << 8 | 0x69;
     const uint32_t kept = transfer(address) & ~(BIT(top_bit + 1) - BIT(low_bit));
     transfer(BIT(24) | (kept | value << low_bit) << 16 | address);

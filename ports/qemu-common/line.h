@@ -6,13 +6,13 @@
 #include <stdint.h>
 
 /* False if the line is not fitted. */
-bool rig_line_start(void);
-void rig_line_put(uint8_t byte);
+bool pqb_rig_line_start(void);
+void pqb_rig_line_put(uint8_t byte);
 /* False if no byte waits. */
-bool rig_line_get(uint8_t *byte);
+bool pqb_rig_line_get(uint8_t *byte);
 
-uint64_t rig_line_nanoseconds(void);
+uint64_t pqb_rig_line_nanoseconds(void);
 /* Idles until a byte comes or the deadline passes. It may return early. */
-void rig_line_idle(uint64_t deadline);
+void pqb_rig_line_idle(uint64_t deadline);
 
 #endif

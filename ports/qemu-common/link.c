@@ -13,12 +13,12 @@ static virt_frame_reader reader;
 
 static uint32_t milliseconds(void *context) {
     (void)context;
-    return (uint32_t)(rig_line_nanoseconds() / MILLISECOND);
+    return (uint32_t)(pqb_rig_line_nanoseconds() / MILLISECOND);
 }
 
 static void put(void *context, uint8_t byte) {
     (void)context;
-    rig_line_put(byte);
+    pqb_rig_line_put(byte);
 }
 
 static bool send(void *context, const uint8_t *datagram, uint32_t size) {
@@ -35,10 +35,10 @@ static uint32_t await_frame(uint64_t deadline) {
     uint32_t size = 0;
     while (size == 0) {
         uint8_t byte = 0;
-        if (rig_line_get(&byte)) {
+        if (pqb_rig_line_get(&byte)) {
             size = virt_frame_read(&reader, byte);
-        } else if (rig_line_nanoseconds() < deadline) {
-            rig_line_idle(deadline);
+        } else if (pqb_rig_line_nanoseconds() < deadline) {
+            pqb_rig_line_idle(deadline);
         } else {
             break;
         }
@@ -49,7 +49,8 @@ static uint32_t await_frame(uint64_t deadline) {
 static bool receive(void *context, uint8_t *datagram, uint32_t capacity, uint32_t timeout_ms,
                     uint32_t *size) {
     (void)context;
-    const uint32_t frame = await_frame(rig_line_nanoseconds() + (uint64_t)timeout_ms * MILLISECOND);
+    const uint32_t frame =
+        await_frame(pqb_rig_line_nanoseconds() + (uint64_t)timeout_ms * MILLISECOND);
     *size = frame != 0 && frame - 1 <= capacity ? frame - 1 : 0;
     pqb_copy(datagram, reader.bytes + 1, *size);
     return frame == 0 || reader.bytes[0] == VIRT_FRAME_DATAGRAM;
@@ -57,5 +58,5 @@ static bool receive(void *context, uint8_t *datagram, uint32_t capacity, uint32_
 
 const pqb_link *pqb_board_link(void) {
     static const pqb_link link = {send, receive, milliseconds, renew, NULL};
-    return rig_line_start() ? &link : NULL;
+    return pqb_rig_line_start() ? &link : NULL;
 }

@@ -2,26 +2,26 @@
 
 /* Counts a flash operation, and says whether the host asked to lose power inside it. */
 static bool power_fails(void) {
-    return ++rig_hidden_page.report.flash_operations == rig_hidden_page.sensors.cut_power;
+    return ++pqb_rig_hidden_page.report.flash_operations == pqb_rig_hidden_page.sensors.cut_power;
 }
 
-bool rig_write_or_cut(void *context, uint32_t offset, const void *data, uint32_t size) {
+bool pqb_rig_write_or_cut(void *context, uint32_t offset, const void *data, uint32_t size) {
     if (power_fails()) {
-        rig_flash_write(context, offset, data, size / 2);
-        rig_lose_power();
+        pqb_rig_flash_write(context, offset, data, size / 2);
+        pqb_rig_lose_power();
     }
-    return rig_flash_write(context, offset, data, size);
+    return pqb_rig_flash_write(context, offset, data, size);
 }
 
-bool rig_erase_or_cut(void *context, uint32_t offset) {
+bool pqb_rig_erase_or_cut(void *context, uint32_t offset) {
     const bool fails = power_fails();
-    const bool erased = rig_flash_erase(context, offset);
+    const bool erased = pqb_rig_flash_erase(context, offset);
     if (fails) {
         /* The sector then holds neither its old bytes nor erased ones. */
-        const rig_sensors *junk = &rig_hidden_page.sensors;
-        const uint32_t end = offset + rig_port.flash.layout->sector_size;
-        rig_flash_write(context, end - (uint32_t)sizeof *junk, junk, sizeof *junk);
-        rig_lose_power();
+        const rig_sensors *junk = &pqb_rig_hidden_page.sensors;
+        const uint32_t end = offset + pqb_rig_port.flash.layout->sector_size;
+        pqb_rig_flash_write(context, end - (uint32_t)sizeof *junk, junk, sizeof *junk);
+        pqb_rig_lose_power();
     }
     return erased;
 }
@@ -31,8 +31,8 @@ bool rig_erase_or_cut(void *context, uint32_t offset) {
 static uint32_t scan_monotonic(uint32_t *end) {
     uint32_t highest = 0;
     for (*end = RIG_MONOTONIC; *end < RIG_FUSES_SIZE; *end += 8) {
-        const uint32_t value = rig_fuse_read(*end);
-        const uint32_t complement = rig_fuse_read(*end + 4);
+        const uint32_t value = pqb_rig_fuse_read(*end);
+        const uint32_t complement = pqb_rig_fuse_read(*end + 4);
         if ((value & complement) == UINT32_MAX) {
             break;
         }
@@ -41,13 +41,13 @@ static uint32_t scan_monotonic(uint32_t *end) {
     return highest;
 }
 
-uint32_t rig_monotonic_read(void *context) {
+uint32_t pqb_rig_monotonic_read(void *context) {
     (void)context;
     uint32_t end = 0;
     return scan_monotonic(&end);
 }
 
-bool rig_monotonic_can_hold(void *context, uint32_t value) {
+bool pqb_rig_monotonic_can_hold(void *context, uint32_t value) {
     (void)context;
     (void)value;
     uint32_t end = 0;
@@ -55,28 +55,28 @@ bool rig_monotonic_can_hold(void *context, uint32_t value) {
     return end != RIG_FUSES_SIZE;
 }
 
-bool rig_monotonic_raise(void *context, uint32_t value) {
+bool pqb_rig_monotonic_raise(void *context, uint32_t value) {
     (void)context;
     uint32_t end = 0;
     scan_monotonic(&end);
-    if (end == RIG_FUSES_SIZE || !rig_fuse_write(end, value)) {
+    if (end == RIG_FUSES_SIZE || !pqb_rig_fuse_write(end, value)) {
         return false;
     }
     if (power_fails()) {
-        rig_lose_power();
+        pqb_rig_lose_power();
     }
-    return rig_fuse_write(end + 4, ~value);
+    return pqb_rig_fuse_write(end + 4, ~value);
 }
 
-uint32_t rig_instructions(void *context) {
+uint32_t pqb_rig_instructions(void *context) {
     (void)context;
     uint32_t count = 0;
     __asm__ volatile("csrr %0, minstret" : "=r"(count));
     return count;
 }
 
-pqb_inputs rig_read_inputs(void) {
-    const rig_sensors *sensors = &rig_hidden_page.sensors;
+pqb_inputs pqb_rig_read_inputs(void) {
+    const rig_sensors *sensors = &pqb_rig_hidden_page.sensors;
     return (pqb_inputs){.cause = (pqb_cause)sensors->cause,
                         .battery = sensors->battery,
                         .threat = (pqb_threat)sensors->threat,

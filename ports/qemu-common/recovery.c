@@ -3,20 +3,20 @@
 
 static bool read_byte(void *context, uint8_t *byte) {
     (void)context;
-    *byte = rig_uart_read();
+    *byte = pqb_rig_uart_read();
     return true;
 }
 
 static void write_bytes(void *context, const void *data, uint32_t size) {
     (void)context;
-    rig_uart_write(data, size);
+    pqb_rig_uart_write(data, size);
 }
 
-void rig_recover(pqb_boot *boot) {
+void pqb_rig_recover(pqb_boot *boot) {
     static const pqb_serial uart = {read_byte, write_bytes, NULL};
-    if (rig_hidden_page.sensors.serial == 0) {
-        rig_refuse();
+    if (pqb_rig_hidden_page.sensors.serial == 0) {
+        pqb_rig_refuse();
     }
     pqb_recovery_serve(boot, &uart);
-    rig_reset();
+    pqb_rig_reset();
 }

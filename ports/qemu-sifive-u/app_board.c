@@ -2,4 +2,4 @@
 #include "pqboot/app_board.h"
 #include "ports/qemu-common/drivers.h"
 
-const pqb_app_board pqb_board = {.flash.read = rig_flash_read, RIG_APP_BOARD};
+const pqb_app_board pqb_board = {.flash.read = pqb_rig_flash_read, RIG_APP_BOARD};

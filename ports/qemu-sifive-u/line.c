@@ -12,29 +12,29 @@ enum {
 };
 
 /* The UART is there whether or not anything is connected to it. */
-bool rig_line_start(void) {
+bool pqb_rig_line_start(void) {
     return true;
 }
 
 /* QEMU's UART has no speed, and drops what the host has not taken in time. This gives it one. */
-void rig_line_put(uint8_t byte) {
+void pqb_rig_line_put(uint8_t byte) {
     static uint32_t sent;
     if (++sent % BYTES_PER_MILLISECOND == 0) {
-        sifive_alarm(SIFIVE_MTIMECMP, sifive_time() + SIFIVE_TICKS_PER_SECOND / 1000);
+        pqb_sifive_alarm(SIFIVE_MTIMECMP, pqb_sifive_time() + SIFIVE_TICKS_PER_SECOND / 1000);
         __asm__ volatile("csrs mie, %0; wfi; csrc mie, %0" : : "r"(MIE_TIMER) : "memory");
     }
-    sifive_uart_put(SIFIVE_LINK, byte);
+    pqb_sifive_uart_put(SIFIVE_LINK, byte);
 }
 
-bool rig_line_get(uint8_t *byte) {
-    return sifive_uart_get(SIFIVE_LINK, byte);
+bool pqb_rig_line_get(uint8_t *byte) {
+    return pqb_sifive_uart_get(SIFIVE_LINK, byte);
 }
 
-uint64_t rig_line_nanoseconds(void) {
-    return sifive_time() * TICK;
+uint64_t pqb_rig_line_nanoseconds(void) {
+    return pqb_sifive_time() * TICK;
 }
 
-void rig_line_idle(uint64_t deadline) {
-    sifive_alarm(SIFIVE_MTIMECMP, deadline / TICK + 1);
-    sifive_uart_doze(SIFIVE_LINK, MIE_TIMER);
+void pqb_rig_line_idle(uint64_t deadline) {
+    pqb_sifive_alarm(SIFIVE_MTIMECMP, deadline / TICK + 1);
+    pqb_sifive_uart_doze(SIFIVE_LINK, MIE_TIMER);
 }

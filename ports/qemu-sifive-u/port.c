@@ -23,10 +23,10 @@ static union {
     uint32_t words[sizeof(rig_identity) / 4];
 } identity;
 
-const rig_identity *const rig_own_identity = &identity.fields;
+const rig_identity *const pqb_rig_own_identity = &identity.fields;
 
-const pqb_port rig_port = {
-    .flash.read = rig_flash_read,
+const pqb_port pqb_rig_port = {
+    .flash.read = pqb_rig_flash_read,
     .flash.layout = &record.layout,
     .load = (uint8_t *)SIFIVE_LOAD,
     .secret = identity.fields.secret,
@@ -36,22 +36,22 @@ const pqb_port rig_port = {
     RIG_PORT,
 };
 
-void rig_memory_map(const pqb_layout *flash, pqb_memory_map *map) {
+void pqb_rig_memory_map(const pqb_layout *flash, pqb_memory_map *map) {
     sifive_memory_map(flash, map);
 }
 
-void rig_begin(void) {
+void pqb_rig_begin(void) {
     /* The first register of each is its control, and zero stops it. */
     for (uint32_t channel = 0; channel < DMA_CHANNELS; channel++) {
         SIFIVE_WORD(SIFIVE_DMA + channel * DMA_STRIDE) = 0;
     }
     SIFIVE_WORD(SIFIVE_ETHERNET) = 0;
-    rig_watchdog_stop();
+    pqb_rig_watchdog_stop();
     for (uint32_t i = 0; i < sizeof identity.words / 4; i++) {
-        identity.words[i] = rig_fuse_read(4 * i);
+        identity.words[i] = pqb_rig_fuse_read(4 * i);
     }
 }
 
-uintptr_t rig_prepare_entry(const pqb_boot *boot) {
+uintptr_t pqb_rig_prepare_entry(const pqb_boot *boot) {
     return SIFIVE_LOAD + boot->entry - boot->layout->primary.offset;
 }

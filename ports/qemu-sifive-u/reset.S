@@ -5,8 +5,8 @@
     .equ TIMER_INTERRUPT, 1 << 7
 
     .section .text.reset, "ax"
-    .globl sifive_reset
-sifive_reset:
+    .globl pqb_sifive_reset
+pqb_sifive_reset:
     csrr t0, mhartid
     bnez t0, park
     tail _start
@@ -37,5 +37,5 @@ park:
     and t0, t0, t2
     beqz t0, 1b
     li t0, 0
-    tail rig_finish
+    tail pqb_rig_finish
     unimp

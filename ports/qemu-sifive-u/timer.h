@@ -6,7 +6,7 @@
 
 #include "ports/qemu-sifive-u/map.h"
 
-static inline uint64_t sifive_time(void) {
+static inline uint64_t pqb_sifive_time(void) {
     uint32_t high = 0;
     uint32_t low = 0;
     do {
@@ -17,7 +17,7 @@ static inline uint64_t sifive_time(void) {
 }
 
 /* Sets a hart's mtimecmp, in an order that never makes it earlier than both times. */
-static inline void sifive_alarm(uintptr_t compare, uint64_t time) {
+static inline void pqb_sifive_alarm(uintptr_t compare, uint64_t time) {
     SIFIVE_WORD(compare) = UINT32_MAX;
     SIFIVE_WORD(compare + 4) = (uint32_t)(time >> 32);
     SIFIVE_WORD(compare) = (uint32_t)time;

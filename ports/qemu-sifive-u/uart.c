@@ -21,21 +21,21 @@ enum {
     MIE_EXTERNAL = 1 << 11,
 };
 
-void sifive_uart_put(uintptr_t uart, uint8_t byte) {
+void pqb_sifive_uart_put(uintptr_t uart, uint8_t byte) {
     SIFIVE_WORD(uart + SEND_CONTROL) = ENABLED;
     while ((SIFIVE_WORD(uart + SEND) & FULL_OR_EMPTY) != 0) {
     }
     SIFIVE_WORD(uart + SEND) = byte;
 }
 
-bool sifive_uart_get(uintptr_t uart, uint8_t *byte) {
+bool pqb_sifive_uart_get(uintptr_t uart, uint8_t *byte) {
     SIFIVE_WORD(uart + RECEIVE_CONTROL) = ENABLED;
     const uint32_t word = SIFIVE_WORD(uart + RECEIVE);
     *byte = (uint8_t)word;
     return (word & FULL_OR_EMPTY) == 0;
 }
 
-void sifive_uart_doze(uintptr_t uart, uintptr_t others) {
+void pqb_sifive_uart_doze(uintptr_t uart, uintptr_t others) {
     const uint32_t source = FIRST_SOURCE + (uart == SIFIVE_LINK);
     PLIC(4 * source) = 1; /* its priority */
     PLIC(PLIC_ENABLE) |= 1U << source;
@@ -46,16 +46,16 @@ void sifive_uart_doze(uintptr_t uart, uintptr_t others) {
     PLIC(PLIC_CLAIM) = claimed;
 }
 
-void rig_uart_write(const void *data, uint32_t size) {
+void pqb_rig_uart_write(const void *data, uint32_t size) {
     for (uint32_t i = 0; i < size; i++) {
-        sifive_uart_put(SIFIVE_UART, ((const uint8_t *)data)[i]);
+        pqb_sifive_uart_put(SIFIVE_UART, ((const uint8_t *)data)[i]);
     }
 }
 
-uint8_t rig_uart_read(void) {
+uint8_t pqb_rig_uart_read(void) {
     uint8_t byte = 0;
-    while (!sifive_uart_get(SIFIVE_UART, &byte)) {
-        sifive_uart_doze(SIFIVE_UART, 0);
+    while (!pqb_sifive_uart_get(SIFIVE_UART, &byte)) {
+        pqb_sifive_uart_doze(SIFIVE_UART, 0);
     }
     return byte;
 }

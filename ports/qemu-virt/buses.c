@@ -21,7 +21,7 @@ enum {
 };
 
 /* fw_cfg is a bus master too, but each of its transfers ends within the store that starts it. */
-void virt_stop_bus_masters(void) {
+void pqb_virt_stop_bus_masters(void) {
     for (uintptr_t i = 0; i < VIRT_VIRTIO_COUNT; i++) {
         *(volatile uint32_t *)(VIRT_DMA_DEVICES + i * VIRTIO_STRIDE + VIRTIO_STATUS) = 0;
     }
@@ -31,7 +31,7 @@ void virt_stop_bus_masters(void) {
     }
 }
 
-void virt_link_assign(void) {
+void pqb_virt_link_assign(void) {
     if (CONFIG(uint32_t, LINK_FUNCTION, PCI_ID) == PCI_ID_SERIAL) {
         CONFIG(uint32_t, LINK_FUNCTION, PCI_BAR0) = VIRT_LINK - VIRT_PCI_IO;
         CONFIG(uint16_t, LINK_FUNCTION, PCI_COMMAND) = PCI_COMMAND_IO;

@@ -36,7 +36,7 @@ view == "symbols" {
     fields = split(halves[1], field, " ")
     symbol = field[fields]
     value[symbol] = number(field[1])
-    if (field[2] == "A" && symbol ~ /^rom_/) is_in_rom["<" symbol ">"] = 1
+    if (field[2] == "A" && symbol ~ /^pqb_rom_/) is_in_rom["<" symbol ">"] = 1
     if (fields == 2 || symbol ~ /^([.$]|__returns_)/ || (fields == 3 && field[2] !~ /[tT]/)) next
     if (!nodes || start[nodes] != value[symbol]) start[++nodes] = value[symbol]
     node[symbol] = nodes

@@ -17,7 +17,7 @@ static esp_app app;
 
 static const char *parse(const esp_chip *chip) {
     const pqb_source source = pqb_source_memory(slot, sizeof slot);
-    return esp_app_parse(&app, chip, &source, START);
+    return pqb_esp_app_parse(&app, chip, &source, START);
 }
 
 /* Code at the start of RAM, and one more segment. */

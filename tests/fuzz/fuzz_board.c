@@ -125,7 +125,7 @@ static void read_application(span *input) {
     AUTO_EXACT exact = exact_copy(span_of(&slot));
     const pqb_source source = pqb_source_memory(exact.data, (uint32_t)exact.size);
     esp_app app;
-    assert_int_equal(esp_app_parse(&app, target->esp, &source, start) == NULL, placed);
+    assert_int_equal(pqb_esp_app_parse(&app, target->esp, &source, start) == NULL, placed);
     if (placed) {
         check_application(&app, target->esp, start, exact.size);
     }
