@@ -33,11 +33,12 @@ function(pqb_check_returns target)
     set_property(SOURCE ${sources} PROPERTY COMPILE_OPTIONS -mno-save-restore)
 endfunction()
 
-# pqb_board(BOARD [XLEN 64] [CHECK_RETURNS] DRIVERS SOURCE... BOOT SOURCE... APP SOURCE...): builds
-# the bootloader into share/pqboot/boards/BOARD. It links BOOT, applications link APP, and both link
-# DRIVERS. The calling folder holds boot.ld and app.ld, and relative paths start there.
+# pqb_board(BOARD [XLEN 64] [ISA rv32imc] [CHECK_RETURNS] DRIVERS SOURCE... BOOT SOURCE...
+# APP SOURCE...): builds the bootloader into share/pqboot/boards/BOARD. It links BOOT, applications
+# link APP, and both link DRIVERS. The calling folder holds boot.ld and app.ld, and relative paths
+# start there. ISA replaces the toolchain's -march, in all that links the board's libraries.
 function(pqb_board board)
-    cmake_parse_arguments(PARSE_ARGV 1 given CHECK_RETURNS XLEN "DRIVERS;BOOT;APP")
+    cmake_parse_arguments(PARSE_ARGV 1 given CHECK_RETURNS "XLEN;ISA" "DRIVERS;BOOT;APP")
     if(NOT given_XLEN)
         set(given_XLEN 32)
     endif()
@@ -61,6 +62,13 @@ function(pqb_board board)
     endif()
     pqb_with_arch(app_sources riscv_app_sources ${given_APP})
     pqb_freestanding_library(${board}-app ${app_sources})
+    if(given_ISA)
+        set_property(GLOBAL PROPERTY pqb_isa_of_${board} ${given_ISA})
+        foreach(library drivers port app)
+            target_compile_options(${board}-${library} PUBLIC -march=${given_ISA})
+            target_link_options(${board}-${library} INTERFACE -march=${given_ISA})
+        endforeach()
+    endif()
 
     pqb_board_bootloader(${board} boot ${PQBOOT_OUTPUT}/share/pqboot/boards/${board})
 endfunction()

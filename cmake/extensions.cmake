@@ -1,6 +1,11 @@
 # Builds for RV32 cores that have Zbb, Zbkb or Zknh. crypto/rv32/extensions.inc reads -march.
 set(PQBOOT_ISA rv32imac CACHE STRING "rv32imac, then any of _zbb, _zbkb and _zknh that the core has")
-target_compile_options(pqb_crypto PRIVATE -march=${PQBOOT_ISA})
+
+# The libraries that all boards share use no atomics, so they also suit a core that has none.
+string(REPLACE rv32imac rv32imc crypto_isa ${PQBOOT_ISA})
+target_compile_options(pqb_crypto PRIVATE -march=${crypto_isa})
+target_compile_options(pqb_core PRIVATE -march=rv32imc)
+target_compile_options(pqb_client PRIVATE -march=rv32imc)
 
 foreach(isa IN LISTS pqb_isa_variants)
     pqb_freestanding_library(pqb_crypto-${isa} ${crypto_sources})

@@ -65,5 +65,9 @@ const char *pqb_esp_app_load(const pqb_boot *boot, uint32_t *entry) {
     }
     map_segments(&app);
     *entry = app.entry;
+    if (app.format != ESP_FORMAT_PLAIN) {
+        pqb_esp_guest_entry = app.entry;
+        *entry = (uint32_t)(uintptr_t)pqb_esp_enter_guest;
+    }
     return NULL;
 }

@@ -22,6 +22,10 @@ _Noreturn void pqb_esp_reset(void);
 /* Restarts at once, with a wake as the cause. It does not power the chip down. */
 _Noreturn void pqb_esp_sleep(void);
 
+/* enter.S: jumps to pqb_esp_guest_entry on the mask ROM's stack. */
+_Noreturn void pqb_esp_enter_guest(void);
+extern volatile uint32_t pqb_esp_guest_entry;
+
 /* flash.c */
 extern const pqb_layout pqb_esp_layout;
 bool pqb_esp_flash_open(void);

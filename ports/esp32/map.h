@@ -31,6 +31,7 @@
 #define ESP_LOADER_SIZE 0xE00
 #define ESP_SETTINGS_SIZE 0x200
 #define ESP_BOOT_RAM_SIZE 0x9000
+#define ESP_ROM_STACK_SIZE 0x2000 /* upward from a chip's ESP_ROM_RAM */
 
 #define ESP_KEPT_RAM 0x50000000 /* LP or RTC RAM, which outlives deep sleep */
 #define ESP_SHARED_SIZE 0x2800
