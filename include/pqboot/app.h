@@ -3,7 +3,10 @@
 #ifndef PQBOOT_APP_H
 #define PQBOOT_APP_H
 
+#include "pqboot/language.h"
 #include "pqboot/status.h"
+
+PQB_BEGIN_DECLS
 
 /* The running image's version, how it was checked, and why anything was refused or reverted. */
 const pqb_status *pqb_app_status(void);
@@ -44,5 +47,7 @@ void pqb_app_power_off(void);
 
 /* Restarts with a fault as the cause, as a trap does until the application sets its own vector. */
 void pqb_app_fault(void);
+
+PQB_END_DECLS
 
 #endif

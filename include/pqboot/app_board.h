@@ -2,8 +2,11 @@
 #ifndef PQBOOT_APP_BOARD_H
 #define PQBOOT_APP_BOARD_H
 
+#include "pqboot/language.h"
 #include "pqboot/monitor.h"
 #include "pqboot/port.h"
+
+PQB_BEGIN_DECLS
 
 /* Under the `monitor` hand-off the library leaves the drivers alone, and uses `monitor_call`. */
 typedef struct {
@@ -20,5 +23,7 @@ typedef struct {
 } pqb_app_board;
 
 extern const pqb_app_board pqb_board;
+
+PQB_END_DECLS
 
 #endif

@@ -4,8 +4,11 @@
 #ifndef PQBOOT_APP_DATA_H
 #define PQBOOT_APP_DATA_H
 
+#include "pqboot/language.h"
 #include "pqboot/layout.h"
 #include "pqboot/reason.h"
+
+PQB_BEGIN_DECLS
 
 /* NULL if the layout has none of this name. Letter case is ignored, and '-' and ' ' match '_'. */
 const pqb_partition *pqb_app_data_find(const char *name);
@@ -23,5 +26,7 @@ pqb_err pqb_app_data_write(const pqb_partition *partition, uint32_t offset, cons
 
 /* Erases whole sectors, of pqb_app_sector_size() bytes. */
 pqb_err pqb_app_data_erase(const pqb_partition *partition, uint32_t offset, uint32_t size);
+
+PQB_END_DECLS
 
 #endif

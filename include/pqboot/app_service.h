@@ -18,8 +18,11 @@
 #ifndef PQBOOT_APP_SERVICE_H
 #define PQBOOT_APP_SERVICE_H
 
+#include "pqboot/language.h"
 #include "pqboot/mailbox.h"
 #include "pqboot/offer.h"
+
+PQB_BEGIN_DECLS
 
 typedef struct {
     pqb_err result;
@@ -50,5 +53,7 @@ pqb_request pqb_app_collect(pqb_answer *answer);
 /* PQB_PLACE_SIZE bytes in which to keep one's place over restarts and sleep. They are zeros after
  * a power-on, and when another image has started. */
 void *pqb_app_place(void);
+
+PQB_END_DECLS
 
 #endif

@@ -3,8 +3,11 @@
 #ifndef PQBOOT_COAP_H
 #define PQBOOT_COAP_H
 
+#include "pqboot/language.h"
 #include "pqboot/link.h"
 #include "pqboot/reason.h"
+
+PQB_BEGIN_DECLS
 
 enum {
     PQB_COAP_MIN_BLOCK = 32,
@@ -26,10 +29,7 @@ typedef struct {
 
 /* The standard's timing: the first timeout is 2 to 3 s, and there are four retransmissions. */
 #define PQB_COAP_DEFAULTS                                                                          \
-    {                                                                                              \
-        .block_size = 1024, .least_ms = 1000, .first_ms = 2000, .longest_ms = 32000,               \
-        .patience_ms = 62000                                                                       \
-    }
+    { 1024, 1000, 2000, 32000, 62000 }
 
 /* Set the first three fields, and zero the rest, which are private. */
 typedef struct {
@@ -67,5 +67,7 @@ pqb_err pqb_coap_begin(pqb_coap *coap);
 
 /* Makes a request within the transfer, and fills all of its `reply` or fails. */
 pqb_err pqb_coap_fetch(pqb_coap *coap, const pqb_coap_request *request);
+
+PQB_END_DECLS
 
 #endif

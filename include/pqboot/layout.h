@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#include "pqboot/language.h"
+
 /* A range of flash, in whole sectors. Offsets count from the start of the flash. */
 typedef struct {
     uint32_t offset;
@@ -51,7 +53,7 @@ typedef struct {
     char mark[sizeof PQB_LAYOUT_MARK];
     pqb_layout layout;
 } pqb_layout_record;
-_Static_assert(sizeof(pqb_layout_record) == 284, "the record is a stored structure");
+PQB_STATIC_ASSERT(sizeof(pqb_layout_record) == 284, "the record is a stored structure");
 
 /* The most that a slot holds of an image, from its header to its last TLV. */
 static inline uint32_t pqb_layout_capacity(const pqb_layout *layout) {

@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "pqboot/language.h"
+
+PQB_BEGIN_DECLS
+
 /* `send` and `receive` return false if the link is down, which ends a transfer at once. */
 typedef struct {
     bool (*send)(void *context, const uint8_t *datagram, uint32_t size);
@@ -20,5 +24,7 @@ typedef struct {
 
 /* Starts the board's own link, on a port that has a driver for one. NULL if it is not fitted. */
 const pqb_link *pqb_board_link(void);
+
+PQB_END_DECLS
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef PQBOOT_MAILBOX_H
 #define PQBOOT_MAILBOX_H
 
+#include "pqboot/language.h"
 #include "pqboot/layout.h"
 #include "pqboot/status.h"
 
@@ -50,7 +51,7 @@ typedef struct {
     uint32_t checkin; /* says that a response may be pending */
     uint32_t reserved;
     uint8_t image[32]; /* reserved too */
-    _Alignas(8) uint8_t bytes[PQB_PLACE_SIZE];
+    PQB_ALIGNAS(8) uint8_t bytes[PQB_PLACE_SIZE];
 } pqb_place;
 
 typedef struct {
@@ -62,6 +63,6 @@ typedef struct {
     uint8_t reserved_2[512 - sizeof(pqb_layout)];
     pqb_place place;
 } pqb_shared;
-_Static_assert(sizeof(pqb_shared) <= PQB_SHARED_SIZE, "it must fit what boards set aside");
+PQB_STATIC_ASSERT(sizeof(pqb_shared) <= PQB_SHARED_SIZE, "it must fit what boards set aside");
 
 #endif

@@ -4,6 +4,10 @@
 
 #include <stdint.h>
 
+#include "pqboot/language.h"
+
+PQB_BEGIN_DECLS
+
 /* A call is an `ecall` followed by this instruction, `lui zero, 0x50514`, which does nothing. Any
  * other `ecall` is the application's own. A mark in a register could be left there by accident. */
 #define PQB_CALL_MARK 0x50514037U
@@ -31,5 +35,7 @@ typedef struct {
 typedef pqb_call_result pqb_call_function(uintptr_t call, uintptr_t a1, uintptr_t a2, uintptr_t a3,
                                           uintptr_t a4, uintptr_t a5);
 pqb_call_function pqb_monitor_call;
+
+PQB_END_DECLS
 
 #endif

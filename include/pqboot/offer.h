@@ -2,6 +2,7 @@
 #ifndef PQBOOT_OFFER_H
 #define PQBOOT_OFFER_H
 
+#include "pqboot/language.h"
 #include "pqboot/types.h"
 
 typedef struct {
@@ -10,6 +11,6 @@ typedef struct {
     uint8_t blob[32];    /* the digest by which it is fetched */
     uint8_t key[32];     /* the content key */
 } pqb_offer;
-_Static_assert(sizeof(pqb_offer) == 76, "the offer is part of the protocol");
+PQB_STATIC_ASSERT(sizeof(pqb_offer) == 76, "the offer is part of the protocol");
 
 #endif

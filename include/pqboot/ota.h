@@ -3,7 +3,10 @@
 #define PQBOOT_OTA_H
 
 #include "pqboot/coap.h"
+#include "pqboot/language.h"
 #include "pqboot/offer.h"
+
+PQB_BEGIN_DECLS
 
 /* What must outlive a restart. Keep it in pqb_app_place(). Its fields are private. */
 typedef struct {
@@ -18,7 +21,7 @@ typedef struct {
 typedef struct {
     pqb_coap coap;
     pqb_ota_place *place;
-    _Alignas(4) uint8_t chunk[1024];
+    PQB_ALIGNAS(4) uint8_t chunk[1024];
     uint8_t tags[1024];
 } pqb_ota;
 
@@ -41,5 +44,7 @@ bool pqb_ota_is_checking_in(const pqb_ota_place *place);
  * Unless `awake_ms` is 0, it returns PQB_ERR_DOWNLOAD_PAUSED at the first sector's end after that
  * time. The offer may be kept over sleep. After a power-on, check in again. */
 pqb_err pqb_ota_download(pqb_ota *ota, const pqb_offer *offer, uint32_t awake_ms);
+
+PQB_END_DECLS
 
 #endif

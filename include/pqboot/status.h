@@ -2,6 +2,7 @@
 #ifndef PQBOOT_STATUS_H
 #define PQBOOT_STATUS_H
 
+#include "pqboot/language.h"
 #include "pqboot/reason.h"
 #include "pqboot/types.h"
 
@@ -46,6 +47,6 @@ typedef struct {
     uint8_t noted_threat;  /* pqb_threat: a report of no more than this would store nothing new */
     uint8_t rejections;    /* how many updates were dropped or reverted, modulo 256 */
 } pqb_status;
-_Static_assert(sizeof(pqb_status) == 72, "applications rely on this layout");
+PQB_STATIC_ASSERT(sizeof(pqb_status) == 72, "applications rely on this layout");
 
 #endif

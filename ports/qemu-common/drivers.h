@@ -4,9 +4,6 @@
 
 #include "arch/riscv/board.h"
 
-/* Its address comes from the board's linker scripts. */
-extern pqb_shared pqb_rig_shared_pages;
-
 /* As pqb_flash asks. `data` is in RAM, aligned to 4 bytes. Only unmapped flash has `read`. */
 bool pqb_rig_flash_read(void *context, uint32_t offset, void *out, uint32_t size);
 bool pqb_rig_flash_write(void *context, uint32_t offset, const void *data, uint32_t size);
@@ -26,10 +23,11 @@ _Noreturn void pqb_rig_reset(void);
 _Noreturn void pqb_rig_refuse(void);
 _Noreturn void pqb_rig_lose_power(void);
 
-/* All of an emulated board's pqb_app_board, but for how it reads the flash. */
-#define RIG_APP_BOARD                                                                              \
+/* All of an emulated board's pqb_app_board, but for how it reads the flash. `pages` is the address
+ * of the shared pages: a number, so that an application's linker script need not know it. */
+#define RIG_APP_BOARD(pages)                                                                       \
     .flash.write = pqb_rig_flash_write, .flash.erase = pqb_rig_flash_erase,                        \
-    .flash.layout = &pqb_rig_shared_pages.layout, .shared = &pqb_rig_shared_pages,                 \
+    .flash.layout = &((pqb_shared *)(pages))->layout, .shared = (pqb_shared *)(pages),             \
     .watchdog_feed = pqb_rig_watchdog_feed, .watchdog_stop = pqb_rig_watchdog_stop,                \
     .reset = pqb_rig_reset, .sleep = pqb_rig_sleep, .console = pqb_rig_uart_write,                 \
     .power_off = pqb_board_power_off, .fault = pqb_board_trap, .monitor_call = pqb_monitor_call

@@ -8,7 +8,8 @@
 
 /* What each board defines. */
 
-extern rig_hidden pqb_rig_hidden_page; /* in its linker script */
+extern rig_hidden pqb_rig_hidden_page; /* both in its linker script */
+extern pqb_shared pqb_rig_shared_pages;
 extern const pqb_port pqb_rig_port;
 extern const rig_identity *const pqb_rig_own_identity;
 pqb_map_function pqb_rig_memory_map;

@@ -10,6 +10,5 @@ MEMORY {
     RAM (rwx) : ORIGIN = SIFIVE_APP_RAM, LENGTH = SIFIVE_SHARED - SIFIVE_APP_RAM
 }
 __stack_size = 16384;
-pqb_rig_shared_pages = SIFIVE_SHARED;
 
 #include "arch/riscv/sections.ld"

@@ -3,4 +3,5 @@
 #include "ports/qemu-common/drivers.h"
 #include "ports/qemu-virt/map.h"
 
-const pqb_app_board pqb_board = {.flash.mapped = (const uint8_t *)VIRT_FLASH, RIG_APP_BOARD};
+const pqb_app_board pqb_board = {.flash.mapped = (const uint8_t *)VIRT_FLASH,
+                                 RIG_APP_BOARD(VIRT_SHARED)};

@@ -10,6 +10,5 @@ MEMORY {
     RAM (rwx) : ORIGIN = VIRT64_APP_RAM, LENGTH = VIRT_SHARED - VIRT64_APP_RAM
 }
 __stack_size = 16384;
-pqb_rig_shared_pages = VIRT_SHARED;
 
 #include "arch/riscv/sections.ld"

@@ -3,7 +3,7 @@
 # shellcheck source=tests/support/check.sh
 . "$PQBOOT_SOURCE/tests/support/check.sh"
 
-example=$PQBOOT_SOURCE/sdk/example/layout.ini
+example=$PQBOOT_SOURCE/integrations/cmake/example/layout.ini
 
 # plans LINE...: the file of these lines is accepted.
 plans() {

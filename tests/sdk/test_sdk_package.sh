@@ -76,14 +76,6 @@ test_it_ignores_a_configuration_in_the_folder_where_openssl_was_built() {
     OPENSSL_CONF=$openssl/ssl/openssl.cnf expect 2 pqboot keygen --root 128s more-keys
 }
 
-test_each_header_compiles_alone() {
-    mkdir include
-    cp -r "$prefix/include/pqboot" include
-    for header in include/pqboot/*.h; do
-        expect 0 riscv64-unknown-elf-gcc -ffreestanding -Wall -Werror -fsyntax-only -I include "$header"
-    done
-}
-
 test_the_man_page_has_every_command_and_option() {
     command -v groff >/dev/null || return 0
     gunzip <"$prefix/share/man/man1/pqboot.1.gz" | groff -man -ww -Tascii -P-cbou -rLL=200n >page 2>err

@@ -23,7 +23,7 @@ function(pqb_export_board board example)
     list(FILTER sources EXCLUDE REGEX "/examples/[^/]*$")
     pqb_objects_of(objects ${example})
     pqb_freestanding_library(sdk_${board} ${sources} ${objects}
-        ${PROJECT_SOURCE_DIR}/sdk/runtime.c)
+        ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/runtime.c)
     set_target_properties(sdk_${board} PROPERTIES OUTPUT_NAME pqboot
         ARCHIVE_OUTPUT_DIRECTORY ${folder})
 
