@@ -102,6 +102,16 @@ typedef struct {
     threat_order order;
 } arrival;
 
+/* A clock that was ahead leaves times in the future, which would keep the device out until then.
+ * Whenever the report really came, it was not later than now. True if that changes it. */
+static bool report_pull_back(device_report *report, int64_t now) {
+    const bool seen_ahead = report->seen > now + CLOCK_TOLERANCE;
+    const bool barrier_ahead = report->barrier > now + 2 * CLOCK_TOLERANCE;
+    report->seen = seen_ahead ? now : report->seen;
+    report->barrier = barrier_ahead ? now + CLOCK_TOLERANCE : report->barrier;
+    return seen_ahead || barrier_ahead;
+}
+
 /* False if the check-in may be older than the report. Nonces cannot order them, since whoever
  * carries them chooses which the device gets. But a sequence starts again on a device that lost its
  * journal and its cache, and a nonce made after the report arrived does prove a later check-in.
@@ -150,16 +160,18 @@ static checkin_outcome transact(fleet *self, fleet_device *device, const arrival
     if (!report_lock(self, device)) {
         return OUTCOME_FAILED;
     }
+    const bool moved = report_pull_back(&device->report, news->now);
     if (!take_place(&device->report, news)) {
-        return OUTCOME_STALE;
+        return !moved || report_save(self, device) ? OUTCOME_STALE : OUTCOME_FAILED;
     }
     return record(self, device, news, response) ? OUTCOME_ACCEPTED : OUTCOME_FAILED;
 }
 
-/* The nonce is spent with the report, and both are committed before any response leaves. */
+/* The nonce is spent with the report, and both are committed before any response leaves. A
+ * device stops repeating an alarm once it is answered, so that must reach the disk first. */
 static checkin_outcome commit(fleet *self, fleet_device *device, const arrival *news,
                               pqb_response *response) {
-    if (!db_begin(self->db, DB_SHARED)) {
+    if (!db_begin(self->db, news->claims->raised ? DB_DURABLE : DB_SHARED)) {
         return OUTCOME_FAILED;
     }
     const checkin_outcome outcome = transact(self, device, news, response);

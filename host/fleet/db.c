@@ -30,6 +30,7 @@ db *db_open(const char *location, db_use use) {
     buffer memory = {0};
     db *self = (db *)buffer_extend(&memory, 0, sizeof *self);
     self->backend = backend;
+    self->use = use;
     if (!backend->open(self, location, use)) {
         db_close(&self);
     }
@@ -70,6 +71,11 @@ bool db_run(db *self, const db_query *query) {
 bool db_deliver(const db *self, const db_query *query, const db_value *row) {
     for (size_t i = 0; i < query->out_count; i++) {
         const db_column *column = &query->out[i];
+        if (column->size == DB_ANY_SIZE) {
+            buffer_free(column->at);
+            buffer_append(column->at, row[i].size != 0 ? row[i].bytes : "", row[i].size);
+            continue;
+        }
         if (row[i].size != column->size) {
             return FAIL(STATUS_USAGE, "%s: it is damaged: a value has %zu bytes, not %zu",
                         self->name, row[i].size, column->size);
@@ -86,13 +92,24 @@ bool db_deliver(const db *self, const db_query *query, const db_value *row) {
     return true;
 }
 
+bool db_script(db *self, const char *sql) {
+    return self->backend->script(self, sql);
+}
+
+bool db_add_number(db *self, const char *table, const char *column) {
+    AUTO_TEXT sql =
+        text_format("ALTER TABLE %s ADD COLUMN %s BIGINT NOT NULL DEFAULT 0", table, column);
+    return db_script(self, sql);
+}
+
+bool db_add_bytes(db *self, const char *table, const char *column, size_t size) {
+    AUTO_TEXT sql = text_format("ALTER TABLE %s ADD COLUMN %s BYTEA NOT NULL DEFAULT %s%.*d'",
+                                table, column, self->backend->hex_start, (int)(2 * size), 0);
+    return db_script(self, sql);
+}
+
 bool db_begin(db *self, db_lock lock) {
-    if (!DB_RUN(self, self->backend->begin)) {
-        return false;
-    }
-    self->in_transaction = true;
-    return lock == DB_SHARED || self->backend->lock == NULL || DB_RUN(self, self->backend->lock) ||
-           db_end(self, false);
+    return self->backend->begin(self, lock) || (self->in_transaction && db_end(self, false));
 }
 
 bool db_end(db *self, bool keep) {

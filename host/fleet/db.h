@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "host/util/buffer.h"
+
 typedef struct db db;
 
 /* A parameter: `size` bytes or, if `bytes` is NULL, a number. */
@@ -16,14 +18,16 @@ typedef struct {
     int64_t number;
 } db_value;
 
-/* Where a column goes: exactly `size` bytes or, if that is 0, an int64_t. */
+/* Where a column goes: exactly `size` bytes; an int64_t, if that is 0; or, if it is DB_ANY_SIZE, a
+ * buffer, whose contents it replaces. */
 typedef struct {
     void *at;
     size_t size;
 } db_column;
+#define DB_ANY_SIZE SIZE_MAX
 
 enum {
-    DB_MAX_VALUES = 32
+    DB_MAX_VALUES = 64
 };
 
 /* DB_RUN, below, builds one of these. */
@@ -49,6 +53,7 @@ typedef struct {
 #define DB_BYTES(array) {.bytes = (array), .size = sizeof(array)}
 #define DB_TO_NUMBER(variable) {_Generic((variable), int64_t: &(variable)), 0}
 #define DB_TO_BYTES(array) {(array), sizeof(array)}
+#define DB_TO_BUFFER(variable) {_Generic((variable), buffer: &(variable)), DB_ANY_SIZE}
 /* DB_RUN(db, "SELECT a FROM t WHERE b = $1", DB_IN(DB_NUMBER(b)), DB_OUT(DB_TO_NUMBER(a))) */
 #define DB_RUN(database, ...) db_run((database), &(const db_query){.sql = __VA_ARGS__})
 /* clang-format on */
@@ -71,8 +76,16 @@ const char *db_name(const db *self);
 
 bool db_run(db *self, const db_query *query);
 
+/* Runs statements that have no parameters and are not kept, such as those that make tables. */
+bool db_script(db *self, const char *sql);
+
+/* Each adds a column, which holds zeros in the rows that exist. */
+bool db_add_number(db *self, const char *table, const char *column);
+bool db_add_bytes(db *self, const char *table, const char *column, size_t size);
+
 typedef enum {
     DB_SHARED,    /* others may write too, where the back end allows it */
+    DB_DURABLE,   /* the same, and its commit waits for the disk whatever the settings are */
     DB_EXCLUSIVE, /* waits for every other exclusive transaction */
 } db_lock;
 

@@ -5,7 +5,7 @@
 #include "host/fleet/db.h"
 
 enum {
-    DB_MAX_STATEMENTS = 64
+    DB_MAX_STATEMENTS = 128
 };
 
 typedef struct {
@@ -14,8 +14,10 @@ typedef struct {
     void (*close)(db *self);
     /* `slot` is the statement's place in `prepared`, which is NULL until this fills it. */
     bool (*run)(db *self, size_t slot, const db_query *query, int64_t *rows);
-    const char *begin;
-    const char *lock;         /* makes a transaction exclusive; NULL if all are */
+    bool (*script)(db *self, const char *sql);
+    /* Sets `in_transaction` as soon as there is one, even if it then fails. */
+    bool (*begin)(db *self, db_lock lock);
+    const char *hex_start;    /* of a literal of bytes, which a quote ends */
     const char *count_tables; /* for db_count_tables */
     const char *share;        /* for db_share, or NULL */
 } db_backend;
@@ -24,7 +26,9 @@ struct db {
     const db_backend *backend;
     char *name;
     void *connection;
+    db_use use;
     bool in_transaction;
+    bool syncs; /* SQLite: whether commits now wait for the disk */
     const char *sql[DB_MAX_STATEMENTS];
     void *prepared[DB_MAX_STATEMENTS];
 };

@@ -143,12 +143,30 @@ static bool run(db *self, size_t slot, const db_query *query, int64_t *rows) {
     return true;
 }
 
+static bool script(db *self, const char *sql) {
+    AUTO_RESULT result = PQexec(self->connection, sql);
+    return PQresultStatus(result) == PGRES_COMMAND_OK || fail(self);
+}
+
+static bool begin(db *self, db_lock lock) {
+    self->in_transaction = DB_RUN(self, "BEGIN ISOLATION LEVEL READ COMMITTED");
+    if (!self->in_transaction || lock == DB_SHARED) {
+        return self->in_transaction;
+    }
+    /* The lock's number spells "pqboot". */
+    return lock == DB_EXCLUSIVE
+               ? DB_RUN(self, "SELECT pg_advisory_xact_lock(x'7071626f6f74'::bigint)")
+               : DB_RUN(self, "SELECT set_config('synchronous_commit', 'on', true) "
+                              "WHERE current_setting('synchronous_commit') = 'off'");
+}
+
 const db_backend db_postgres = {
     .open = open_url,
     .close = close_connection,
     .run = run,
-    .begin = "BEGIN ISOLATION LEVEL READ COMMITTED",
-    .lock = "SELECT pg_advisory_xact_lock(x'7071626f6f74'::bigint)", /* "pqboot" */
+    .script = script,
+    .hex_start = "E'\\\\x",
+    .begin = begin,
     .count_tables = "SELECT count(*), count(*) FILTER (WHERE tablename = 'pqboot') FROM pg_tables "
                     "WHERE schemaname = current_schema()",
 };

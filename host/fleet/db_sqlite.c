@@ -17,6 +17,17 @@ static bool fail(const db *self) {
     return FAIL(STATUS_USAGE, "%s: %s", self->name, sqlite3_errmsg(self->connection));
 }
 
+static bool script(db *self, const char *sql) {
+    return sqlite3_exec(self->connection, sql, NULL, NULL, NULL) == SQLITE_OK || fail(self);
+}
+
+static bool set_syncing(db *self, bool syncs) {
+    const bool done =
+        script(self, syncs ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
+    self->syncs = done ? syncs : self->syncs;
+    return done;
+}
+
 /* The file holds content keys, so only its owner may read it. SQLite gives the log the same mode.
  */
 static bool find_or_create(const char *path, db_use use) {
@@ -38,15 +49,13 @@ static bool open_file(db *self, const char *path, db_use use) {
     }
     /* Names such as ":memory:" and "file:x" would mean something else to SQLite. */
     AUTO_TEXT plain = text_format("%s%s", path[0] == '/' ? "" : "./", path);
-    const char *durability =
-        use == DB_SERVE ? "PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = FULL";
     sqlite3 *connection = NULL;
     const int opened = sqlite3_open_v2(plain, &connection, SQLITE_OPEN_READWRITE, NULL);
     self->connection = connection;
-    return (opened == SQLITE_OK &&
-            sqlite3_busy_timeout(connection, BUSY_MILLISECONDS) == SQLITE_OK &&
-            sqlite3_exec(connection, durability, NULL, NULL, NULL) == SQLITE_OK) ||
-           fail(self);
+    if (opened != SQLITE_OK || sqlite3_busy_timeout(connection, BUSY_MILLISECONDS) != SQLITE_OK) {
+        return fail(self);
+    }
+    return set_syncing(self, use != DB_SERVE);
 }
 
 static void close_file(db *self) {
@@ -133,11 +142,20 @@ static bool run(db *self, size_t slot, const db_query *query, int64_t *rows) {
     return done;
 }
 
+static bool begin(db *self, db_lock lock) {
+    const bool syncs = self->use != DB_SERVE || lock == DB_DURABLE;
+    self->in_transaction =
+        (syncs == self->syncs || set_syncing(self, syncs)) && DB_RUN(self, "BEGIN IMMEDIATE");
+    return self->in_transaction;
+}
+
 const db_backend db_sqlite = {
     .open = open_file,
     .close = close_file,
     .run = run,
-    .begin = "BEGIN IMMEDIATE",
+    .script = script,
+    .hex_start = "x'",
+    .begin = begin,
     .count_tables = "SELECT count(*), count(*) FILTER (WHERE name = 'pqboot') FROM sqlite_master "
                     "WHERE type = 'table'",
     .share = "PRAGMA journal_mode = WAL",

@@ -10,6 +10,7 @@
 enum {
     DIGEST_SIZE = 32,
     SEQUENCE_SIZE = 12,
+    FLEET_SECRET_SIZE = 32,
     CLOCK_TOLERANCE = 60, /* seconds by which another server's clock may be ahead */
 };
 
@@ -73,7 +74,13 @@ typedef struct {
     uint8_t blob[DIGEST_SIZE];
     uint8_t key[32];
     uint8_t label[PQB_LABEL_SIZE]; /* what a device names when it drops the file */
+    int64_t damaged; /* its stored bytes failed their check, so it must not be offered */
 } fleet_release;
+
+/* Whether servers give out its blob. */
+static inline bool release_is_served(const fleet_release *release) {
+    return release->state == RELEASE_OFFERED && !release->damaged;
+}
 
 /* A release that a device reverted or dropped. */
 typedef struct {
@@ -105,23 +112,26 @@ typedef struct {
 /* Start with {0}. */
 typedef struct {
     db *db;
-    uint8_t secret[32];      /* behind nonces and Echo values */
-    int64_t revision;        /* rises with each change by an operator */
-    fleet_release *releases; /* at that revision, in the order of preference */
+    uint8_t secret[FLEET_SECRET_SIZE]; /* behind nonces and Echo values */
+    int64_t revision;                  /* rises with each change, by a random step */
+    fleet_release *releases;           /* at that revision, in the order of preference */
     size_t release_count;
     buffer memory;
+    buffer server_keys; /* at that revision: see server_keys.h */
 } fleet;
 
-/* Makes the tables if there are none, unless `use` is DB_EXISTING. */
+/* Upgrades an older schema. Makes the tables if there are none, unless `use` is DB_EXISTING. */
 bool fleet_open(fleet *self, const char *location, db_use use);
 void fleet_close(fleet *self);
 #define AUTO_FLEET __attribute__((cleanup(fleet_close))) fleet
 
-/* Brings `revision` and `releases` up to date. */
+/* Brings all that `self` holds in memory up to date. */
 bool fleet_refresh(fleet *self);
 
 /* Begins an operator's transaction, which db_end ends, under a new revision. */
 bool fleet_begin_change(fleet *self);
+/* In an exclusive transaction: makes every fleet_refresh load the fleet again. */
+bool fleet_raise_revision(fleet *self);
 
 /* Devices */
 
@@ -140,6 +150,8 @@ bool devices_list(fleet *self, buffer *devices);
 
 /* Releases */
 
+/* For fleet_refresh. */
+bool releases_load(fleet *self);
 /* Encrypts `file` under a new key and stores it. It fills in the id, size, blob and key. */
 bool release_insert(fleet *self, fleet_release *release, span file);
 /* Saves its class, percentage and state. */

@@ -10,12 +10,12 @@
     number((r).id), SOFTWARE_FIELDS(number, bytes, (r).holds), number((r).bundle_counter),         \
         bytes((r).signed_class), bytes((r).bundle_class), bytes((r).product_class),                \
         number((r).percent), number((r).state), number((r).size), bytes((r).blob), bytes((r).key), \
-        bytes((r).label)
+        bytes((r).label), number((r).damaged)
 
 #define REJECTION_FIELDS(number, bytes, r)                                                         \
     bytes((r).device), number((r).release), number((r).reverted), number((r).reason)
 
-static bool load_releases(fleet *self) {
+bool releases_load(fleet *self) {
     fleet_release release = {0};
     AUTO_BUFFER loaded = {0};
     if (!DB_RUN(self->db, "SELECT * FROM releases", DB_OUT(AS_OUT(RELEASE_FIELDS, release)),
@@ -30,16 +30,6 @@ static bool load_releases(fleet *self) {
     if (self->release_count != 0) {
         qsort(self->releases, self->release_count, sizeof release, release_preference);
     }
-    return true;
-}
-
-bool fleet_refresh(fleet *self) {
-    int64_t revision = 0;
-    if (!DB_RUN(self->db, "SELECT revision FROM pqboot", DB_OUT(DB_TO_NUMBER(revision))) ||
-        (revision != self->revision && !load_releases(self))) {
-        return false;
-    }
-    self->revision = revision;
     return true;
 }
 
@@ -63,9 +53,9 @@ bool release_insert(fleet *self, fleet_release *release, span file) {
     }
     return DB_RUN(self->db,
                   "INSERT INTO releases VALUES "
-                  "($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)",
+                  "($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)",
                   DB_IN(AS_IN(RELEASE_FIELDS, *release))) &&
-           load_releases(self);
+           releases_load(self);
 }
 
 bool release_update(fleet *self, const fleet_release *release) {
@@ -73,7 +63,7 @@ bool release_update(fleet *self, const fleet_release *release) {
                   "UPDATE releases SET class = $2, percent = $3, state = $4 WHERE id = $1",
                   DB_IN(DB_NUMBER(release->id), DB_BYTES(release->product_class),
                         DB_NUMBER(release->percent), DB_NUMBER(release->state))) &&
-           load_releases(self);
+           releases_load(self);
 }
 
 bool release_read_chunk(fleet *self, const fleet_release *release, uint32_t number,

@@ -3,12 +3,9 @@
 #define PQB_HOST_SERVER_SERVER_H
 
 #include "host/fleet/checkin.h"
+#include "host/fleet/server_keys.h"
 #include "host/hpke/xwing.h"
 #include "host/server/stamp.h"
-
-enum {
-    SERVER_MAX_KEYS = 16
-};
 
 /* Start with {0}. */
 typedef struct {

@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static exit_status recorded_status;
-static char recorded_message[2048];
+static _Thread_local exit_status recorded_status;
+static _Thread_local char recorded_message[2048];
 
 void error_record(exit_status status, const char *format, ...) {
     if (recorded_status != STATUS_DONE) {

@@ -47,6 +47,15 @@ sql() {
     fi
 }
 
+# dump: every table and row, as text.
+dump() {
+    if [ "$BACKEND" = sqlite ]; then
+        sql .dump
+    else
+        "$postgres_bin/pg_dump" --clean --if-exists "$db" | grep -v '^\\\(un\)\?restrict'
+    fi
+}
+
 serve() {
     serve_with --keys server-keys
 }
@@ -58,11 +67,16 @@ serve_with() {
     "$PQBOOT" serve --db "$db" --listen 127.0.0.1:0 "$@" >"$log" 2>&1 &
     server=$!
     servers+=("$server")
-    until grep -q '^Listening on coap://127.0.0.1:[1-9][0-9]*$' "$log"; do
-        kill -0 "$server" || fail "the server did not start: $(cat "$log")"
+    await_listening "$server" "$log"
+}
+
+# await_listening PROCESS LOG: sets $port.
+await_listening() {
+    until grep -qs '^Listening on coap://127.0.0.1:[1-9][0-9]*$' "$2"; do
+        kill -0 "$1" || fail "the server did not start: $(cat "$2")"
         sleep 0.02
     done
-    port=$(sed -n 's/^Listening.*://p' "$log")
+    port=$(sed -n 's/^Listening.*://p' "$2")
 }
 
 # stop SUMMARY [SIGNAL]: the latest server ends with status 0, and counts those check-ins.

@@ -69,9 +69,6 @@ test_other_databases_are_left_alone() {
     expect_error 2 "other than a fleet" on_db enroll --trust-image devices
     sql 'DROP TABLE accounts'
     expect 0 on_db enroll --trust-image devices
-    sql 'UPDATE pqboot SET schema_version = 2'
-    expect_error 2 "version 2" on_db fleet
-    expect_error 2 "version 2" on_db release --keys public v2.img
 }
 
 test_several_commands_can_start_one_database() {

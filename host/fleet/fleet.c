@@ -1,0 +1,55 @@
+/* Opening a fleet, and keeping what is held of it in memory up to date. */
+#include "host/fleet/fleet.h"
+
+#include <openssl/rand.h>
+
+#include "host/fleet/schema.h"
+#include "host/fleet/server_keys.h"
+#include "host/keys/key.h"
+
+bool fleet_open(fleet *self, const char *location, db_use use) {
+    int64_t version = 0;
+    self->db = db_open(location, use);
+    if (self->db == NULL || !schema_version(self->db, &version)) {
+        return false;
+    }
+    if (version == 0 && use == DB_EXISTING) {
+        return FAIL(STATUS_USAGE, "%s: it holds no fleet; 'pqboot enroll' starts one",
+                    db_name(self->db));
+    }
+    return db_share(self->db) && (version == schema_latest || schema_upgrade(self->db)) &&
+           fleet_refresh(self);
+}
+
+void fleet_close(fleet *self) {
+    db_close(&self->db);
+    buffer_free(&self->memory);
+    buffer_free(&self->server_keys);
+    OPENSSL_cleanse(self, sizeof *self);
+}
+
+bool fleet_refresh(fleet *self) {
+    int64_t revision = 0;
+    if (!DB_RUN(self->db, "SELECT revision, secret FROM pqboot",
+                DB_OUT(DB_TO_NUMBER(revision), DB_TO_BYTES(self->secret))) ||
+        (revision != self->revision && !(releases_load(self) && server_keys_load(self)))) {
+        return false;
+    }
+    self->revision = revision;
+    return true;
+}
+
+/* The step is random. Otherwise a change after a restored backup would reach a revision that a
+ * server has already loaded, with other contents. */
+bool fleet_raise_revision(fleet *self) {
+    uint32_t random = 0;
+    return (RAND_bytes((uint8_t *)&random, sizeof random) == 1 ||
+            openssl_fail("get random bytes")) &&
+           DB_RUN(self->db, "UPDATE pqboot SET revision = revision + $1",
+                  DB_IN(DB_NUMBER(1 + random / 4)));
+}
+
+bool fleet_begin_change(fleet *self) {
+    return db_begin(self->db, DB_EXCLUSIVE) &&
+           ((fleet_raise_revision(self) && fleet_refresh(self)) || db_end(self->db, false));
+}

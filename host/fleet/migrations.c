@@ -1,0 +1,59 @@
+/* The schema's history. A new database runs all of it, and an older one what it lacks.
+ *
+ * To change the schema, add a function to the end of the list. One that a release has shipped never
+ * changes. Each uses only its own SQL, since the rest of host/fleet assumes the latest schema. */
+#include <openssl/rand.h>
+
+#include "host/fleet/fleet.h"
+#include "host/fleet/schema.h"
+#include "host/keys/key.h"
+
+#define NUMBER " BIGINT NOT NULL"
+#define BYTES " BYTEA NOT NULL"
+#define SOFTWARE                                                                                   \
+    "image" BYTES ", bundle" BYTES ", version" NUMBER ", counter" NUMBER ", rank" NUMBER
+
+/* Reports are apart from devices, so that a check-in does not rewrite a public key. */
+static bool create_fleet(db *into) {
+    /* clang-format off */
+    static const char tables[] =
+        "CREATE TABLE pqboot (schema_version" NUMBER ", revision" NUMBER ", secret" BYTES ");"
+        "CREATE TABLE devices (id" BYTES " PRIMARY KEY, class" BYTES ", factory_class" BYTES ", "
+            "board" BYTES ", layout" BYTES ", handoff" NUMBER ", " SOFTWARE ", "
+            "revoked" NUMBER ", public_key" BYTES ");"
+        "CREATE TABLE reports (id" BYTES " PRIMARY KEY, seen" NUMBER ", failed" NUMBER ", " SOFTWARE ", "
+            "floor" NUMBER ", trial" NUMBER ", last_failure" NUMBER ", mode" NUMBER ", "
+            "battery" NUMBER ", threat" NUMBER ", stored_threat" NUMBER ", alarm" NUMBER ", "
+            "offered" NUMBER ", rejected" NUMBER ", token" BYTES ", barrier" NUMBER ");"
+        "CREATE TABLE releases (id" NUMBER " PRIMARY KEY, " SOFTWARE ", bundle_counter" NUMBER ", "
+            "signed_class" BYTES ", bundle_class" BYTES ", class" BYTES ", percent" NUMBER ", "
+            "state" NUMBER ", size" NUMBER ", digest" BYTES ", content_key" BYTES ", "
+            "label" BYTES ");"
+        "CREATE TABLE chunks (release_id" NUMBER ", number" NUMBER ", bytes" BYTES ", "
+            "PRIMARY KEY (release_id, number));"
+        "CREATE TABLE rejections (device" BYTES ", release_id" NUMBER ", reverted" NUMBER ", "
+            "reason" NUMBER ", PRIMARY KEY (device, release_id));"
+        "CREATE TABLE threats (scope" NUMBER ", subject" BYTES ", level" NUMBER ", "
+            "revision" NUMBER ", PRIMARY KEY (scope, subject));"
+        "CREATE TABLE spent_nonces (made" NUMBER ", nonce" BYTES ", PRIMARY KEY (made, nonce));";
+    /* clang-format on */
+    uint8_t secret[FLEET_SECRET_SIZE];
+    const bool done =
+        (RAND_priv_bytes(secret, sizeof secret) == 1 || openssl_fail("get random bytes")) &&
+        db_script(into, tables) &&
+        DB_RUN(into, "INSERT INTO pqboot VALUES (1, 1, $1)", DB_IN(DB_BYTES(secret)));
+    OPENSSL_cleanse(secret, sizeof secret);
+    return done;
+}
+
+static bool add_server_records(db *into) {
+    return db_add_number(into, "releases", "damaged") &&
+           db_script(into, "CREATE TABLE server_keys (server" BYTES ", digest" BYTES ", seen" NUMBER
+                           ", PRIMARY KEY (server, digest))");
+}
+
+const migration migrations[] = {
+    create_fleet,
+    add_server_records,
+};
+const int64_t schema_latest = sizeof migrations / sizeof migrations[0];

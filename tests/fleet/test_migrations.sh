@@ -1,0 +1,77 @@
+# shellcheck shell=bash
+# Upgrades the database of each archive in tests/released.
+# shellcheck source=tests/fleet/common.sh
+. "$PQBOOT_SOURCE/tests/fleet/common.sh"
+
+# Fills $db with the archive's fleet. The two databases differ only in how they spell bytes.
+thaw() {
+    begin
+    mkdir old
+    tar --extract --gzip --no-same-owner --file "$archive" --directory old
+    if [ "$BACKEND" = sqlite ]; then
+        cp old/fleet.db "$db"
+    else
+        sqlite3 old/fleet.db .dump | sed "/^PRAGMA/d; s/\([(,]\)[Xx]'/\1'\\\\x/g" |
+            "$postgres_bin/psql" -qX -v ON_ERROR_STOP=1 "$db"
+    fi
+}
+
+stored_blobs() {
+    sql "SELECT $(hex secret) FROM pqboot;
+        SELECT id, $(hex digest), $(hex content_key) FROM releases WHERE id <= 2 ORDER BY id;
+        SELECT $(hex bytes) FROM chunks WHERE release_id <= 2 ORDER BY release_id, number"
+}
+
+hex() {
+    [ "$BACKEND" = sqlite ] && echo "hex($1)" || echo "$1"
+}
+
+test_a_released_fleet_keeps_its_devices_and_releases() {
+    thaw
+    stored_blobs >before
+    expect 0 on_db threat elevated
+    stored_blobs | cmp - before
+    expect 0 pqboot enroll --db new.db old/device
+    [ "$(sql 'SELECT schema_version FROM pqboot')" = \
+        "$(sqlite3 new.db 'SELECT schema_version FROM pqboot')" ] || fail "it was not upgraded"
+    expect 0 on_db fleet --json
+    expect_json ".id == $(jq .id old/device/identity.json) and .release == 2"
+    expect_release 2 '.version == "2.0.0+0" and .state == "offered"'
+}
+
+test_several_servers_start_at_once_on_a_released_fleet() {
+    thaw
+    local number
+    for number in 0 1 2 3; do
+        "$PQBOOT" serve --db "$db" --listen 127.0.0.1:0 --keys server-keys >"$number.log" 2>&1 &
+        servers+=($!)
+    done
+    for number in 0 1 2 3; do
+        await_listening "${servers[number]}" "$number.log"
+    done
+    mock make devices 1 1 epoch1 v1.img
+    expect 0 on_db enroll --trust-image devices
+    check_in .accepted 1 v1.img
+}
+
+test_an_upgrade_that_fails_changes_nothing() {
+    thaw
+    sql 'CREATE TABLE server_keys (taken BIGINT)'
+    dump >before
+    expect_error 2 "already exists" on_db threat elevated
+    dump | cmp - before
+}
+
+test_a_newer_schema_is_refused() {
+    thaw
+    sql 'UPDATE pqboot SET schema_version = 1000'
+    dump >before
+    expect_error 2 "version 1000" on_db fleet
+    expect_error 2 "version 1000" on_db release --keys public v2.img
+    expect_error 2 "version 1000" on_db serve --listen 127.0.0.1:0 --keys server-keys
+    dump | cmp - before
+}
+
+for archive in "$PQBOOT_SOURCE"/tests/released/*.tar.gz; do
+    run_tests
+done
