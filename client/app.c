@@ -87,6 +87,10 @@ pqb_err pqb_app_stage_begin(uint32_t offset) {
     if (offset % layout->sector_size != 0 || offset > capacity) {
         return PQB_ERR_APP_USAGE;
     }
+    if (pqb_erase_is_owed()) {
+        /* Staging erases as it goes, and a later erase of the whole slot would undo it. */
+        PQB_TRY(pqb_marks_erase(pqb_app_storage(), layout->primary));
+    }
     PQB_TRY(pqb_marks_erase(pqb_app_storage(), layout->secondary));
     pqb_writer_init(&staging, pqb_app_storage(), layout->secondary.offset + offset,
                     capacity - offset);

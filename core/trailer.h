@@ -13,6 +13,9 @@ typedef enum {
     PQB_MARK_MAGIC,     /* in the secondary slot: install this */
     PQB_MARK_IMAGE_OK,  /* in the primary slot: keep this */
     PQB_MARK_COPY_DONE, /* in the primary slot: this was swapped in */
+    /* In the primary slot, and only for the application: see client/flash.c. To MCUboot it is a
+     * swap_info that says "no swap". */
+    PQB_MARK_ERASE_OWED,
 } pqb_mark;
 
 /* A mark's bytes, and how far before the slot's end they start. */
