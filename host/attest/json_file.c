@@ -9,7 +9,7 @@
 #include "host/util/file.h"
 
 enum {
-    SIZE_LIMIT = 16 << 20
+    SIZE_LIMIT = 1 << 20 /* parsed, JSON can take 80 times its size */
 };
 
 json_t *json_file_read(const char *path, int version) {

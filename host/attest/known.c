@@ -7,6 +7,7 @@
 #include "host/signing/verify.h"
 #include "host/util/file.h"
 #include "host/util/names.h"
+#include "host/util/output.h"
 
 enum {
     FORMAT_VERSION = 1,
@@ -56,16 +57,19 @@ static void record_if_admitted(span file, span bundle_bytes, json_t *images) {
     pqb_bundle bundle;
     pqb_image image;
     pqb_image_tail tail;
+    uint8_t content[DIGEST_SIZE];
     if (bundle_open("", bundle_bytes, &bundle) != PQB_OK ||
         image_verify_by_bundle("", file, &bundle, &image) != PQB_OK ||
-        pqb_image_read_tail(&source, image.tail_offset, &tail) != PQB_OK) {
+        pqb_image_read_tail(&source, image.tail_offset, &tail) != PQB_OK ||
+        !image_content_digest(file, &image, content)) {
         error_clear();
         return;
     }
     AUTO_TEXT name = text_hex(tail.sha256, sizeof tail.sha256);
     json_object_set_new(images, name,
-                        json_pack("{ss sI}", "version", version_name(image.version).text, "counter",
-                                  (json_int_t)image.counter));
+                        json_pack("{ss sI so}", "version", version_name(image.version).text,
+                                  "counter", (json_int_t)image.counter, "content",
+                                  json_hex(content, sizeof content)));
 }
 
 static bool record_image(const char *folder, span file, json_t *known) {

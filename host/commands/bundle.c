@@ -7,20 +7,57 @@
 #include "host/policy/policy_file.h"
 #include "host/signing/describe.h"
 #include "host/signing/product_class.h"
+#include "host/signing/succession.h"
 #include "host/util/file.h"
 #include "host/util/output.h"
 
-static bool read_request(const cli_args *args, bundle_request *request) {
-    *request = (bundle_request){.epoch = 1, .spare = cli_flag(args, "spare")};
+/* Without its policy named, a later bundle would put a fleet on `default`. */
+static bool check_first(const cli_args *args, const bundle_request *request) {
+    return (request->epoch <= 1 && !request->spare) || cli_flag(args, "policy") ||
+           FAIL(STATUS_USAGE,
+                "%s replaces the devices' bundle, with its policy: give --from OLD to keep "
+                "that, or name one with --policy",
+                request->spare ? "a bundle of the spare root" : "an epoch above 1");
+}
+
+/* Options override what the request holds. */
+static bool read_options(const cli_args *args, bundle_request *request) {
     const char *class = cli_value(args, "class");
     const char *vendor = cli_value(args, "vendor");
     if (class == NULL && vendor != NULL) {
         return FAIL(STATUS_USAGE, "--vendor only qualifies the name of a --class");
     }
+    request->spare = request->spare || cli_flag(args, "spare");
     return cli_number(args, "epoch", 0, PQB_MAX_EPOCH, &request->epoch) &&
            cli_number(args, "counter", 0, UINT32_MAX, &request->counter) &&
            (class == NULL || class_parse(class, vendor, request->product_class)) &&
-           policy_load(cli_value(args, "policy"), &request->policy);
+           (!cli_flag(args, "policy") ||
+            policy_load_for_devices(cli_value(args, "policy"), &request->policy));
+}
+
+/* The public root keys beside the image keys are the ones that devices hold. */
+static bool load_roots(const cli_args *args, key_set *roots) {
+    const char *folder = cli_value(args, "keys");
+    const char *vault = cli_value(args, "root-keys");
+    return key_folder_load(vault == NULL || key_folder_has(folder, KEY_ROOT) ? folder : vault,
+                           KEYS_ROOTS, roots);
+}
+
+static bool read_request(const cli_args *args, bundle_request *request) {
+    const char *from = cli_value(args, "from");
+    if (from == NULL) {
+        *request = (bundle_request){.epoch = 1};
+        return policy_load(NULL, &request->policy) && read_options(args, request) &&
+               check_first(args, request);
+    }
+    AUTO_KEY_SET roots = {0};
+    bundle_request old;
+    if (!load_roots(args, &roots) || !succession_read(from, &roots, &old)) {
+        return false;
+    }
+    *request = old;
+    request->epoch += old.epoch < PQB_MAX_EPOCH ? 1 : 0;
+    return read_options(args, request) && succession_check(from, &old, request);
 }
 
 static bool load_keys(const cli_args *args, key_id root, key_set *keys) {
@@ -60,6 +97,9 @@ static bool run(const cli_args *args) {
 
 static const cli_option options[] = {
     {.name = "keys", .values = "KEYS", .help = "the folder of keys", .use = CLI_REQUIRED},
+    {.name = "from",
+     .values = "OLD",
+     .help = "keep this bundle's policy, class and counter, and take the next epoch"},
     {.name = "policy",
      .values = "NAME|FILE",
      .help = "a shipped policy or a file (default: default)"},
@@ -68,7 +108,7 @@ static const cli_option options[] = {
      .help = "devices take only a higher epoch than theirs (default 1)"},
     {.name = "counter",
      .values = "N",
-     .help = "replaces the devices' security counter (default 0)"},
+     .help = "the least security counter of an image (default 0)"},
     CLASS_OPTION,
     VENDOR_OPTION,
     {.name = "spare", .help = "sign with root-spare, which retires the root key"},
@@ -85,7 +125,8 @@ const cli_command bundle_command = {
     .operands = "OUT",
     .summary = "Sign the image keys and a policy with the root key",
     .details = "A bundle tells a device which keys, class and counter admit an image, and how to\n"
-               "re-check it. The root key is the only private key that this needs.",
+               "re-check it. The root key is the only private key that this needs. Every bundle\n"
+               "after the first needs --from or --policy.",
     .options = options,
     .run = run,
 };

@@ -15,18 +15,19 @@
 #define POLICY_OPTION                                                                              \
     { .name = "policy", .values = "NAME|FILE", .help = "another way to name the policy" }
 
-static bool load_named(const cli_args *args, pqb_policy *policy) {
+static bool load_named(const cli_args *args, bool (*load)(const char *, pqb_policy *),
+                       pqb_policy *policy) {
     const char *option = cli_value(args, "policy");
     if (option != NULL && args->operand_count > 0) {
         return FAIL(STATUS_USAGE, "name the policy once: as '%s' or with --policy",
                     args->operands[0]);
     }
-    return policy_load(args->operand_count > 0 ? args->operands[0] : option, policy);
+    return load(args->operand_count > 0 ? args->operands[0] : option, policy);
 }
 
 static bool run_check(const cli_args *args) {
     pqb_policy policy;
-    if (!load_named(args, &policy)) {
+    if (!load_named(args, policy_load_for_devices, &policy)) {
         return false;
     }
     if (policy.audit_interval != 0 && policy.audit_mode == PQB_MODE_PQC &&
@@ -169,7 +170,7 @@ static void print_answer(const what_if *boot) {
 
 static bool run_explain(const cli_args *args) {
     what_if boot;
-    if (!load_named(args, &boot.policy) || !read_situation(args, &boot.situation) ||
+    if (!load_named(args, policy_load, &boot.policy) || !read_situation(args, &boot.situation) ||
         !read_costs(args, &boot) || !read_counters(args, &boot)) {
         return false;
     }

@@ -29,7 +29,7 @@ static bool make_bundle(const cli_args *args, key_set *keys, const pqb_image *im
     const char *folder = cli_value(args, "keys");
     bundle_request request = {.epoch = 1};
     memcpy(request.product_class, image->product_class, sizeof request.product_class);
-    return policy_load(cli_value(args, "policy"), &request.policy) &&
+    return policy_load_for_devices(cli_value(args, "policy"), &request.policy) &&
            key_folder_load(folder, KEYS_IMAGE | KEYS_SERVER, keys) &&
            key_folder_load_private(folder, KEYS_ROOT, cli_value(args, "passphrase-file"), keys) &&
            bundle_make(keys, &request, bundle);

@@ -95,7 +95,11 @@ static OSSL_PARAM context_parameter(const key_message *message) {
 }
 
 bool key_sign(EVP_PKEY *key, const key_message *message, buffer *out) {
-    const OSSL_PARAM parameters[] = {context_parameter(message), OSSL_PARAM_END};
+    /* The deterministic variants of FIPS 204 and 205. Ed25519 has no other. */
+    int deterministic = 1;
+    const OSSL_PARAM parameters[] = {
+        OSSL_PARAM_construct_int(OSSL_SIGNATURE_PARAM_DETERMINISTIC, &deterministic),
+        context_parameter(message), OSSL_PARAM_END};
     EVP_MD_CTX *state = EVP_MD_CTX_new();
     size_t size = key_signature_size(key);
     const bool done = state != NULL &&

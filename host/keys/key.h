@@ -48,7 +48,7 @@ bool key_is_usable(const EVP_PKEY *key);
 /* SHA-256 of the key's SubjectPublicKeyInfo, which is MCUboot's KEYHASH. */
 bool key_hash(const EVP_PKEY *key, uint8_t hash[KEY_HASH_SIZE]);
 
-/* Appends a signature. */
+/* Appends a signature, which is the same whenever the key and the message are. */
 bool key_sign(EVP_PKEY *key, const key_message *message, buffer *out);
 
 /* Records no failure. An error inside OpenSSL counts as an invalid signature. */

@@ -224,7 +224,35 @@ static bool check_rules(policy_draft *draft) {
                : INI_FAIL(entry, "%s: '%s' is out of range", entry->key, entry->value);
 }
 
-static bool read_file(const char *path, pqb_policy *policy) {
+/* The threshold that could keep a device from the very update that would lower it; or NULL. */
+static const uint8_t *stranding_level(const pqb_policy *policy) {
+    if (policy->install_battery > POLICY_MAX_UPDATE_BATTERY) {
+        return &policy->install_battery;
+    }
+    return policy->checkin_battery > POLICY_MAX_UPDATE_BATTERY ? &policy->checkin_battery : NULL;
+}
+
+bool policy_check_correctable(const char *where, const pqb_policy *policy) {
+    const uint8_t *level = stranding_level(policy);
+    return level == NULL ||
+           FAIL(STATUS_USAGE,
+                "%s: %s = %u %% would strand devices: one whose battery stays under that takes no "
+                "update, not even a better policy; use a policy with at most %d %%",
+                where, level == &policy->install_battery ? "install_from" : "checkin_from", *level,
+                POLICY_MAX_UPDATE_BATTERY);
+}
+
+static bool check_correctable(policy_draft *draft) {
+    const uint8_t *level = stranding_level(&draft->policy);
+    if (level == NULL) {
+        return true;
+    }
+    const ini_entry *entry = *draft_origin(draft, level);
+    AUTO_TEXT where = text_format("%s:%u", entry->path, entry->line);
+    return policy_check_correctable(where, &draft->policy);
+}
+
+static bool read_file(const char *path, bool for_devices, pqb_policy *policy) {
     AUTO_INI file = {0};
     policy_draft draft = {.policy = defaults};
     if (!ini_read(path, &file) || !ini_check_format(&file, "policy", FORMAT)) {
@@ -237,7 +265,8 @@ static bool read_file(const char *path, pqb_policy *policy) {
     }
     if (!require(&file, "audit", "every") || !require(&file, "budget", "rate") ||
         !require(&file, "budget", "burst") || !require(&file, "budget", "start") ||
-        !draft_finish_tables(&draft, path) || !check_rules(&draft)) {
+        !draft_finish_tables(&draft, path) || !check_rules(&draft) ||
+        (for_devices && !check_correctable(&draft))) {
         return false;
     }
     *policy = draft.policy;
@@ -256,12 +285,20 @@ char *policy_shipped_path(const char *name) {
     return path;
 }
 
-bool policy_load(const char *name_or_path, pqb_policy *policy) {
+static bool load(const char *name_or_path, bool for_devices, pqb_policy *policy) {
     const char *name = name_or_path != NULL ? name_or_path : "default";
     AUTO_TEXT shipped = policy_shipped_path(name);
     if (shipped == NULL && !file_exists(name)) {
         return FAIL(STATUS_USAGE, "%s: no such file, and not a shipped policy (" POLICY_SHIPPED ")",
                     name);
     }
-    return read_file(shipped != NULL ? shipped : name, policy);
+    return read_file(shipped != NULL ? shipped : name, for_devices, policy);
+}
+
+bool policy_load(const char *name_or_path, pqb_policy *policy) {
+    return load(name_or_path, false, policy);
+}
+
+bool policy_load_for_devices(const char *name_or_path, pqb_policy *policy) {
+    return load(name_or_path, true, policy);
 }

@@ -129,3 +129,19 @@ pqb_err image_verify_by_bundle(const char *name, span file, const pqb_bundle *bu
     PQB_TRY(image_verify(name, file, &keys, image));
     return bundle_allows(name, bundle, image->product_class, image->counter);
 }
+
+bool image_content_digest(span file, const pqb_image *image, uint8_t digest[32]) {
+    if (image->prefix_size > file.size) {
+        return FAIL(STATUS_REFUSED, "the image is truncated");
+    }
+    AUTO_BUFFER content = {0};
+    buffer_append(&content, file.data, image->prefix_size);
+    const pqb_source carried =
+        pqb_source_memory(file.data + image->bundle_offset, image->bundle_size);
+    pqb_bundle bundle;
+    if (image->bundle_size != 0 && pqb_bundle_open(&bundle, &carried) == PQB_OK) {
+        const pqb_source signature = pqb_bundle_slice(&bundle, PQB_BUNDLE_SIGNATURE);
+        memset(content.data + (signature.mapped - file.data), 0, signature.size);
+    }
+    return hash_bytes("SHA256", content.data, content.size, digest);
+}

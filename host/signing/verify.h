@@ -16,6 +16,10 @@ pqb_err image_verify(const char *name, span file, const key_set *keys, pqb_image
 pqb_err image_verify_by_bundle(const char *name, span file, const pqb_bundle *bundle,
                                pqb_image *image);
 
+/* SHA-256 of an image without its signatures, or that of a bundle inside it. So it is the same each
+ * time that one firmware is signed, even by a signer that randomises. */
+bool image_content_digest(span file, const pqb_image *image, uint8_t digest[32]);
+
 /* The bundle inside an image; empty if there is none. */
 static inline span image_bundle(span file, const pqb_image *image) {
     return (span){file.data + image->bundle_offset, image->bundle_size};

@@ -32,7 +32,7 @@ test_the_fleet_decides_what_is_trusted() {
 test_a_later_bundle_is_trusted_only_once_it_is_released() {
     new_device default "$v1"
     expect 0 pqboot enroll --db fleet.db --trust-image dev
-    expect 0 pqboot bundle --keys "$keys" --epoch 2 later
+    expect 0 pqboot bundle --keys "$keys" --epoch 2 --policy default later
     boots '.epoch == 2' --stage later
     judged 1 '.failed == ["bundle"]'
     expect 0 pqboot release --db fleet.db --keys "$keys" later

@@ -14,9 +14,9 @@ cp keys/*.pub.pem public
 cp keys/server*.pem server-keys
 
 "$pqboot" bundle --keys keys epoch1
-"$pqboot" bundle --keys keys --epoch 2 epoch2
+"$pqboot" bundle --keys keys --epoch 2 --policy default epoch2
 "$pqboot" bundle --keys keys --class pump pump-bundle
-"$pqboot" bundle --keys other-keys --epoch 9 foreign-bundle
+"$pqboot" bundle --keys other-keys --epoch 9 --policy default foreign-bundle
 
 # sign VERSION NAME [OPTION...]
 sign() {

@@ -66,12 +66,69 @@ test_the_spare_signs_rotated_keys_from_their_public_halves() {
     expect 0 pqboot sign --keys next -v 1 "$payload" image
     find next -name '*.pem' -not -name '*.pub.pem' -delete
     expect_error 2 "next/root.pem: cannot read" pqboot bundle --keys next new
-    expect 0 pqboot bundle --keys next --root-keys "$keys" --spare --json new
+    expect 0 pqboot bundle --keys next --root-keys "$keys" --spare --policy default --json new
     expect_json '.epoch == 1 and .counter == 0 and .class == null and .policy == "default"'
     expect 0 verify --json new
     expect_json '.bundle.signer == "root-spare"'
     expect 0 verify --bundle new image
     expect_refusal image-key verify --bundle "$lamp" image
+}
+
+test_a_later_bundle_does_not_lose_the_policy_in_silence() {
+    expect_error 2 "an epoch above 1 replaces" pqboot bundle --keys "$keys" --epoch 2 new
+    expect_error 2 "give --from OLD" pqboot bundle --keys "$keys" --spare new
+    [ ! -e new ]
+    expect 0 pqboot keygen --root-from "$keys" next
+    expect 0 pqboot bundle --keys next --root-keys "$keys" --from "$lamp" --json new
+    expect_json ".epoch == 8 and .counter == 5 and .policy == \"strict\" and .class == \"$lamp_uuid\""
+    cmp -n 96 -i $((40 + 72)) "$lamp" new
+}
+
+test_a_bundle_is_the_same_each_time_wherever_its_predecessor_is_found() {
+    expect 0 sign -v 1 "${as_lamp[@]}" --bundle "$lamp" "$payload" image.hex
+    expect 0 pqboot provision --keys "$keys" --image image.hex device
+    local old
+    for old in image.hex device/bundles/*; do
+        expect 0 pqboot bundle --keys "$keys" --from "$old" --epoch 9 --policy paper -- "${old%/*/*}.next"
+    done
+    expect_image device.next '.epoch == 9 and .counter == 5 and .policy == "paper"'
+    cmp image.hex.next device.next
+}
+
+test_a_successor_that_devices_would_refuse_is_not_made() {
+    local command=(pqboot bundle --keys "$keys" new)
+    expect_error 2 "its epoch is 7" "${command[@]}" --from "$lamp" --epoch 7
+    expect_error 2 "its class is $lamp_uuid" "${command[@]}" --from "$lamp" --class kettle
+    expect 0 sign -v 1 "$payload" image
+    expect_error 1 "image: it is an image with no bundle inside" "${command[@]}" --from image
+    expect_error 1 "it is not a bundle" "${command[@]}" --from "$payload"
+    tail -c +41 "$lamp" | head -c -40 >edited
+    put_byte edited 12 00
+    expect_error 1 "signature is not valid" "${command[@]}" --from edited
+    [ ! -e new ]
+}
+
+test_the_spare_root_goes_on_signing_once_it_has_begun() {
+    expect 0 pqboot bundle --keys "$keys" --from "$lamp" --spare --epoch 1 first
+    expect 0 pqboot bundle --keys "$keys" --from first second
+    expect 0 verify --json second
+    expect_json '.bundle | .signer == "root-spare" and .epoch == 2 and .policy == "strict"'
+}
+
+test_a_policy_that_strands_devices_goes_in_no_bundle() {
+    expect 0 sign -v 1 "$payload" image
+    local key line
+    for key in install_from checkin_from; do
+        pqboot policy show default | sed "s/^$key.*/$key = 76%/" >p.ini
+        line="p.ini:$(grep -n "^$key" p.ini | cut -d: -f1): $key = 76 % would strand devices"
+        expect_error 2 "$line" pqboot policy check p.ini
+        expect_error 2 "$line" pqboot bundle --keys "$keys" --policy p.ini new
+        expect_error 2 "$line" pqboot provision --keys "$keys" --image image --policy p.ini new
+        expect 0 pqboot policy explain p.ini
+        sed -i s/76%/75%/ p.ini
+        expect 0 pqboot policy check p.ini
+    done
+    [ ! -e new ]
 }
 
 test_a_root_key_that_devices_do_not_hold_is_refused() {
@@ -110,6 +167,17 @@ ed25519 70 01${zeros}00
 ed25519 70 02${zeros}00
 ed25519 70 ee${ones}7f
 END
+}
+
+test_signatures_that_differ_leave_the_content_the_same() {
+    local hsm=(--signer "'$PQBOOT_BUILD/tests/mock_hsm' '$keys'") n
+    for n in 1 2 3; do
+        [ $n = 3 ] || expect 0 pqboot bundle --keys "$keys" "${hsm[@]}" bundle
+        expect 0 sign -v "1.0.0+$((n / 3))" "${hsm[@]}" --bundle bundle "$payload" image
+        expect 0 pqboot provision --keys "$keys" --image image device$n
+    done
+    jq -s 'map(.images | to_entries[] | {key, content: .value.content})' device?/known.json >out
+    expect_json '.[0].key != .[1].key and .[0].content == .[1].content and .[1].content != .[2].content'
 }
 
 test_a_256s_root_key_can_live_in_an_hsm() {

@@ -18,6 +18,15 @@ test_an_image_has_the_fixed_layout() {
     expect_json '.valid and .reason == null and .version == "1.2.3+4" and .bundle == null'
 }
 
+test_the_same_input_gives_the_same_bytes() {
+    expect 0 sign -v 1 "$payload" first
+    expect 0 sign -v 1 "$payload" second.hex
+    riscv64-unknown-elf-objcopy -I ihex -O binary second.hex second
+    cmp first second
+    expect 0 sign first third
+    cmp first third
+}
+
 test_versions_and_counters_are_read_as_imgtool_reads_them() {
     expect 0 sign -v 2 -s 0x10 "$payload" image
     expect_image image '.version == "2.0.0+0" and .counter == 16'
