@@ -44,28 +44,41 @@ pqb_err pqb_bundle_open(pqb_bundle *bundle, const pqb_source *source) {
     return pqb_policy_valid(&head->policy) ? PQB_OK : PQB_ERR_BUNDLE_POLICY;
 }
 
-/* Hashes the head from the copy in RAM, which is the one that was checked and will be used. */
+/* Hashes the head from the copy in RAM, which is the one that was checked and will be used. The
+ * SHA-256 is of the body, and so is the SHA-512 unless it is of the image keys only. */
 static pqb_err hash_body(const pqb_bundle *bundle, uint8_t digest[PQB_SHA256_SIZE],
-                         uint8_t message[PQB_SHA512_SIZE]) {
+                         uint8_t message[PQB_SHA512_SIZE], bool keys_only) {
+    const pqb_bundle_head *head = &bundle->head;
     pqb_sha256_state sha256;
     pqb_sha512_state sha512;
     pqb_sha256_init(&sha256);
     pqb_sha512_init(&sha512);
-    pqb_sha256_update(&sha256, &bundle->head, sizeof bundle->head);
-    pqb_sha512_update(&sha512, &bundle->head, sizeof bundle->head);
-    const uint32_t end = pqb_bundle_offset(&bundle->head, PQB_BUNDLE_SIGNATURE);
+    pqb_sha256_update(&sha256, head, sizeof *head);
+    pqb_sha512_update(&sha512, keys_only ? (const void *)head->ed25519_key : head,
+                      keys_only ? sizeof head->ed25519_key : sizeof *head);
     uint8_t block[PQB_SHA512_BLOCK];
-    for (uint32_t offset = sizeof bundle->head; offset < end; offset += sizeof block) {
-        const uint32_t size = pqb_min(end - offset, sizeof block);
-        if (!pqb_source_read(&bundle->bytes, offset, block, size)) {
-            return PQB_ERR_FLASH_READ;
+    uint32_t offset = sizeof *head;
+    for (uint32_t part = PQB_BUNDLE_SERVER_KEY; part <= PQB_BUNDLE_SIGNATURE; part++) {
+        const uint32_t end = pqb_bundle_offset(head, (pqb_bundle_part)part);
+        for (uint32_t size = 0; offset < end; offset += size) {
+            size = pqb_min(end - offset, sizeof block);
+            if (!pqb_source_read(&bundle->bytes, offset, block, size)) {
+                return PQB_ERR_FLASH_READ;
+            }
+            pqb_sha256_update(&sha256, block, size);
+            if (!keys_only || part == PQB_BUNDLE_SERVER_KEY) {
+                pqb_sha512_update(&sha512, block, size);
+            }
         }
-        pqb_sha256_update(&sha256, block, size);
-        pqb_sha512_update(&sha512, block, size);
     }
     pqb_sha256_final(&sha256, digest);
     pqb_sha512_final(&sha512, message);
     return PQB_OK;
+}
+
+pqb_err pqb_bundle_digest_keys(const pqb_bundle *bundle, uint8_t digest[32],
+                               uint8_t keys[PQB_KEYS_DIGEST_SIZE]) {
+    return hash_body(bundle, digest, keys, true);
 }
 
 static bool names_root(const pqb_bundle_head *head, const pqb_root_key *root) {
@@ -84,7 +97,7 @@ pqb_err pqb_bundle_verify(const pqb_bundle *bundle, const pqb_root_key roots[PQB
         }
     }
     uint8_t message[PQB_SHA512_SIZE];
-    PQB_TRY(hash_body(bundle, digest, message));
+    PQB_TRY(hash_body(bundle, digest, message, false));
     const pqb_source signature = pqb_bundle_slice(bundle, PQB_BUNDLE_SIGNATURE);
     if (pqb_slhdsa_verify((pqb_slhdsa_set)roots[index].set, roots[index].key, &signature,
                           PQB_CONTEXT_BUNDLE, sizeof PQB_CONTEXT_BUNDLE - 1, message,

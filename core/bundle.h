@@ -18,6 +18,7 @@
 enum {
     PQB_BUNDLE_VERSION = 1,
     PQB_ROOT_ID_SIZE = 8,
+    PQB_KEYS_DIGEST_SIZE = 64,
     /* MLKEM768-X25519: the ML-KEM-768 encapsulation key, then the X25519 key. */
     PQB_SERVER_KEY_SIZE = 1184 + 32,
 };
@@ -62,5 +63,9 @@ pqb_err pqb_bundle_open(pqb_bundle *bundle, const pqb_source *source);
  * if the spare root key signed it. */
 pqb_err pqb_bundle_verify(const pqb_bundle *bundle, const pqb_root_key roots[PQB_ROOT_COUNT],
                           uint8_t digest[32], uint32_t *rank);
+
+/* Gives the bundle's digest and, from the same reading, a digest of its three image keys. */
+pqb_err pqb_bundle_digest_keys(const pqb_bundle *bundle, uint8_t digest[32],
+                               uint8_t keys[PQB_KEYS_DIGEST_SIZE]);
 
 #endif

@@ -48,6 +48,7 @@
     X(TRIAL_FAULT, 0x0503, "trial-fault", "the update faulted during its trial")                   \
     X(TRIAL_EXPIRED, 0x0504, "trial-expired", "the update woke too often without confirming")      \
     X(TRIAL_NO_BACKUP, 0x0505, "trial-no-backup", "the image to revert to is damaged")             \
+    X(TRIAL_INTERRUPTED, 0x0506, "trial-interrupted", "a power cut or recovery ended the trial")   \
     X(THREAT_TAMPER, 0x0601, "tamper", "the board's tamper input was active")                      \
     X(APP_ON_TRIAL, 0x0701, "app-on-trial", "the secondary slot is locked until a trial ends")     \
     X(APP_USAGE, 0x0702, "app-usage", "a call had a bad argument or came out of order")            \
