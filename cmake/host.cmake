@@ -3,7 +3,7 @@ include(ExternalProject)
 find_package(PkgConfig REQUIRED)
 find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
-pkg_check_modules(HOST_LIBS REQUIRED IMPORTED_TARGET jansson libelf libdw inih libcbor unicorn
+pkg_check_modules(HOST_LIBS REQUIRED IMPORTED_TARGET jansson libelf libmagic libdw inih libcbor unicorn
     libcoap-3-notls sqlite3 libpq)
 find_library(CSV_LIBRARY csv REQUIRED)
 

@@ -31,8 +31,9 @@ static const struct {
      {"-E", "--encrypt", "--encrypt-keylen", "--save-enctlv", "-c", "--clear"},
      "encrypted images are not supported"},
     {"sign",
-     {"-L", "--load-addr", "-F", "--rom-fixed"},
-     "an image runs where its board's primary slot puts it"},
+     {"-L", "--load-addr"},
+     "an image runs where its board's primary slot puts it; --header-address sets the header's "
+     "field"},
     {"sign", {"-e", "--endian"}, "images are always little-endian"},
     {"sign", {"-d", "--dependencies"}, "there is only one image, so it has no dependencies"},
     {"sign", {"--boot-record"}, "leave it out, since 'pqboot attest' gives the evidence"},

@@ -6,6 +6,7 @@
 #include "host/attest/known.h"
 #include "host/attest/report.h"
 #include "host/cli/commands.h"
+#include "host/cli/guard.h"
 #include "host/device/device.h"
 #include "host/fleet/checkin.h"
 #include "host/keys/key_folder.h"
@@ -40,7 +41,7 @@ static bool obtain(const cli_args *args, const expectation *expected, buffer *to
         return save == NULL ? file_read(saved, TOKEN_FILE_LIMIT, token)
                             : FAIL(STATUS_USAGE, "--token and --save exclude each other");
     }
-    if (save != NULL && !key_folder_guard_output(save)) {
+    if (save != NULL && !guard_output(args, save)) {
         return false;
     }
     const pqb_measure measure = expected->fresh ? PQB_MEASURE_FRESH : PQB_MEASURE_AT_BOOT;

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "host/cli/commands.h"
+#include "host/cli/guard.h"
 #include "host/keys/key_folder.h"
 #include "host/keys/passphrase.h"
 #include "host/keys/signer.h"
@@ -78,7 +79,7 @@ static bool run(const cli_args *args) {
     AUTO_BUFFER bytes = {0};
     AUTO_BUFFER file = {0};
     pqb_bundle bundle;
-    if (!read_request(args, &request) || !key_folder_guard_output(path) ||
+    if (!read_request(args, &request) || !guard_output(args, path) ||
         !load_keys(args, request.spare ? KEY_ROOT_SPARE : KEY_ROOT, &keys) ||
         !bundle_make(&keys, &request, &bytes) ||
         bundle_open(path, span_of(&bytes), &bundle) != PQB_OK ||

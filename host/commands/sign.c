@@ -1,9 +1,8 @@
 #include <inttypes.h>
-#include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "host/cli/commands.h"
+#include "host/cli/guard.h"
 #include "host/esp/esp.h"
 #include "host/keys/key_folder.h"
 #include "host/keys/passphrase.h"
@@ -12,6 +11,7 @@
 #include "host/signing/claims.h"
 #include "host/signing/describe.h"
 #include "host/signing/draft.h"
+#include "host/signing/fit.h"
 #include "host/signing/product_class.h"
 #include "host/signing/slot.h"
 #include "host/util/names.h"
@@ -27,17 +27,6 @@ static bool read_input(const cli_args *args, const target_slot *slot, firmware *
         }
     }
     return firmware_read(args->operands[0], &placement, input);
-}
-
-/* An image holds all of a binary, but nothing of an ELF file's symbols or debugging information. */
-static bool guard_input(const cli_args *args, const firmware *input) {
-    struct stat in;
-    struct stat out;
-    return strcmp(input->format, "elf") != 0 || stat(args->operands[0], &in) != 0 ||
-           stat(args->operands[1], &out) != 0 || in.st_dev != out.st_dev ||
-           in.st_ino != out.st_ino ||
-           FAIL(STATUS_USAGE, "%s: the image would replace the ELF file that it is made from",
-                args->operands[1]);
 }
 
 static bool read_tlvs(const cli_args *args, buffer *tlvs) {
@@ -67,10 +56,13 @@ static bool start_draft(const cli_args *args, const target_slot *slot, const fir
         .erased = slot->padding.erased,
         .slot_address = slot->place.address,
     };
-    return cli_number(args, "header-size", PQB_IMAGE_HEADER_SIZE, UINT16_MAX,
-                      &options.header_size) &&
-           read_tlvs(args, &image->tlvs) &&
-           draft_prepare(args->operands[0], input, &options, image);
+    if (!cli_number(args, "header-size", PQB_IMAGE_HEADER_SIZE, UINT16_MAX, &options.header_size) ||
+        !read_tlvs(args, &image->tlvs) ||
+        !draft_prepare(args->operands[0], input, &options, image)) {
+        return false;
+    }
+    image->suits_any_header = fit_is_loaded_by_segments(slot->board, image->request.payload);
+    return fit_check(args->operands[0], input, slot, &image->request);
 }
 
 /* Options override what a signed input brought. */
@@ -85,6 +77,9 @@ static bool read_claims(const cli_args *args, draft *image) {
     }
     if ((version != NULL && !version_parse(version, &request->version)) ||
         (class != NULL && !class_parse(class, cli_value(args, "vendor"), request->product_class))) {
+        return false;
+    }
+    if (!cli_number(args, "header-address", 0, UINT32_MAX, &request->load_address)) {
         return false;
     }
     if (counter != NULL ? strcasecmp(counter, "auto") == 0 : !image->has_counter) {
@@ -129,20 +124,12 @@ static bool sign_and_write(const cli_args *args, const target_slot *slot, const 
     if (!firmware_write(args->operands[1], out, slot->place.address)) {
         return false;
     }
-    slot_warn(slot, image->request.header_size, size);
+    slot_warn(slot, image->suits_any_header ? slot->board->header_size : image->request.header_size,
+              size);
     if (image->was_padded && !slot->pad) {
         output_warning("the input's padding and trailer marks are left out; --pad writes them");
     }
     return true;
-}
-
-/* An image does not say which core it is for, so no later step could notice. */
-static void warn_of_width(const char *path, const firmware *input, const board *target) {
-    const unsigned width = target->is_rv64 ? 64 : 32;
-    if (input->width != 0 && input->width != width) {
-        output_warning("%s is a %u-bit program, but %s has a %u-bit core; see --board", path,
-                       input->width, target->name, width);
-    }
 }
 
 static void report(const char *path, const firmware *input, const draft *image, size_t size) {
@@ -166,16 +153,14 @@ static bool run(const cli_args *args) {
     AUTO_BUFFER bundle_file = {0};
     AUTO_BUFFER placed = {0};
     AUTO_BUFFER out = {0};
-    if (!slot_from_options(args, &slot) || !key_folder_guard_output(args->operands[1]) ||
-        !read_input(args, &slot, &input) || !guard_input(args, &input) ||
-        !start_draft(args, &slot, &input, &image) ||
+    if (!slot_from_options(args, &slot) || !guard_output(args, args->operands[1]) ||
+        !read_input(args, &slot, &input) || !start_draft(args, &slot, &input, &image) ||
         (slot.board->esp != NULL &&
          !esp_place_payload(slot.board, args->operands[0], &image.request, &placed)) ||
         !read_claims(args, &image) || !read_bundle(args, &bundle_file, &image.request) ||
         !sign_and_write(args, &slot, &image, &out)) {
         return false;
     }
-    warn_of_width(args->operands[0], &input, slot.board);
     report(args->operands[1], &input, &image, out.size);
     return true;
 }
@@ -203,10 +188,15 @@ static const cli_option options[] = {
     {.name = "header-size",
      .letter = 'H',
      .values = "N",
-     .help = "the header's size; a binary must start with that many zeros"},
-    {.name = "pad-header", .help = "with -H: put the header before the binary instead"},
+     .help = "the header's size; a binary must start with that much room"},
+    {.name = "pad-header", .help = "put the header before the binary, whatever that starts with"},
     {.name = "slot-size", .letter = 'S', .values = "N", .help = "the slot's size"},
     {.name = "slot-address", .values = "ADDRESS", .help = "where the primary slot starts"},
+    {.name = "header-address",
+     .letter = 'F',
+     .alias = "rom-fixed",
+     .values = "ADDRESS",
+     .help = "the header's load address, for an MCUboot that checks it"},
     {.name = "align", .values = "N", .help = "the flash's write unit"},
     {.name = "erased-val", .letter = 'R', .values = "0|0xff", .help = "what erased flash reads as"},
     {.name = "pad", .help = "fill the slot, and end with the mark that requests an install"},
@@ -226,8 +216,8 @@ const cli_command sign_command = {
     .summary = "Sign firmware with Ed25519 and two ML-DSA keys",
     .details =
         "IN is a binary, an ELF or Intel HEX file, or a signed MCUboot image, which keeps its\n"
-        "header size, version, counter and protected TLVs. OUT is a binary, or Intel HEX if\n"
-        "its name ends in .hex.",
+        "header size, load address, version, counter and protected TLVs. OUT is a binary, or\n"
+        "Intel HEX if its name ends in .hex.",
     .options = options,
     .run = run,
 };

@@ -1,6 +1,4 @@
-#include <errno.h>
 #include <openssl/rand.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "core/factory.h"
@@ -9,8 +7,8 @@
 #include "host/device/device.h"
 #include "host/device/folder.h"
 #include "host/esp/esp.h"
+#include "host/util/draft_folder.h"
 #include "host/util/error.h"
-#include "host/util/file.h"
 #include "host/util/names.h"
 
 /* What a verifier needs, which it must not take from the flash that it judges. */
@@ -51,16 +49,8 @@ static bool fill_for_esp(const char *path, const char *name, const device_conten
 }
 
 bool device_provision(const char *folder, const device_contents *contents) {
-    /* It is made beside its place, private to the user since it holds the secret, then renamed. */
-    AUTO_FOLDER draft = folder_draft(folder);
-    if (draft == NULL ||
-        !(contents->board->esp != NULL ? fill_for_esp : fill)(draft, folder, contents)) {
-        return false;
-    }
-    if (rename(draft, folder) != 0) {
-        const bool taken = errno == ENOTEMPTY || errno == EEXIST || errno == ENOTDIR;
-        return FAIL(STATUS_USAGE, "%s: %s", folder,
-                    taken ? "it exists already, and is never overwritten" : strerror(errno));
-    }
-    return true;
+    AUTO_DRAFT_FOLDER draft = {0};
+    return draft_folder_begin(&draft, folder) &&
+           (contents->board->esp != NULL ? fill_for_esp : fill)(draft.path, folder, contents) &&
+           draft_folder_finish(&draft);
 }

@@ -9,20 +9,13 @@ typedef struct {
     Elf *elf;
     const buffer *file;
     segment_list *list;
+    uint64_t entry; /* as the program sees it */
     size_t sections;
     size_t names; /* the index of the section that names the others */
 } elf_reader;
 
-enum {
-    MAX_PROGRAM_HEADERS = 256
-};
-
 bool elf_file_recognise(const buffer *file) {
     return file->size >= SELFMAG && memcmp(file->data, ELFMAG, SELFMAG) == 0;
-}
-
-unsigned elf_file_width(const buffer *file) {
-    return file->data[EI_CLASS] == ELFCLASS64 ? 64 : 32;
 }
 
 static bool damaged(const elf_reader *reader) {
@@ -54,12 +47,28 @@ static bool add_sections(const elf_reader *reader, const GElf_Phdr *load) {
     return true;
 }
 
+static void note_segment(const elf_reader *reader, const GElf_Phdr *load) {
+    program_facts *program = &reader->list->program;
+    if (reader->entry != 0 && reader->entry - load->p_vaddr < load->p_filesz) {
+        program->entry = load->p_paddr + (reader->entry - load->p_vaddr);
+    }
+    const uint64_t in_place = load->p_vaddr == load->p_paddr ? load->p_filesz : 0;
+    if (load->p_memsz > in_place) {
+        program->uses[program->use_count++] = (memory_use){
+            load->p_vaddr + in_place, load->p_memsz - in_place, load->p_filesz > in_place};
+    }
+}
+
 static bool add_segment(const elf_reader *reader, int index) {
     GElf_Phdr load;
     if (gelf_getphdr(reader->elf, index, &load) == NULL) {
         return damaged(reader);
     }
-    if (load.p_type != PT_LOAD || load.p_filesz == 0) {
+    if (load.p_type != PT_LOAD) {
+        return true;
+    }
+    note_segment(reader, &load);
+    if (load.p_filesz == 0) {
         return true;
     }
     if (load.p_offset > reader->file->size || load.p_filesz > reader->file->size - load.p_offset) {
@@ -71,6 +80,19 @@ static bool add_segment(const elf_reader *reader, int index) {
     AUTO_TEXT label = text_format("segment %d", index);
     return segments_add(reader->list, label, load.p_paddr, reader->file->data + load.p_offset,
                         load.p_filesz);
+}
+
+static bool check_machine(const elf_reader *reader, const GElf_Ehdr *header) {
+    static const char *const names[] = {
+        [EM_386] = "x86",         [EM_X86_64] = "x86-64", [EM_ARM] = "Arm",
+        [EM_AARCH64] = "AArch64", [EM_XTENSA] = "Xtensa", [EM_RISCV] = "big-endian RISC-V"};
+    const unsigned machine = header->e_machine;
+    const char *name = machine < sizeof names / sizeof names[0] ? names[machine] : NULL;
+    return (machine == EM_RISCV && header->e_ident[EI_DATA] == ELFDATA2LSB) ||
+           FAIL(STATUS_USAGE,
+                "%s: the ELF file is for %s (machine %u), but boards have little-endian RISC-V "
+                "cores",
+                reader->list->path, name != NULL ? name : "another processor", machine);
 }
 
 static bool add_all(elf_reader *reader) {
@@ -88,6 +110,11 @@ static bool add_all(elf_reader *reader) {
                     "firmware",
                     reader->list->path);
     }
+    if (!check_machine(reader, &header)) {
+        return false;
+    }
+    reader->list->program.width = header.e_ident[EI_CLASS] == ELFCLASS64 ? 64 : 32;
+    reader->list->program.entry = reader->entry = header.e_entry;
     for (int i = 0; i < header.e_phnum; i++) {
         if (!add_segment(reader, i)) {
             return false;

@@ -4,8 +4,8 @@
 #include <strings.h>
 
 #include "host/firmware/elf_file.h"
+#include "host/firmware/file_kind.h"
 #include "host/firmware/intel_hex.h"
-#include "host/keys/pem.h"
 #include "host/signing/container.h"
 #include "host/util/file.h"
 
@@ -17,25 +17,6 @@ void firmware_free(firmware *self) {
     buffer_free(&self->bytes);
 }
 
-static bool starts_with(const buffer *file, const char *magic) {
-    return file->size >= strlen(magic) && memcmp(file->data, magic, strlen(magic)) == 0;
-}
-
-/* Files that are easily given by mistake, and would be useless or harmful as a raw payload. */
-static const char *unsupported_format(const buffer *file) {
-    const char *text = (const char *)file->data;
-    if (starts_with(file, "S") && strspn(text + 1, "0123456789ABCDEFabcdef") >= 9) {
-        return "a Motorola S-record file";
-    }
-    if (starts_with(file, "UF2\nWQ]\x9E")) {
-        return "a UF2 file";
-    }
-    if (starts_with(file, "\x96\xF3\xB8\x3D")) {
-        return "a big-endian MCUboot image";
-    }
-    return pem_classify(file) != PEM_NOT_A_KEY ? "a key" : NULL;
-}
-
 static bool place(segment_list *list, const firmware_placement *placement, firmware *out) {
     for (size_t i = 0; i < placement->excluded_count; i++) {
         if (!segments_exclude(list, placement->excluded[i])) {
@@ -43,6 +24,7 @@ static bool place(segment_list *list, const firmware_placement *placement, firmw
         }
     }
     out->has_address = true;
+    out->program = list->program;
     return segments_sort(list) && segments_check(list, placement->slot) &&
            segments_flatten(list, placement->erased, &out->bytes, &out->address);
 }
@@ -55,17 +37,16 @@ bool firmware_read(const char *path, const firmware_placement *placement, firmwa
     }
     if (elf_file_recognise(&file)) {
         out->format = "elf";
-        if (!elf_file_parse(&file, &list)) {
-            return false;
-        }
-        out->width = elf_file_width(&file);
-        return place(&list, placement, out);
+        return elf_file_parse(&file, &list) && place(&list, placement, out);
     }
     if (intel_hex_recognise(&file)) {
         out->format = "hex";
         return intel_hex_parse(&file, &list) && place(&list, placement, out);
     }
-    const char *unsupported = unsupported_format(&file);
+    const char *unsupported = NULL;
+    if (!file_kind(span_of(&file), &unsupported)) {
+        return false;
+    }
     if (unsupported != NULL) {
         return FAIL(STATUS_USAGE, "%s: it is %s; give a binary, ELF or Intel HEX file", path,
                     unsupported);

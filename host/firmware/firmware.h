@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const char *format; /* "binary", "elf" or "hex" */
     buffer bytes;
-    unsigned width; /* of the registers, in bits; 0 if the format does not say */
+    program_facts program;
     bool has_address;
     uint64_t address;
 } firmware;

@@ -4,6 +4,7 @@
 #include <openssl/crypto.h>
 #include <string.h>
 
+#include "crypto/bytes.h"
 #include "host/text/decode.h"
 #include "host/util/error.h"
 
@@ -62,9 +63,12 @@ static bool apply_record(hex_reader *reader, const uint8_t *record) {
         reader->base = (uint64_t)(data[0] << 8 | data[1]) << (type == RECORD_LINEAR_BASE ? 16 : 4);
         return true;
     }
+    if (type == RECORD_LINEAR_ENTRY && size == 4) {
+        reader->list->program.entry = pqb_load_be32(data);
+        return true;
+    }
     reader->ended = type == RECORD_END && size == 0;
-    return reader->ended ||
-           ((type == RECORD_SEGMENT_ENTRY || type == RECORD_LINEAR_ENTRY) && size == 4) ||
+    return reader->ended || (type == RECORD_SEGMENT_ENTRY && size == 4) ||
            bad_line(reader, "has an unknown type of record");
 }
 

@@ -13,11 +13,31 @@ typedef struct {
     char label[48]; /* such as "section .text"; "" for plain data */
 } segment;
 
+/* Memory that a program has while it runs, apart from where it is loaded. */
+typedef struct {
+    uint64_t address;
+    uint64_t size;
+    bool is_filled; /* from the image, and not only reserved */
+} memory_use;
+
+enum {
+    MAX_PROGRAM_HEADERS = 256
+};
+
+/* What a file says of its program. Each part is 0 if it does not say. */
+typedef struct {
+    unsigned width; /* of the registers, in bits */
+    uint64_t entry; /* as a load address */
+    memory_use uses[MAX_PROGRAM_HEADERS];
+    size_t use_count;
+} program_facts;
+
 /* Start with {.path = ...}. */
 typedef struct {
     const char *path;
     buffer items;
     buffer bytes;
+    program_facts program;
 } segment_list;
 
 /* The flash that a firmware is meant for. */

@@ -7,6 +7,7 @@
 
 #include "host/keys/passphrase.h"
 #include "host/keys/pem.h"
+#include "host/util/draft_folder.h"
 #include "host/util/error.h"
 #include "host/util/file.h"
 #include "host/util/interrupt.h"
@@ -137,18 +138,8 @@ bool key_folder_load_signing(const char *folder, unsigned mask, const char *pass
                           : key_folder_load_private(folder, mask, passphrase_file, keys);
 }
 
-bool key_folder_guard_output(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > MAX_KEY_FILE) {
-        return true;
-    }
-    AUTO_BUFFER text = {0};
-    return file_read(path, MAX_KEY_FILE, &text) &&
-           (pem_classify(&text) == PEM_NOT_A_KEY ||
-            FAIL(STATUS_USAGE, "%s: it holds a key, and keys are never overwritten", path));
-}
-
 bool key_folder_is_unused(const char *folder) {
+    draft_folder_settle(folder);
     for (size_t file = 0; file < FILE_COUNT; file++) {
         AUTO_TEXT path = numbered_path(folder, file);
         if (file_exists(path)) {
@@ -174,24 +165,22 @@ static bool encode_all(const key_set *keys, const buffer *passphrase, buffer tex
 }
 
 static bool write_all(const char *folder, const buffer texts[FILE_COUNT]) {
-    size_t file = 0;
-    for (; file < FILE_COUNT; file++) {
-        AUTO_TEXT path = numbered_path(folder, file);
+    AUTO_DRAFT_FOLDER draft = {0};
+    const mode_t mask = umask(0);
+    umask(mask);
+    const bool exists = file_exists(folder);
+    if (!(exists ? draft_folder_begin_inside : draft_folder_begin)(&draft, folder)) {
+        return false;
+    }
+    for (size_t file = 0; file < FILE_COUNT; file++) {
+        AUTO_TEXT path = numbered_path(draft.path, file);
         if (texts[file].size > 0 &&
             !file_create(path, texts[file].data, texts[file].size, file % 2 != 0 ? 0600 : 0644)) {
-            break;
+            return false;
         }
     }
-    if (file == FILE_COUNT) {
-        return true;
-    }
-    while (file-- > 0) {
-        AUTO_TEXT path = numbered_path(folder, file);
-        if (texts[file].size > 0) {
-            unlink(path);
-        }
-    }
-    return false;
+    chmod(draft.path, 0777 & ~mask); /* others may read the public keys */
+    return draft_folder_finish(&draft);
 }
 
 /* Makes the folder and writes into it. A failure removes the folders that were made. */
@@ -203,7 +192,7 @@ static bool write_folder(const char *folder, const buffer texts[FILE_COUNT]) {
          path = dirname(path)) {
         missing++;
     }
-    if (folder_make(folder) && write_all(folder, texts)) {
+    if (write_all(folder, texts)) {
         return true;
     }
     AUTO_TEXT made = text_format("%s", folder);

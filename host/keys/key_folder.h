@@ -17,9 +17,6 @@ bool key_folder_load_private(const char *folder, unsigned mask, const char *pass
 bool key_folder_load_signing(const char *folder, unsigned mask, const char *passphrase_file,
                              const char *signer, key_set *keys);
 
-/* Refuses an output path that would replace a key file. */
-bool key_folder_guard_output(const char *path);
-
 /* Whether the folder has this public key. */
 bool key_folder_has(const char *folder, key_id id);
 

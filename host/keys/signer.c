@@ -5,6 +5,10 @@
 #include "host/util/error.h"
 #include "host/util/process.h"
 
+enum {
+    OUTPUT_LIMIT = 128 << 10 /* so that a signature in hexadecimal is still named for what it is */
+};
+
 static bool run_signer(const key_set *keys, key_id id, const key_message *message,
                        buffer *signature) {
     AUTO_TEXT name = text_format("PQBOOT_KEY=%s", key_name(id));
@@ -14,9 +18,11 @@ static bool run_signer(const key_set *keys, key_id id, const key_message *messag
     buffer_append(&input, message->bytes, message->size);
     const process_request request = {
         .arguments = (const char *const[]){"/bin/sh", "-c", keys->signer, NULL},
+        .name = "the signer",
         .environment = (const char *const[]){name, algorithm, context, NULL},
         .input = &input,
         .output = signature,
+        .output_limit = OUTPUT_LIMIT,
     };
     process_result result;
     if (!process_run(&request, &result)) {

@@ -18,7 +18,7 @@ static const label flag_labels[] = {
     {0x008, "encrypted with AES-256"},
     {0x010, "not bootable"},
     {0x020, "RAM load"},
-    {0x100, "fixed address"},
+    {CONTAINER_FLAG_FIXED_ADDRESS, "fixed address"},
     {0x200, "compressed with LZMA1"},
     {0x400, "compressed with LZMA2"},
     {0x800, "compressed with the Thumb filter"},
@@ -183,7 +183,7 @@ static pqb_err split(span file, container *parts) {
     const size_t header_size = pqb_load_le16(header + 8);
     const size_t protected_size = pqb_load_le16(header + 10);
     *parts = (container){
-        .load_address = pqb_load_le32(header + 4),
+        .load_address = pqb_load_le32(header + CONTAINER_LOAD_ADDRESS),
         .flags = pqb_load_le32(header + 16),
         .version = container_version(header + 20),
         .rest = file,

@@ -11,6 +11,9 @@ enum {
     CONTAINER_MAX_FILE = 64 << 20,
     CONTAINER_MAX_AREA = 0xFFFF,
 
+    CONTAINER_LOAD_ADDRESS = 4, /* its offset in the header */
+    CONTAINER_FLAG_FIXED_ADDRESS = 0x100,
+
     TLV_DEPENDENCY = 0x40,
     TLV_BOOT_RECORD = 0x60,
     TLV_VENDOR = 0x74,

@@ -28,28 +28,40 @@ static void reuse_header(span whole, size_t header_size, draft *self) {
     self->request.header_room = whole.data;
 }
 
-static bool starts_with_room(span bytes, uint32_t header_size) {
-    return bytes.size >= header_size && pqb_all(bytes.data, 0, header_size);
+/* Linkers fill the room with zeros, and objcopy may with 0xFF. Neither is an instruction. */
+static bool starts_with_room(span bytes, uint32_t size) {
+    return bytes.size >= size && (pqb_all(bytes.data, 0, size) || pqb_all(bytes.data, 0xFF, size));
 }
 
 static bool from_binary(const char *name, span bytes, const draft_options *options, draft *self) {
-    const bool has_room = starts_with_room(bytes, options->header_size);
-    if (options->header_size_given && !options->pad_header) {
-        if (!has_room) {
-            return FAIL(STATUS_USAGE,
-                        "%s: it does not start with %" PRIu32 " zero bytes for the header; add "
-                        "--pad-header to put the header before it",
-                        name, options->header_size);
-        }
-        reuse_header(bytes, options->header_size, self);
+    const uint32_t size = options->header_size;
+    if (options->pad_header) {
+        add_header(options, bytes, self);
         return true;
     }
-    if (has_room && !options->pad_header) {
-        output_warning("the input starts with zeros; if they are room for the header, give -H "
-                       "0x%" PRIx32,
-                       options->header_size);
+    const bool has_room = starts_with_room(bytes, size);
+    if (options->header_size_given && !has_room) {
+        return FAIL(STATUS_USAGE,
+                    "%s: it does not start with %" PRIu32 " bytes of 0 or 0xff for the header; add "
+                    "--pad-header to put the header before it",
+                    name, size);
     }
-    add_header(options, bytes, self);
+    const bool code_follows = has_room && bytes.size > size && !starts_with_room(bytes, size + 2);
+    if (!options->header_size_given && code_follows) {
+        output_warning(
+            "the input's first bytes are taken as room for the header; give -H 0x%" PRIx32
+            " to say so",
+            size);
+    }
+    if (options->header_size_given || code_follows) {
+        reuse_header(bytes, size, self);
+    } else {
+        add_header(options, bytes, self);
+    }
+    if (starts_with_room(self->request.payload, PQB_IMAGE_HEADER_SIZE)) {
+        output_warning("the payload starts with bytes of 0 or 0xff, which cannot run; if they are "
+                       "room for the header, give its size with -H");
+    }
     return true;
 }
 
@@ -65,6 +77,13 @@ static bool from_linked(const char *name, const firmware *input, const draft_opt
     if (input->address == options->slot_address && starts_with_room(bytes, options->header_size)) {
         reuse_header(bytes, options->header_size, self);
         return true;
+    }
+    if (input->address == options->slot_address) {
+        return FAIL(STATUS_USAGE,
+                    "%s: it leaves no room for the header: its first 0x%" PRIx32
+                    " bytes are not all "
+                    "zeros or all 0xff, and its code must start at 0x%08" PRIx64,
+                    name, options->header_size, start);
     }
     return FAIL(STATUS_USAGE,
                 "%s: it is not linked for the primary slot: it starts at 0x%08" PRIx64
@@ -130,7 +149,7 @@ static bool carry_tlvs(const char *name, const container *parts, draft *self) {
 
 /* A damaged image must not come out with good signatures. */
 static bool check_image(const char *name, const container *parts, padding *form) {
-    if (parts->flags != 0) {
+    if ((parts->flags & ~(uint32_t)CONTAINER_FLAG_FIXED_ADDRESS) != 0) {
         AUTO_TEXT flags = container_flag_names(parts->flags);
         return FAIL(STATUS_USAGE, "%s: the image has an unsupported flag: %s", name, flags);
     }
@@ -157,6 +176,11 @@ static bool from_image(const char *name, span file, const draft_options *options
     self->was_signed = true;
     self->was_padded = form.alignment != 0;
     self->request.version = parts.version;
+    self->request.load_address = parts.load_address;
+    if (parts.flags != 0) {
+        output_warning("the input's load address is kept, but its flag for a fixed address is left "
+                       "out, since devices refuse every flag");
+    }
     return carry_tlvs(name, &parts, self);
 }
 

@@ -20,7 +20,8 @@ typedef struct {
     bool was_signed; /* the input was an image, so the request has a version */
     bool has_counter;
     bool was_padded;
-    buffer tlvs; /* any put here beforehand replace the input's of the same type */
+    bool suits_any_header; /* the payload is not linked to follow one */
+    buffer tlvs;           /* any put here beforehand replace the input's of the same type */
     buffer header_room;
 } draft;
 

@@ -46,6 +46,18 @@ bool file_read(const char *path, size_t limit, buffer *out) {
     return done;
 }
 
+bool file_read_head(const char *path, size_t size, buffer *out) {
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return fail_errno(path, "read");
+    }
+    const ssize_t got = read(file, buffer_extend(out, 0, size), size);
+    const bool done = got >= 0 || fail_errno(path, "read");
+    out->size -= size - (done ? (size_t)got : 0);
+    close(file);
+    return done;
+}
+
 static bool write_all(int file, const uint8_t *data, size_t size) {
     while (size > 0) {
         const ssize_t written = write(file, data, size);
@@ -58,13 +70,14 @@ static bool write_all(int file, const uint8_t *data, size_t size) {
     return true;
 }
 
-static bool publish(const char *temporary, const char *path, bool replace) {
-    if (replace) {
-        return rename(temporary, path) == 0;
-    }
+bool file_move(const char *from, const char *to) {
     /* Some file systems have no hard links, and others no exclusive rename. */
-    return renameat2(AT_FDCWD, temporary, AT_FDCWD, path, RENAME_NOREPLACE) == 0 ||
-           (errno == EINVAL && link(temporary, path) == 0);
+    return renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0 ||
+           (errno == EINVAL && link(from, to) == 0 && unlink(from) == 0);
+}
+
+static bool publish(const char *temporary, const char *path, bool replace) {
+    return replace ? rename(temporary, path) == 0 : file_move(temporary, path);
 }
 
 static bool write_whole(const char *path, const void *data, size_t size, mode_t mode,
@@ -120,30 +133,18 @@ bool folder_make(const char *path) {
            FAIL(STATUS_USAGE, "%s: it is not a folder", path);
 }
 
-static char *make_temporary(char *pattern, const char *subject, const char *action) {
-    AUTO_HOLD held = interrupt_hold();
-    if (mkdtemp(pattern) != NULL) {
-        interrupt_removes(pattern, true);
-    } else {
-        fail_errno(subject, action);
-        text_free(&pattern);
-    }
-    return pattern;
-}
-
 char *folder_temporary(void) {
     const char *parent = getenv("TMPDIR");
     parent = parent != NULL && *parent != '\0' ? parent : "/tmp";
-    return make_temporary(text_format("%s/pqboot.XXXXXX", parent), parent,
-                          "make a temporary folder");
-}
-
-char *folder_draft(const char *path) {
-    AUTO_TEXT copy = text_format("%s", path);
-    const char *parent = dirname(copy);
-    return folder_make(parent)
-               ? make_temporary(text_format("%s/.pqboot.XXXXXX", parent), path, "make the folder")
-               : NULL;
+    char *path = text_format("%s/pqboot.XXXXXX", parent);
+    AUTO_HOLD held = interrupt_hold();
+    if (mkdtemp(path) != NULL) {
+        interrupt_removes(path, true);
+    } else {
+        fail_errno(parent, "make a temporary folder");
+        text_free(&path);
+    }
+    return path;
 }
 
 void folder_discard(char **path) {

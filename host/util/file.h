@@ -10,11 +10,17 @@
 /* Appends a file to `out`. One that is larger than `limit` is refused. */
 bool file_read(const char *path, size_t limit, buffer *out);
 
+/* The same with the first `size` bytes of a regular file of any length. */
+bool file_read_head(const char *path, size_t size, buffer *out);
+
 /* Creates or replaces a file, through a temporary one beside it. The umask applies to `mode`. */
 bool file_write(const char *path, const void *data, size_t size, mode_t mode);
 
 /* The same, but refuses to replace a file. */
 bool file_create(const char *path, const void *data, size_t size, mode_t mode);
+
+/* Renames a file, unless that would replace one. Records no failure, and sets errno. */
+bool file_move(const char *from, const char *to);
 
 bool file_exists(const char *path);
 
@@ -25,11 +31,7 @@ bool folder_make(const char *path);
  * ends the program removes it. */
 char *folder_temporary(void);
 
-/* The same beside `path`, whose parents are made, so that it can be renamed to that. */
-char *folder_draft(const char *path);
-
-/* Removes one of those and all that it holds, frees the path and sets it to NULL. NULL is allowed.
- */
+/* Removes that and all that it holds, frees the path and sets it to NULL. NULL is allowed. */
 void folder_discard(char **path);
 #define AUTO_FOLDER __attribute__((cleanup(folder_discard))) char *
 

@@ -2,6 +2,7 @@
 #include "host/util/interrupt.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -114,15 +115,30 @@ void interrupt_removes(const char *path, bool is_folder) {
     catch_endings();
 }
 
-void interrupt_remove_now(const char *path) {
+bool interrupt_remove_tree(const char *path) {
+    remove_entry(AT_FDCWD, path, true);
+    return rmdir(path) == 0 || errno == ENOENT;
+}
+
+static void forget(const char *path, bool remove) {
     AUTO_HOLD held = interrupt_hold();
     for (leftover **link = &leftovers; *link != NULL; link = &(*link)->next) {
         leftover *item = *link;
         if (strcmp(item->path, path) == 0) {
-            remove_entry(AT_FDCWD, path, item->is_folder);
+            if (remove) {
+                remove_entry(AT_FDCWD, path, item->is_folder);
+            }
             *link = item->next;
             free(item);
             return;
         }
     }
+}
+
+void interrupt_remove_now(const char *path) {
+    forget(path, true);
+}
+
+void interrupt_forget(const char *path) {
+    forget(path, false);
 }

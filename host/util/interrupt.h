@@ -22,5 +22,9 @@ void interrupt_removes(const char *path, bool is_folder);
 
 /* Removes one of those now, and forgets it. */
 void interrupt_remove_now(const char *path);
+void interrupt_forget(const char *path);
+
+/* Removes any folder and all that it holds. Records no failure, and sets errno. */
+bool interrupt_remove_tree(const char *path);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,10 +20,11 @@ enum {
     POLL_MILLISECONDS = 2,
 };
 
-/* The child's streams are files in memory, so neither side can block on a full pipe. */
+/* The child's streams are files in memory, so that neither side can block. Only its output is a
+ * pipe, whose closing ends all that still print to it. */
 typedef struct {
     int input;
-    int output;
+    int output[2];
     int errors;
     int failure; /* takes errno if the program cannot be started */
 } streams;
@@ -48,7 +50,7 @@ static _Noreturn void become(const process_request *request, const streams *file
         putenv((char *)*entry);
     }
     int output = request->output_file != 0 ? request->output_file : open("/dev/null", O_WRONLY);
-    output = request->output != NULL ? files->output : output;
+    output = request->output != NULL ? files->output[1] : output;
     if (dup2(files->input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
         (request->errors == NULL || dup2(files->errors, STDERR_FILENO) >= 0) &&
         share(request->shared_files) && (request->folder == NULL || chdir(request->folder) == 0)) {
@@ -77,22 +79,43 @@ static pid_t start(const process_request *request, const streams *files) {
     return child;
 }
 
-static void await(pid_t child, const process_request *request, process_result *result) {
+static size_t output_limit(const process_request *request) {
+    return request->output_limit != 0 ? request->output_limit : OUTPUT_LIMIT;
+}
+
+/* Takes what has been printed so far. False once that is too much. */
+static bool drain(const process_request *request, int pipe, size_t *total) {
+    uint8_t block[16384];
+    for (ssize_t got; request->output != NULL && *total <= output_limit(request) &&
+                      (got = read(pipe, block, sizeof block)) > 0;) {
+        buffer_append(request->output, block, (size_t)got);
+        *total += (size_t)got;
+    }
+    return *total <= output_limit(request);
+}
+
+/* False if it printed too much. */
+static bool await(pid_t child, const process_request *request, int output, process_result *result) {
     const double deadline = process_clock() + request->timeout;
-    const bool polls = request->timeout > 0 || request->meanwhile != NULL;
+    const bool polls =
+        request->timeout > 0 || request->meanwhile != NULL || request->output != NULL;
+    bool killed = false;
+    size_t printed = 0;
     int status = 0;
     *result = (process_result){0};
-    while (waitpid(child, &status, polls && !result->timed_out ? WNOHANG : 0) == 0) {
-        if (request->timeout > 0 && process_clock() >= deadline) {
-            result->timed_out = true;
+    while (waitpid(child, &status, polls && !killed ? WNOHANG : 0) == 0) {
+        result->timed_out = request->timeout > 0 && process_clock() >= deadline;
+        if (result->timed_out || !drain(request, output, &printed)) {
+            killed = true;
             kill(child, SIGKILL);
         } else if (request->meanwhile != NULL) {
             request->meanwhile(request->context, POLL_MILLISECONDS);
         } else {
-            usleep(POLL_MILLISECONDS * 1000);
+            poll(&(struct pollfd){.fd = output, .events = POLLIN}, 1, POLL_MILLISECONDS);
         }
     }
     result->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    return drain(request, output, &printed);
 }
 
 static bool collect(int file, const char *program, buffer *out) {
@@ -108,31 +131,35 @@ static bool collect(int file, const char *program, buffer *out) {
 static bool run_with(const process_request *request, const streams *files, process_result *result) {
     const char *program = request->arguments[0];
     const buffer *input = request->input;
-    const bool ready = files->input >= 0 && files->output >= 0 && files->errors >= 0 &&
-                       files->failure >= 0 &&
+    const bool ready = files->input >= 0 && fcntl(files->output[0], F_SETFL, O_NONBLOCK) == 0 &&
+                       files->errors >= 0 && files->failure >= 0 &&
                        (input == NULL ||
                         pwrite(files->input, input->data, input->size, 0) == (ssize_t)input->size);
     const pid_t child = ready ? start(request, files) : -1;
     int cause = errno;
-    if (child > 0) {
-        await(child, request, result);
+    if (child > 0 && !await(child, request, files->output[0], result)) {
+        return FAIL(STATUS_USAGE, "%s: it printed more than the limit of %zu bytes",
+                    request->name != NULL ? request->name : program, output_limit(request));
     }
     if (child < 0 || pread(files->failure, &cause, sizeof cause, 0) > 0) {
         return FAIL(STATUS_USAGE, "cannot run %s: %s", program, strerror(cause));
     }
-    return collect(files->output, program, request->output) &&
-           collect(files->errors, program, request->errors);
+    return collect(files->errors, program, request->errors);
 }
 
 bool process_run(const process_request *request, process_result *result) {
-    const streams files = {memfd_create("input", MFD_CLOEXEC), memfd_create("output", MFD_CLOEXEC),
-                           memfd_create("errors", MFD_CLOEXEC),
-                           memfd_create("failure", MFD_CLOEXEC)};
+    streams files = {memfd_create("input", MFD_CLOEXEC),
+                     {-1, -1},
+                     memfd_create("errors", MFD_CLOEXEC),
+                     memfd_create("failure", MFD_CLOEXEC)};
     /* A parent that ignores SIGCHLD passes that on, and the exit status would be lost. */
     signal(SIGCHLD, SIG_DFL);
-    const bool done = run_with(request, &files, result);
+    const bool done = (pipe2(files.output, O_CLOEXEC) == 0 ||
+                       FAIL(STATUS_USAGE, "cannot make a pipe: %s", strerror(errno))) &&
+                      run_with(request, &files, result);
     close(files.input);
-    close(files.output);
+    close(files.output[0]);
+    close(files.output[1]);
     close(files.errors);
     close(files.failure);
     return done;

@@ -12,10 +12,12 @@ enum {
 
 typedef struct {
     const char *const *arguments;   /* ends with NULL; the first is looked up in PATH */
+    const char *name;               /* for messages; NULL for the first argument */
     const char *const *environment; /* "NAME=value" additions, ending with NULL; or NULL */
     const char *folder;             /* where it runs; NULL for here */
     const buffer *input;            /* its standard input; NULL for none */
     buffer *output;                 /* takes its standard output, up to 64 MiB; or NULL */
+    size_t output_limit;            /* a lower limit, or 0. Printing more ends it, as a failure. */
     int output_file;                /* without `output`: a descriptor for it, or 0 to drop it */
     buffer *errors;                 /* takes its standard error; NULL to share ours */
     double timeout;                 /* in seconds; 0 for none */
@@ -31,7 +33,8 @@ typedef struct {
     bool timed_out; /* it was killed for that */
 } process_result;
 
-/* Waits for the program, which never outlives this one. Fails only if it could not be run. */
+/* Waits for the program, which never outlives this one. Fails only if it could not be run,
+ * or printed too much. */
 bool process_run(const process_request *request, process_result *result);
 
 /* Seconds since some fixed moment. */

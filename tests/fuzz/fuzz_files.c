@@ -8,6 +8,7 @@
 #include "core/layout.h"
 #include "host/attest/json_file.h"
 #include "host/attest/known.h"
+#include "host/cli/guard.h"
 #include "host/device/folder.h"
 #include "host/fleet/enrolment.h"
 #include "host/keys/key_folder.h"
@@ -258,7 +259,7 @@ static void read_key(span *input) {
     assert_true(EVP_PKEY_is_a(key, ALGORITHM_ED25519));
     assert_int_equal(EVP_PKEY_get_raw_private_key(key, (uint8_t[32]){0}, &size) == 1, private);
     assert_true(!private || EVP_PKEY_eq(key, product_keys(0)->key[KEY_ED25519]) == 1);
-    assert_false(explained(key_folder_guard_output(path), path));
+    assert_false(explained(guard_output(&(cli_args){0}, path), path));
 }
 
 void fuzz_one(span *input) {

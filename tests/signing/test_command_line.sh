@@ -32,16 +32,6 @@ test_one_key_in_place_of_the_folder_is_explained() {
     expect_error 2 "$advice" pqboot verify --key "$keys/ed25519.pem" image
 }
 
-test_a_program_for_the_other_register_width_gets_a_warning() {
-    local rv32=$PQBOOT_BUILD/examples/hello.elf rv64=$PQBOOT_BUILD/examples/qemu-virt64/hello.elf
-    expect 0 sign -v 1 "$rv64" image
-    grep -q "warning: .* is a 64-bit program, but qemu-virt has a 32-bit core" err
-    expect 0 sign -v 1 --board qemu-virt64 "$rv32" image
-    grep -q "warning: .* is a 32-bit program, but qemu-virt64 has a 64-bit core" err
-    expect 0 sign -v 1 --board qemu-virt64 "$rv64" image
-    [ ! -s err ]
-}
-
 test_help_takes_a_command() {
     expect 0 pqboot help sign
     grep -q '^Usage: pqboot sign ' out
@@ -58,7 +48,7 @@ test_an_abbreviated_json_is_heeded() {
 
 test_an_elf_file_is_not_replaced_by_its_image() {
     cp "$PQBOOT_BUILD/examples/hello.elf" app.elf
-    expect_error 2 "would replace the ELF file" sign -v 1 app.elf ./app.elf
+    expect_error 2 "it is an ELF file, and is never overwritten" sign -v 1 app.elf ./app.elf
     cmp app.elf "$PQBOOT_BUILD/examples/hello.elf"
     cp "$payload" app.bin
     expect 0 sign -v 1 app.bin app.bin
@@ -76,7 +66,7 @@ test_a_token_is_not_saved_over_a_key() {
     expect 0 sign -v 1 "$PQBOOT_BUILD/examples/hello.elf" image
     expect 0 pqboot provision --keys "$keys" --image image device
     cp "$keys/root.pem" key.pem
-    expect_error 2 "keys are never overwritten" pqboot attest device --save key.pem
+    expect_error 2 "it is a key, and is never overwritten" pqboot attest device --save key.pem
     cmp key.pem "$keys/root.pem"
 }
 

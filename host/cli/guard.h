@@ -1,0 +1,11 @@
+/* A forgotten option turns its value into a command's output. That must cost nobody a file. */
+#ifndef PQB_HOST_GUARD_H
+#define PQB_HOST_GUARD_H
+
+#include "host/cli/cli.h"
+
+/* Refuses an output that would replace a key, a settings file, the passphrase's file, part of a
+ * device, or anything else that is plainly not an earlier output. */
+bool guard_output(const cli_args *args, const char *path);
+
+#endif
