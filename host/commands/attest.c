@@ -104,7 +104,7 @@ static bool run(const cli_args *args) {
         !cli_number(args, "least-epoch", 0, PQB_MAX_EPOCH, &expected.least_epoch) ||
         !cli_number(args, "least-counter", 0, UINT32_MAX, &expected.least_counter) ||
         device_board(args->operands[0]) == NULL || !identity_read(args->operands[0], &identity) ||
-        (cli_flag(args, "db") && !fleet_open(&records, cli_value(args, "db"), DB_EXISTING))) {
+        (cli_flag(args, "db") && !fleet_open(&records, cli_value(args, "db"), DB_READ))) {
         return false;
     }
     expected.nonce = (span){nonce.bytes, nonce.size};

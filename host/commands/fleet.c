@@ -3,6 +3,7 @@
 #include "host/attest/json_file.h"
 #include "host/cli/commands.h"
 #include "host/evaluate/table.h"
+#include "host/fleet/blob_store.h"
 #include "host/fleet/census.h"
 #include "host/fleet/options.h"
 #include "host/util/output.h"
@@ -127,7 +128,8 @@ static bool run(const cli_args *args) {
     }
     AUTO_FLEET self = {0};
     AUTO_CENSUS all = {0};
-    if (!fleet_open(&self, cli_value(args, "db"), DB_EXISTING) || !census_take(&all, &self)) {
+    if (!fleet_open(&self, cli_value(args, "db"), DB_READ) || !releases_check(&self) ||
+        !census_take(&all, &self)) {
         return false;
     }
     print(&all, cli_flag(args, "releases"), cli_flag(args, "csv"));

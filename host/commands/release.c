@@ -3,6 +3,7 @@
 
 #include "host/cli/commands.h"
 #include "host/firmware/firmware.h"
+#include "host/fleet/blob_store.h"
 #include "host/fleet/census.h"
 #include "host/fleet/options.h"
 #include "host/fleet/release_file.h"
@@ -101,7 +102,9 @@ static bool publish(const job *self, fleet *into, item *next) {
     }
     release->state = self->state;
     release->percent = self->percent >= 0 ? (int64_t)self->percent : release->percent;
+    const bool may_mend = !is_new && next->file.size != 0 && self->state != RELEASE_WITHDRAWN;
     return choose_class(self, next, is_new, release) &&
+           (!may_mend || release_mend(into, release, next->file)) &&
            (is_new ? release_insert(into, release, next->file) : release_update(into, release)) &&
            (!cli_flag(self->args, "retry") || rejections_retry(into, release->id));
 }

@@ -1,4 +1,8 @@
+#include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "host/cli/commands.h"
 #include "host/fleet/options.h"
@@ -8,14 +12,19 @@
 
 #define DEFAULT_ADDRESS "127.0.0.1:5683"
 
-static bool load_keys(const cli_args *args, server *self) {
-    const char *passphrase_file = cli_value(args, "passphrase-file");
-    bool loaded = server_add_keys(self, cli_value(args, "keys"), passphrase_file);
+static bool load_keys(const cli_args *args, key_watch *keys) {
+    bool loaded = key_watch_add(keys, keys->main_folder);
     const cli_given *old;
     for (size_t i = 0; loaded && (old = cli_repeated(args, "old-keys", i)) != NULL; i++) {
-        loaded = server_add_keys(self, old->values[0], passphrase_file);
+        loaded = key_watch_add(keys, old->values[0]);
     }
-    return loaded;
+    if (!loaded) {
+        return false;
+    }
+    key_watch_scan(keys, true);
+    /* Nobody is there to type the passphrase of a key that comes later. */
+    return freopen("/dev/null", "r", stdin) != NULL ||
+           FAIL(STATUS_USAGE, "/dev/null: %s", strerror(errno));
 }
 
 static void report_outcomes(const server *self) {
@@ -41,19 +50,30 @@ static void report_outcomes(const server *self) {
 static bool run(const cli_args *args) {
     const char *address = cli_value(args, "listen");
     AUTO_SERVER self = {0};
+    AUTO_KEY_WATCH keys = {.server = &self,
+                           .main_folder = cli_value(args, "keys"),
+                           .passphrase_file = cli_value(args, "passphrase-file")};
     AUTO_LISTENER door = {0};
-    if (!load_keys(args, &self) ||
-        !listener_open(&door, address != NULL ? address : DEFAULT_ADDRESS, &self) ||
-        !server_open(&self, cli_value(args, "db"))) {
+    if (!load_keys(args, &keys) ||
+        !listener_open(&door, address != NULL ? address : DEFAULT_ADDRESS) ||
+        !listener_connect(&door, cli_value(args, "db"), &keys)) {
         return false;
     }
-    output_text("Listening on %s\n", door.url);
-    output_json(json_pack("{so si}", "listening", json_text(door.url), "port", door.port));
-    if (!listener_run(&door)) {
-        return false;
+    bool done = listener_start(&door);
+    if (done) {
+        output_text("Listening on %s\n", door.url);
+        output_json(json_pack("{so si}", "listening", json_text(door.url), "port", door.port));
+        done = listener_run(&door);
     }
-    report_outcomes(&self);
-    return true;
+    const bool stopped = listener_stop(&door);
+    if (done) {
+        report_outcomes(&self);
+    }
+    if (!stopped) {
+        output_warning("%s", done ? "stopped without waiting for the database" : error_message());
+        _exit(error_status());
+    }
+    return done;
 }
 
 static const cli_option options[] = {
@@ -79,7 +99,8 @@ const cli_command serve_command = {
     .summary = "Answer check-ins and serve releases over CoAP",
     .details =
         "It needs no root or image-signing key, and runs until SIGTERM or SIGINT. The other\n"
-        "fleet commands take effect while it runs.",
+        "fleet commands take effect while it runs. So does a new server key: copy its two\n"
+        "server-*.pem files into a new folder inside KEYS.",
     .options = options,
     .run = run,
 };

@@ -78,7 +78,7 @@ static bool run(const cli_args *args) {
         return FAIL(STATUS_USAGE, "threat needs a LEVEL with --device or --class");
     }
     if ((changes && !read_order(args, &order, &clear)) ||
-        !fleet_open(&self, cli_value(args, "db"), DB_EXISTING)) {
+        !fleet_open(&self, cli_value(args, "db"), changes ? DB_EXISTING : DB_READ)) {
         return false;
     }
     return (!changes || (fleet_begin_change(&self) &&

@@ -5,6 +5,8 @@
 #include "host/util/buffer.h"
 #include "host/util/error.h"
 
+static const db_patience command_patience = {.lock = 30000, .silence = 120000};
+
 static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
@@ -22,16 +24,20 @@ static const db_backend *choose_backend(const char *location) {
     return &db_sqlite;
 }
 
-db *db_open(const char *location, db_use use) {
-    const db_backend *backend = choose_backend(location);
-    if (backend == NULL) {
-        return NULL;
-    }
+db *db_new(const db_backend *backend, const char *location, db_use use) {
     buffer memory = {0};
     db *self = (db *)buffer_extend(&memory, 0, sizeof *self);
     self->backend = backend;
+    self->location = text_format("%s", location);
     self->use = use;
-    if (!backend->open(self, location, use)) {
+    self->patience = command_patience;
+    return self;
+}
+
+db *db_open(const char *location, db_use use) {
+    const db_backend *backend = choose_backend(location);
+    db *self = backend != NULL ? db_new(backend, location, use) : NULL;
+    if (self != NULL && !backend->open(self)) {
         db_close(&self);
     }
     return self;
@@ -40,6 +46,7 @@ db *db_open(const char *location, db_use use) {
 void db_close(db **self) {
     if (*self != NULL) {
         (*self)->backend->close(*self);
+        free((*self)->location);
         free((*self)->name);
         free(*self);
         *self = NULL;
@@ -50,7 +57,25 @@ const char *db_name(const db *self) {
     return self->name;
 }
 
+bool db_set_patience(db *self, db_patience patience) {
+    self->patience = patience;
+    return self->backend->apply_patience(self);
+}
+
+bool db_fail(db *self, db_cause cause, const char *message) {
+    if (error_status() == STATUS_DONE) {
+        self->cause = cause;
+    }
+    const char *text = cause == DB_LOCKED ? "it is locked by another process" : message;
+    return FAIL(STATUS_USAGE, "%s: %.*s", self->name, (int)strcspn(text, "\n"), text);
+}
+
+db_cause db_last_cause(const db *self) {
+    return self->cause;
+}
+
 bool db_run(db *self, const db_query *query) {
+    self->cause = error_status() == STATUS_DONE ? DB_OTHER_CAUSE : self->cause;
     size_t slot = 0;
     while (slot < DB_MAX_STATEMENTS && self->sql[slot] != NULL && self->sql[slot] != query->sql) {
         slot++;
@@ -68,7 +93,16 @@ bool db_run(db *self, const db_query *query) {
     return done;
 }
 
+void db_disown(db *self, const char *sql) {
+    for (size_t slot = 0; sql != NULL && slot < DB_MAX_STATEMENTS; slot++) {
+        self->sql[slot] = self->sql[slot] == sql ? "" : self->sql[slot];
+    }
+}
+
 bool db_deliver(const db *self, const db_query *query, const db_value *row) {
+    if (query->take != NULL) {
+        return query->take(query->context, row);
+    }
     for (size_t i = 0; i < query->out_count; i++) {
         const db_column *column = &query->out[i];
         if (column->size == DB_ANY_SIZE) {

@@ -39,6 +39,8 @@ typedef struct {
     size_t out_count;
     /* Optional: called once `out` holds each row. It must not use the database. */
     void (*visit)(void *context);
+    /* Optional, in place of `out`: takes each row of `out_count` values as they come. */
+    bool (*take)(void *context, const db_value *row);
     void *context;
     int64_t *rows; /* optional: takes the number of rows that were returned or changed */
 } db_query;
@@ -59,12 +61,26 @@ typedef struct {
 /* clang-format on */
 
 typedef enum {
+    DB_READ, /* changes nothing, so it needs no right to write */
     DB_EXISTING,
     DB_CREATE,
-    /* Also creates. Its commits outlive the process, but on SQLite they do not wait for the disk.
-     */
+    /* Also creates. On SQLite its commits outlive the process, but only DB_DURABLE ones wait for
+     * the disk. */
     DB_SERVE,
 } db_use;
+
+/* How long a statement may wait, in milliseconds. */
+typedef struct {
+    int lock;    /* for another process's lock */
+    int silence; /* for any word from PostgreSQL */
+} db_patience;
+
+/* Why a statement failed. */
+typedef enum {
+    DB_OTHER_CAUSE,
+    DB_LOCKED, /* its patience ran out, and it may be tried again */
+    DB_CORRUPT,
+} db_cause;
 
 /* Opens a SQLite path or a postgresql:// URL, or fails with NULL. */
 db *db_open(const char *location, db_use use);
@@ -74,7 +90,13 @@ void db_close(db **self);
 /* What messages call the database. It holds no password. */
 const char *db_name(const db *self);
 
+/* A database is opened with the patience of a command. */
+bool db_set_patience(db *self, db_patience patience);
+
 bool db_run(db *self, const db_query *query);
+
+/* The cause of the failure that is recorded. */
+db_cause db_last_cause(const db *self);
 
 /* Runs statements that have no parameters and are not kept, such as those that make tables. */
 bool db_script(db *self, const char *sql);
@@ -84,6 +106,7 @@ bool db_add_number(db *self, const char *table, const char *column);
 bool db_add_bytes(db *self, const char *table, const char *column, size_t size);
 
 typedef enum {
+    DB_SNAPSHOT,  /* only reads, and sees no later change */
     DB_SHARED,    /* others may write too, where the back end allows it */
     DB_DURABLE,   /* the same, and its commit waits for the disk whatever the settings are */
     DB_EXCLUSIVE, /* waits for every other exclusive transaction */
@@ -94,7 +117,12 @@ bool db_begin(db *self, db_lock lock);
 /* Commits if `keep`, and otherwise rolls back. True only if it committed. */
 bool db_end(db *self, bool keep);
 
-/* Counts the tables, and how many of them are named "pqboot". */
+/* A private, empty SQLite database that vanishes when it is closed, or NULL. */
+db *db_open_scratch(const char *name);
+/* Replaces the rows of each table of a scratch database with those of `from`. */
+bool db_copy(db *from, db *scratch);
+
+/* Counts the tables, and whether a fleet's are among them and not in the middle of a restore. */
 bool db_count_tables(db *self, int64_t *all, int64_t *ours);
 
 /* Prepares the database for use by several processes. Call it once it is known to be ours. */

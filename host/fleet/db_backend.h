@@ -10,8 +10,9 @@ enum {
 
 typedef struct {
     /* Sets `name` first, then `connection`. */
-    bool (*open)(db *self, const char *location, db_use use);
+    bool (*open)(db *self);
     void (*close)(db *self);
+    bool (*apply_patience)(db *self);
     /* `slot` is the statement's place in `prepared`, which is NULL until this fills it. */
     bool (*run)(db *self, size_t slot, const db_query *query, int64_t *rows);
     bool (*script)(db *self, const char *sql);
@@ -24,17 +25,28 @@ typedef struct {
 
 struct db {
     const db_backend *backend;
+    char *location; /* it may hold a password */
     char *name;
     void *connection;
     db_use use;
+    db_patience patience;
+    db_cause cause;
     bool in_transaction;
-    bool syncs; /* SQLite: whether commits now wait for the disk */
     const char *sql[DB_MAX_STATEMENTS];
     void *prepared[DB_MAX_STATEMENTS];
 };
 
 extern const db_backend db_sqlite;
 extern const db_backend db_postgres;
+
+/* It is not yet open. */
+db *db_new(const db_backend *backend, const char *location, db_use use);
+
+/* A statement is known by its address, so call this before freeing one that was run. */
+void db_disown(db *self, const char *sql);
+
+/* Records a failure, and is false. */
+bool db_fail(db *self, db_cause cause, const char *message);
 
 /* Hands a row of query->out_count values to the query's caller. */
 bool db_deliver(const db *self, const db_query *query, const db_value *row);

@@ -1,8 +1,10 @@
 #include <endian.h>
 #include <libpq-fe.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 
 #include "host/fleet/db_backend.h"
 #include "host/util/buffer.h"
@@ -19,9 +21,69 @@ static void result_free(PGresult **result) {
 }
 #define AUTO_RESULT __attribute__((cleanup(result_free))) PGresult *
 
-static bool fail(const db *self) {
-    const char *message = PQerrorMessage(self->connection);
-    return FAIL(STATUS_USAGE, "%s: %.*s", self->name, (int)strcspn(message, "\n"), message);
+static bool has_state(const PGresult *result, const char *state) {
+    const char *found = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    return found != NULL && strcmp(found, state) == 0;
+}
+
+static bool fail(db *self, const PGresult *result) {
+    const bool locked = has_state(result, "55P03") || has_state(result, "40P01"); /* or deadlock */
+    const bool corrupt = has_state(result, "XX001") || has_state(result, "XX002");
+    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    return db_fail(self,
+                   locked    ? DB_LOCKED
+                   : corrupt ? DB_CORRUPT
+                             : DB_OTHER_CAUSE,
+                   message != NULL ? message : PQerrorMessage(self->connection));
+}
+
+/* libpq's own calls would wait for ever on a server that is frozen. After a silence this shuts the
+ * socket, so that libpq fails, and the next statement connects again. */
+static void await_result(db *self) {
+    PGconn *connection = self->connection;
+    for (int unsent;
+         (unsent = PQflush(connection)) == 1 || (unsent == 0 && PQisBusy(connection));) {
+        struct pollfd link = {PQsocket(connection), unsent ? POLLIN | POLLOUT : POLLIN, 0};
+        if (poll(&link, 1, self->patience.silence) == 0) {
+            error_record(STATUS_USAGE, "%s: it has not answered for %d seconds", self->name,
+                         self->patience.silence / 1000);
+            shutdown(link.fd, SHUT_RDWR);
+        }
+        if (PQconsumeInput(connection) != 1) {
+            return;
+        }
+    }
+}
+
+/* The last result of what was sent, or NULL. */
+static PGresult *finish(db *self, int sent) {
+    PGresult *last = NULL;
+    while (sent == 1) {
+        await_result(self);
+        PGresult *next = PQgetResult(self->connection);
+        if (next == NULL) {
+            break;
+        }
+        PQclear(last);
+        last = next;
+    }
+    return last;
+}
+
+static bool script(db *self, const char *sql) {
+    AUTO_RESULT result = finish(self, PQsendQuery(self->connection, sql));
+    return PQresultStatus(result) == PGRES_COMMAND_OK || fail(self, result);
+}
+
+static bool apply_patience(db *self) {
+    AUTO_TEXT sql = text_format("SET lock_timeout = %d", self->patience.lock);
+    return script(self, sql);
+}
+
+static bool set_up(db *self) {
+    return PQstatus(self->connection) == CONNECTION_OK && PQsetnonblocking(self->connection, 1) == 0
+               ? apply_patience(self)
+               : fail(self, NULL);
 }
 
 static void ignore_notice(void *context, const char *message) {
@@ -39,8 +101,8 @@ static bool is_well_formed(const char *url) {
     return options != NULL && (at == NULL || at == authority + strcspn(authority, "@/?"));
 }
 
-static bool open_url(db *self, const char *url, db_use use) {
-    (void)use;
+static bool open_url(db *self) {
+    const char *url = self->location;
     if (!is_well_formed(url)) {
         return FAIL(STATUS_USAGE, "the postgresql:// URL is malformed; in a password, write %%40 "
                                   "for @, %%2F for /, %%3F for ?, %%26 for & and %%25 for %%");
@@ -54,7 +116,7 @@ static bool open_url(db *self, const char *url, db_use use) {
     const char *const values[] = {"10", "30000", "pqboot", url, NULL};
     self->connection = PQconnectdbParams(keys, values, 1);
     PQsetNoticeProcessor(self->connection, ignore_notice, NULL);
-    return PQstatus(self->connection) == CONNECTION_OK || fail(self);
+    return set_up(self);
 }
 
 static void forget_statements(db *self) {
@@ -70,24 +132,28 @@ static void close_connection(db *self) {
 }
 
 /* A prepared statement is known by its name. */
-static bool prepare(db *self, size_t slot, const db_query *query) {
+static PGresult *prepare(db *self, size_t slot, const db_query *query) {
     Oid types[DB_MAX_VALUES];
     for (size_t i = 0; i < query->in_count; i++) {
         types[i] = query->in[i].bytes != NULL ? TYPE_BYTEA : TYPE_BIGINT;
     }
     AUTO_TEXT name = text_format("s%zu", slot);
-    AUTO_RESULT result = PQprepare(self->connection, name, query->sql, (int)query->in_count, types);
-    if (PQresultStatus(result) != PGRES_COMMAND_OK) {
-        return false;
+    PGresult *result = finish(
+        self, PQsendPrepare(self->connection, name, query->sql, (int)query->in_count, types));
+    if (PQresultStatus(result) == PGRES_COMMAND_OK) {
+        self->prepared[slot] = name;
+        name = NULL;
     }
-    self->prepared[slot] = name;
-    name = NULL;
-    return true;
+    return result;
 }
 
 static PGresult *execute(db *self, size_t slot, const db_query *query) {
-    if (self->prepared[slot] == NULL && !prepare(self, slot, query)) {
-        return NULL;
+    if (self->prepared[slot] == NULL) {
+        PGresult *result = prepare(self, slot, query);
+        if (self->prepared[slot] == NULL) {
+            return result;
+        }
+        PQclear(result);
     }
     uint64_t numbers[DB_MAX_VALUES];
     const char *values[DB_MAX_VALUES];
@@ -100,8 +166,9 @@ static PGresult *execute(db *self, size_t slot, const db_query *query) {
         sizes[i] = (int)(value->bytes != NULL ? value->size : sizeof numbers[i]);
         formats[i] = FORMAT_BINARY;
     }
-    return PQexecPrepared(self->connection, self->prepared[slot], (int)query->in_count, values,
-                          sizes, formats, FORMAT_BINARY);
+    return finish(self,
+                  PQsendQueryPrepared(self->connection, self->prepared[slot], (int)query->in_count,
+                                      values, sizes, formats, FORMAT_BINARY));
 }
 
 static bool deliver(const db *self, const PGresult *result, int number, const db_query *query) {
@@ -122,18 +189,22 @@ static bool run(db *self, size_t slot, const db_query *query, int64_t *rows) {
     AUTO_RESULT result = execute(self, slot, query);
     /* A server outlives a restart of the database. Outside a transaction every statement only
      * reads, begins one or tidies up, so it can be repeated. */
-    if (PQstatus(self->connection) == CONNECTION_BAD && !self->in_transaction) {
+    if (PQstatus(self->connection) == CONNECTION_BAD && !self->in_transaction &&
+        error_status() == STATUS_DONE) {
         forget_statements(self);
         PQreset(self->connection);
         PQclear(result);
-        result = PQstatus(self->connection) == CONNECTION_OK ? execute(self, slot, query) : NULL;
+        result = set_up(self) ? execute(self, slot, query) : NULL;
     }
     if (PQresultStatus(result) == PGRES_COMMAND_OK) {
         *rows = strtoll(PQcmdTuples(result), NULL, 10);
         return true;
     }
     if (PQresultStatus(result) != PGRES_TUPLES_OK) {
-        return fail(self);
+        return fail(self, result);
+    }
+    if ((size_t)PQnfields(result) < query->out_count) {
+        return db_fail(self, DB_OTHER_CAUSE, "it is damaged: a table lacks a column");
     }
     for (; *rows < PQntuples(result); ++*rows) {
         if (!deliver(self, result, (int)*rows, query)) {
@@ -143,14 +214,11 @@ static bool run(db *self, size_t slot, const db_query *query, int64_t *rows) {
     return true;
 }
 
-static bool script(db *self, const char *sql) {
-    AUTO_RESULT result = PQexec(self->connection, sql);
-    return PQresultStatus(result) == PGRES_COMMAND_OK || fail(self);
-}
-
 static bool begin(db *self, db_lock lock) {
-    self->in_transaction = DB_RUN(self, "BEGIN ISOLATION LEVEL READ COMMITTED");
-    if (!self->in_transaction || lock == DB_SHARED) {
+    self->in_transaction =
+        DB_RUN(self, lock == DB_SNAPSHOT ? "BEGIN ISOLATION LEVEL REPEATABLE READ"
+                                         : "BEGIN ISOLATION LEVEL READ COMMITTED");
+    if (!self->in_transaction || lock == DB_SNAPSHOT || lock == DB_SHARED) {
         return self->in_transaction;
     }
     /* The lock's number spells "pqboot". */
@@ -163,10 +231,13 @@ static bool begin(db *self, db_lock lock) {
 const db_backend db_postgres = {
     .open = open_url,
     .close = close_connection,
+    .apply_patience = apply_patience,
     .run = run,
     .script = script,
     .hex_start = "E'\\\\x",
     .begin = begin,
-    .count_tables = "SELECT count(*), count(*) FILTER (WHERE tablename = 'pqboot') FROM pg_tables "
-                    "WHERE schemaname = current_schema()",
+    /* A dump is restored table by table, and this key is the last thing that it makes. */
+    .count_tables = "SELECT count(*), count(*) FILTER (WHERE tablename = 'pqboot' AND "
+                    "to_regclass('threats_pkey') IS NOT NULL) "
+                    "FROM pg_tables WHERE schemaname = current_schema()",
 };

@@ -1,68 +1,101 @@
-#include <errno.h>
-#include <fcntl.h>
-#include <sqlite3.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "host/fleet/db_backend.h"
-#include "host/util/buffer.h"
+#include "host/fleet/sqlite_file.h"
 #include "host/util/error.h"
 
 enum {
-    BUSY_MILLISECONDS = 30000,
-    RETRY_MILLISECONDS = 10,
+    RETRY_MILLISECONDS = 10
 };
 
-static bool fail(const db *self) {
-    return FAIL(STATUS_USAGE, "%s: %s", self->name, sqlite3_errmsg(self->connection));
+static sqlite3 *handle_of(const db *self) {
+    return ((const sqlite_file *)self->connection)->handle;
+}
+
+static bool fail(db *self) {
+    const int code = sqlite3_errcode(handle_of(self));
+    return db_fail(self,
+                   code == SQLITE_BUSY      ? DB_LOCKED
+                   : code == SQLITE_CORRUPT ? DB_CORRUPT
+                                            : DB_OTHER_CAUSE,
+                   sqlite3_errmsg(handle_of(self)));
 }
 
 static bool script(db *self, const char *sql) {
-    return sqlite3_exec(self->connection, sql, NULL, NULL, NULL) == SQLITE_OK || fail(self);
+    return sqlite3_exec(handle_of(self), sql, NULL, NULL, NULL) == SQLITE_OK || fail(self);
 }
 
 static bool set_syncing(db *self, bool syncs) {
+    sqlite_file *file = self->connection;
     const bool done =
         script(self, syncs ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
-    self->syncs = done ? syncs : self->syncs;
+    file->syncs = done ? syncs : file->syncs;
     return done;
 }
 
-/* The file holds content keys, so only its owner may read it. SQLite gives the log the same mode.
- */
-static bool find_or_create(const char *path, db_use use) {
-    if (access(path, F_OK) == 0) {
-        return true;
-    }
-    if (use == DB_EXISTING) {
-        return FAIL(STATUS_USAGE, "%s: %s", path, strerror(errno));
-    }
-    const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    return (file >= 0 && close(file) == 0) ||
-           FAIL(STATUS_USAGE, "%s: cannot create it: %s", path, strerror(errno));
+static bool apply_patience(db *self) {
+    return sqlite3_busy_timeout(handle_of(self), self->patience.lock) == SQLITE_OK || fail(self);
 }
 
-static bool open_file(db *self, const char *path, db_use use) {
-    self->name = text_format("%s", path);
-    if (!find_or_create(path, use)) {
-        return false;
+static bool connect_to_file(db *self, db_use use) {
+    return (sqlite_file_open(self->connection, self->location, use) || fail(self)) &&
+           apply_patience(self) && set_syncing(self, self->use != DB_SERVE);
+}
+
+static void set_up(db *self) {
+    buffer memory = {0};
+    self->connection = buffer_extend(&memory, 0, sizeof(sqlite_file));
+    self->name = text_format("%s", self->location);
+}
+
+static bool open_file(db *self) {
+    set_up(self);
+    return connect_to_file(self, self->use);
+}
+
+db *db_open_scratch(const char *name) {
+    db *self = db_new(&db_sqlite, name, DB_CREATE);
+    set_up(self);
+    if (sqlite3_open("", &((sqlite_file *)self->connection)->handle) != SQLITE_OK) {
+        fail(self);
+        db_close(&self);
     }
-    /* Names such as ":memory:" and "file:x" would mean something else to SQLite. */
-    AUTO_TEXT plain = text_format("%s%s", path[0] == '/' ? "" : "./", path);
-    sqlite3 *connection = NULL;
-    const int opened = sqlite3_open_v2(plain, &connection, SQLITE_OPEN_READWRITE, NULL);
-    self->connection = connection;
-    if (opened != SQLITE_OK || sqlite3_busy_timeout(connection, BUSY_MILLISECONDS) != SQLITE_OK) {
-        return fail(self);
+    return self;
+}
+
+static void disconnect(db *self) {
+    for (size_t slot = 0; slot < DB_MAX_STATEMENTS; slot++) {
+        sqlite3_finalize(self->prepared[slot]);
+        self->prepared[slot] = NULL;
     }
-    return set_syncing(self, use != DB_SERVE);
+    sqlite_file_close(self->connection);
 }
 
 static void close_file(db *self) {
-    for (size_t slot = 0; slot < DB_MAX_STATEMENTS; slot++) {
-        sqlite3_finalize(self->prepared[slot]);
+    disconnect(self);
+    free(self->connection);
+}
+
+/* A server goes on with a backup that was moved into its file's place. */
+static bool follow_file(db *self) {
+    if (self->use != DB_SERVE || self->in_transaction) {
+        return true;
     }
-    sqlite3_close(self->connection);
+    if (handle_of(self) != NULL) {
+        if (!sqlite_file_has_moved(self->connection)) {
+            return true;
+        }
+        if (!sqlite_file_drop_log(self->connection)) {
+            return db_fail(self, DB_LOCKED, "");
+        }
+        disconnect(self);
+    }
+    const bool connected = connect_to_file(self, DB_EXISTING);
+    if (!connected) {
+        disconnect(self);
+    }
+    return connected;
 }
 
 /* SQLite's numbered parameters are spelt ?1, ?2 and so on. */
@@ -72,12 +105,12 @@ static bool prepare(db *self, size_t slot) {
         *mark = '?';
     }
     sqlite3_stmt *statement = NULL;
-    const int result = sqlite3_prepare_v2(self->connection, sql, -1, &statement, NULL);
+    const int result = sqlite3_prepare_v2(handle_of(self), sql, -1, &statement, NULL);
     self->prepared[slot] = statement;
     return result == SQLITE_OK || fail(self);
 }
 
-static bool bind_values(const db *self, sqlite3_stmt *statement, const db_query *query) {
+static bool bind_values(db *self, sqlite3_stmt *statement, const db_query *query) {
     for (size_t i = 0; i < query->in_count; i++) {
         const db_value *value = &query->in[i];
         const int place = (int)i + 1;
@@ -98,6 +131,7 @@ static bool deliver(const db *self, sqlite3_stmt *statement, const db_query *que
         if (sqlite3_column_type(statement, i) == SQLITE_BLOB) {
             row[i] = (db_value){.bytes = sqlite3_column_blob(statement, i)};
             row[i].size = (size_t)sqlite3_column_bytes(statement, i);
+            row[i].bytes = row[i].size != 0 ? row[i].bytes : "";
         } else {
             row[i] = (db_value){.number = sqlite3_column_int64(statement, i)};
         }
@@ -108,8 +142,8 @@ static bool deliver(const db *self, sqlite3_stmt *statement, const db_query *que
 /* Changing the journal mode is the one step that does not wait for a lock by itself. */
 static int first_step(const db *self, sqlite3_stmt *statement, const db_query *query) {
     int result = sqlite3_step(statement);
-    for (int waited = 0;
-         result == SQLITE_BUSY && query->sql == self->backend->share && waited < BUSY_MILLISECONDS;
+    for (int waited = 0; result == SQLITE_BUSY && query->sql == self->backend->share &&
+                         waited < self->patience.lock;
          waited += sqlite3_sleep(RETRY_MILLISECONDS)) {
         sqlite3_reset(statement);
         result = sqlite3_step(statement);
@@ -117,8 +151,7 @@ static int first_step(const db *self, sqlite3_stmt *statement, const db_query *q
     return result;
 }
 
-static bool step_all(const db *self, sqlite3_stmt *statement, const db_query *query,
-                     int64_t *rows) {
+static bool step_all(db *self, sqlite3_stmt *statement, const db_query *query, int64_t *rows) {
     int result = first_step(self, statement, query);
     for (; result == SQLITE_ROW; result = sqlite3_step(statement)) {
         ++*rows;
@@ -127,13 +160,13 @@ static bool step_all(const db *self, sqlite3_stmt *statement, const db_query *qu
         }
     }
     if (sqlite3_column_count(statement) == 0) {
-        *rows = sqlite3_changes(self->connection);
+        *rows = sqlite3_changes(handle_of(self));
     }
     return result == SQLITE_DONE || fail(self);
 }
 
 static bool run(db *self, size_t slot, const db_query *query, int64_t *rows) {
-    if (self->prepared[slot] == NULL && !prepare(self, slot)) {
+    if (!follow_file(self) || (self->prepared[slot] == NULL && !prepare(self, slot))) {
         return false;
     }
     sqlite3_stmt *statement = self->prepared[slot];
@@ -144,14 +177,17 @@ static bool run(db *self, size_t slot, const db_query *query, int64_t *rows) {
 
 static bool begin(db *self, db_lock lock) {
     const bool syncs = self->use != DB_SERVE || lock == DB_DURABLE;
-    self->in_transaction =
-        (syncs == self->syncs || set_syncing(self, syncs)) && DB_RUN(self, "BEGIN IMMEDIATE");
+    const sqlite_file *file = self->connection;
+    self->in_transaction = follow_file(self) &&
+                           (syncs == file->syncs || set_syncing(self, syncs)) &&
+                           DB_RUN(self, lock == DB_SNAPSHOT ? "BEGIN" : "BEGIN IMMEDIATE");
     return self->in_transaction;
 }
 
 const db_backend db_sqlite = {
     .open = open_file,
     .close = close_file,
+    .apply_patience = apply_patience,
     .run = run,
     .script = script,
     .hex_start = "x'",

@@ -58,6 +58,11 @@ bool report_save(fleet *self, const fleet_device *device) {
                   DB_IN(DB_BYTES(device->id), AS_IN(REPORT_FIELDS, device->report)));
 }
 
+bool barriers_pull_back(fleet *self, int64_t now) {
+    return DB_RUN(self->db, "UPDATE reports SET barrier = $1 WHERE barrier > $1 + $2",
+                  DB_IN(DB_NUMBER(now + CLOCK_TOLERANCE), DB_NUMBER(CLOCK_TOLERANCE)));
+}
+
 bool device_find(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], fleet_device *device,
                  uint8_t key[IDENTITY_KEY_SIZE], bool *found) {
     int64_t rows = 0;

@@ -1,24 +1,35 @@
 /* Opening a fleet, and keeping what is held of it in memory up to date. */
 #include "host/fleet/fleet.h"
 
+#include <inttypes.h>
 #include <openssl/rand.h>
 
 #include "host/fleet/schema.h"
 #include "host/fleet/server_keys.h"
 #include "host/keys/key.h"
 
-bool fleet_open(fleet *self, const char *location, db_use use) {
+static bool take_up(fleet *self, db_use use) {
     int64_t version = 0;
-    self->db = db_open(location, use);
-    if (self->db == NULL || !schema_version(self->db, &version)) {
+    if (!schema_version(self->db, &version)) {
         return false;
     }
-    if (version == 0 && use == DB_EXISTING) {
+    if (version == 0 && (use == DB_READ || use == DB_EXISTING)) {
         return FAIL(STATUS_USAGE, "%s: it holds no fleet; 'pqboot enroll' starts one",
                     db_name(self->db));
     }
-    return db_share(self->db) && (version == schema_latest || schema_upgrade(self->db)) &&
+    const bool is_latest = version == schema_latest;
+    return (use == DB_READ ? is_latest || schema_upgrade_copy(&self->db)
+                           : db_share(self->db) && (is_latest || schema_upgrade(self->db))) &&
            fleet_refresh(self);
+}
+
+bool fleet_open(fleet *self, const char *location, db_use use) {
+    self->db = db_open(location, use);
+    return self->db != NULL && take_up(self, use);
+}
+
+bool fleet_recover(fleet *self) {
+    return take_up(self, DB_EXISTING);
 }
 
 void fleet_close(fleet *self) {
@@ -29,10 +40,17 @@ void fleet_close(fleet *self) {
 }
 
 bool fleet_refresh(fleet *self) {
+    int64_t version = 0;
     int64_t revision = 0;
-    if (!DB_RUN(self->db, "SELECT revision, secret FROM pqboot",
-                DB_OUT(DB_TO_NUMBER(revision), DB_TO_BYTES(self->secret))) ||
-        (revision != self->revision && !(releases_load(self) && server_keys_load(self)))) {
+    if (!DB_RUN(self->db, "SELECT schema_version, revision, secret FROM pqboot",
+                DB_OUT(DB_TO_NUMBER(version), DB_TO_NUMBER(revision), DB_TO_BYTES(self->secret)))) {
+        return false;
+    }
+    if (version != schema_latest) {
+        return FAIL(STATUS_USAGE, "%s: its schema changed to version %" PRId64 " while it was open",
+                    db_name(self->db), version);
+    }
+    if (revision != self->revision && !(releases_load(self) && server_keys_load(self))) {
         return false;
     }
     self->revision = revision;

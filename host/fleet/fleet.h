@@ -120,8 +120,11 @@ typedef struct {
     buffer server_keys; /* at that revision: see server_keys.h */
 } fleet;
 
-/* Upgrades an older schema. Makes the tables if there are none, unless `use` is DB_EXISTING. */
+/* Upgrades an older schema or, for DB_READ, a private copy of it. DB_CREATE and DB_SERVE make the
+ * tables if there are none. */
 bool fleet_open(fleet *self, const char *location, db_use use);
+/* Takes up an open database afresh, since a backup may have been restored into it. */
+bool fleet_recover(fleet *self);
 void fleet_close(fleet *self);
 #define AUTO_FLEET __attribute__((cleanup(fleet_close))) fleet
 
@@ -141,6 +144,8 @@ bool device_update(fleet *self, const fleet_device *device);
 /* Reads its report again, and keeps other servers from it until the transaction ends. */
 bool report_lock(fleet *self, fleet_device *device);
 bool report_save(fleet *self, const fleet_device *device);
+/* Brings back every barrier that a clock which was ahead has left in the future. */
+bool barriers_pull_back(fleet *self, int64_t now);
 bool device_find(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], fleet_device *device,
                  uint8_t key[IDENTITY_KEY_SIZE], bool *found);
 /* Finds an enrolled device by its id in hexadecimal, its folder or its identity file. */
@@ -156,9 +161,6 @@ bool releases_load(fleet *self);
 bool release_insert(fleet *self, fleet_release *release, span file);
 /* Saves its class, percentage and state. */
 bool release_update(fleet *self, const fleet_release *release);
-/* Reads the PQB_CHUNK_SIZE bytes at that multiple, with zeros after the blob's end. */
-bool release_read_chunk(fleet *self, const fleet_release *release, uint32_t number,
-                        uint8_t chunk[PQB_CHUNK_SIZE]);
 
 /* Both append rejections: those of one device, or all in the order of their devices. */
 bool rejections_of(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], buffer *found);

@@ -1,7 +1,9 @@
 /* The schema's history. A new database runs all of it, and an older one what it lacks.
  *
  * To change the schema, add a function to the end of the list. One that a release has shipped never
- * changes. Each uses only its own SQL, since the rest of host/fleet assumes the latest schema. */
+ * changes. Each uses only its own SQL, since the rest of host/fleet assumes the latest schema.
+ * It drops any table that it is to make, which `pg_restore --clean` of an older dump leaves behind.
+ */
 #include <openssl/rand.h>
 
 #include "host/fleet/fleet.h"
@@ -48,8 +50,9 @@ static bool create_fleet(db *into) {
 
 static bool add_server_records(db *into) {
     return db_add_number(into, "releases", "damaged") &&
-           db_script(into, "CREATE TABLE server_keys (server" BYTES ", digest" BYTES ", seen" NUMBER
-                           ", PRIMARY KEY (server, digest))");
+           db_script(into,
+                     "DROP TABLE IF EXISTS server_keys; CREATE TABLE server_keys (server" BYTES
+                     ", digest" BYTES ", seen" NUMBER ", PRIMARY KEY (server, digest))");
 }
 
 const migration migrations[] = {

@@ -1,10 +1,9 @@
 /* The tables of releases, their blobs and their rejections. */
 #include <stdlib.h>
 
-#include "host/fleet/blob.h"
+#include "host/fleet/blob_store.h"
 #include "host/fleet/columns.h"
 #include "host/fleet/rollout.h"
-#include "host/keys/key.h"
 
 #define RELEASE_FIELDS(number, bytes, r)                                                           \
     number((r).id), SOFTWARE_FIELDS(number, bytes, (r).holds), number((r).bundle_counter),         \
@@ -34,24 +33,9 @@ bool releases_load(fleet *self) {
 }
 
 bool release_insert(fleet *self, fleet_release *release, span file) {
-    AUTO_BUFFER blob = {0};
     release->id = (int64_t)self->release_count + 1;
-    release->size = (int64_t)file.size;
-    if (!blob_make(file, release->key, &blob) ||
-        !hash_bytes("SHA256", blob.data, blob.size, release->blob)) {
-        return false;
-    }
-    const uint32_t count = pqb_blob_chunks((uint32_t)blob.size);
-    buffer_extend(&blob, 0, (size_t)count * PQB_CHUNK_SIZE - blob.size);
-    for (uint32_t number = 0; number < count; number++) {
-        if (!DB_RUN(
-                self->db, "INSERT INTO chunks VALUES ($1, $2, $3)",
-                DB_IN(DB_NUMBER(release->id), DB_NUMBER(number),
-                      {.bytes = blob.data + number * PQB_CHUNK_SIZE, .size = PQB_CHUNK_SIZE}))) {
-            return false;
-        }
-    }
-    return DB_RUN(self->db,
+    return blob_store(self, release, file) &&
+           DB_RUN(self->db,
                   "INSERT INTO releases VALUES "
                   "($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)",
                   DB_IN(AS_IN(RELEASE_FIELDS, *release))) &&
@@ -64,16 +48,6 @@ bool release_update(fleet *self, const fleet_release *release) {
                   DB_IN(DB_NUMBER(release->id), DB_BYTES(release->product_class),
                         DB_NUMBER(release->percent), DB_NUMBER(release->state))) &&
            releases_load(self);
-}
-
-bool release_read_chunk(fleet *self, const fleet_release *release, uint32_t number,
-                        uint8_t chunk[PQB_CHUNK_SIZE]) {
-    int64_t rows = 0;
-    return DB_RUN(self->db, "SELECT bytes FROM chunks WHERE release_id = $1 AND number = $2",
-                  DB_IN(DB_NUMBER(release->id), DB_NUMBER(number)), DB_OUT({chunk, PQB_CHUNK_SIZE}),
-                  .rows = &rows) &&
-           (rows == 1 ||
-            FAIL(STATUS_USAGE, "%s: it is damaged: a blob lacks a chunk", db_name(self->db)));
 }
 
 bool rejections_of(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], buffer *found) {

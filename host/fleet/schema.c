@@ -13,7 +13,8 @@ bool schema_version(db *self, int64_t *version) {
     }
     if (ours == 0) {
         return all == 0 ||
-               FAIL(STATUS_USAGE, "%s: it holds the tables of something other than a fleet",
+               FAIL(STATUS_USAGE,
+                    "%s: it holds the tables of something other than a fleet, or is being restored",
                     db_name(self));
     }
     if (!DB_RUN(self, "SELECT schema_version FROM pqboot", DB_OUT(DB_TO_NUMBER(*version)))) {
@@ -29,20 +30,34 @@ bool schema_version(db *self, int64_t *version) {
                 db_name(self), *version, schema_latest);
 }
 
-/* Another process may have been first, so this looks again under the lock. */
-static bool migrate(db *self) {
-    int64_t version = 0;
-    if (!schema_version(self, &version)) {
-        return false;
-    }
-    for (; version < schema_latest; version++) {
+static bool migrate(db *self, int64_t from, int64_t to) {
+    for (int64_t version = from; version < to; version++) {
         if (!migrations[version](self)) {
             return false;
         }
     }
-    return DB_RUN(self, "UPDATE pqboot SET schema_version = $1", DB_IN(DB_NUMBER(version)));
+    return DB_RUN(self, "UPDATE pqboot SET schema_version = $1", DB_IN(DB_NUMBER(to)));
 }
 
+/* Another process may have been first, so this looks again under the lock. */
 bool schema_upgrade(db *self) {
-    return db_begin(self, DB_EXCLUSIVE) && db_end(self, migrate(self));
+    int64_t version = 0;
+    return db_begin(self, DB_EXCLUSIVE) &&
+           db_end(self, schema_version(self, &version) && migrate(self, version, schema_latest));
+}
+
+static bool fill_copy(db *from, db *copy) {
+    int64_t version = 0;
+    return schema_version(from, &version) && db_begin(copy, DB_EXCLUSIVE) &&
+           db_end(copy, migrate(copy, 0, version) && db_copy(from, copy) &&
+                            migrate(copy, version, schema_latest));
+}
+
+bool schema_upgrade_copy(db **self) {
+    db *copy = db_open_scratch(db_name(*self));
+    const bool done =
+        copy != NULL && db_begin(*self, DB_SNAPSHOT) && db_end(*self, fill_copy(*self, copy));
+    db_close(self);
+    *self = copy;
+    return done;
 }

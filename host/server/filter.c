@@ -26,7 +26,7 @@ static int find_socket(const coap_address_t *local) {
     return -1;
 }
 
-bool filter_attach(const coap_address_t *local) {
+int filter_attach(const coap_address_t *local) {
     struct sock_filter steps[] = {
         BPF_STMT(BPF_LD | BPF_H | BPF_ABS, sizeof(struct udphdr)),
         BPF_STMT(BPF_ALU | BPF_AND, KIND_MASK),
@@ -36,5 +36,6 @@ bool filter_attach(const coap_address_t *local) {
     };
     const struct sock_fprog program = {sizeof steps / sizeof steps[0], steps};
     const int found = find_socket(local);
-    return setsockopt(found, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof program) == 0;
+    return setsockopt(found, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof program) == 0 ? found
+                                                                                          : -1;
 }

@@ -6,9 +6,8 @@
 #define PQB_HOST_SERVER_FILTER_H
 
 #include <coap3/coap.h>
-#include <stdbool.h>
 
-/* Filters this process's socket that is bound to `local`. On failure, errno gives the cause. */
-bool filter_attach(const coap_address_t *local);
+/* Filters this process's socket that is bound to `local`, and returns it; or -1, with errno. */
+int filter_attach(const coap_address_t *local);
 
 #endif

@@ -2,10 +2,10 @@
 
 #include <errno.h>
 #include <netdb.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "host/server/filter.h"
@@ -66,7 +66,7 @@ static bool try_address(const char *text, coap_address_t *address) {
     return is_free;
 }
 
-bool listener_open(listener *self, const char *address, server *served) {
+bool listener_open(listener *self, const char *address) {
     coap_startup();
     coap_set_log_handler(discard_log);
     coap_set_log_level(0);
@@ -74,40 +74,88 @@ bool listener_open(listener *self, const char *address, server *served) {
     if (!resolve(address, &local) || !try_address(address, &local)) {
         return false;
     }
-    self->state = (resource_state){served, calloc(1, sizeof(upload_table))};
+    self->state = calloc(1, sizeof *self->state);
     self->context = coap_new_context(NULL);
-    if (self->state.uploads == NULL || self->context == NULL ||
+    if (self->state == NULL || self->context == NULL ||
         coap_new_endpoint(self->context, &local, COAP_PROTO_UDP) == NULL) {
         return FAIL(STATUS_USAGE, "cannot listen on %s", address);
     }
-    if (!filter_attach(&local)) {
+    self->socket = filter_attach(&local);
+    if (self->socket < 0) {
         return FAIL(STATUS_USAGE, "cannot filter datagrams on %s: %s", address, strerror(errno));
     }
     coap_context_set_max_idle_sessions(self->context, MAX_IDLE_PEERS);
     self->port = coap_address_get_port(&local);
     self->url =
         text_format("coap://%.*s:%u", (int)(strrchr(address, ':') - address), address, self->port);
-    const struct sigaction action = {.sa_handler = stop};
-    return resources_add(self->context, &self->state) &&
-           ((sigaction(SIGTERM, &action, NULL) == 0 && sigaction(SIGINT, &action, NULL) == 0) ||
-            FAIL(STATUS_USAGE, "cannot catch signals: %s", strerror(errno)));
+    return resources_add(self->context, self->state) && bell_open(&self->bell);
 }
 
-bool listener_run(listener *self) {
-    while (!stopping) {
-        if (coap_io_process(self->context, WAKE_MILLISECONDS) < 0 && !stopping) {
-            return FAIL(STATUS_USAGE, "cannot wait for datagrams: %s", strerror(errno));
-        }
-        server_tidy(self->state.server, time(NULL));
+bool listener_connect(listener *self, const char *location, key_watch *keys) {
+    resource_state *state = self->state;
+    state->log.activity = "requests";
+    return server_open(keys->server, location) &&
+           stamper_init(&state->stamps, keys->server->fleet.secret) &&
+           checkin_queue_open(&state->checkins, keys->server, self->bell) &&
+           upkeep_open(&state->upkeep, location, keys, self->bell);
+}
+
+bool listener_start(listener *self) {
+    const struct sigaction action = {.sa_handler = stop};
+    return ((sigaction(SIGTERM, &action, NULL) == 0 && sigaction(SIGINT, &action, NULL) == 0) ||
+            FAIL(STATUS_USAGE, "cannot catch signals: %s", strerror(errno))) &&
+           worker_start(&self->state->checkins.thread) && worker_start(&self->state->upkeep.thread);
+}
+
+static void send_ready_answers(listener *self) {
+    checkin_queue_collect(&self->state->checkins);
+    postponed_resume(&self->state->postponed);
+}
+
+bool listener_turn(listener *self, int milliseconds) {
+    struct pollfd sources[] = {{self->socket, POLLIN, 0}, {self->bell, POLLIN, 0}};
+    if ((poll(sources, 2, milliseconds) < 0 ||
+         (sources[0].revents != 0 && coap_io_process(self->context, COAP_IO_NO_WAIT) < 0)) &&
+        errno != EINTR) {
+        return FAIL(STATUS_USAGE, "cannot wait for datagrams: %s", strerror(errno));
+    }
+    if (sources[1].revents != 0) {
+        bell_await(self->bell, 0);
+    }
+    send_ready_answers(self);
+    if (error_status() != STATUS_DONE) {
+        trouble_report(&self->state->log);
     }
     return true;
 }
 
+bool listener_run(listener *self) {
+    while (!stopping) {
+        if (!listener_turn(self, WAKE_MILLISECONDS)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool listener_stop(listener *self) {
+    const bool judged = worker_stop(&self->state->checkins.thread);
+    send_ready_answers(self);
+    return worker_stop(&self->state->upkeep.thread) && judged;
+}
+
 void listener_close(listener *self) {
+    if (self->state != NULL) {
+        postponed_free(&self->state->postponed);
+        checkin_queue_close(&self->state->checkins);
+        upkeep_close(&self->state->upkeep);
+        stamper_free(&self->state->stamps);
+    }
     if (self->context != NULL) {
         coap_free_context(self->context);
     }
-    free(self->state.uploads);
+    bell_close(&self->bell);
+    free(self->state);
     free(self->url);
     *self = (listener){0};
 }

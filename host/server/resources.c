@@ -4,33 +4,16 @@
 #include <time.h>
 
 #include "host/attest/json_file.h"
-#include "host/fleet/blob.h"
 #include "host/server/options.h"
+#include "host/util/process.h"
 
 enum {
     BLOB_MAX_AGE = 86400,
+    /* In seconds. A thread that is stuck beyond its own limits leaves the loop to answer. */
+    CHECKIN_LIMIT = CHECKIN_PATIENCE + 3,
+    BLOB_LIMIT = CHECKIN_PATIENCE,
+    FRESHNESS_LIMIT = 1,
 };
-
-/* A request, and what is to be said in answer. An option that is 0 or absent is left out. */
-typedef struct {
-    server *server;
-    upload_table *uploads;
-    const coap_pdu_t *request;
-    peer from;
-    int64_t now;
-
-    bool has_format;
-    bool has_max_age;
-    uint32_t max_age;
-    bool has_block1;
-    bool has_block2;
-    coap_block_t block1;
-    coap_block_t block2;
-    uint32_t size1;
-    uint32_t size2;
-    span payload;
-    uint8_t room[PQB_CHUNK_SIZE];
-} exchange;
 
 static uint32_t block_size(const coap_block_t *block) {
     return 16U << block->szx;
@@ -42,8 +25,7 @@ static uint32_t block_offset(const coap_block_t *block) {
 
 static bool has_echoed(const exchange *self) {
     const span echo = option_value(self->request, COAP_OPTION_ECHO);
-    return echo.size == ECHO_SIZE &&
-           echo_is_live(&self->server->stamps, self->now, &self->from, echo.data);
+    return echo.size == ECHO_SIZE && echo_is_live(self->stamps, self->now, &self->from, echo.data);
 }
 
 /* Sets the payload's size, and Block2, for a body of `total` bytes. False if it starts past them.
@@ -69,7 +51,7 @@ static coap_pdu_code_t get_nonce(exchange *self) {
         self->payload.size != PQB_CHECKIN_NONCE_SIZE) {
         return COAP_RESPONSE_CODE_BAD_OPTION;
     }
-    if (!nonce_make(&self->server->stamps, self->now, self->room)) {
+    if (!nonce_make(self->stamps, self->now, self->room)) {
         return COAP_RESPONSE_CODE_INTERNAL_ERROR;
     }
     self->has_max_age = true;
@@ -85,6 +67,26 @@ static coap_pdu_code_t send_response(exchange *self, const upload *finished) {
     return COAP_RESPONSE_CODE_CHANGED;
 }
 
+static coap_pdu_code_t give_up(exchange *self, const char *what, int seconds) {
+    error_record(STATUS_TIMEOUT, "%s got 5.03 after waiting %d seconds for the database", what,
+                 seconds);
+    trouble_report(&self->state->log);
+    return COAP_RESPONSE_CODE_SERVICE_UNAVAILABLE;
+}
+
+static coap_pdu_code_t await_response(exchange *self) {
+    if (self->upload->ticket != self->ticket) {
+        return COAP_RESPONSE_CODE_INCOMPLETE;
+    }
+    if (self->upload->answered) {
+        return send_response(self, self->upload);
+    }
+    self->resume = await_response;
+    return process_clock() - self->arrived < CHECKIN_LIMIT
+               ? NO_ANSWER
+               : give_up(self, "a check-in", CHECKIN_LIMIT);
+}
+
 static coap_pdu_code_t take_block(exchange *self, uint32_t hash, const upload_key *key) {
     span block = {0};
     (void)coap_get_data(self->request, &block.size, &block.data);
@@ -97,7 +99,7 @@ static coap_pdu_code_t take_block(exchange *self, uint32_t hash, const upload_ke
     if (place->m ? block.size != block_size(place) : end != PQB_CHECKIN_SIZE) {
         return COAP_RESPONSE_CODE_BAD_REQUEST;
     }
-    upload *current = upload_claim(self->uploads, hash, key, self->now);
+    upload *current = upload_claim(&self->state->uploads, hash, key, (int64_t)self->arrived);
     upload_store(current, block_offset(place), block.data, block.size,
                  option_number(self->request, COAP_OPTION_CONTENT_FORMAT));
     if (place->m) {
@@ -107,11 +109,12 @@ static coap_pdu_code_t take_block(exchange *self, uint32_t hash, const upload_ke
     if (!upload_is_whole(current)) {
         return COAP_RESPONSE_CODE_INCOMPLETE;
     }
-    if (!current->answered) {
-        server_check_in(self->server, current->body, self->now, current->response);
-        current->answered = true;
+    if (current->ticket == 0) {
+        checkin_queue_submit(&self->state->checkins, current);
     }
-    return send_response(self, current);
+    self->upload = current;
+    self->ticket = current->ticket;
+    return current->ticket != 0 ? await_response(self) : NO_ANSWER;
 }
 
 static coap_pdu_code_t post_checkin(exchange *self) {
@@ -124,12 +127,12 @@ static coap_pdu_code_t post_checkin(exchange *self) {
         !option_block(self->request, COAP_OPTION_BLOCK2, &self->has_block2, &self->block2)) {
         return COAP_RESPONSE_CODE_BAD_REQUEST;
     }
-    const uint32_t hash = peer_hash(&self->server->stamps, &self->from);
+    const uint32_t hash = peer_hash(self->stamps, &self->from);
     if (self->block2.num == 0) {
         return take_block(self, hash, &key);
     }
     /* RFC 7959, section 3.3: the rest of a response that did not fit in one block. */
-    const upload *finished = upload_find(self->uploads, hash, &key, self->now);
+    const upload *finished = upload_find(&self->state->uploads, hash, &key, (int64_t)self->arrived);
     return finished != NULL && finished->answered ? send_response(self, finished)
                                                   : COAP_RESPONSE_CODE_INCOMPLETE;
 }
@@ -146,20 +149,44 @@ static bool read_blob_path(const exchange *self, uint8_t digest[DIGEST_SIZE]) {
            hex_parse(text + strlen(folder), digest, DIGEST_SIZE);
 }
 
-static const fleet_release *offered_blob(const fleet *from, const uint8_t digest[DIGEST_SIZE]) {
-    for (size_t i = 0; i < from->release_count; i++) {
-        const fleet_release *release = &from->releases[i];
-        if (release->state == RELEASE_OFFERED && memcmp(release->blob, digest, DIGEST_SIZE) == 0) {
-            return release;
-        }
+static coap_pdu_code_t send_block(exchange *self, uint32_t total) {
+    if (!choose_block(self, total)) {
+        return COAP_RESPONSE_CODE_BAD_OPTION;
     }
-    return NULL;
+    self->payload.data = self->room;
+    self->size2 = self->block2.num == 0 || self->wants_size2 ? total : 0;
+    self->has_max_age = true;
+    self->max_age = BLOB_MAX_AGE;
+    return COAP_RESPONSE_CODE_CONTENT;
+}
+
+/* A blob that is not in memory needs a round of upkeep. So that a withdrawal counts at once, a
+ * first block waits for one too, though briefly, and it may be a round that fails. */
+static coap_pdu_code_t await_block(exchange *self) {
+    upkeep *keeper = &self->state->upkeep;
+    const bool has_asked = self->ticket != 0;
+    const bool has_tried = has_asked && keeper->ended >= self->ticket;
+    const bool is_current = has_asked && keeper->current >= self->ticket;
+    const double waited = process_clock() - self->arrived;
+    uint32_t total = 0;
+    const blob_reading found = blob_cache_read(&keeper->cache, self->digest,
+                                               block_offset(&self->block2), self->room, &total);
+    const bool may_wait = waited < FRESHNESS_LIMIT && self->state->postponed.count < MAX_POSTPONED;
+    if (found == BLOB_READ && (self->block2.num != 0 || has_tried || !may_wait)) {
+        return send_block(self, total);
+    }
+    if (found == BLOB_UNKNOWN && is_current) {
+        return COAP_RESPONSE_CODE_NOT_FOUND;
+    }
+    if (!has_asked || is_current) {
+        self->ticket = upkeep_ask(keeper);
+    }
+    self->resume = await_block;
+    return waited < BLOB_LIMIT ? NO_ANSWER : give_up(self, "a download", BLOB_LIMIT);
 }
 
 static coap_pdu_code_t get_blob(exchange *self) {
-    fleet *from = &self->server->fleet;
-    uint8_t digest[DIGEST_SIZE];
-    if (!read_blob_path(self, digest)) {
+    if (!read_blob_path(self, self->digest)) {
         return COAP_RESPONSE_CODE_NOT_FOUND;
     }
     if (!has_echoed(self)) {
@@ -168,28 +195,8 @@ static coap_pdu_code_t get_blob(exchange *self) {
     if (!option_block(self->request, COAP_OPTION_BLOCK2, &self->has_block2, &self->block2)) {
         return COAP_RESPONSE_CODE_BAD_REQUEST;
     }
-    if (!fleet_refresh(from)) {
-        return COAP_RESPONSE_CODE_SERVICE_UNAVAILABLE;
-    }
-    const fleet_release *release = offered_blob(from, digest);
-    if (release == NULL) {
-        return COAP_RESPONSE_CODE_NOT_FOUND;
-    }
-    const uint32_t total = blob_size((uint32_t)release->size);
-    const uint32_t offset = block_offset(&self->block2);
-    if (!choose_block(self, total)) {
-        return COAP_RESPONSE_CODE_BAD_OPTION;
-    }
-    /* A block's size divides a chunk's, so it lies within one. */
-    if (!release_read_chunk(from, release, offset / PQB_CHUNK_SIZE, self->room)) {
-        return COAP_RESPONSE_CODE_SERVICE_UNAVAILABLE;
-    }
-    self->payload.data = self->room + offset % PQB_CHUNK_SIZE;
-    self->size2 =
-        offset == 0 || option_value(self->request, COAP_OPTION_SIZE2).data != NULL ? total : 0;
-    self->has_max_age = true;
-    self->max_age = BLOB_MAX_AGE;
-    return COAP_RESPONSE_CODE_CONTENT;
+    self->wants_size2 = option_value(self->request, COAP_OPTION_SIZE2).data != NULL;
+    return await_block(self);
 }
 
 static peer peer_of(const coap_session_t *session) {
@@ -206,40 +213,6 @@ static peer peer_of(const coap_session_t *session) {
     }
     memcpy(result.bytes + 20, &port, sizeof port);
     return result;
-}
-
-static bool add_number(coap_pdu_t *pdu, bool wanted, coap_option_num_t option, uint32_t value) {
-    uint8_t bytes[4];
-    return !wanted || coap_add_option(pdu, option, coap_encode_var_safe(bytes, sizeof bytes, value),
-                                      bytes) != 0;
-}
-
-static uint32_t block_bits(const coap_block_t *block) {
-    return block->num << 4 | (uint32_t)block->m << 3 | block->szx;
-}
-
-static bool add_echo(const exchange *self, coap_pdu_t *out) {
-    uint8_t echo[ECHO_SIZE];
-    return echo_make(&self->server->stamps, self->now, &self->from, echo) &&
-           coap_add_option(out, COAP_OPTION_ECHO, sizeof echo, echo) != 0;
-}
-
-/* Every success carries a new Echo value, so a client that passes each one on is never challenged,
- * and the server need not remember who has echoed. Without Max-Age a cache would keep an error for
- * a minute, and give a challenge back to the request that meets it. */
-static bool write_answer(const exchange *self, coap_pdu_code_t code, coap_pdu_t *out) {
-    if (COAP_RESPONSE_CLASS(code) != 2) {
-        return add_number(out, true, COAP_OPTION_MAXAGE, 0) &&
-               add_number(out, self->size1 != 0, COAP_OPTION_SIZE1, self->size1) &&
-               (code != COAP_RESPONSE_CODE_UNAUTHORIZED || add_echo(self, out));
-    }
-    return add_number(out, self->has_format && self->payload.size != 0, COAP_OPTION_CONTENT_FORMAT,
-                      COAP_MEDIATYPE_APPLICATION_OCTET_STREAM) &&
-           add_number(out, self->has_max_age, COAP_OPTION_MAXAGE, self->max_age) &&
-           add_number(out, self->has_block2, COAP_OPTION_BLOCK2, block_bits(&self->block2)) &&
-           add_number(out, self->has_block1, COAP_OPTION_BLOCK1, block_bits(&self->block1)) &&
-           add_number(out, self->size2 != 0, COAP_OPTION_SIZE2, self->size2) &&
-           add_echo(self, out) && coap_add_data(out, self->payload.size, self->payload.data) != 0;
 }
 
 typedef struct {
@@ -263,20 +236,29 @@ static coap_pdu_code_t follow(const route *chosen, exchange *self) {
 static void handle(coap_resource_t *resource, coap_session_t *session, const coap_pdu_t *request,
                    const coap_string_t *query, coap_pdu_t *response) {
     (void)query;
-    const resource_state *state = coap_get_app_data(coap_session_get_context(session));
-    const route *chosen = coap_resource_get_userdata(resource);
-    const bool understood = options_are_understood(request);
-    if (!understood && coap_pdu_get_type(request) != COAP_MESSAGE_CON) {
-        return; /* with no code, libcoap sends nothing */
-    }
-    exchange self = {.server = state->server,
-                     .uploads = state->uploads,
+    resource_state *state = coap_get_app_data(coap_session_get_context(session));
+    exchange self = {.state = state,
+                     .stamps = &state->stamps,
                      .request = request,
                      .from = peer_of(session),
-                     .now = time(NULL)};
-    const coap_pdu_code_t code = understood ? follow(chosen, &self) : COAP_RESPONSE_CODE_BAD_OPTION;
-    coap_pdu_set_code(
-        response, write_answer(&self, code, response) ? code : COAP_RESPONSE_CODE_INTERNAL_ERROR);
+                     .now = time(NULL),
+                     .arrived = process_clock()};
+    coap_pdu_code_t code = NO_ANSWER;
+    if (!options_are_understood(request)) {
+        code =
+            coap_pdu_get_type(request) == COAP_MESSAGE_CON ? COAP_RESPONSE_CODE_BAD_OPTION : code;
+    } else if (!postponed_has(&state->postponed, session, request)) {
+        code = follow(coap_resource_get_userdata(resource), &self);
+    }
+    if (code != NO_ANSWER) {
+        exchange_answer(&self, code, response);
+        return;
+    }
+    /* libcoap sends an acknowledgement that has no code, but no other message. */
+    coap_pdu_set_type(response, COAP_MESSAGE_NON);
+    if (self.resume != NULL) {
+        postponed_add(&state->postponed, session, &self);
+    }
 }
 
 bool resources_add(coap_context_t *context, resource_state *state) {

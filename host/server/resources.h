@@ -3,14 +3,18 @@
 #ifndef PQB_HOST_SERVER_RESOURCES_H
 #define PQB_HOST_SERVER_RESOURCES_H
 
-#include <coap3/coap.h>
+#include "host/server/checkin_queue.h"
+#include "host/server/postponed.h"
+#include "host/server/upkeep.h"
 
-#include "host/server/server.h"
-#include "host/server/uploads.h"
-
-typedef struct {
-    server *server;
-    upload_table *uploads;
+/* What the datagram loop answers from. It never uses the database itself. */
+typedef struct resource_state {
+    stamper stamps;
+    trouble log;
+    checkin_queue checkins;
+    upkeep upkeep;
+    postponed_list postponed;
+    upload_table uploads;
 } resource_state;
 
 /* The state must outlive the context. */

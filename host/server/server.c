@@ -5,7 +5,7 @@
 
 #include "host/keys/key_folder.h"
 #include "host/server/envelope.h"
-#include "host/util/output.h"
+#include "host/server/trouble.h"
 
 enum {
     TIDY_INTERVAL = 10,
@@ -13,25 +13,44 @@ enum {
     NONCE_MEMORY = 2 * NONCE_LIFETIME,
 };
 
-bool server_add_keys(server *self, const char *folder, const char *passphrase_file) {
-    if (self->key_count == SERVER_MAX_KEYS) {
-        return FAIL(STATUS_USAGE, "%s: a server takes at most %d sets of keys", folder,
-                    SERVER_MAX_KEYS);
+static bool has_key(const server *self, const xwing_key *key) {
+    for (size_t i = 0; i < self->key_count; i++) {
+        if (memcmp(xwing_public_bytes(self->keys[i]), xwing_public_bytes(key), XWING_PUBLIC_SIZE) ==
+            0) {
+            return true;
+        }
     }
+    return false;
+}
+
+bool server_add_keys(server *self, const char *folder, const char *passphrase_file,
+                     uint8_t digest[DIGEST_SIZE]) {
     AUTO_KEY_SET keys = {0};
     if (!key_folder_load_private(folder, KEYS_SERVER, passphrase_file, &keys)) {
         return false;
     }
-    xwing_key *key = xwing_private_key(keys.key[KEY_SERVER_MLKEM], keys.key[KEY_SERVER_X25519]);
-    if (key != NULL) {
-        self->keys[self->key_count++] = key;
+    AUTO_XWING_KEY key = xwing_private_key(keys.key[KEY_SERVER_MLKEM], keys.key[KEY_SERVER_X25519]);
+    if (key == NULL || !hash_bytes("SHA256", xwing_public_bytes(key), XWING_PUBLIC_SIZE, digest)) {
+        return false;
     }
-    return key != NULL;
+    if (has_key(self, key)) {
+        return true;
+    }
+    if (self->key_count == SERVER_MAX_KEYS) {
+        return FAIL(STATUS_USAGE, "%s: a server takes at most %d sets of keys", folder,
+                    SERVER_MAX_KEYS);
+    }
+    /* The other thread sees the key only once the count includes it. */
+    self->keys[self->key_count] = key;
+    self->key_count++;
+    key = NULL;
+    return true;
 }
 
 bool server_open(server *self, const char *location) {
     self->suite = hpke_suite_new();
     return self->suite != NULL && fleet_open(&self->fleet, location, DB_SERVE) &&
+           db_set_patience(self->fleet.db, SERVER_PATIENCE) &&
            stamper_init(&self->stamps, self->fleet.secret);
 }
 
@@ -59,43 +78,48 @@ static checkin_outcome judge(server *self, const uint8_t plain[PQB_CHECKIN_PLAIN
     return fleet_check_in(&self->fleet, &token, made, now, answer);
 }
 
+static bool open_with_any_key(server *self, const uint8_t request[PQB_CHECKIN_SIZE],
+                              uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], response_secret *secret) {
+    const size_t count = self->key_count;
+    for (size_t tried = 0; tried < count; tried++) {
+        const size_t next = (self->last_key + tried) % count;
+        if (request_open(self->suite, self->keys[next], request, plain, secret)) {
+            self->last_key = next;
+            return true;
+        }
+    }
+    return false;
+}
+
 checkin_outcome server_check_in(server *self, const uint8_t request[PQB_CHECKIN_SIZE], int64_t now,
-                                uint8_t response[PQB_RESPONSE_SIZE]) {
+                                checkin_attempt attempt, uint8_t response[PQB_RESPONSE_SIZE]) {
     uint8_t plain[PQB_CHECKIN_PLAIN_SIZE];
     response_secret secret;
-    bool opened = false;
-    for (size_t i = 0; i < self->key_count && !opened; i++) {
-        opened = request_open(self->suite, self->keys[i], request, plain, &secret);
-    }
     pqb_response answer = {0};
-    const checkin_outcome outcome = opened ? judge(self, plain, now, &answer) : OUTCOME_UNREADABLE;
+    const bool opened = open_with_any_key(self, request, plain, &secret);
+    checkin_outcome outcome = !opened                       ? OUTCOME_UNREADABLE
+                              : attempt == CHECKIN_TOO_LATE ? OUTCOME_FAILED
+                                                            : judge(self, plain, now, &answer);
     if (outcome != OUTCOME_ACCEPTED) {
         answer =
             (pqb_response){.format_version = PQB_CHECKIN_VERSION, .threat = PQB_THREAT_UNCHANGED};
     }
-    if (!(opened && response_seal(self->suite, &secret, &answer, response)) &&
-        RAND_bytes(response, PQB_RESPONSE_SIZE) != 1) {
-        memset(response, 0, PQB_RESPONSE_SIZE);
+    if (outcome == OUTCOME_FAILED && attempt == CHECKIN_IN_TIME &&
+        db_last_cause(self->fleet.db) == DB_LOCKED) {
+        outcome = OUTCOME_LOCKED;
+    } else {
+        self->outcomes[outcome]++;
+        if (!(opened && response_seal(self->suite, &secret, &answer, response)) &&
+            RAND_bytes(response, PQB_RESPONSE_SIZE) != 1) {
+            memset(response, 0, PQB_RESPONSE_SIZE);
+        }
     }
     OPENSSL_cleanse(&secret, sizeof secret);
-    self->outcomes[outcome]++;
     return outcome;
 }
 
-/* Whether a time has come, or the clock was set back. If so, it moves the time on. */
-static bool is_due(int64_t *next, int64_t now, int64_t interval) {
-    const bool due = now >= *next || now < *next - interval;
-    *next = due ? now + interval : *next;
-    return due;
-}
-
 void server_tidy(server *self, int64_t now) {
-    /* An idle server takes no lock. */
-    if (self->outcomes[OUTCOME_ACCEPTED] != 0 && is_due(&self->next_tidy, now, TIDY_INTERVAL)) {
+    if (is_due(&self->next_tidy, now, TIDY_INTERVAL)) {
         (void)nonces_forget_before(&self->fleet, now - NONCE_MEMORY);
     }
-    if (error_status() != STATUS_DONE && is_due(&self->next_warning, now, 1)) {
-        output_warning("%s", error_message());
-    }
-    error_clear();
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 static void restart(upload *self) {
+    self->ticket = 0;
     self->answered = false;
     self->format = -1;
     memset(self->has, 0, sizeof self->has);

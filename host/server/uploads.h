@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     upload_key key;
+    uint64_t ticket; /* once it is whole and has been handed on; or 0 */
     bool answered;
     int64_t expires;
     int64_t format; /* its Content-Format, or -1 until a block gives one */

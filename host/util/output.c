@@ -43,9 +43,11 @@ void output_json(json_t *object) {
 void output_warning(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
+    flockfile(stderr);
     fputs("pqboot: warning: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
+    funlockfile(stderr);
     va_end(arguments);
 }
 

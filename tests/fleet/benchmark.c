@@ -199,7 +199,8 @@ static double send_turn(hpke_suite *suite, const row *self, size_t first) {
 static void begin_row(row *self) {
     AUTO_SERVER local = {0};
     self->checkins = calloc(CHECKINS, sizeof *self->checkins);
-    require(self->checkins != NULL && server_add_keys(&local, keys, NULL) &&
+    require(self->checkins != NULL &&
+                server_add_keys(&local, keys, NULL, (uint8_t[DIGEST_SIZE]){0}) &&
                 server_open(&local, self->location),
             "open the fleet");
     seal_all(&local, self->fleet_size, self->checkins);

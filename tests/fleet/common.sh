@@ -7,7 +7,10 @@
 unset PQBOOT_PASSPHRASE
 exec </dev/null
 files=$PQBOOT_BUILD/tests/fleet-files
+# shellcheck disable=SC2034
+refused='.opened and (.accepted | not) and .offer == null and .threat == null'
 
+command -v coap-client-notls >/dev/null || { echo "coap-client is not installed." && exit 77; }
 if [ "$BACKEND" = postgres ]; then
     postgres_is_installed || { echo "PostgreSQL is not installed." && exit 77; }
     trap 'postgres_stop; rm -rf "$scratch"' EXIT
@@ -17,7 +20,7 @@ fi
 # begin [COUNT]: an empty database, the signed files, and devices 1 to COUNT enrolled on v1.img.
 begin() {
     servers=()
-    trap 'kill "${servers[@]}" 2>/dev/null || true; wait' EXIT
+    trap 'rm -f held; kill "${servers[@]}" 2>/dev/null || true; wait' EXIT
     ln -s "$files"/* .
     db=$PWD/fleet.db
     [ "$BACKEND" = sqlite ] || db=$(postgres_create "$(basename "$PWD" | cut -c 1-60)")
@@ -35,6 +38,21 @@ on_db() {
     pqboot "$1" --db "$db" "${@:2}"
 }
 
+# as_reader COMMAND [OPTION...]: it succeeds for a user who may only read the database.
+as_reader() {
+    local as=() status=0
+    if [ "$BACKEND" = postgres ]; then
+        PGOPTIONS='-c default_transaction_read_only=on' expect 0 on_db "$@"
+        return
+    fi
+    [ "$(id -u)" -ne 0 ] || as=(setpriv --bounding-set=-dac_override --inh-caps=-all)
+    touch out err
+    chmod a-w "$db"* "$(dirname "$db")"
+    "${as[@]}" "$PQBOOT" "$1" --db "$db" "${@:2}" >out 2>err || status=$?
+    chmod u+w "$db"* "$(dirname "$db")"
+    [ "$status" = 0 ] || fail "$*: $(cat err)"
+}
+
 release() {
     expect 0 on_db release --keys public "$@"
 }
@@ -45,6 +63,47 @@ sql() {
     else
         "$postgres_bin/psql" -qXAt "$db" -c "$1"
     fi
+}
+
+# bytes HEX: as SQL spells them.
+bytes() {
+    [ "$BACKEND" = sqlite ] && echo "x'$1'" || echo "'\\x$1'"
+}
+
+# hold SQL: runs it in a transaction, which keeps its locks until let_go.
+hold() {
+    local client=(sqlite3 -bail -cmd '.timeout 9000' "$db") run=.shell
+    [ "$BACKEND" = sqlite ] || client=("$postgres_bin/psql" -qXAt "$db") run='\!'
+    echo 'touch held; while [ -e held ]; do sleep 0.02; done' >holder.sh
+    printf '%s\n' "BEGIN; $1;" "$run sh holder.sh" 'COMMIT;' | "${client[@]}" >/dev/null &
+    until [ -e held ]; do
+        kill -0 $! || fail "it could not be locked"
+        sleep 0.02
+    done
+}
+
+let_go() {
+    rm held
+}
+
+# eventually COMMAND...: it succeeds within a minute.
+eventually() {
+    local limit=$((SECONDS + 60))
+    until ("$@") >/dev/null 2>&1; do
+        [ "$SECONDS" -lt "$limit" ] || fail "never true: $*; the log: $(cat "$log")"
+        sleep 0.1
+    done
+}
+
+await_log() {
+    eventually grep -q "$1" "$log"
+}
+
+# download DIGEST: the latest server gives that blob whole, to libcoap's client.
+download() {
+    rm -f blob
+    coap-client-notls -B 60 -o blob "coap://127.0.0.1:$port/blob/$1"
+    [ "$(sha256sum <blob)" = "$1  -" ] || fail "the blob is not what its name says"
 }
 
 # dump: every table and row, as text.

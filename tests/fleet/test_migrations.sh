@@ -6,10 +6,14 @@
 # Fills $db with the archive's fleet. The two databases differ only in how they spell bytes.
 thaw() {
     begin
+    fill
+}
+
+fill() {
     mkdir old
     tar --extract --gzip --no-same-owner --file "$archive" --directory old
     if [ "$BACKEND" = sqlite ]; then
-        cp old/fleet.db "$db"
+        sql ".restore old/fleet.db"
     else
         sqlite3 old/fleet.db .dump | sed "/^PRAGMA/d; s/\([(,]\)[Xx]'/\1'\\\\x/g" |
             "$postgres_bin/psql" -qX -v ON_ERROR_STOP=1 "$db"
@@ -56,10 +60,38 @@ test_several_servers_start_at_once_on_a_released_fleet() {
 
 test_an_upgrade_that_fails_changes_nothing() {
     thaw
-    sql 'CREATE TABLE server_keys (taken BIGINT)'
+    sql 'CREATE VIEW server_keys AS SELECT 1'
     dump >before
-    expect_error 2 "already exists" on_db threat elevated
+    expect_error 2 server_keys on_db threat elevated
     dump | cmp - before
+}
+
+test_a_released_fleet_is_listed_without_the_right_to_write() {
+    thaw
+    dump >before
+    as_reader fleet --json
+    expect_json ".id == $(jq .id old/device/identity.json) and .release == 2"
+    as_reader threat
+    dump | cmp - before
+}
+
+test_a_released_backup_can_be_restored_under_a_server() {
+    begin
+    serve
+    [ "$BACKEND" = sqlite ] || sql 'DROP SCHEMA public CASCADE; CREATE SCHEMA public' 2>/dev/null
+    fill
+    eventually download "$(sqlite3 old/fleet.db 'SELECT lower(hex(digest)) FROM releases WHERE id = 2')"
+    mock make devices 1 1 epoch1 v1.img
+    expect 0 on_db enroll --trust-image devices
+    check_in .accepted 1 v1.img
+}
+
+test_a_server_refuses_a_schema_that_becomes_newer() {
+    begin 1
+    serve
+    sql 'UPDATE pqboot SET schema_version = 1000'
+    check_in "$refused" 1 v1.img
+    await_log 'version 1000.*newer pqboot'
 }
 
 test_a_newer_schema_is_refused() {

@@ -25,15 +25,28 @@ enum {
 size_t __sanitizer_get_current_allocated_bytes(void);
 
 static char *folder;
+static char *path;
+static unsigned syncs;
 static server served;
 static xwing_key *public_key;
 static mock_device device;
+
+/* These take the C library's place for SQLite. */
+int fsync(int fd) {
+    (void)fd;
+    syncs++;
+    return 0;
+}
+
+int fdatasync(int fildes) {
+    return fsync(fildes);
+}
 
 static int start(void **state) {
     (void)state;
     AUTO_KEY_SET keys = {0};
     folder = folder_temporary();
-    AUTO_TEXT path = text_format("%s/fleet.db", folder);
+    path = text_format("%s/fleet.db", folder);
     assert_true(key_set_generate(&keys, KEYS_SERVER, PQB_SLHDSA_128S, PQB_MLDSA_44));
     served.keys[served.key_count++] =
         xwing_private_key(keys.key[KEY_SERVER_MLKEM], keys.key[KEY_SERVER_X25519]);
@@ -49,6 +62,7 @@ static int finish(void **state) {
     (void)state;
     server_close(&served);
     folder_discard(&folder);
+    text_free(&path);
     return 0;
 }
 
@@ -56,7 +70,7 @@ static checkin_outcome check_in(const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], int
     sealed_checkin sealed;
     uint8_t response[PQB_RESPONSE_SIZE];
     assert_true(mock_device_seal(&device, served.suite, public_key, nonce, &sealed));
-    return server_check_in(&served, sealed.request, now, response);
+    return server_check_in(&served, sealed.request, now, CHECKIN_IN_TIME, response);
 }
 
 static int64_t count_spent(void) {
@@ -103,6 +117,81 @@ static void reports_are_ordered_even_if_the_sequence_starts_again(void **state) 
     assert_int_equal(report_at((pqb_sequence){3, 1, 1}, t + 121, t + 130), OUTCOME_STALE);
     assert_int_equal(report_at((pqb_sequence){1, 1, 1}, t + 122, t + 130), OUTCOME_ACCEPTED);
     server_tidy(&served, t + 2000);
+}
+
+enum {
+    YEAR = 365 * 86400
+};
+
+/* The device's sequence starts again while the clock is a year ahead. */
+static void restart_in_the_future(int64_t t) {
+    assert_int_equal(report_at((pqb_sequence){9, 1, 0}, t, t), OUTCOME_ACCEPTED);
+    assert_int_equal(report_at((pqb_sequence){1, 1, 0}, t + YEAR, t + YEAR), OUTCOME_ACCEPTED);
+}
+
+static void a_device_recovers_from_a_clock_that_was_ahead(void **state) {
+    (void)state;
+    const int64_t t = NOW + 10000;
+    restart_in_the_future(t);
+    assert_int_equal(report_at((pqb_sequence){9, 1, 1}, t, t + 10), OUTCOME_STALE); /* withheld */
+    assert_int_equal(report_at((pqb_sequence){1, 1, 1}, t + 71, t + 71), OUTCOME_ACCEPTED);
+
+    /* Or it starts again just afterwards. */
+    assert_int_equal(report_at((pqb_sequence){1, 1, 2}, t + YEAR, t + YEAR), OUTCOME_ACCEPTED);
+    assert_int_equal(report_at((pqb_sequence){1, 1, 0}, t + 100, t + 100), OUTCOME_STALE);
+    assert_int_equal(report_at((pqb_sequence){1, 1, 1}, t + 161, t + 161), OUTCOME_ACCEPTED);
+    server_tidy(&served, t + 2 * YEAR);
+}
+
+static void no_check_in_is_lost_if_the_server_sees_its_clock_go_back(void **state) {
+    (void)state;
+    const int64_t t = NOW + 20000;
+    AUTO_KEY_WATCH keys = {.server = &served, .main_folder = folder};
+    upkeep keeper;
+    assert_true(upkeep_open(&keeper, path, &keys, -1));
+    upkeep_round(&keeper, t + YEAR);
+    restart_in_the_future(t);
+    upkeep_round(&keeper, t + 10);
+    upkeep_close(&keeper);
+    assert_int_equal(report_at((pqb_sequence){1, 1, 1}, t + 71, t + 71), OUTCOME_ACCEPTED);
+    server_tidy(&served, t + 3 * YEAR);
+}
+
+static void only_an_alarm_waits_for_the_disk(void **state) {
+    (void)state;
+    const int64_t t = NOW + 30000;
+    for (uint32_t i = 0; i < 4; i++) {
+        const unsigned before = syncs;
+        device.claims.raised = i % 2;
+        assert_int_equal(report_at((pqb_sequence){10, 1, i}, t, t), OUTCOME_ACCEPTED);
+        assert_int_equal(syncs != before, device.claims.raised);
+    }
+    server_tidy(&served, t + 2000);
+}
+
+static void a_key_counts_only_while_every_running_server_holds_it(void **state) {
+    (void)state;
+    fleet *records = &served.fleet;
+    const held_keys both = {.server = {1}, .digests = {{1}, {2}}, .count = 2};
+    const held_keys first = {.server = {2}, .digests = {{1}}, .count = 1};
+    const uint8_t *second = both.digests[1];
+    assert_false(fleet_holds_server_key(records, second));
+    assert_true(server_keys_record(records, &both, NOW) && fleet_holds_server_key(records, second));
+    assert_true(server_keys_record(records, &first, NOW));
+    assert_true(fleet_holds_server_key(records, both.digests[0]));
+    assert_false(fleet_holds_server_key(records, second));
+
+    /* The one that lacks it is killed. */
+    assert_true(server_keys_record(records, &both, NOW + SERVER_RECORD_LIFETIME));
+    assert_false(fleet_holds_server_key(records, second));
+    assert_true(server_keys_record(records, &both, NOW + SERVER_RECORD_LIFETIME + 1));
+    assert_true(fleet_holds_server_key(records, second));
+
+    /* Each is stopped, and the other takes its place. */
+    assert_true(server_keys_retire(records, &both) && server_keys_record(records, &first, NOW));
+    assert_false(fleet_holds_server_key(records, second));
+    assert_true(server_keys_retire(records, &first) && server_keys_record(records, &both, NOW));
+    assert_true(fleet_holds_server_key(records, second));
 }
 
 static void an_echo_expires(void **state) {
@@ -214,7 +303,7 @@ static void send_from_new_addresses(listener *door, int count) {
         const struct sockaddr *address = (const struct sockaddr *)&to;
         uint8_t answer[64];
         assert_int_equal(sendto(from, "\x40\x01id\xB5nonce", 10, 0, address, sizeof to), 10);
-        assert_true(coap_io_process(door->context, 60000) >= 0);
+        assert_true(listener_turn(door, 60000));
         assert_true(recv(from, answer, sizeof answer, 0) > PQB_CHECKIN_NONCE_SIZE);
         close(from);
     }
@@ -222,8 +311,10 @@ static void send_from_new_addresses(listener *door, int count) {
 
 static void new_peers_take_no_more_memory(void **state) {
     (void)state;
+    AUTO_SERVER other = {0};
+    AUTO_KEY_WATCH keys = {.server = &other, .main_folder = folder};
     AUTO_LISTENER door = {0};
-    assert_true(listener_open(&door, "127.0.0.1:0", &served));
+    assert_true(listener_open(&door, "127.0.0.1:0") && listener_connect(&door, path, &keys));
     send_from_new_addresses(&door, 100);
     const size_t before = __sanitizer_get_current_allocated_bytes();
     send_from_new_addresses(&door, 2000);
@@ -249,6 +340,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_nonce_is_remembered_for_longer_than_it_lives),
         cmocka_unit_test(reports_are_ordered_even_if_the_sequence_starts_again),
+        cmocka_unit_test(a_device_recovers_from_a_clock_that_was_ahead),
+        cmocka_unit_test(no_check_in_is_lost_if_the_server_sees_its_clock_go_back),
+        cmocka_unit_test(only_an_alarm_waits_for_the_disk),
+        cmocka_unit_test(a_key_counts_only_while_every_running_server_holds_it),
         cmocka_unit_test(an_echo_expires),
         cmocka_unit_test(every_bit_of_a_stamp_varies_and_counts),
         cmocka_unit_test(a_token_must_fit_and_be_padded_with_zeros),

@@ -2,19 +2,10 @@
 # shellcheck source=tests/fleet/common.sh
 . "$PQBOOT_SOURCE/tests/fleet/common.sh"
 
-refused='.opened and (.accepted | not) and .offer == null and .threat == null'
-
 # hold_reports SECONDS: returns once nobody else can write a report, for that long.
 hold_reports() {
-    local client=(sqlite3 -cmd '.timeout 9000' "$db") run=.shell
-    [ "$BACKEND" = sqlite ] || client=("$postgres_bin/psql" -qXAt "$db") run='\!'
-    rm -f held
-    printf '%s\n' 'BEGIN; UPDATE reports SET seen = seen;' "$run touch held" "$run sleep $1" \
-        'COMMIT;' | "${client[@]}" &
-    until [ -e held ]; do
-        kill -0 $! || fail "the reports could not be locked"
-        sleep 0.02
-    done
+    hold 'UPDATE reports SET seen = seen'
+    (sleep "$1" && let_go) &
 }
 
 test_a_refused_check_in_changes_nothing() {
@@ -107,14 +98,9 @@ test_the_transport_and_its_log() {
     local blob
     blob=$(jq -r .blob out)
     serve
-    if command -v coap-client-notls >/dev/null; then
-        coap-client-notls -B 60 -o nonce "coap://127.0.0.1:$port/nonce"
-        [ "$(stat -c %s nonce)" = 32 ] || fail "coap-client got no nonce"
-        coap-client-notls -B 60 -o blob "coap://127.0.0.1:$port/blob/$blob"
-    else
-        echo "libcoap's coap-client is not installed." && exit 77
-    fi
-    [ "$(sha256sum <blob)" = "$blob  -" ] || fail "the blob is not what its name says"
+    coap-client-notls -B 60 -o nonce "coap://127.0.0.1:$port/nonce"
+    [ "$(stat -c %s nonce)" = 32 ] || fail "coap-client got no nonce"
+    download "$blob"
     "$PQBOOT_BUILD/tests/coap_cases" "$port" "$blob" blob
     check_in ".blob == \"$blob\"" 1 v1.img --decrypt blob
     cmp blob v2.img
@@ -139,17 +125,47 @@ test_bad_addresses_and_missing_keys_are_refused() {
         --listen "127.0.0.1:$port"
 }
 
-test_a_failing_database_refuses_until_it_is_back() {
+# holds_keys COUNT: the database has that many keys of servers.
+holds_keys() {
+    [ "$(sql 'SELECT count(*) FROM server_keys')" = "$1" ]
+}
+
+test_a_new_key_is_loaded_without_a_restart() {
     begin 1
-    serve
-    sql 'ALTER TABLE rejections RENAME TO away'
-    mock checkin "$port" 1 1 epoch1 v1.img --save sent
-    check_in "$refused" 1 v1.img --replay sent
-    sql 'ALTER TABLE away RENAME TO rejections'
-    [ "$BACKEND" = sqlite ] || postgres_control restart --mode fast
-    check_in .accepted 1 v1.img --replay sent
-    stop "1 accepted, 1 failed"
-    grep -q 'warning.*rejections' "$log" || fail "the failure was not logged: $(cat "$log")"
+    cp -rL server-keys ring
+    serve_with --keys ring
+    mkdir ring/next
+    cp other-keys/server-mlkem.pem ring/next
+    head -c 40 other-keys/server-x25519.pem >ring/next/server-x25519.pem
+    await_log 'warning: keys: ring/next/server-x25519.pem'
+    check_in '.opened | not' 1 v1.img --keys other-keys
+    holds_keys 1
+    cp other-keys/server-x25519.pem ring/next
+    eventually holds_keys 2
+    check_in .accepted 1 v1.img --keys other-keys
+    check_in .accepted 1 v1.img
+    stop "2 accepted, 1 unreadable"
+
+    serve_with --keys ring
+    check_in .accepted 1 v1.img --keys other-keys
+    eventually holds_keys 2
+}
+
+test_a_key_that_is_overwritten_serves_on_but_no_longer_counts() {
+    begin 1
+    cp -rL server-keys ring
+    serve_with --keys ring
+    eventually holds_keys 1
+    sql 'CREATE TABLE former AS SELECT digest FROM server_keys'
+    cp other-keys/server*.pem ring
+    await_log 'the key that was in ring is gone'
+    eventually check_in .accepted 1 v1.img --keys other-keys
+    check_in .accepted 1 v1.img
+    eventually lacks_former_key
+}
+
+lacks_former_key() {
+    [ "$(sql 'SELECT count(*) FROM server_keys JOIN former USING (digest)')" = 0 ]
 }
 
 run_tests

@@ -23,6 +23,7 @@ enum {
 
 static char *folder;
 static server served;
+static key_watch keys = {.server = &served};
 static listener listening;
 static int client;
 static fleet_device enrolled;
@@ -71,7 +72,9 @@ void fuzz_start(void) {
     assert_true(folder != NULL && atexit(remove_database) == 0);
     AUTO_TEXT path = text_format("%s/fleet.db", folder);
     served.key_count = 1;
-    assert_true(server_open(&served, path) && listener_open(&listening, "127.0.0.1:0", &served));
+    keys.main_folder = folder;
+    assert_true(listener_open(&listening, "127.0.0.1:0") &&
+                listener_connect(&listening, path, &keys));
     enroll();
     const struct sockaddr_in address = {
         AF_INET, htons(listening.port), {htonl(INADDR_LOOPBACK)}, {0}};
@@ -141,11 +144,12 @@ static void check_in(span *input) {
            pqb_min((uint32_t)bytes.size, PQB_CHECKIN_PLAIN_SIZE - 2));
     forget_sequence();
     device_report before = stored_report();
-    checkin_outcome outcome = server_check_in(&served, request, time(NULL), response);
+    checkin_outcome outcome =
+        server_check_in(&served, request, time(NULL), CHECKIN_IN_TIME, response);
     if (outcome == OUTCOME_ACCEPTED) {
         assert_true(!parsed || memcmp(token.message.payload, payload.data, payload.size) == 0);
         before = stored_report();
-        outcome = server_check_in(&served, request, time(NULL), response);
+        outcome = server_check_in(&served, request, time(NULL), CHECKIN_IN_TIME, response);
         assert_int_equal(outcome, OUTCOME_REPLAYED);
     }
     assert_string_equal(error_message(), "");
@@ -153,13 +157,26 @@ static void check_in(span *input) {
     assert_memory_equal(&before, &after, sizeof after);
 }
 
-static void exchange(const pqb_coap_message *request, span *edits) {
+/* This does the threads' work itself, so that an input always takes the same path. */
+static void serve_datagram(void) {
+    resource_state *state = listening.state;
+    assert_true(listener_turn(&listening, 0));
+    while (state->postponed.count != 0) {
+        state->checkins.thread.step(&state->checkins);
+        state->upkeep.thread.step(&state->upkeep);
+        assert_true(listener_turn(&listening, 0));
+    }
+    assert_false(state->log.is_reported || state->checkins.log.is_reported ||
+                 state->upkeep.log.is_reported);
+}
+
+static void send_request(const pqb_coap_message *request, span *edits) {
     AUTO_BUFFER datagram = {0};
     uint8_t *room = buffer_extend(&datagram, 0, PQB_COAP_MAX_DATAGRAM);
     datagram.size = pqb_coap_write(request, room, PQB_COAP_MAX_DATAGRAM);
     const bool edited = take_edits(edits, &datagram, (size_t[]){0, 12}, 2);
     assert_int_equal(send(client, datagram.data, datagram.size, 0), datagram.size);
-    assert_true(coap_io_process(listening.context, COAP_IO_NO_WAIT) >= 0);
+    serve_datagram();
 
     uint8_t answer[2 * PQB_COAP_MAX_DATAGRAM];
     for (ssize_t size = 0; (size = recv(client, answer, sizeof answer, 0)) >= 0;) {
@@ -200,16 +217,16 @@ static void ask(span *input, uint8_t how) {
     for (uint32_t at = 0; how & WHOLE && at < sizeof body; at += request.payload.size) {
         request.payload = (pqb_coap_bytes){body + at, pqb_min(sizeof body - at, 1024)};
         request.block1 = (pqb_coap_block){1024, at, at + 1024 < sizeof body};
-        exchange(&request, &(span){body, 0});
+        send_request(&request, &(span){body, 0});
     }
     request.payload.data = body;
     request.payload.size = how & FULL ? request.block1.size : take_byte(input);
-    exchange(&request, input);
+    send_request(&request, input);
 }
 
 void fuzz_one(span *input) {
     notary_rewind();
-    exchange(&(pqb_coap_message){.code = PQB_COAP_GET, .path = "nonce"}, &(span){echo, 0});
+    send_request(&(pqb_coap_message){.code = PQB_COAP_GET, .path = "nonce"}, &(span){echo, 0});
     for (unsigned i = 0; i < MAX_STEPS && input->size > 0; i++) {
         const uint8_t how = take_byte(input);
         if (how % 4 == 3) {

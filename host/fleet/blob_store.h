@@ -1,0 +1,33 @@
+/* The stored blobs of releases: writing them, checking them and mending them. */
+#ifndef PQB_HOST_FLEET_BLOB_STORE_H
+#define PQB_HOST_FLEET_BLOB_STORE_H
+
+#include "host/fleet/fleet.h"
+
+/* Encrypts `file` under a new key, and stores its chunks in place of any that the release had. It
+ * fills in the size, blob and key, but does not save the release. */
+bool blob_store(fleet *self, fleet_release *release, span file);
+
+/* Stores a blob's chunks in place of any that the release had. */
+bool blob_write(fleet *self, int64_t release, span blob);
+
+/* Whether the bytes have the release's digest and open under its key. */
+bool blob_is_sound(const fleet_release *release, span blob);
+
+/* Reads a blob into an empty buffer, and checks it. Damage is no failure. */
+bool blob_load(fleet *self, const fleet_release *release, buffer *blob, bool *sound);
+
+/* In a transaction: stores the file anew if the release is damaged, and otherwise does nothing. It
+ * leaves `self->releases` as it was. */
+bool release_mend(fleet *self, fleet_release *release, span file);
+
+/* Records that a release is damaged, in a transaction of its own. `changed` is false if that was
+ * known, or if the release has since been stored anew. */
+bool release_mark_damaged(fleet *self, const fleet_release *release, bool *changed);
+
+void release_warn_of_damage(const fleet_release *release);
+
+/* Checks each release that is on offer, and warns of damage. It marks those only in memory. */
+bool releases_check(fleet *self);
+
+#endif

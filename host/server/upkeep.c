@@ -1,0 +1,199 @@
+#include "host/server/upkeep.h"
+
+#include <inttypes.h>
+#include <openssl/rand.h>
+#include <time.h>
+
+#include "host/fleet/blob_store.h"
+#include "host/fleet/schema.h"
+#include "host/keys/key.h"
+#include "host/util/output.h"
+#include "host/util/process.h"
+
+enum {
+    ROUND_MILLISECONDS = 250,
+    SCAN_INTERVAL = 1,
+    CHECK_INTERVAL = 10, /* between the checks of one blob and the next */
+};
+
+static bool write_back(upkeep *self, const cached_blob *blob) {
+    fleet *into = &self->fleet;
+    if (!db_begin(into->db, DB_EXCLUSIVE)) {
+        return false;
+    }
+    /* Otherwise an operator may have stored it anew. */
+    const bool is_current = fleet_refresh(into) && into->revision == self->listed_revision;
+    if (db_end(into->db, is_current && blob_write(into, blob->release.id, span_of(&blob->bytes)))) {
+        output_warning("release %" PRId64
+                       " was damaged in the database, and this server mended it from its memory",
+                       imaxabs(blob->release.id));
+    }
+    return error_status() == STATUS_DONE;
+}
+
+static bool check_blob(upkeep *self, cached_blob *blob) {
+    AUTO_BUFFER bytes = {0};
+    bool sound = false;
+    if (!blob_load(&self->fleet, &blob->release, &bytes, &sound)) {
+        return false;
+    }
+    if (sound) {
+        blob_cache_fill(&self->cache, blob, &bytes);
+        return true;
+    }
+    if (blob_is_sound(&blob->release, span_of(&blob->bytes))) {
+        return write_back(self, blob);
+    }
+    bool changed = false;
+    if (!release_mark_damaged(&self->fleet, &blob->release, &changed)) {
+        return false;
+    }
+    if (changed) {
+        release_warn_of_damage(&blob->release);
+    }
+    return true;
+}
+
+static bool list_blobs(upkeep *self) {
+    if (!fleet_refresh(&self->fleet)) {
+        return false;
+    }
+    if (self->listed_revision != self->fleet.revision) {
+        self->listed_revision = self->fleet.revision;
+        blob_cache_list(&self->cache, &self->fleet);
+    }
+    return true;
+}
+
+static bool load_blobs(upkeep *self) {
+    if ((self->needs_recovery && !fleet_recover(&self->fleet)) || !list_blobs(self)) {
+        return false;
+    }
+    self->needs_recovery = false;
+    for (size_t i = 0; i < self->cache.count; i++) {
+        cached_blob *blob = &self->cache.blobs[i];
+        if (blob_cache_lacks(&self->cache, blob) && !check_blob(self, blob)) {
+            return false;
+        }
+    }
+    blob_cache_trim(&self->cache);
+    return true;
+}
+
+/* A restored backup has another revision, and may lack the record. While one is being restored, a
+ * record could get in its way. */
+static bool record_keys(upkeep *self, int64_t now) {
+    if (!is_due(&self->next_record, now, SERVER_RECORD_INTERVAL) &&
+        self->recorded_revision == self->fleet.revision) {
+        return true;
+    }
+    int64_t version = 0;
+    const bool done = schema_version(self->fleet.db, &version) &&
+                      server_keys_record(&self->fleet, &self->held, now);
+    self->recorded_revision = done ? self->fleet.revision : 0;
+    return done;
+}
+
+static bool pull_back_barriers(upkeep *self, int64_t now) {
+    self->barriers_are_right = self->barriers_are_right || barriers_pull_back(&self->fleet, now);
+    return self->barriers_are_right;
+}
+
+static bool check_next_blob(upkeep *self, int64_t now) {
+    return self->cache.count == 0 || !is_due(&self->next_check, now, CHECK_INTERVAL) ||
+           check_blob(self, &self->cache.blobs[self->next_to_check++ % self->cache.count]);
+}
+
+static void watch_clock(upkeep *self, int64_t now) {
+    if (now < self->last_time - CLOCK_TOLERANCE) {
+        output_warning("the clock went back by %" PRId64 " seconds", self->last_time - now);
+        self->barriers_are_right = false;
+    }
+    self->last_time = now;
+}
+
+static void watch_keys(upkeep *self, int64_t now) {
+    if (is_due(&self->next_scan, now, SCAN_INTERVAL)) {
+        key_watch_scan(self->keys, false);
+        self->recorded_revision =
+            key_watch_list(self->keys, &self->held) ? 0 : self->recorded_revision;
+    }
+}
+
+/* An operator's command may hold a lock for a while, which is no trouble to this thread. */
+static void log_round(upkeep *self, bool done) {
+    const bool locked = !done && db_last_cause(self->fleet.db) == DB_LOCKED;
+    if (!locked || self->locked_since == 0) {
+        self->locked_since = locked ? process_clock() : 0;
+    }
+    self->needs_recovery = self->needs_recovery || (!done && !locked);
+    if (done) {
+        trouble_end(&self->log);
+    } else if (locked && process_clock() - self->locked_since < CHECKIN_PATIENCE) {
+        error_clear();
+    } else {
+        trouble_report(&self->log);
+    }
+}
+
+void upkeep_round(upkeep *self, int64_t now) {
+    const uint64_t round = ++self->begun;
+    const bool loaded = load_blobs(self);
+    if (loaded) {
+        self->current = round;
+    }
+    self->ended = round;
+    bell_ring(self->loop_bell);
+    watch_clock(self, now);
+    log_round(self, loaded && record_keys(self, now) && pull_back_barriers(self, now) &&
+                        check_next_blob(self, now));
+    watch_keys(self, now);
+}
+
+static int step(void *context) {
+    upkeep_round(context, time(NULL));
+    return ROUND_MILLISECONDS;
+}
+
+/* If this fails, the record lapses by itself. */
+static void retire(void *context) {
+    upkeep *self = context;
+    (void)server_keys_retire(&self->fleet, &self->held);
+}
+
+bool upkeep_open(upkeep *self, const char *location, key_watch *keys, int loop_bell) {
+    const int64_t now = time(NULL);
+    *self = (upkeep){.keys = keys,
+                     .cache = BLOB_CACHE_EMPTY,
+                     .thread = {.step = step, .finish = retire, .context = self},
+                     .loop_bell = loop_bell,
+                     .log = {"upkeep"},
+                     .next_check = now + CHECK_INTERVAL};
+    key_watch_list(keys, &self->held);
+    if (RAND_bytes(self->held.server, sizeof self->held.server) != 1) {
+        return openssl_fail("get random bytes");
+    }
+    if (!bell_open(&self->thread.bell) || !fleet_open(&self->fleet, location, DB_SERVE) ||
+        !db_set_patience(self->fleet.db, SERVER_PATIENCE)) {
+        return false;
+    }
+    for (size_t i = 0; i < self->fleet.release_count; i++) {
+        if (self->fleet.releases[i].state == RELEASE_OFFERED && self->fleet.releases[i].damaged) {
+            release_warn_of_damage(&self->fleet.releases[i]);
+        }
+    }
+    upkeep_round(self, now);
+    return true;
+}
+
+void upkeep_close(upkeep *self) {
+    bell_close(&self->thread.bell);
+    blob_cache_free(&self->cache);
+    fleet_close(&self->fleet);
+}
+
+uint64_t upkeep_ask(upkeep *self) {
+    const uint64_t next = self->begun + 1;
+    bell_ring(self->thread.bell);
+    return next;
+}
