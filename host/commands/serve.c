@@ -71,7 +71,7 @@ static bool run(const cli_args *args) {
     }
     if (!stopped) {
         output_warning("%s", done ? "stopped without waiting for the database" : error_message());
-        _exit(error_status());
+        _exit((int)error_status());
     }
     return done;
 }

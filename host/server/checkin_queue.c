@@ -71,7 +71,7 @@ static int judge_next(void *context) {
 bool checkin_queue_open(checkin_queue *self, server *judge, int loop_bell) {
     *self = (checkin_queue){.server = judge,
                             .thread = {.step = judge_next, .context = self},
-                            .log = {"check-ins"},
+                            .log = {.activity = "check-ins"},
                             .loop_bell = loop_bell,
                             .mutex = PTHREAD_MUTEX_INITIALIZER};
     STAILQ_INIT(&self->waiting);

@@ -167,7 +167,7 @@ bool upkeep_open(upkeep *self, const char *location, key_watch *keys, int loop_b
                      .cache = BLOB_CACHE_EMPTY,
                      .thread = {.step = step, .finish = retire, .context = self},
                      .loop_bell = loop_bell,
-                     .log = {"upkeep"},
+                     .log = {.activity = "upkeep"},
                      .next_check = now + CHECK_INTERVAL};
     key_watch_list(keys, &self->held);
     if (RAND_bytes(self->held.server, sizeof self->held.server) != 1) {
