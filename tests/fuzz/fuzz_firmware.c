@@ -5,6 +5,7 @@
 
 #include "host/firmware/firmware.h"
 #include "host/firmware/intel_hex.h"
+#include "host/signing/fit.h"
 #include "tests/fuzz/support/fuzz.h"
 
 enum {
@@ -43,6 +44,13 @@ static void check_round_trip(const firmware *first, const firmware_placement *pl
     assert_memory_equal(second.bytes.data, first->bytes.data, first->bytes.size);
 }
 
+static void check_fit(const char *path, const firmware *found) {
+    const board *target = board_find(NULL);
+    const target_slot slot = {.board = target, .place.address = board_image_address(target)};
+    explained(fit_check(path, found, &slot, &(sign_request){.payload = span_of(&found->bytes)}),
+              path);
+}
+
 void fuzz_one(span *input) {
     const uint8_t options = take_byte(input);
     const uint32_t excluded = options & EXCLUDE ? take_number(input, 4) : 0;
@@ -64,7 +72,9 @@ void fuzz_one(span *input) {
     } else if (!found.has_address) {
         assert_int_equal(found.bytes.size, file.size);
         assert_memory_equal(found.bytes.data, file.data, file.size);
+        check_fit(path, &found);
     } else {
+        check_fit(path, &found);
         assert_in_range(found.address, placement.slot.address,
                         placement.slot.address + SLOT_SIZE - 1);
         placement.excluded_count = 0;

@@ -161,14 +161,14 @@ test_the_headers_load_address_can_be_set_and_is_kept() {
 test_no_settings_file_or_key_is_overwritten() {
     expect 0 sign -v 1 "$hello" image
     expect 0 pqboot provision --keys "$keys" --image image device
-    pqboot policy show strict >policy
-    iconv -t UTF-16 policy >wide
+    pqboot policy show strict >mine
+    iconv -t UTF-16 mine >wide
     printf '[slots]\r\nsize = 1M\r\n' >layout
     printf 'battery\n50\n' >short.csv
     to_der "$keys/root.pem" >key
     echo secret >passphrase
     local file before
-    for file in policy wide layout short.csv key passphrase device/{device.json,fuses.img}; do
+    for file in mine wide layout short.csv key passphrase device/{device.json,fuses.img}; do
         before=$(cksum <"$file")
         expect_error 2 "never overwritten" pqboot bundle --keys "$keys" --passphrase-file passphrase "$file"
         expect_error 2 "never overwritten" sign -v 1 --passphrase-file passphrase "$hello" "$file"
