@@ -1,20 +1,32 @@
 /* Unicorn runs the unprivileged instructions. It is kept in U-mode, so that each privileged one
  * stops it and comes to the model; so does a call to the ROM, whose bytes are all zero. */
+#include <string.h>
 #include <unicorn/unicorn.h>
 
+#include "host/cycles/pipeline.h"
 #include "tests/esp32/model.h"
 
 enum {
     STUB = 0x1000,
     ROM_SIZE = 0x2000,
+    KNOWN_BLOCKS = 0x8000,
+    LONGEST_BLOCK = 0x2000,
+    OPCODE_ATOMIC = 0x2F,
     WFI = 0x10500073,
     CAUSE_FETCH_FAULT = 1,
     CAUSE_LOAD_FAULT = 5,
     CAUSE_STORE_FAULT = 7,
 };
 
+typedef struct {
+    uint32_t address, size;
+    block_cost cost;
+} known_block;
+
+static known_block known[KNOWN_BLOCKS], last;
 static bool excepted;
 static uint32_t fault; /* the cause of an access that the PMP refused, or 0 */
+static uint32_t fault_address;
 
 static void check(uc_err result) {
     require(result == UC_ERR_OK, "Unicorn: %s, after 0x%08x", uc_strerror(result), model.now.pc);
@@ -26,24 +38,85 @@ static void on_exception(uc_engine *uc, uint32_t number, void *context) {
     uc_emu_stop(uc);
 }
 
-static void guard(uc_engine *uc, uint64_t address, uint32_t access, uint32_t cause) {
-    if (fault == 0 && !pmp_allows((uint32_t)address, access)) {
+static void guard(uc_engine *uc, uint32_t address, uint32_t access, uint32_t cause) {
+    if (fault == 0 && model.now.handed_off && !pmp_allows(address, access)) {
         fault = cause;
+        fault_address = address;
         uc_emu_stop(uc);
     }
 }
 
-static void on_block(uc_engine *uc, uint64_t address, uint32_t size, void *context) {
-    (void)size, (void)context;
-    guard(uc, address, MAY_EXECUTE, CAUSE_FETCH_FAULT);
+static void require_no_atomics(const uint8_t *code, uint32_t address, uint32_t size) {
+    for (uint32_t at = 0; at < size; at += (code[at] & 3) == 3 ? 4 : 2) {
+        rule((code[at] & 0x7F) != OPCODE_ATOMIC, "this core has no atomics, at 0x%08x",
+             address + at);
+    }
 }
 
-static void on_access(uc_engine *uc, uc_mem_type type, uint64_t address, int size, int64_t value,
+static const known_block *block_at(uc_engine *uc, uint32_t address, uint32_t size) {
+    known_block *block = &known[address / 2 % KNOWN_BLOCKS];
+    if (block->address != address || block->size != size) {
+        uint8_t code[LONGEST_BLOCK];
+        require(size <= sizeof code, "a block at 0x%08x is too long", address);
+        check(uc_mem_read(uc, address, code, size));
+        if (!model.chip->has_atomics) {
+            require_no_atomics(code, address, size);
+        }
+        *block = (known_block){address, size, pipeline_cost(code, size)};
+    }
+    return block;
+}
+
+/* A block's cycles depend on where it leads, so it is paid for when the next begins. */
+static void pay_for_last_block(uint32_t next) {
+    spend_instructions(last.cost.instructions, next == last.address + last.size
+                                                   ? last.cost.cycles_falling_through
+                                                   : last.cost.cycles_leaving);
+    last = (known_block){0};
+}
+
+static void on_block(uc_engine *uc, uint64_t start, uint32_t size, void *context) {
+    (void)context;
+    const uint32_t address = (uint32_t)start;
+    pay_for_last_block(address);
+    guard(uc, address, MAY_EXECUTE, CAUSE_FETCH_FAULT);
+    if (model.time >= model.watchdog_due && model.state == RUNNING) {
+        watchdog_bite();
+        uc_emu_stop(uc);
+    }
+    if (fault != 0 || address - ROM < ROM_SIZE) {
+        return;
+    }
+    if (address - WINDOW < model.chip->mmu_entries * PAGE_SIZE) {
+        cache_access(address - WINDOW, size, true);
+    }
+    last = *block_at(uc, address, size);
+}
+
+static void on_access(uc_engine *uc, uc_mem_type type, uint64_t start, int size, int64_t value,
                       void *context) {
-    (void)size, (void)value, (void)context;
-    const bool writes = type == UC_MEM_WRITE;
-    guard(uc, address, writes ? MAY_WRITE : MAY_READ,
-          writes ? CAUSE_STORE_FAULT : CAUSE_LOAD_FAULT);
+    (void)value, (void)context;
+    const chip_model *chip = model.chip;
+    const uint32_t address = (uint32_t)start;
+    const bool writes = type == UC_MEM_WRITE || type == UC_MEM_WRITE_UNMAPPED;
+    const uint32_t access = writes ? MAY_WRITE : MAY_READ;
+    guard(uc, address, access, writes ? CAUSE_STORE_FAULT : CAUSE_LOAD_FAULT);
+    if (fault != 0) {
+        return;
+    }
+    if (address - chip->data_window < chip->mmu_entries * PAGE_SIZE) {
+        cache_access(address - chip->data_window, (uint32_t)size, false);
+    } else if (address - KEPT_RAM < chip->kept_ram_size) {
+        apm_check_core(address, access);
+    }
+}
+
+static bool on_unmapped(uc_engine *uc, uc_mem_type type, uint64_t address, int size, int64_t value,
+                        void *context) {
+    on_access(uc, type, address, size, value, context);
+    require(fault != 0, "nothing is at 0x%08x, which the code after 0x%08x uses", (uint32_t)address,
+            last.address);
+    return false;
 }
 
 static bool reaches_register(uint64_t offset, unsigned size) {
@@ -72,12 +145,12 @@ static void on_register_write(uc_engine *uc, uint64_t offset, unsigned size, uin
     }
 }
 
-/* Where the buses differ, one only fetches and the other does not. */
-static void map(uc_engine *uc, uint32_t data, uint32_t code, uint32_t size, uint32_t access,
+/* Maps memory at its address, and at a second if it has one. */
+static void map(uc_engine *uc, uint32_t address, uint32_t second, uint32_t size, uint32_t access,
                 uint8_t *bytes) {
-    check(uc_mem_map_ptr(uc, data, size, access | (data == code ? UC_PROT_EXEC : 0), bytes));
-    if (data != code) {
-        check(uc_mem_map_ptr(uc, code, size, UC_PROT_EXEC, bytes));
+    check(uc_mem_map_ptr(uc, address, size, access, bytes));
+    if (second != 0 && second != address) {
+        check(uc_mem_map_ptr(uc, second, size, access, bytes));
     }
 }
 
@@ -104,7 +177,7 @@ static void enter_user_mode(uc_engine *uc) {
 
 static uc_engine *open_engine(void) {
     const chip_model *chip = model.chip;
-    const uint32_t writable = UC_PROT_READ | UC_PROT_WRITE;
+    const uint32_t window_size = chip->mmu_entries * PAGE_SIZE;
     uc_engine *uc = NULL;
     check(uc_open(UC_ARCH_RISCV, UC_MODE_RISCV32, &uc));
     ADD_HOOK(uc, UC_HOOK_INTR, on_exception);
@@ -112,29 +185,25 @@ static uc_engine *open_engine(void) {
     check(uc_mem_map(uc, ROM, ROM_SIZE, UC_PROT_EXEC));
     check(uc_mmio_map(uc, REGISTERS, REGISTERS_SIZE, on_register_read, NULL, on_register_write,
                       NULL));
-    map(uc, chip->sram, chip->sram_code, chip->sram_size, writable, model.sram);
-    map(uc, KEPT_RAM, KEPT_RAM, chip->kept_ram_size, writable, model.kept_ram);
-    for (uint32_t i = 0; i < chip->mmu_entries && model.now.cache_enabled; i++) {
-        if (model.now.mmu[i] != 0) {
-            map(uc, chip->data_window + i * PAGE_SIZE, WINDOW + i * PAGE_SIZE, PAGE_SIZE,
-                UC_PROT_READ, model.flash + (size_t)(model.now.mmu[i] - 1) * PAGE_SIZE);
-        }
-    }
-    if (model.now.handed_off) {
-        ADD_HOOK(uc, UC_HOOK_BLOCK, on_block);
-        ADD_HOOK(uc, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, on_access);
-    }
+    map(uc, chip->sram, chip->sram_code, chip->sram_size, UC_PROT_ALL, model.sram);
+    map(uc, KEPT_RAM, chip->kept_ram_alias, chip->kept_ram_size, UC_PROT_ALL, model.kept_ram);
+    map(uc, WINDOW, chip->data_window, window_size, UC_PROT_READ | UC_PROT_EXEC, cache_view());
+    memset(known, 0, sizeof known);
+    ADD_HOOK(uc, UC_HOOK_BLOCK, on_block);
+    ADD_HOOK(uc, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, on_access);
+    ADD_HOOK(uc, UC_HOOK_MEM_READ_UNMAPPED | UC_HOOK_MEM_WRITE_UNMAPPED, on_unmapped);
     return uc;
 }
 
 static void run_until_stopped(uc_engine *uc) {
-    volatile_state *now = &model.now;
+    core_state *now = &model.now;
     for (int i = 1; i < 32; i++) {
         check(uc_reg_write(uc, UC_RISCV_REG_X0 + i, &now->x[i]));
     }
     excepted = false;
     fault = 0;
-    check(uc_emu_start(uc, now->pc, 0, 0, 0));
+    const uc_err result = uc_emu_start(uc, now->pc, 0, 0, 0);
+    check(fault != 0 ? UC_ERR_OK : result);
     for (int i = 1; i < 32; i++) {
         check(uc_reg_read(uc, UC_RISCV_REG_X0 + i, &now->x[i]));
     }
@@ -143,11 +212,12 @@ static void run_until_stopped(uc_engine *uc) {
 
 static void step(uc_engine *uc) {
     run_until_stopped(uc);
+    pay_for_last_block(last.address + last.size);
     if (model.state != RUNNING) {
         return;
     }
     if (fault != 0) {
-        trap(fault);
+        trap(fault, fault_address);
         return;
     }
     /* Unicorn has moved past the instruction that stopped it. */

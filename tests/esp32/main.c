@@ -1,7 +1,24 @@
-/* esp32_model CHIP FOLDER [key=absent|blank|readable] [adc=READING|stuck] [modes=m]
+/* esp32_model CHIP FOLDER [OPTION...]
  *
- * Powers a chip on with the flash and the key that `pqboot provision` wrote, prints its UART, and
- * follows its resets until it halts or waits for input. A halt under the watchdog is a reset. */
+ * Powers a chip on with the flash and the key that `pqboot provision` wrote, prints its console,
+ * and follows its resets and sleeps until it halts or waits for input. Burnt fuses and the flash's
+ * status stay in FOLDER/model.state. It ends with status 3 if the program breaks a rule of the
+ * chip.
+ *
+ *   key=absent|blank|readable|none  Key 4 lacks its purpose, its bits, its protection, or all
+ * three. fuse=BIT, secure-version=BITS   Fuses of block 0 that are burnt already. burns=fail
+ * Burning changes nothing. flash=PART                      gd (the default), winbond, mxic, issi,
+ * xmc, xmc-unstarted, unknown. status=BITS, status=stuck       The flash's status registers; they
+ * take no write. fast-reads=corrupt              Reads above 40 MHz are wrong. quad-reads=corrupt
+ * Reads on four lines are wrong. pll=stuck                       The PLL's calibration never ends.
+ *   adc=READING|stuck, high=PIN, low=PIN
+ *   console=usb                     A host is on the USB port, and none on the UART.
+ *   input=FILE                      What the host sends.
+ *   modes=m                         The core has no U-mode.
+ *   start=cpu-reset                 An application has closed gates, left every bus master at work
+ * and reset only the core. resets=COUNT                    The run ends at that reset. rules=all
+ * Goes on after a broken rule, to list each one. meter=on                        Prints what each
+ * boot took, at its hand-off. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,95 +30,128 @@
 #include "tests/esp32/model.h"
 
 enum {
-    MOST_RESETS = 8,
-    MOST_SECONDS = 120,
-    /* Bits of the eFuses. */
-    KEY4_UNREADABLE = 36,
-    KEY4_FOR_HMAC = 107,
+    MOST_RESETS = 12,
+    MOST_SECONDS = 600,
+    MOST_RULES = 64,
+    MESSAGE_SIZE = 160
 };
 
 machine model;
 
-void require(bool condition, const char *format, ...) {
-    if (condition) {
-        return;
+static void complain(bool goes_on, const char *format, va_list arguments) {
+    static char said[MOST_RULES][MESSAGE_SIZE];
+    char *message = said[model.broken_rules];
+    vsnprintf(message, MESSAGE_SIZE, format, arguments);
+    for (unsigned i = 0; goes_on && i < model.broken_rules; i++) {
+        if (strcmp(said[i], message) == 0) {
+            return;
+        }
     }
-    va_list arguments;
-    va_start(arguments, format);
     fflush(stdout);
-    fputs("model: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputs("\n", stderr);
-    va_end(arguments);
-    _exit(3);
+    fprintf(stderr, "model: %s\n", message);
+    if (!goes_on || ++model.broken_rules == MOST_RULES) {
+        _exit(3);
+    }
 }
 
-static void set_fuse(uint32_t bit, bool burnt) {
-    uint32_t *word = &REGISTER(model.chip->efuse + bit / 32 * 4);
-    *word = burnt ? *word | 1U << bit % 32 : *word & ~(1U << bit % 32);
+void require(bool condition, const char *format, ...) {
+    if (!condition) {
+        va_list arguments;
+        va_start(arguments, format);
+        complain(false, format, arguments);
+        va_end(arguments);
+    }
 }
 
-static void apply(const char *option) {
-    if (strcmp(option, "key=absent") == 0) {
-        set_fuse(KEY4_FOR_HMAC, false);
-    } else if (strcmp(option, "key=readable") == 0) {
-        set_fuse(KEY4_UNREADABLE, false);
-    } else if (strcmp(option, "key=blank") == 0) {
-        memset(model.key, 0, sizeof model.key);
-    } else if (strcmp(option, "modes=m") == 0) {
-        model.lacks_user_mode = true;
-    } else if (strcmp(option, "adc=stuck") == 0) {
-        model.adc_reading = -1;
+void rule(bool condition, const char *format, ...) {
+    if (!condition) {
+        va_list arguments;
+        va_start(arguments, format);
+        complain(model.board.goes_on, format, arguments);
+        va_end(arguments);
+    }
+}
+
+/* A chip that is calibrated for its ADC and its regulator, with key 4 burnt for HMAC and hidden. */
+static void make_fuses(void) {
+    fuse_set(0, 104, 4, 8);
+    fuse_set(0, 36, 1, 1);
+    if (model.chip == &esp32c6_model) {
+        fuse_set(1, 114, 4, 1); /* revision 0.1 */
+        fuse_set(1, 123, 3, 3);
+        fuse_set(1, 64, 5, 25);
+        fuse_set(1, 69, 5, 25);
     } else {
-        require(strncmp(option, "adc=", 4) == 0, "unknown option %s", option);
-        model.adc_reading = (int)strtol(option + 4, NULL, 10);
+        fuse_set(1, 114, 3, 4); /* revision 0.4 */
+        fuse_set(2, 128, 2, 1);
+    }
+    for (uint32_t attenuation = 0; attenuation < 4; attenuation++) {
+        fuse_set(2, model.chip->adc_code_bit + 10 * attenuation, 10, 517 + attenuation);
     }
 }
 
 static void power_on(void) {
+    static const char *const ends[] = {
+        [RESET] = "stopped", [HALTED] = "halted", [WAITING] = "waiting", [ASLEEP] = "asleep"};
     model.reset_reason = RESET_POWER_ON;
-    for (int resets = 0; resets < MOST_RESETS; resets++) {
-        model.now = (volatile_state){0};
-        registers_reset();
+    if (model.board.starts_after_application) {
+        apply_reset();
+        leave_as_an_application_might();
+        model.reset_reason = RESET_CPU_SOFTWARE;
+    }
+    uint32_t resets = 0;
+    do {
+        require(model.board.resets != 0 || resets < MOST_RESETS, "it keeps resetting");
+        apply_reset();
         rom_boot();
         core_run();
-        if (model.state == HALTED && REGISTER(model.chip->rtc_watchdog) >> 28 == 0xB) {
-            model.reset_reason = RESET_RTC_WATCHDOG;
-        } else if (model.state != RESET) {
-            puts(model.state == HALTED ? "model: halted" : "model: waiting");
-            return;
+        if (model.state == HALTED && model.watchdog_due != NEVER) {
+            watchdog_bite();
         }
+    } while (model.state == RESET && ++resets != model.board.resets);
+    printf("model: %s\n", ends[model.state]);
+}
+
+/* A file of another size is an error, and one that is missing leaves the bytes as they are. */
+static bool load(const char *path, void *to, size_t size) {
+    AUTO_BUFFER file = {0};
+    if (access(path, F_OK) != 0) {
+        return false;
     }
-    require(false, "it keeps resetting");
+    require(file_read(path, size, &file) && file.size == size, "%s is not of %zu bytes", path,
+            size);
+    memcpy(to, file.data, size);
+    return true;
 }
 
 int main(int argc, char **argv) {
     static _Alignas(4096) uint8_t flash[FLASH_SIZE], sram[0x80000], kept_ram[0x4000];
-    model.chip = argc >= 3 ? chip_find(argv[1]) : NULL;
-    if (model.chip == NULL) {
+    if (argc < 3 || (strcmp(argv[1], "esp32c6") != 0 && strcmp(argv[1], "esp32c3") != 0)) {
         fputs("usage: esp32_model CHIP FOLDER [OPTION...]\n", stderr);
         return 2;
     }
+    model.chip = strcmp(argv[1], "esp32c6") == 0 ? &esp32c6_model : &esp32c3_model;
+    model.flash = flash;
+    model.sram = sram;
+    model.kept_ram = kept_ram;
+    model.board.flash_part = flash_part_find("gd");
     AUTO_TEXT flash_path = text_format("%s/flash.img", argv[2]);
     AUTO_TEXT key_path = text_format("%s/" ESP_KEY_FILE, argv[2]);
-    AUTO_BUFFER image = {0};
-    AUTO_BUFFER key = {0};
-    if (!file_read(flash_path, FLASH_SIZE, &image) || image.size != FLASH_SIZE ||
-        !file_read(key_path, sizeof model.key, &key) || key.size != sizeof model.key) {
-        fprintf(stderr, "model: %s is not a provisioned folder\n", argv[2]);
-        return 2;
+    AUTO_TEXT state_path = text_format("%s/model.state", argv[2]);
+    require(load(flash_path, flash, sizeof flash), "%s is not a provisioned folder", argv[2]);
+    load(state_path, &model.lasting, sizeof model.lasting);
+    make_fuses();
+    if (!load(key_path, fuse_key(4), 32)) {
+        apply_option("key=none");
     }
-    model.flash = memcpy(flash, image.data, sizeof flash);
-    model.sram = memset(sram, 0xA5, sizeof sram);
-    model.kept_ram = memset(kept_ram, 0x5A, sizeof kept_ram);
-    memcpy(model.key, key.data, sizeof model.key);
-    set_fuse(KEY4_FOR_HMAC, true);
-    set_fuse(KEY4_UNREADABLE, true);
-    set_fuse(model.chip->calibration_bit, true);
     for (int i = 3; i < argc; i++) {
-        apply(argv[i]);
+        apply_option(argv[i]);
     }
     alarm(MOST_SECONDS);
     power_on();
-    return file_write(flash_path, flash, sizeof flash, 0666) ? 0 : 2;
+    if (!file_write(flash_path, flash, sizeof flash, 0666) ||
+        !file_write(state_path, &model.lasting, sizeof model.lasting, 0666)) {
+        return 2;
+    }
+    return model.broken_rules == 0 ? 0 : 3;
 }

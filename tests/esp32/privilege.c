@@ -8,9 +8,8 @@ enum {
     MSCRATCH = 0x340,
     MEPC = 0x341,
     MCAUSE = 0x342,
-    PMPCFG = 0x3A0,
+    MTVAL = 0x343,
     PMPADDR = 0x3B0,
-    MPCER = 0x7E0,
     MPCCR = 0x7E2,
     MSTATUS_MPP = 0x1800,
     LOCKED = 0x80,
@@ -54,11 +53,12 @@ bool pmp_allows(uint32_t address, uint32_t access) {
     return allowed;
 }
 
-void trap(uint32_t cause) {
-    volatile_state *now = &model.now;
+void trap(uint32_t cause, uint32_t value) {
+    core_state *now = &model.now;
     require(now->handed_off, "the bootloader traps at 0x%08x, with cause %u", now->pc, cause);
     now->csr[MEPC] = now->pc;
     now->csr[MCAUSE] = cause;
+    now->csr[MTVAL] = value;
     now->csr[MSTATUS] = now->user_mode ? 0 : MSTATUS_MPP;
     now->user_mode = false;
     now->pc = now->csr[MTVEC] & ~0xFFU;
@@ -85,22 +85,25 @@ static void write_csr(uint32_t number, uint32_t value) {
         }
         return;
     }
+    if (number == MPCCR) {
+        model.now.count = value;
+    }
     require(number != MTVEC || (value & 0xFC) == 0, "mtvec is not aligned to 256 bytes");
-    *csr = number == MSTATUS && model.lacks_user_mode ? value | MSTATUS_MPP : value;
+    *csr = number == MSTATUS && model.board.lacks_user_mode ? value | MSTATUS_MPP : value;
 }
 
 static void access_csr(uint32_t instruction) {
-    volatile_state *now = &model.now;
+    core_state *now = &model.now;
     const uint32_t number = instruction >> 20;
     const uint32_t source = instruction >> 15 & 31;
     const uint32_t operation = instruction >> 12 & 3;
     require((instruction & 0x7F) == 0x73 && operation != 0 &&
-                (number == MSTATUS || number == MISA || number == MTVEC || number - MSCRATCH < 3 ||
+                (number == MSTATUS || number == MISA || number == MTVEC || number - MSCRATCH < 4 ||
                  number - PMPCFG < 4 || number - PMPADDR < 16 || number - MPCER < 3),
             "the instruction 0x%08x at 0x%08x is not modelled", instruction, now->pc);
     const uint32_t operand = (instruction >> 14 & 1) != 0 ? source : now->x[source];
-    /* The counter is not modelled, but for rising. */
-    const uint32_t old = number == MPCCR ? ++now->csr[number] : now->csr[number];
+    const uint32_t count = counter_read();
+    const uint32_t old = number == MPCCR ? count : now->csr[number];
     now->x[instruction >> 7 & 31] = old;
     now->x[0] = 0;
     now->pc += 4;
@@ -112,9 +115,10 @@ static void access_csr(uint32_t instruction) {
 }
 
 void execute_privileged(uint32_t instruction) {
-    volatile_state *now = &model.now;
+    core_state *now = &model.now;
     if (now->user_mode) {
-        trap(instruction == ECALL ? CAUSE_USER_ECALL : CAUSE_ILLEGAL);
+        trap(instruction == ECALL ? CAUSE_USER_ECALL : CAUSE_ILLEGAL,
+             instruction == ECALL ? 0 : instruction);
     } else if (instruction == MRET) {
         now->user_mode = (now->csr[MSTATUS] & MSTATUS_MPP) == 0;
         now->pc = now->csr[MEPC];

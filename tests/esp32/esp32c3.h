@@ -1,0 +1,12 @@
+/* Blocks that only the ESP32-C3 has. */
+#ifndef PQB_TESTS_ESP32_ESP32C3_H
+#define PQB_TESTS_ESP32_ESP32C3_H
+
+enum {
+    RTC_CONTROL = 0x60008000,
+    ANALOGUE_CONFIG = 0x6000E040,
+    SYSCON = 0x60026000,
+    SYSTEM = 0x600C0000,
+};
+
+#endif

@@ -1,0 +1,23 @@
+/* Blocks that only the ESP32-C6 has. */
+#ifndef PQB_TESTS_ESP32_ESP32C6_H
+#define PQB_TESTS_ESP32_ESP32C6_H
+
+enum {
+    PCR = 0x60096000,
+    TEE = 0x60098000,
+    HP_APM = 0x60099000,
+    LP_APM0 = 0x60099800,
+    MODEM_SYSCON = 0x600A9800,
+    MODEM_LPCON = 0x600AF000,
+    ANALOGUE_BUS = 0x600AF800,
+    PMU = 0x600B0000,
+    LP_TIMER = 0x600B0C00,
+    LP_AON = 0x600B1000,
+    LP_PERI = 0x600B2800,
+    LP_TEE = 0x600B3400,
+    LP_APM = 0x600B3800,
+
+    LP_CORE_NUMBER = 1, /* among the bus masters */
+};
+
+#endif
