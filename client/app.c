@@ -123,6 +123,11 @@ void pqb_app_restart(void) {
 }
 
 void pqb_app_sleep(void) {
+    pqb_app_sleep_for(0);
+}
+
+void pqb_app_sleep_for(uint32_t milliseconds) {
+    pqb_board.shared->sleep_milliseconds = milliseconds;
     control(PQB_CALL_SLEEP, pqb_board.sleep);
 }
 

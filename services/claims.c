@@ -36,6 +36,7 @@ const pqb_claim pqb_claim_table[PQB_CLAIM_COUNT] = {
     CLAIM(-70024, NUMBER, rejection.reason),
     CLAIM(-70025, NUMBER, rejection.reverted),
     CLAIM(-70026, NUMBER, rejection.count),
+    CLAIM(-70027, NUMBER, development),
 };
 
 static void write_ueid(pqb_cbor_writer *writer, const uint8_t id[PQB_DEVICE_ID_SIZE]) {
@@ -109,8 +110,9 @@ static void write_value(pqb_cbor_writer *writer, pqb_claim_kind kind, const void
 }
 
 void pqb_claims_write(pqb_cbor_writer *writer, const pqb_claims *claims) {
-    pqb_cbor_put_map(writer, PQB_CLAIM_COUNT);
-    for (uint32_t i = 0; i < PQB_CLAIM_COUNT; i++) {
+    const uint32_t count = PQB_CLAIM_COUNT - (claims->development == 0);
+    pqb_cbor_put_map(writer, count);
+    for (uint32_t i = 0; i < count; i++) {
         const pqb_claim *claim = &pqb_claim_table[i];
         pqb_cbor_put_int(writer, claim->key);
         write_value(writer, (pqb_claim_kind)claim->kind, (const uint8_t *)claims + claim->offset);

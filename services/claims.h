@@ -16,7 +16,8 @@ enum {
     PQB_UEID_RANDOM = 1,   /* the type byte before the id (section 4.2.1) */
     PQB_BATTERY_BAND = 10, /* percent */
     PQB_CLAIMS_MAX = 704,  /* encoded */
-    PQB_CLAIM_COUNT = 29,
+    /* The last is left out unless it is 1. A verifier that does not know it refuses the token. */
+    PQB_CLAIM_COUNT = 30,
 };
 
 typedef struct {
@@ -60,6 +61,7 @@ typedef struct {
         uint32_t reverted;
         uint32_t count;
     } rejection;
+    uint32_t development; /* 1 if the device's secret is not protected */
 } pqb_claims;
 
 typedef enum {

@@ -35,6 +35,7 @@ static pqb_err collect(pqb_job *job, pqb_claims *claims) {
     claims->epoch = state->bundle.rank & PQB_MAX_EPOCH;
     claims->spare_root = state->bundle.rank > PQB_MAX_EPOCH;
     claims->bootloader = PQB_BOOTLOADER_VERSION;
+    claims->bootloader.build = boot->port->revision;
     claims->trial = boot->status.trial;
     claims->last_failure = state->last_failure;
     pqb_copy(claims->reverted, state->reverted, sizeof claims->reverted);
@@ -44,6 +45,7 @@ static pqb_err collect(pqb_job *job, pqb_claims *claims) {
     claims->threat = pqb_threat_now(boot);
     claims->stored_threat = state->threat;
     claims->battery = boot->status.battery - boot->status.battery % (uint32_t)PQB_BATTERY_BAND;
+    claims->development = boot->inputs.development;
     claims->raised = state->raised;
     pqb_copy(claims->rejection.label, state->rejection.label, PQB_LABEL_SIZE);
     claims->rejection.reason = state->rejection.reason;

@@ -38,7 +38,7 @@ static bool pmp_matches(const pqb_claims *claims, const board *target) {
     _Static_assert((int)PQB_PMP_ENTRIES == (int)PQB_SERVICE_PMP_ENTRIES, "all are compared");
     pqb_pmp planned;
     pqb_memory_map map;
-    target->memory_map(&target->layout, &map);
+    board_memory_map(target, claims->bootloader.build, &map);
     bool same = pqb_pmp_plan(&planned, &map, claims->handoff, claims->trial != 0);
     for (size_t i = 0; same && i < PQB_PMP_ENTRIES; i++) {
         same = claims->pmp.config[i] == planned.config[i] &&
@@ -69,6 +69,8 @@ unsigned evidence_appraise(const evidence *token, const expectation *expected) {
         [CHECK_BUNDLE] = !expected->bundle_known,
         [CHECK_EPOCH] = !claims->spare_root && claims->epoch < expected->least_epoch,
         [CHECK_COUNTER] = !counter_suffices(claims, expected->least_counter),
+        [CHECK_DEVELOPMENT] =
+            identity->development ? expected->distrust_development : claims->development != 0,
     };
     unsigned mask = 0;
     for (unsigned check = 0; check < CHECK_COUNT; check++) {

@@ -40,6 +40,7 @@ typedef struct {
     bool bundle_known;        /* whether the verifier accepts the claimed bundle */
     uint32_t least_epoch;     /* a bundle signed by the spare root key is above any */
     uint32_t least_counter;
+    bool distrust_development; /* even one whose identity says that it is */
 } expectation;
 
 /* X(symbol, name, explanation), gravest first. The names are stable. */
@@ -54,7 +55,8 @@ typedef struct {
     X(BUNDLE, "bundle", "the device uses an unknown bundle")                                       \
     X(EPOCH, "epoch", "the bundle's epoch is too low")                                             \
     X(COUNTER, "counter", "the image's security counter is too low")                               \
-    X(ENROLMENT, "enrolment", "the device is not enrolled in the fleet, or is revoked")
+    X(ENROLMENT, "enrolment", "the device is not enrolled in the fleet, or is revoked")            \
+    X(DEVELOPMENT, "development", "it is a development device, whose secret is not protected")
 
 typedef enum {
 #define CHECK_ENUM(symbol, name, explanation) CHECK_##symbol,

@@ -52,6 +52,9 @@ bool identity_write(const char *folder, const device_identity *identity) {
                   describe_class(identity->product_class), "board", identity->board->name,
                   "handoff", handoff_name(identity->handoff), "algorithm", ALGORITHM_MLDSA_44,
                   "public_key", json_hex(identity->public_key, sizeof identity->public_key));
+    if (identity->development) {
+        json_object_set_new(object, "development", json_true());
+    }
     layout_store(object, identity->board);
     return json_file_write(path, object);
 }
@@ -82,6 +85,11 @@ static const char *read_fields(const json_t *object, device_identity *identity) 
     if (identity->board == NULL) {
         return "board";
     }
+    const json_t *development = json_object_get(object, "development");
+    if (development != NULL && !json_is_boolean(development)) {
+        return "development";
+    }
+    identity->development = json_is_true(development);
     return handoff_parse(text_of(object, "handoff"), &identity->handoff) ? NULL : "handoff";
 }
 

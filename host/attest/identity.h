@@ -18,6 +18,7 @@ typedef struct {
     uint8_t product_class[PQB_CLASS_SIZE]; /* all zeros for none */
     const board *board;
     pqb_handoff handoff;
+    bool development;
 } device_identity;
 
 /* Sets the key and the id to those of the device with this secret, using OpenSSL. */

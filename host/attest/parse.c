@@ -101,17 +101,18 @@ static bool read_key(span *rest, int32_t key) {
 }
 
 static bool read_claims(span rest, pqb_claims *claims) {
-    if (!item_is(&rest, PQB_CBOR_MAP, PQB_CLAIM_COUNT)) {
+    uint64_t count = 0;
+    if (!item_number(&rest, PQB_CBOR_MAP, PQB_CLAIM_COUNT, &count)) {
         return false;
     }
-    for (size_t i = 0; i < PQB_CLAIM_COUNT; i++) {
+    for (size_t i = 0; i < count; i++) {
         const pqb_claim *claim = &pqb_claim_table[i];
         if (!read_key(&rest, claim->key) ||
             !read_value(&rest, claim->kind, (uint8_t *)claims + claim->offset)) {
             return false;
         }
     }
-    return rest.size == 0;
+    return rest.size == 0 && count == (uint64_t)PQB_CLAIM_COUNT - 1 + claims->development;
 }
 
 /* So that a caller may name each of them. */

@@ -28,7 +28,7 @@ static json_t *describe_rejection(const pqb_claims *claims) {
 
 static json_t *describe_claims(const pqb_claims *claims) {
     /* clang-format off */
-    return json_pack("{so so ss ss so sb sI sI so sI sb ss sb ss? so so ss? ss ss sI sb s[III] so}",
+    return json_pack("{so so ss ss so sb sI sI so sI sb ss sb ss? so so ss? ss ss sI sb s[III] so sb}",
         "id", json_hex(claims->id, sizeof claims->id),
         "nonce", json_hex(claims->nonce.bytes, claims->nonce.size),
         "version", version_name(claims->version).text,
@@ -52,7 +52,8 @@ static json_t *describe_claims(const pqb_claims *claims) {
         "raised", claims->raised,
         "sequence", (json_int_t)claims->sequence.era, (json_int_t)claims->sequence.batch,
             (json_int_t)claims->sequence.index,
-        "rejection", describe_rejection(claims));
+        "rejection", describe_rejection(claims),
+        "development", claims->development);
     /* clang-format on */
 }
 
@@ -73,6 +74,9 @@ static void print_claims(const pqb_claims *claims) {
     const char *mode = mode_name(claims->mode);
     const char *failure = reason_explanation(claims->last_failure);
     output_text("  device     %s, bootloader %s\n", id, version_name(claims->bootloader).text);
+    if (claims->development) {
+        output_text("  caution    a development device, whose secret is not protected\n");
+    }
     output_text("  nonce      %s\n", nonce);
     output_text("  version    %s, counter %u%s\n", version_name(claims->version).text,
                 claims->image_counter, claims->trial ? ", on trial" : "");

@@ -44,6 +44,27 @@ uint32_t board_image_address(const board *target) {
                                      : target->flash_address + target->layout.primary.offset;
 }
 
+static bool is_listed(const uint32_t *starts, uint32_t start) {
+    while (*starts != 0 && *starts != start) {
+        starts++;
+    }
+    return *starts != 0;
+}
+
+void board_memory_map(const board *target, uint32_t build, pqb_memory_map *map) {
+    target->memory_map(&target->layout, map);
+    if (build != 0 || target->later_areas == NULL) {
+        return;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < map->count; i++) {
+        if (!is_listed(target->later_areas, map->areas[i].start)) {
+            map->areas[kept++] = map->areas[i];
+        }
+    }
+    map->count = kept;
+}
+
 bool board_expected_pmp(const board *target, pqb_handoff handoff, bool trial, pqb_pmp *pmp) {
     pqb_memory_map map;
     target->memory_map(&target->layout, &map);

@@ -14,10 +14,12 @@ typedef struct {
     uint32_t load_address;  /* or else, if not 0: the RAM that the primary slot is copied to */
     uint32_t header_size;   /* the image header that applications are linked to follow */
     pqb_layout layout;
-    /* What a layout file may use, and what the hardware erases at once; 0 for a fixed layout. */
+    /* What a layout file may use, and what the hardware erases at once. */
     uint32_t flash_size;
     uint32_t erase_block;
     pqb_map_function *memory_map;
+    /* NULL, or where each area starts that bootloaders of build 0 do not have, and then a 0. */
+    const uint32_t *later_areas;
     pqb_handoff handoff; /* the default */
     bool is_rv64;
     /* For each hand-off: NULL, or which promise it breaks on this board, and how. */
@@ -31,6 +33,9 @@ const board *board_find(const char *name);
 
 /* Where the first byte of the running image's header is, to the processor. */
 uint32_t board_image_address(const board *target);
+
+/* The memory map of a bootloader with this build number in its version. */
+void board_memory_map(const board *target, uint32_t build, pqb_memory_map *map);
 
 /* The PMP registers that the board's bootloader leaves an application behind. Fails if the board
  * cannot do the hand-off. */

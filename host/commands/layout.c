@@ -6,7 +6,7 @@
 
 static json_t *report_rows(const board *target) {
     layout_row rows[LAYOUT_MAX_ROWS];
-    const size_t count = layout_rows(&target->layout, rows);
+    const size_t count = layout_rows(target, rows);
     json_t *regions = json_array();
     output_text("  Offset      Address     End            KiB\n");
     for (const layout_row *row = rows; row < rows + count; row++) {

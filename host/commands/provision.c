@@ -71,8 +71,8 @@ static bool read_options(const cli_args *args, device_contents *contents) {
     if (!check_risk(args, contents->board, contents->handoff)) {
         return false;
     }
-    if (cli_flag(args, "battery-adc") &&
-        !esp_parse_battery(contents->board, cli_value(args, "battery-adc"), &contents->battery)) {
+    contents->development = cli_flag(args, "development");
+    if (!esp_read_options(args, contents->board, &contents->esp)) {
         return false;
     }
     return !(cli_flag(args, "bundle") && cli_flag(args, "policy")) ||
@@ -93,17 +93,27 @@ static bool report(const char *folder, const device_contents *contents,
                 "Its id is %s. Its first boot admits the image.\n",
                 folder, target->name, handoff, head->policy.name, head->epoch, id);
     AUTO_TEXT flash = target->esp != NULL ? esp_flash_command(target, folder) : NULL;
-    AUTO_TEXT fuse = target->esp != NULL ? esp_fuse_command(target, folder) : NULL;
-    if (target->esp != NULL) {
-        output_text("Write the flash with:\n  %s\n"
-                    "The chip boots nothing until its key is burnt, which cannot be undone:\n  %s\n"
-                    "Then delete " ESP_KEY_FILE ". This port has not yet run on silicon.\n",
-                    flash, fuse);
+    AUTO_TEXT fuse =
+        target->esp != NULL && !contents->development ? esp_fuse_command(target, folder) : NULL;
+    if (flash != NULL) {
+        output_text("Write the flash with:\n  %s\n", flash);
     }
-    output_json(json_pack("{so ss ss ss so sI so so}", "device", json_text(folder), "id", id,
+    if (fuse != NULL) {
+        output_text("The chip boots nothing until its key is burnt, which cannot be undone:\n  %s\n"
+                    "Then delete " ESP_KEY_FILE ".\n",
+                    fuse);
+    }
+    if (contents->development) {
+        output_text("It is a development device: no fuse is burnt, and its secret is not safe.\n");
+    }
+    if (target->esp != NULL) {
+        output_text("This port has not yet run on silicon.\n");
+    }
+    output_json(json_pack("{so ss ss ss so sI so so sb}", "device", json_text(folder), "id", id,
                           "board", target->name, "handoff", handoff, "policy",
                           json_text(head->policy.name), "epoch", (json_int_t)head->epoch,
-                          "flash_command", json_text(flash), "fuse_command", json_text(fuse)));
+                          "flash_command", json_text(flash), "fuse_command", json_text(fuse),
+                          "development", contents->development));
     return true;
 }
 
@@ -131,6 +141,9 @@ static bool run(const cli_args *args) {
         !esp_check_image(contents.board, image_path, span_of(&image), contents.handoff)) {
         return false;
     }
+    if (!esp_check_epoch(bundle_name, &contents.esp, opened.head.epoch)) {
+        return false;
+    }
     contents.bundle = opened.bytes;
     contents.image = pqb_source_memory(image.data, (uint32_t)image.size);
     return device_provision(args->operands[0], &contents) &&
@@ -152,9 +165,9 @@ static const cli_option options[] = {
      .values = "H",
      .help = "how the application starts: locked (the default on most boards) or monitor"},
     {.name = "accept-risk", .help = "allow a hand-off under which the board breaks a promise"},
-    {.name = "battery-adc",
-     .values = "GPIO:EMPTY:FULL",
-     .help = "an ESP32's battery pin, and its voltages in mV"},
+    {.name = "development",
+     .help = "burn no fuse: the secret is not protected, and the device's evidence says so"},
+    ESP_OPTIONS,
     {.name = "unchecked", .help = "write an image that the device will refuse, to see it do so"},
     PASSPHRASE_OPTION,
     {0},

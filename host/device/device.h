@@ -17,7 +17,8 @@ typedef struct {
     pqb_source bundle; /* the bundle itself, without a container; mapped */
     pqb_source image;  /* the signed image; mapped */
     pqb_handoff handoff;
-    esp_battery_sensor battery;
+    bool development; /* no fuse protects its secret */
+    esp_options esp;
 } device_contents;
 
 /* Makes the folder, whole or not at all, with a fresh secret. It must not exist, or be empty. */

@@ -13,7 +13,9 @@
 
 /* What a verifier needs, which it must not take from the flash that it judges. */
 static bool record(const char *path, const uint8_t *secret, const device_contents *contents) {
-    device_identity identity = {.board = contents->board, .handoff = contents->handoff};
+    device_identity identity = {.board = contents->board,
+                                .handoff = contents->handoff,
+                                .development = contents->development};
     const span bundle = {contents->bundle.mapped, contents->bundle.size};
     const span image = {contents->image.mapped, contents->image.size};
     memcpy(identity.product_class, bundle.data + offsetof(pqb_bundle_head, product_class),
@@ -29,6 +31,9 @@ static bool fill(const char *path, const char *name, const device_contents *cont
     }
     rig_identity *identity = (rig_identity *)folder.fuses;
     memcpy(identity->roots, contents->roots, sizeof identity->roots);
+    if (contents->development) {
+        identity->development = RIG_DEVELOPMENT;
+    }
     if (RAND_priv_bytes(identity->secret, sizeof identity->secret) != 1) {
         return FAIL(STATUS_USAGE, "%s: OpenSSL has no randomness for the device secret", name);
     }

@@ -2,6 +2,7 @@
 #ifndef PQB_HOST_ESP_H
 #define PQB_HOST_ESP_H
 
+#include "host/cli/cli.h"
 #include "host/device/device.h"
 #include "host/signing/sign.h"
 #include "ports/esp32/settings.h"
@@ -9,10 +10,11 @@
 #define ESP_LOADER_FILE "loader.bin"
 #define ESP_KEY_FILE "secret-key.bin"
 
-#define ESP_BOARD(chip)                                                                            \
+#define ESP_BOARD(chip, later)                                                                     \
     {                                                                                              \
         .name = #chip, .flash_address = ESP_WINDOW, .header_size = ESP_HEADER_SIZE,                \
         .layout = ESP_LAYOUT, .memory_map = chip##_memory_map, .esp = &(chip),                     \
+        .later_areas = (later), .flash_size = ESP_STAGE, .erase_block = ESP_SECTOR_SIZE,           \
         .handoff = PQB_HANDOFF_MONITOR,                                                            \
         .risks = {[PQB_HANDOFF_LOCKED] = "isolation fails, since the application can rewrite "     \
                                          "all of the flash through its controller"},               \
@@ -25,11 +27,32 @@ bool esp_place_payload(const board *target, const char *name, sign_request *requ
 /* Refuses a signed image that the chip would not start under this hand-off. */
 bool esp_check_image(const board *target, const char *name, span file, pqb_handoff handoff);
 
-/* Reads "GPIO:EMPTY:FULL". */
-bool esp_parse_battery(const board *target, const char *text, esp_battery_sensor *sensor);
+/* The options of `provision` that only these chips have. */
+/* clang-format off */
+#define ESP_OPTIONS \
+    {.name = "battery-adc", .values = "GPIO:EMPTY:FULL", \
+     .help = "an ESP32's battery pin, and its voltages in mV"}, \
+    {.name = "recovery-pin", .values = "GPIO:LEVEL", \
+     .help = "an ESP32's pin that asks for serial recovery, when low or high"}, \
+    {.name = "tamper-pin", .values = "GPIO:LEVEL", \
+     .help = "an ESP32's pin that reports tampering, when low or high"}, \
+    {.name = "flash-speed", .values = "SPEED", \
+     .help = "the fastest that an ESP32-C6 may read its flash: quad (the default), dual or slow"}, \
+    {.name = "burn-epochs", \
+     .help = "let an ESP32's bootloader burn an eFuse for each key epoch, which cannot be undone"}
+/* clang-format on */
 
-/* Writes the flash image, the loader and a new eFuse key in an empty folder. Gives the device
- * secret that follows from the key. */
+/* Reads them. Another board refuses any that is given. */
+bool esp_read_options(const cli_args *args, const board *target, esp_options *options);
+
+/* Refuses a first bundle that the eFuses could not count. */
+bool esp_check_epoch(const char *name, const esp_options *options, uint32_t epoch);
+
+/* What an instruction and a byte of flash cost at each speed, for the device's budget. */
+bool esp_rates(pqb_energy_rates rates[ESP_SPEED_COUNT]);
+
+/* Writes the flash image and the loader in an empty folder, and unless the device is for
+ * development, a new eFuse key. Gives the device secret. */
 bool esp_write_files(const char *folder, const char *name, const device_contents *contents,
                      uint8_t secret[PQB_SECRET_SIZE]);
 

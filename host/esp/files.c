@@ -5,10 +5,9 @@
 #include <string.h>
 
 #include "core/factory.h"
-#include "host/cli/cli.h"
 #include "host/device/folder.h"
-#include "host/energy/profile.h"
 #include "host/esp/esp.h"
+#include "host/layout/layout.h"
 #include "host/util/error.h"
 #include "host/util/file.h"
 #include "host/util/names.h"
@@ -19,7 +18,6 @@ enum {
     FLASH_4_MIB_AT_40_MHZ = 0x20,
     NO_WRITE_PROTECT_PIN = 0xEE,
     CHECKSUM_SEED = 0xEF,
-    MOST_MILLIVOLTS = 2500, /* the C3's ADC measures no more */
 };
 
 static void append_segment(buffer *image, uint32_t address, span bytes, uint8_t *checksum) {
@@ -62,22 +60,25 @@ static bool read_shipped(const board *target, const char *name, size_t limit, bu
            ((out->size > 0 && out->size % 4 == 0) || FAIL(STATUS_USAGE, "%s: it is damaged", path));
 }
 
-static bool add_bootloader(const device_contents *contents, uint8_t *flash, buffer *loader) {
+static bool add_bootloader(const device_contents *contents, const uint8_t *secret, uint8_t *flash,
+                           buffer *loader) {
     AUTO_BUFFER code = {0};
     AUTO_BUFFER stage = {0};
-    energy_profile profile;
+    esp_settings settings = {.format_version = ESP_SETTINGS_VERSION,
+                             .handoff = contents->handoff,
+                             .options = contents->esp};
     if (!read_shipped(contents->board, "loader.bin", ESP_LOADER_SIZE, &code) ||
         !read_shipped(contents->board, "boot.bin", ESP_STAGE_SIZE, &stage) ||
-        !profile_load(NULL, &profile)) {
+        !layout_install(contents->board, "boot.bin", &stage) || !esp_rates(settings.energy)) {
         return false;
     }
-    esp_settings settings = {.format_version = ESP_SETTINGS_VERSION,
-                             .stage_size = (uint32_t)stage.size,
-                             .handoff = contents->handoff,
-                             .battery = contents->battery,
-                             .energy = profile_rates(&profile)};
+    settings.stage_size = (uint32_t)stage.size;
     SHA256(stage.data, stage.size, settings.stage_sha256);
     memcpy(settings.roots, contents->roots, sizeof settings.roots);
+    if (contents->development) {
+        settings.development = ESP_DEVELOPMENT;
+        memcpy(settings.development_secret, secret, sizeof settings.development_secret);
+    }
     make_loader(contents->board->esp, span_of(&code), &settings, loader);
     memcpy(flash, loader->data, loader->size);
     memcpy(flash + ESP_STAGE, stage.data, stage.size);
@@ -119,30 +120,11 @@ bool esp_write_files(const char *folder, const char *name, const device_contents
     if (result != PQB_OK) {
         return FAIL(STATUS_REFUSED, "%s: %s", name, reason_explanation(result));
     }
-    return add_bootloader(contents, flash, &loader) && create(folder, DEVICE_FLASH, &image, 0666) &&
-           create(folder, ESP_LOADER_FILE, &loader, 0666) &&
-           create(folder, ESP_KEY_FILE, &key, 0600);
-}
-
-bool esp_parse_battery(const board *target, const char *text, esp_battery_sensor *sensor) {
-    if (target->esp == NULL) {
-        return FAIL(STATUS_USAGE, "--battery-adc: %s has no ADC", target->name);
-    }
-    AUTO_TEXT copy = text_format("%s", text);
-    char *rest = copy;
-    uint32_t *const fields[] = {&sensor->channel, &sensor->empty_millivolts,
-                                &sensor->full_millivolts};
-    bool valid = true;
-    for (size_t i = 0; i < 3 && valid; i++) {
-        valid = rest != NULL && cli_parse_number(strsep(&rest, ":"), fields[i]);
-    }
-    return (valid && rest == NULL && sensor->channel < ESP_ADC_CHANNELS &&
-            sensor->empty_millivolts < sensor->full_millivolts &&
-            sensor->full_millivolts <= MOST_MILLIVOLTS) ||
-           FAIL(STATUS_USAGE,
-                "--battery-adc: '%s' is not GPIO:EMPTY:FULL, a pin from 0 to %d and two rising "
-                "voltages at that pin, in mV up to %d",
-                text, ESP_ADC_CHANNELS - 1, MOST_MILLIVOLTS);
+    const mode_t mode = contents->development ? 0600 : 0666;
+    return add_bootloader(contents, secret, flash, &loader) &&
+           create(folder, DEVICE_FLASH, &image, mode) &&
+           create(folder, ESP_LOADER_FILE, &loader, mode) &&
+           (contents->development || create(folder, ESP_KEY_FILE, &key, 0600));
 }
 
 /* A path as one word of a shell command, which no tool takes for an option. */

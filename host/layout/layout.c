@@ -95,7 +95,8 @@ static int by_offset(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-size_t layout_rows(const pqb_layout *layout, layout_row rows[LAYOUT_MAX_ROWS]) {
+size_t layout_rows(const board *target, layout_row rows[LAYOUT_MAX_ROWS]) {
+    const pqb_layout *layout = &target->layout;
     const layout_row own[] = {
         {"bundle 0", layout->bundles[0], false},
         {"bundle 1", layout->bundles[1], false},
@@ -107,6 +108,10 @@ size_t layout_rows(const pqb_layout *layout, layout_row rows[LAYOUT_MAX_ROWS]) {
     };
     size_t count = sizeof own / sizeof own[0];
     memcpy(rows, own, sizeof own);
+    if (target->esp != NULL) {
+        rows[count++] = (layout_row){"loader", {0, ESP_LOADER_FLASH_SIZE}, false};
+        rows[count++] = (layout_row){"bootloader", {ESP_STAGE, ESP_BUNDLES - ESP_STAGE}, false};
+    }
     for (size_t i = 0; i < PQB_MAX_PARTITIONS && layout->partitions[i].region.size != 0; i++) {
         rows[count] = (layout_row){.region = layout->partitions[i].region, .is_partition = true};
         snprintf(rows[count++].name, sizeof rows->name, "%s", layout->partitions[i].name);

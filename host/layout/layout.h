@@ -43,6 +43,6 @@ typedef struct {
 enum {
     LAYOUT_MAX_ROWS = 12 + PQB_MAX_PARTITIONS
 };
-size_t layout_rows(const pqb_layout *layout, layout_row rows[LAYOUT_MAX_ROWS]);
+size_t layout_rows(const board *target, layout_row rows[LAYOUT_MAX_ROWS]);
 
 #endif

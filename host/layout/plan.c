@@ -164,10 +164,11 @@ static uint64_t secondary_start(const planner *self) {
                : start;
 }
 
-/* A journal that the board keeps before the primary slot stays there. */
+/* A journal that the board keeps outside what a layout may use stays there. */
 static bool place_journal(planner *self) {
     pqb_layout *layout = &self->layout;
-    if (layout->journal.offset < layout->primary.offset) {
+    if (layout->journal.offset < layout->primary.offset ||
+        layout->journal.offset >= self->board->flash_size) {
         return true;
     }
     const piece *secondary = &self->pieces[self->count - 1];
@@ -218,12 +219,6 @@ static bool check_on_device(const planner *self) {
 
 const board *layout_plan(const layout_request *request) {
     planner self = {.request = request, .board = request->board, .layout = request->board->layout};
-    if (self.board->flash_size == 0) {
-        REFUSE(&self, 0,
-               "%s takes no layout file: its layout is fixed when its bootloader is built",
-               self.board->name);
-        return NULL;
-    }
     bool placed = place_primary(&self);
     for (size_t i = 0; placed && i < request->partition_count; i++) {
         placed = place_partition(&self, &request->partitions[i], &self.layout.partitions[i]);

@@ -42,6 +42,10 @@ void pqb_app_restart(void);
 /* Enters deep sleep. A trial continues after the wake. */
 void pqb_app_sleep(void);
 
+/* The same, with the board's timer set to wake it. Without this, an ESP32 wakes at once. An
+ * emulated board has no such timer, and wakes when `pqboot run` says. */
+void pqb_app_sleep_for(uint32_t milliseconds);
+
 /* Returning from main does this too. */
 void pqb_app_power_off(void);
 

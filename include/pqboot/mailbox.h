@@ -56,7 +56,9 @@ typedef struct {
 
 typedef struct {
     pqb_status status; /* written at each hand-off */
-    uint8_t reserved[256 - sizeof(pqb_status)];
+    uint8_t reserved[248 - sizeof(pqb_status)];
+    uint32_t board;              /* what the bootloader tells the board's drivers */
+    uint32_t sleep_milliseconds; /* of the sleep that the application is asking for */
     pqb_mailbox mailbox;
     uint8_t reserved_1[7680 - 256 - sizeof(pqb_mailbox)];
     pqb_layout layout; /* a copy, written at each hand-off */

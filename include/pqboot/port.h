@@ -37,7 +37,8 @@ typedef struct {
     uint32_t battery; /* percent, or PQB_BATTERY_UNKNOWN */
     pqb_threat threat;
     bool tamper;
-    bool recovery; /* the input that asks for serial recovery */
+    bool recovery;    /* the input that asks for serial recovery */
+    bool development; /* the secret is not protected, which evidence then says */
     pqb_energy_rates energy;
 } pqb_inputs;
 
@@ -70,6 +71,10 @@ typedef struct {
     /* Optional: false if the counter is used up, which refuses a bundle of this rank. */
     bool (*monotonic_can_hold)(void *context, uint32_t value);
     void *context;
+
+    /* The build number of the bootloader's version, in evidence. A port raises it when its PMP plan
+     * changes, so that a verifier knows which to expect. */
+    uint32_t revision;
 } pqb_port;
 
 #endif

@@ -1,4 +1,5 @@
 #include "core/image.h"
+#include "crypto/bytes.h"
 #include "ports/esp32/app_image.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
@@ -44,6 +45,13 @@ static bool copy_segments(const esp_app *app, const pqb_source *slot, bool resum
     return true;
 }
 
+/* What an application keeps in RTC RAM outlives sleep and its requests, unless it is replaced. */
+static bool is_resuming(const pqb_status *status) {
+    return (status->cause == PQB_CAUSE_WAKE || status->cause == PQB_CAUSE_MAILBOX) &&
+           pqb_equal(pqb_esp_hidden.image, status->image_digest, sizeof status->image_digest) ==
+               PQB_VALID;
+}
+
 const char *pqb_esp_app_load(const pqb_boot *boot, uint32_t *entry) {
     /* The header is read again here, so it is held to the size that was admitted. */
     const pqb_source primary = pqb_slot_at(boot, ESP_PRIMARY);
@@ -58,16 +66,18 @@ const char *pqb_esp_app_load(const pqb_boot *boot, uint32_t *entry) {
     if (fault != NULL) {
         return fault;
     }
-    /* What an application keeps across sleep is its own, unless the application is new. */
-    if (!copy_segments(&app, &payload,
-                       boot->status.cause == PQB_CAUSE_WAKE && !boot->status.admission)) {
+    if (app.format == ESP_FORMAT_PLAIN) {
+        pqb_esp_cache_refresh();
+        *entry = app.entry;
+    } else if (boot->status.handoff != PQB_HANDOFF_LOCKED) {
+        return "its format needs the locked hand-off";
+    } else if (!copy_segments(&app, &payload, is_resuming(&boot->status))) {
         return "the flash could not be read";
-    }
-    map_segments(&app);
-    *entry = app.entry;
-    if (app.format != ESP_FORMAT_PLAIN) {
+    } else {
+        map_segments(&app); /* after which the bootloader can read no flash */
         pqb_esp_guest_entry = app.entry;
         *entry = (uint32_t)(uintptr_t)pqb_esp_enter_guest;
     }
+    pqb_copy(pqb_esp_hidden.image, boot->status.image_digest, sizeof pqb_esp_hidden.image);
     return NULL;
 }

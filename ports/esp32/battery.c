@@ -14,6 +14,7 @@ enum {
     DONE = 0x44,
     DONE_CLEAR = 0x4C,
 
+    ANALOGUE_ADC = 0x69,
     PAD_ANALOGUE = 1 << 12, /* a GPIO with no input buffer and no pull */
     SETTLE_US = 10,
     PATIENCE = 100, /* periods of SETTLE_US */
@@ -44,11 +45,13 @@ static uint32_t read_millivolts(uint32_t channel) {
     }
     pqb_esp_io_mux[1 + channel] = PAD_ANALOGUE;
     pqb_esp_chip_adc_power(true);
-    pqb_esp_chip_adc_trim(2, 6, 4, 1); /* the reference */
-    pqb_esp_chip_adc_trim(1, 3, 0, calibration.initial_code >> 8);
-    pqb_esp_chip_adc_trim(0, 7, 0, calibration.initial_code & 0xFF);
+    const esp_trim trims[] = {
+        {ANALOGUE_ADC, 2, 6, 4, 1}, /* the reference */
+        {ANALOGUE_ADC, 1, 3, 0, (uint8_t)(calibration.initial_code >> 8)},
+        {ANALOGUE_ADC, 0, 7, 0, (uint8_t)calibration.initial_code},
+    };
     uint32_t sum = 0;
-    bool done = true;
+    bool done = ESP_TRIM(trims);
     for (uint32_t i = 0; i < SAMPLES && done; i++) {
         done = add_sample(channel, &sum);
     }

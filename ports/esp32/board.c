@@ -1,7 +1,6 @@
 /* An ESP32 chip as the RISC-V bootloader sees it. */
 #include "arch/riscv/csr.h"
 #include "arch/riscv/resident.h"
-#include "core/recovery.h"
 #include "crypto/bytes.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
@@ -16,16 +15,12 @@ enum {
                       1 << 0x11 | 1 << 0x12,
 };
 
-/* In retention RAM, behind the PMP. */
-extern struct {
-    uint8_t retention[PQB_RETENTION_SIZE];
-    uint32_t unused_count; /* by the hand-off the counter counts cycles again */
-} pqb_esp_hidden;
-
 extern uint8_t pqb_esp_shelter[ESP_SHELTER_SIZE];
 _Static_assert(ESP_SHELTER_SIZE >= PQB_SHELTER_SIZE, "the shelter must fit its place");
 
 static _Alignas(4) uint8_t secret[PQB_SECRET_SIZE];
+
+static const pqb_layout_record record = {.mark = PQB_LAYOUT_MARK, .layout = ESP_LAYOUT};
 
 static uint32_t read_instructions(void *context) {
     (void)context;
@@ -33,22 +28,29 @@ static uint32_t read_instructions(void *context) {
 }
 
 static const pqb_port port = {
-    .flash = {.read = pqb_esp_flash_read,
-              .write = pqb_esp_flash_write,
-              .erase = pqb_esp_flash_erase,
-              .layout = &pqb_esp_layout},
+    .flash = {.read = pqb_esp_cached_read,
+              .write = pqb_esp_cached_write,
+              .erase = pqb_esp_cached_erase,
+              .layout = &record.layout},
     .secret = secret,
     .roots = pqb_esp_this_device.roots,
     .retention = pqb_esp_hidden.retention,
     .mailbox = &pqb_esp_shared.mailbox,
     .shelter = pqb_esp_shelter,
     .instructions = read_instructions,
+    .costs = &pqb_esp_costs,
+    .monotonic_read = pqb_esp_rank_read,
+    .monotonic_raise = pqb_esp_rank_raise,
+    .monotonic_can_hold = pqb_esp_rank_can_hold,
+    .revision = ESP_REVISION,
 };
 
 /* The loader has stopped the bus masters, so the secret may now be in RAM. */
 static void begin(void) {
-    pqb_esp_chip_close_wake_stub();
     pqb_esp_secret_derive(secret);
+    pqb_esp_chip_restore_shared(pqb_rom_reset_reason(0) == RESET_DEEP_SLEEP);
+    pqb_esp_shared.board = ESP_USB_OPEN;
+    pqb_esp_shared.sleep_milliseconds = 0;
 }
 
 static pqb_cause read_cause(void) {
@@ -58,6 +60,7 @@ static pqb_cause read_cause(void) {
     if (reason == RESET_SOFTWARE || reason == RESET_CPU_SOFTWARE) {
         return note == ESP_NOTE_FAULT   ? PQB_CAUSE_FAULT
                : note == ESP_NOTE_SLEEP ? PQB_CAUSE_WAKE
+               : note == ESP_NOTE_POWER ? PQB_CAUSE_POWER_ON
                                         : PQB_CAUSE_SOFTWARE;
     }
     if (reason == RESET_DEEP_SLEEP) {
@@ -68,9 +71,13 @@ static pqb_cause read_cause(void) {
 }
 
 static pqb_inputs read_inputs(void) {
+    const esp_settings *settings = &pqb_esp_this_device;
     return (pqb_inputs){.cause = read_cause(),
-                        .battery = pqb_esp_battery_percent(&pqb_esp_this_device.battery),
-                        .energy = pqb_esp_this_device.energy};
+                        .battery = settings->battery,
+                        .tamper = settings->tamper != 0,
+                        .recovery = settings->recovery != 0,
+                        .development = settings->development == ESP_DEVELOPMENT,
+                        .energy = pqb_esp_costs_settle()};
 }
 
 static pqb_handoff read_handoff(void) {
@@ -85,48 +92,11 @@ static void read_entropy(void *context, uint8_t out[PQB_ENTROPY_SIZE]) {
     }
 }
 
-static void print_field(const char *name, uint32_t value, uint32_t base) {
-    char digits[10];
-    uint32_t first = sizeof digits;
-    do {
-        digits[--first] = "0123456789ABCDEF"[value % base];
-        value /= base;
-    } while (value != 0);
-    pqb_esp_print(name);
-    pqb_esp_uart_write(digits + first, sizeof digits - first);
-}
-
-/* One line, which fits the UART's FIFO and so does not hold the boot up. */
-static void report(const pqb_status *status) {
-    const uint32_t instructions = read_instructions(NULL);
-    print_field("pqboot: cause=", status->cause, 10);
-    print_field(" battery=", status->battery, 10);
-    print_field(" threat=", status->threat, 10);
-    print_field(" admission=", status->admission, 10);
-    print_field(" mode=", status->mode, 10);
-    print_field(" update=", status->update, 10);
-    print_field(" failure=0x", status->failure, 16);
-    print_field(" instructions=", instructions, 10);
-    pqb_esp_print("\n");
-}
-
-static bool read_byte(void *context, uint8_t *byte) {
-    (void)context;
-    *byte = pqb_esp_uart_read();
-    return true;
-}
-
-static void write_bytes(void *context, const void *data, uint32_t size) {
-    (void)context;
-    pqb_esp_uart_write(data, size);
-}
-
-static _Noreturn void recover(pqb_boot *boot) {
-    static const pqb_serial uart = {read_byte, write_bytes, NULL};
-    report(&boot->status);
-    pqb_esp_print("pqboot: serial recovery\n");
-    pqb_recovery_serve(boot, &uart);
-    pqb_esp_reset();
+/* The line takes 9 ms to leave the UART, which an application that sleeps again must wait for. */
+static bool is_routine_wake(const pqb_status *status) {
+    return pqb_rom_reset_reason(0) == RESET_DEEP_SLEEP && !status->admission && !status->trial &&
+           status->update == PQB_UPDATE_NONE && status->failure == PQB_NO_FAILURE &&
+           pqb_esp_this_device.development != ESP_DEVELOPMENT;
 }
 
 static uintptr_t prepare_start(const pqb_boot *boot) {
@@ -141,11 +111,13 @@ static uintptr_t prepare_start(const pqb_boot *boot) {
         if (boot->status.trial) {
             pqb_board_trap(); /* which reverts it */
         }
-        recover(&pqb_this_boot);
+        pqb_esp_recover(&pqb_this_boot);
     }
-    pqb_esp_chip_prepare_start();
+    pqb_esp_chip_fence_masters(read_handoff());
     pqb_esp_sha_forget();
-    report(&boot->status);
+    if (!is_routine_wake(&boot->status)) {
+        pqb_esp_report(&boot->status);
+    }
     PQB_CSR_WRITE(0x7E0, 1); /* delays in the ROM and in applications count cycles */
     return entry;
 }
@@ -160,7 +132,7 @@ const pqb_boot_board pqb_platform = {
     .read_handoff = read_handoff,
     .entropy = read_entropy,
     .prepare_start = prepare_start,
-    .recover = recover,
+    .recover = pqb_esp_recover,
     .watchdog_start = pqb_esp_watchdog_start,
     .watchdog_feed = pqb_esp_watchdog_feed,
     .watchdog_stop = pqb_esp_watchdog_stop,

@@ -3,8 +3,7 @@
 #define PQB_ESP32_CHIP_H
 
 #include "arch/riscv/memory_map.h"
-#include "ports/esp32/map.h"
-#include "pqboot/port.h"
+#include "ports/esp32/settings.h"
 
 /* Memory as loads and stores address it. Instructions are fetched from it at `code`. */
 typedef struct {
@@ -22,7 +21,12 @@ typedef struct {
     /* Where the mask ROM puts the loader and its settings. */
     uint32_t loader;
     uint32_t settings;
+    uint32_t input_pins; /* a bit for each GPIO that is not the flash's, UART0's or USB's */
+    esp_speed fastest;
 } esp_chip;
+
+/* The build number in the bootloader's version. It changes when a chip's PMP plan does. */
+#define ESP_REVISION 1
 
 extern const esp_chip esp32c6, esp32c3;
 pqb_map_function esp32c6_memory_map, esp32c3_memory_map;

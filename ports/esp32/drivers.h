@@ -10,34 +10,65 @@
 /* Placed by the linker. */
 extern const esp_chip pqb_esp_this_chip;
 pqb_map_function pqb_esp_memory_map;
-extern const esp_settings pqb_esp_this_device;
+extern esp_settings pqb_esp_this_device;
 extern pqb_shared pqb_esp_shared;
 _Static_assert(sizeof(pqb_shared) <= ESP_SHARED_SIZE, "the shared pages must fit their place");
+
+/* In retention RAM, behind the PMP. */
+extern struct esp_hidden {
+    uint8_t retention[PQB_RETENTION_SIZE];
+    uint32_t unused_count; /* by the hand-off the counter counts cycles again */
+    uint8_t image[32];     /* the digest of the image that was last started */
+} pqb_esp_hidden;
 
 /* runtime_start.c, start.S and exit.S */
 _Noreturn void pqb_esp_start(void);
 /* Sends every trap to pqb_board_trap. Only in M-mode. */
 void pqb_esp_catch_traps(void);
 _Noreturn void pqb_esp_reset(void);
-/* Restarts at once, with a wake as the cause. It does not power the chip down. */
+/* Restarts at once, with a wake as the cause. */
+_Noreturn void pqb_esp_wake(void);
+
+/* sleep.c: powers the chip down for as long as the shared pages say. */
 _Noreturn void pqb_esp_sleep(void);
 
 /* enter.S: jumps to pqb_esp_guest_entry on the mask ROM's stack. */
 _Noreturn void pqb_esp_enter_guest(void);
 extern volatile uint32_t pqb_esp_guest_entry;
 
-/* flash.c */
-extern const pqb_layout pqb_esp_layout;
-bool pqb_esp_flash_open(void);
+/* flash.c: through the mask ROM. */
 bool pqb_esp_flash_read(void *context, uint32_t offset, void *out, uint32_t size);
 bool pqb_esp_flash_write(void *context, uint32_t offset, const void *data, uint32_t size);
 bool pqb_esp_flash_erase(void *context, uint32_t offset);
 
-/* uart.c: UART0, as the mask ROM left it. */
-void pqb_esp_uart_write(const void *data, uint32_t size);
+/* flash_cache.c: the same, but reading as the settings' `speed` says. */
+bool pqb_esp_cached_read(void *context, uint32_t offset, void *out, uint32_t size);
+bool pqb_esp_cached_write(void *context, uint32_t offset, const void *data, uint32_t size);
+bool pqb_esp_cached_erase(void *context, uint32_t offset);
+/* Shows all of the flash in the window, in order. */
+void pqb_esp_cache_map_all(void);
+/* Does that again if any flash has changed since. */
+void pqb_esp_cache_refresh(void);
+
+/* flash_part.c: wakes and unprotects the flash. Returns its JEDEC id. */
+uint32_t pqb_esp_flash_open(void);
+/* False unless the part is known to read on four lines, and now does. */
+bool pqb_esp_flash_allow_quad(uint32_t id);
+
+/* console.c: UART0 as the mask ROM left it, and the USB serial port while a host is on it. */
+#define ESP_USB_OPEN 0x55425150U /* "PQBU", in the shared pages' `board`: the PMP allows USB */
+void pqb_esp_console_write(const void *data, uint32_t size);
 void pqb_esp_print(const char *text);
-uint8_t pqb_esp_uart_read(void); /* waits for a byte */
+void pqb_esp_uart_write(const void *data, uint32_t size);
+void pqb_esp_usb_write(const void *data, uint32_t size);
+/* Each is false if no byte waits. */
+bool pqb_esp_uart_read(uint8_t *byte);
+bool pqb_esp_usb_read(uint8_t *byte);
 void pqb_esp_uart_drain(void);
+
+/* report.c */
+void pqb_esp_report(const pqb_status *status);
+_Noreturn void pqb_esp_recover(pqb_boot *boot);
 
 /* watchdog.c */
 void pqb_esp_watchdogs_disarm(void);
@@ -47,11 +78,28 @@ void pqb_esp_watchdog_stop(void);
 
 /* sha256_blocks.c: overwrites all that the engine remembers. */
 void pqb_esp_sha_forget(void);
+/* Copies, and hashes the copy. The engine works on each block while the next is fetched. */
+void pqb_esp_sha256_copy(uint8_t digest[32], uint8_t *to, const uint8_t *from, uint32_t size);
 
 /* efuse.c */
 uint32_t pqb_esp_efuse_field(uint32_t block, uint32_t first_bit, uint32_t bits);
-/* Leaves zeros unless the key is burnt, meant for HMAC and unreadable. */
+
+/* secret.c: leaves zeros unless the key is burnt, meant for HMAC and unreadable, or the settings
+ * are a development device's. */
 void pqb_esp_secret_derive(uint8_t secret[PQB_SECRET_SIZE]);
+
+/* epoch_fuses.c: the port's monotonic counter. It stays 0 unless the settings let it burn. */
+uint32_t pqb_esp_rank_read(void *context);
+bool pqb_esp_rank_raise(void *context, uint32_t rank);
+bool pqb_esp_rank_can_hold(void *context, uint32_t rank);
+
+/* pins.c */
+bool pqb_esp_pin_is_active(esp_pin pin);
+
+/* costs.c */
+extern struct pqb_cost_model pqb_esp_costs;
+/* Adds the loader's work to pqb_esp_costs, and gives the rates for the speed in use. */
+pqb_energy_rates pqb_esp_costs_settle(void);
 
 /* battery.c */
 uint32_t pqb_esp_battery_percent(const esp_battery_sensor *sensor);
@@ -66,20 +114,31 @@ typedef struct {
     uint32_t reading;
 } esp_adc_calibration;
 
-/* Each chip's drivers.c has the rest. */
-void pqb_esp_chip_stop_bus_masters(void);
+/* Each chip's folder has the rest. */
+
+/* The loader's first work: stops the bus masters, forgets any wake stub, and sets up the clocks,
+ * the brown-out reset and all else that an application expects to find. */
+void pqb_esp_chip_begin(void);
+/* Changes the clocks and the flash's mode. False if the chip or its flash cannot go that fast. */
+bool pqb_esp_chip_set_speed(esp_speed speed, uint32_t flash_id);
+/* Tunes the oscillators of the RTC domain, and takes the core's clock from the crystal. */
+void pqb_esp_chip_reset_clocks(void);
+uint32_t pqb_esp_chip_slow_clock_hz(void);
 void pqb_esp_chip_feed_super_watchdog(void);
-void pqb_esp_chip_close_wake_stub(void);
-/* Sets up what an application expects to find, and what fences the other bus masters. */
-void pqb_esp_chip_prepare_start(void);
+/* Mends what deep sleep did to the shared pages, or did not. */
+void pqb_esp_chip_restore_shared(bool slept);
+/* The last step before the hand-off. */
+void pqb_esp_chip_fence_masters(pqb_handoff handoff);
+/* Returns only if the chip did not power down. */
+void pqb_esp_chip_sleep(uint64_t slow_ticks);
+/* Undoes any hold on a pad, and takes it back from the RTC domain. */
+void pqb_esp_chip_release_pad(uint32_t gpio);
 /* Empties the MMU and opens the cache's buses. */
 void pqb_esp_chip_mmu_reset(void);
 void pqb_esp_chip_mmu_map(uint32_t entry, uint32_t flash_page);
 /* False if the factory left none. */
 bool pqb_esp_chip_adc_calibration(esp_adc_calibration *calibration);
 void pqb_esp_chip_adc_power(bool on);
-/* Writes a field of the ADC's analogue part. */
-void pqb_esp_chip_adc_trim(uint32_t number, uint32_t top_bit, uint32_t low_bit, uint32_t value);
 
 /* Ten bits of eFuse block 2, as a sign and a magnitude, added to `base`. */
 static inline uint32_t pqb_esp_efuse_signed(uint32_t base, uint32_t first_bit) {

@@ -1,16 +1,5 @@
-/* Reading eFuses, and the device secret. Nothing here burns one. */
-#include "crypto/bytes.h"
-#include "crypto/hmac.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
-
-enum {
-    FIRST_KEY_BLOCK = 4,
-    /* In block 0. */
-    READ_DISABLE = 32 + ESP_KEY,
-    PURPOSE = 88 + 4 * ESP_KEY,
-    PURPOSE_HMAC_UP = 8,
-};
 
 uint32_t pqb_esp_efuse_field(uint32_t block, uint32_t first_bit, uint32_t bits) {
     /* Blocks 0 to 2 start six words apart. */
@@ -20,27 +9,4 @@ uint32_t pqb_esp_efuse_field(uint32_t block, uint32_t first_bit, uint32_t bits) 
         value |= (words[(first_bit + i) / 32] >> (first_bit + i) % 32 & 1) << i;
     }
     return value;
-}
-
-/* A block can be given its purpose and be protected without ever getting a key. */
-static bool from_blank_key(const uint8_t secret[PQB_SECRET_SIZE]) {
-    uint8_t blank[PQB_SECRET_SIZE];
-    pqb_hmac(blank, "", 0, ESP_SECRET_LABEL, sizeof ESP_SECRET_LABEL - 1);
-    return pqb_equal(secret, blank, sizeof blank) == PQB_VALID;
-}
-
-void pqb_esp_secret_derive(uint8_t secret[PQB_SECRET_SIZE]) {
-    static const _Alignas(4) char label[] = ESP_SECRET_LABEL;
-    bool derived = false;
-    if (pqb_esp_efuse_field(0, PURPOSE, 4) == PURPOSE_HMAC_UP &&
-        pqb_esp_efuse_field(0, READ_DISABLE, 1) != 0) {
-        pqb_rom_hmac_enable();
-        derived =
-            pqb_rom_hmac_calculate(FIRST_KEY_BLOCK + ESP_KEY, label, sizeof label - 1, secret) == 0;
-        pqb_rom_hmac_disable();
-    }
-    pqb_rom_sha_enable(); /* disabling HMAC holds the SHA engine in reset too */
-    if (!derived || from_blank_key(secret)) {
-        pqb_wipe(secret, PQB_SECRET_SIZE);
-    }
 }

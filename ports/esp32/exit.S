@@ -11,7 +11,7 @@
 
     .section .text.pqb_esp_endings, "ax"
     restart pqb_board_trap, ESP_NOTE_FAULT
-    restart pqb_esp_sleep, ESP_NOTE_SLEEP
+    restart pqb_esp_wake, ESP_NOTE_SLEEP
     restart pqb_esp_reset, 0
 reset:
     sw t0, pqb_esp_reset_note, t1
@@ -30,13 +30,16 @@ pqb_board_power_off:
     j 1b
     unimp
 
-/* Waits until UART0's FIFO is empty, but not for ever. */
+/* Waits until UART0's FIFO is empty and its last byte has left, but not for ever. */
     .globl pqb_esp_uart_drain
 pqb_esp_uart_drain:
-    li t0, 200000
+    li t0, 500000
 1:  lw t1, pqb_esp_uart + 0x1C
     srli t1, t1, 16
     andi t1, t1, 0x3FF
+    lw t2, pqb_esp_uart_state
+    andi t2, t2, 0xF0
+    or t1, t1, t2
     beqz t1, 2f
     addi t0, t0, -1
     bnez t0, 1b

@@ -3,11 +3,13 @@
 #ifndef PQB_ESP32_MAP_H
 #define PQB_ESP32_MAP_H
 
-/* Flash. The slots start where MCUboot's Espressif port has them. From the loader's end to the
- * primary slot, and after the journal, it is the application's. */
+/* Flash. The slots start where MCUboot's Espressif port has them, and a layout file may rearrange
+ * all from the primary slot's start to ESP_STAGE. From the loader's end to the primary slot, and
+ * after the journal, it is the application's. */
 #define ESP_FLASH_SIZE 0x400000
 #define ESP_SECTOR_SIZE 0x1000
 #define ESP_PAGE_SIZE 0x10000 /* the MMU's */
+#define ESP_LOADER_FLASH_SIZE 0x8000
 #define ESP_PRIMARY 0x20000
 #define ESP_SLOT_SIZE 0x1B0000
 #define ESP_SPARE_SIZE 0x10000
@@ -27,8 +29,8 @@
 /* The bootloader's SRAM, upward from a chip's ESP_STAGE_RAM: the stage's code, the loader, the
  * settings, then the stack and data. A chip's ESP_SHELTER lies below them. */
 #define ESP_SHELTER_SIZE 0xD000
-#define ESP_STAGE_SIZE 0x16000
-#define ESP_LOADER_SIZE 0xE00
+#define ESP_STAGE_SIZE 0x15000
+#define ESP_LOADER_SIZE 0x1E00
 #define ESP_SETTINGS_SIZE 0x200
 #define ESP_BOOT_RAM_SIZE 0x9000
 #define ESP_ROM_STACK_SIZE 0x2000 /* upward from a chip's ESP_ROM_RAM */

@@ -6,6 +6,8 @@
 #include "arch/riscv/csr.h"
 #include "arch/riscv/handoff.h"
 #include "arch/riscv/resident.h"
+#include "ports/esp32/chip.h"
+#include "ports/esp32/hardware.h"
 
 enum {
     A0 = 10,
@@ -19,10 +21,21 @@ void pqb_monitor_start(uintptr_t entry) {
     pqb_handoff_monitor(entry, pqb_platform.instructions);
 }
 
+/* An application runs only from the image. The C3 reads it at another address than it fetches. */
+static bool is_marked(uintptr_t ecall) {
+    const pqb_area image = esp_image_area(ESP_WINDOW, pqb_this_boot.layout);
+    if (ecall < image.start || ecall > image.end - CALL_SIZE) {
+        return false;
+    }
+    const uint16_t *halves = (const uint16_t *)(pqb_esp_data_window + (ecall - ESP_WINDOW));
+    return (halves[2] | (uint32_t)halves[3] << 16) == PQB_CALL_MARK;
+}
+
 void pqb_monitor_trap(pqb_frame *frame) {
     const uintptr_t cause = PQB_CSR_READ(mcause);
-    if (cause == PQB_MCAUSE_USER_ECALL) {
-        PQB_CSR_WRITE(mepc, PQB_CSR_READ(mepc) + CALL_SIZE);
+    const uintptr_t pc = PQB_CSR_READ(mepc);
+    if (cause == PQB_MCAUSE_USER_ECALL && is_marked(pc)) {
+        PQB_CSR_WRITE(mepc, pc + CALL_SIZE);
         const pqb_call_result result = pqb_monitor_serve(&frame->x[A0]);
         frame->x[A0] = result.status;
         frame->x[A0 + 1] = result.value;

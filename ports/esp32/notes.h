@@ -4,5 +4,8 @@
 
 #define ESP_NOTE_FAULT 0x46425150 /* "PQBF" */
 #define ESP_NOTE_SLEEP 0x53425150 /* "PQBS" */
+#define ESP_NOTE_POWER                                                                             \
+    0x50425150 /* "PQBP": the supply is failing, so this counts as a power cut                     \
+                */
 
 #endif

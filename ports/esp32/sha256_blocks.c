@@ -19,7 +19,14 @@ static uint32_t reversed(uint32_t word) {
     return pqb_load_be32((const uint8_t *)&word);
 }
 
-static void compress(const uint8_t *block) {
+static inline __attribute__((always_inline)) void begin(const uint32_t hash[8]) {
+    ESP_REGISTER(pqb_esp_sha, MODE) = MODE_SHA256;
+    for (size_t i = 0; i < 8; i++) {
+        (&ESP_REGISTER(pqb_esp_sha, STATE))[i] = reversed(hash[i]);
+    }
+}
+
+static inline __attribute__((always_inline)) void start_block(const uint8_t *block) {
     volatile uint32_t *message = &ESP_REGISTER(pqb_esp_sha, MESSAGE);
     if ((uintptr_t)block % 4 == 0) {
 #pragma GCC unroll 16
@@ -32,23 +39,45 @@ static void compress(const uint8_t *block) {
         }
     }
     ESP_REGISTER(pqb_esp_sha, CONTINUE) = 1;
+}
+
+static inline __attribute__((always_inline)) void finish_block(void) {
     while (ESP_REGISTER(pqb_esp_sha, BUSY) != 0) {
     }
 }
 
+static inline __attribute__((always_inline)) void end(uint32_t hash[8]) {
+    for (size_t i = 0; i < 8; i++) {
+        hash[i] = reversed((&ESP_REGISTER(pqb_esp_sha, STATE))[i]);
+    }
+}
+
 void pqb_sha256_blocks(void *hash, const uint8_t *blocks, size_t count) {
-    uint32_t *words = hash;
-    volatile uint32_t *state = &ESP_REGISTER(pqb_esp_sha, STATE);
-    ESP_REGISTER(pqb_esp_sha, MODE) = MODE_SHA256;
-    for (size_t i = 0; i < 8; i++) {
-        state[i] = reversed(words[i]);
-    }
+    begin(hash);
     for (size_t i = 0; i < count; i++) {
-        compress(blocks + PQB_SHA256_BLOCK * i);
+        start_block(blocks + PQB_SHA256_BLOCK * i);
+        finish_block();
     }
-    for (size_t i = 0; i < 8; i++) {
-        words[i] = reversed(state[i]);
+    end(hash);
+}
+
+void pqb_esp_sha256_copy(uint8_t digest[PQB_SHA256_SIZE], uint8_t *to, const uint8_t *from,
+                         uint32_t size) {
+    const uint32_t whole = size - size % PQB_SHA256_BLOCK;
+    pqb_sha256_state state;
+    pqb_sha256_init(&state);
+    begin(state.hash);
+    for (uint32_t at = 0; at < whole; at += PQB_SHA256_BLOCK) {
+        pqb_copy(to + at, from + at, PQB_SHA256_BLOCK);
+        finish_block();
+        start_block(to + at);
     }
+    pqb_copy(to + whole, from + whole, size - whole);
+    finish_block();
+    end(state.hash);
+    state.length = whole;
+    pqb_sha256_update(&state, to + whole, size - whole);
+    pqb_sha256_final(&state, digest);
 }
 
 void pqb_esp_sha_forget(void) {

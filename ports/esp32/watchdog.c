@@ -14,9 +14,6 @@ enum {
     RTC_PAUSE_IN_SLEEP = 1 << 9,
     RTC_LONGEST_PULSES = 077 << 13,
     RTC_RESET_CORE = 3 << 28, /* and not the RTC domain, so retention RAM stays */
-    /* The slow clock is an RC oscillator of about 136 kHz. With its fuse unburnt, the watchdog
-     * doubles the timeout that it is given. */
-    RTC_TICKS_PER_SECOND = 136000 / 2,
 
     TIMER_CONFIG = 0x48,
     TIMER_PROTECT = 0x64,
@@ -39,8 +36,10 @@ void pqb_esp_watchdog_stop(void) {
 }
 
 void pqb_esp_watchdog_start(uint32_t seconds) {
-    const uint32_t most = UINT32_MAX / RTC_TICKS_PER_SECOND;
-    write_rtc(RTC_TIMEOUT, (seconds < most ? seconds : most) * RTC_TICKS_PER_SECOND);
+    /* With its fuse unburnt, the watchdog doubles the timeout that it is given. */
+    const uint32_t per_second = pqb_esp_chip_slow_clock_hz() / 2;
+    const uint32_t most = UINT32_MAX / per_second;
+    write_rtc(RTC_TIMEOUT, (seconds < most ? seconds : most) * per_second);
     pqb_esp_watchdog_feed();
     write_rtc(RTC_CONFIG, RTC_ENABLE | RTC_RESET_CORE | RTC_LONGEST_PULSES | RTC_PAUSE_IN_SLEEP);
 }

@@ -18,6 +18,7 @@ void esp32c3_memory_map(const pqb_layout *layout, pqb_memory_map *map) {
         {0x60008800, 0x60009000, PQB_AREA_BOOTLOADER},  /* eFuses */
         {0x60023000, 0x60024000, PQB_AREA_APP_DEVICES}, /* the system timer */
         {0x6003E000, 0x6003F000, PQB_AREA_HIDDEN},      /* HMAC */
+        {ESP_USB, ESP_USB + 0x10, PQB_AREA_APP_DEVICES},
     };
     pqb_memory_map_set(map, areas, sizeof areas / sizeof areas[0], 16);
     map->any_entry_permits = true;
@@ -30,4 +31,6 @@ const esp_chip esp32c3 = {
     .window = {ESP_DATA_WINDOW, ESP_WINDOW, (ESP_MMU_ENTRIES * ESP_PAGE_SIZE)},
     .loader = ESP_STAGE_RAM + ESP_STAGE_SIZE + (ESP_SRAM_CODE - ESP_SRAM),
     .settings = ESP_STAGE_RAM + ESP_STAGE_SIZE + ESP_LOADER_SIZE,
+    .input_pins = 0x7FF,
+    .fastest = ESP_SPEED_CACHED,
 };

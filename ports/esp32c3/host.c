@@ -1,4 +1,8 @@
 /* The ESP32-C3 as the pqboot command sees it. */
 #include "host/esp/esp.h"
+#include "ports/esp32c3/map.h"
 
-const board esp32c3_board = ESP_BOARD(esp32c3);
+/* The areas that the map of revision 0 does not have. */
+static const uint32_t later_areas[] = {ESP_USB, 0};
+
+const board esp32c3_board = ESP_BOARD(esp32c3, later_areas);

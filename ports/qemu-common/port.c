@@ -82,5 +82,6 @@ pqb_inputs pqb_rig_read_inputs(void) {
                         .threat = (pqb_threat)sensors->threat,
                         .tamper = sensors->tamper != 0,
                         .recovery = sensors->recovery != 0,
+                        .development = pqb_rig_own_identity->development == RIG_DEVELOPMENT,
                         .energy = sensors->energy};
 }

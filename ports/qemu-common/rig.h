@@ -15,15 +15,17 @@ enum {
     /* The fuses hold the identity, then the monotonic counter. Unused ones read as ones. */
     RIG_MONOTONIC = 0x1000,
     RIG_FUSES_SIZE = 0x4000,
+    RIG_DEVELOPMENT = 1,
 };
 
 /* The start of the fuses. */
 typedef struct {
     uint8_t secret[PQB_SECRET_SIZE];
     pqb_root_key roots[PQB_ROOT_COUNT];
-    uint32_t handoff; /* a pqb_handoff; with any other value nothing is started */
+    uint32_t handoff;     /* a pqb_handoff; with any other value nothing is started */
+    uint32_t development; /* RIG_DEVELOPMENT, or unused */
 } rig_identity;
-_Static_assert(sizeof(rig_identity) == 172, "the identity is a stored structure");
+_Static_assert(sizeof(rig_identity) == 176, "the identity is a stored structure");
 
 typedef struct {
     uint32_t cause;

@@ -81,7 +81,9 @@ END {
     trap_frame = "pqb_monitor_vector" in node ? 32 * register_size : 0
     service_stack = larger(mailbox_stack, trap_frame + deepest("monitor", "pqb_monitor_vector"))
 
-    split("pqb_service_answer_mailbox pqb_monitor_start pqb_monitor_vector", entrances, " ")
+    # A board's sleep is in pqb_platform, but only the monitor calls it.
+    split("pqb_service_answer_mailbox pqb_monitor_start pqb_monitor_vector pqb_esp_sleep",
+        entrances, " ")
     for (at in entrances) left_out[node[entrances[at]]] = 1
     mark(node["_start"], used_to_boot)
     boot_stack = deepest("boot", "_start")

@@ -52,12 +52,17 @@ test_an_mcuboot_application_starts_and_one_aimed_at_the_bootloader_does_not() {
     power_on
     shows 'guest: constants data kept'
 
-    # The data segment now goes to the bootloader's own RAM. Only another board's `sign` allows it.
-    local address='\x00\x50\x87\x40'
-    [ "$chip" = esp32c6 ] || address='\x00\x50\xCD\x3F'
-    printf '%b' "$address" | dd of=guest bs=1 seek=20 conv=notrunc status=none
+    # One in ESP-IDF's format, with a segment in the bootloader's RAM. Only another board's `sign`
+    # allows it.
+    local id='\x0D' address='\x00\x50\x87\x40'
+    [ "$chip" = esp32c6 ] || id='\x05' address='\x00\x50\xCD\x3F'
+    {
+        printf '%b' '\xE9\x01\0\0' "$address" '\0\0\0\0' "$id" && head -c 11 /dev/zero
+        printf '%b' "$address" '\x04\0\0\0code'
+    } >guest
     expect_error 2 "outside the application's memory" sign 2.0.0 guest v2
-    pqboot sign --keys "$keys" --version 2.0.0 --slot-size 0x1B0000 --pad guest v2 >/dev/null 2>&1
+    head -c $((0x10000 - 0x200)) /dev/zero | tr '\0' '\377' | cat - guest >placed
+    pqboot sign --keys "$keys" --version 2.0.0 --slot-size 0x1B0000 --pad placed v2 >/dev/null 2>&1
     stage v2
     power_on
     shows 'cannot start: a segment is outside' 'update=5 failure=0x503 ' 'guest: constants'

@@ -97,7 +97,7 @@ void fuzz_start(void) {
 
 static void check_rows(const board *target) {
     layout_row rows[LAYOUT_MAX_ROWS];
-    const size_t count = layout_rows(&target->layout, rows);
+    const size_t count = layout_rows(target, rows);
     const pqb_region data = target->layout.data;
     uint64_t end = 0;
     for (const layout_row *row = rows; row < rows + count; row++) {
@@ -112,7 +112,7 @@ static void check_rows(const board *target) {
                          strcmp(row->name, other->name) == 0);
         }
     }
-    assert_true(end <= target->flash_size);
+    assert_true(end <= (target->esp != NULL ? ESP_FLASH_SIZE : target->flash_size));
     assert_int_equal((data.offset | data.size) % target->erase_block, 0);
 }
 

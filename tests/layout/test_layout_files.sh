@@ -132,9 +132,15 @@ test_the_file_can_name_its_board() {
         pqboot layout flash.ini --board qemu-virt
 }
 
-test_an_esp32_has_a_fixed_layout() {
-    expect 0 pqboot layout --board esp32c6
-    expect_error 2 'esp32c6 takes no layout file' pqboot layout "$example" --board esp32c6
+test_an_esp32s_layout_leaves_its_bootloader_and_journal_where_they_are() {
+    local fixed='[.regions[] | select(.offset == 0 or .offset >= 3735552) | [.name, .offset]]'
+    expect 0 pqboot layout --json --board esp32c6
+    jq -c "$fixed" out >own
+    grep -qF '["loader",0],["bootloader",3735552]' own || fail "not listed: $(cat out)"
+    plans '[layout]' 'board = esp32c6' '[slots]' 'size = 1M' '[partition log]' 'size = 1M'
+    jq -c "$fixed" out | cmp - own
+    sed -i 's/^size = 1M$/size = 1200K/' flash.ini
+    expect_error 2 'the secondary slot with its spare does not fit' pqboot layout flash.ini
 }
 
 run_tests

@@ -1,0 +1,141 @@
+/* The addresses of the ESP32-C6's own registers, under the names of its manual. */
+#ifndef PQB_ESP32C6_REGISTERS_H
+#define PQB_ESP32C6_REGISTERS_H
+
+#include "ports/esp32/hardware.h"
+
+enum {
+    SPI0_CTRL2 = 0x60002010,
+    SPI0_USER = 0x60002018,
+    MMU_ITEM_CONTENT = 0x6000237C,
+    MMU_ITEM_INDEX = 0x60002380,
+    MMU_POWER_CTRL = 0x60002384,
+    IO_MUX_GPIO0 = 0x60090004,
+
+    /* In each peripheral's register, bit 0 is its clock and bit 1 its reset. */
+    PCR = 0x60096000,
+    PCR_MSPI_CLK_CONF = 0x6009601C,
+    PCR_TIMERGROUP0_CONF = 0x6009603C,
+    PCR_SARADC_CONF = 0x60096080,
+    PCR_SARADC_CLKM_CONF = 0x60096084,
+    PCR_USB_DEVICE_CONF = 0x6009608C,
+    PCR_ETM_CONF = 0x60096098,
+    PCR_SDIO_SLAVE_CONF = 0x600960B0,
+    PCR_GDMA_CONF = 0x600960BC,
+    PCR_MEM_MONITOR_CONF = 0x600960F0,
+    PCR_REGDMA_CONF = 0x600960F4,
+    PCR_TRACE_CONF = 0x600960FC,
+    PCR_MODEM_APB_CONF = 0x60096108,
+    PCR_SYSCLK_CONF = 0x60096110,
+    PCR_CPU_FREQ_CONF = 0x60096118,
+    PCR_AHB_FREQ_CONF = 0x6009611C,
+
+    TEE_M0_MODE_CTRL = 0x60098000,
+    HP_APM = 0x60099000,
+    LP_APM0 = 0x60099800,
+
+    MODEM_SYSCON_CLK_CONF_POWER_ST = 0x600A980C,
+    MODEM_SYSCON_MODEM_RST_CONF = 0x600A9810,
+    MODEM_LPCON_I2C_MST_CLK_CONF = 0x600AF010,
+    MODEM_LPCON_CLK_CONF = 0x600AF018,
+    MODEM_LPCON_CLK_CONF_POWER_ST = 0x600AF020,
+    I2C_ANA_MST_I2C0_CTRL = 0x600AF800,
+    I2C_ANA_MST_ANA_CONF0 = 0x600AF818,
+    I2C_ANA_MST_ANA_CONF1 = 0x600AF81C,
+    I2C_ANA_MST_ANA_CONF2 = 0x600AF820,
+
+    /* The power unit has a set of registers for each state. */
+    PMU_HP_ACTIVE = 0x600B0000,
+    PMU_HP_MODEM = 0x600B0034,
+    PMU_HP_SLEEP = 0x600B0068,
+    HP_DIG_POWER = 0x00,
+    HP_ICG_FUNC = 0x04,
+    HP_ICG_APB = 0x08,
+    HP_ICG_MODEM = 0x0C,
+    HP_SYS_CNTL = 0x10,
+    HP_CK_POWER = 0x14,
+    HP_BIAS = 0x18,
+    HP_BACKUP = 0x1C,
+    HP_SYSCLK = 0x24,
+    HP_REGULATOR0 = 0x28,
+    HP_XTAL = 0x30,
+    PMU_LP_ACTIVE = 0x600B009C,
+    PMU_LP_SLEEP = 0x600B00B4,
+    LP_REGULATOR0 = 0x00,
+    LP_XTAL = 0x08,
+    LP_DIG_POWER = 0x0C,
+    LP_CK_POWER = 0x10,
+    LP_BIAS = 0x14,
+
+    PMU_IMM_HP_CK_POWER = 0x600B00CC,
+    PMU_IMM_SLEEP_SYSCLK = 0x600B00D0,
+    PMU_IMM_MODEM_ICG = 0x600B00DC,
+    PMU_POWER_WAIT_TIMER0 = 0x600B00EC,
+    PMU_POWER_WAIT_TIMER1 = 0x600B00F0,
+    PMU_POWER_PD_TOP_CNTL = 0x600B00F4,
+    PMU_POWER_PD_HPAON_CNTL = 0x600B00F8,
+    PMU_POWER_PD_HPCPU_CNTL = 0x600B00FC,
+    PMU_POWER_PD_HPWIFI_CNTL = 0x600B0104,
+    PMU_POWER_PD_LPPERI_CNTL = 0x600B0108,
+    PMU_POWER_PD_MEM_CNTL = 0x600B010C,
+    PMU_POWER_CK_WAIT_CNTL = 0x600B011C,
+    PMU_SLP_WAKEUP_CNTL0 = 0x600B0120,
+    PMU_SLP_WAKEUP_CNTL1 = 0x600B0124,
+    PMU_SLP_WAKEUP_CNTL2 = 0x600B0128,
+    PMU_SLP_WAKEUP_CNTL3 = 0x600B012C,
+    PMU_SLP_WAKEUP_CNTL4 = 0x600B0130,
+    PMU_SLP_WAKEUP_CNTL5 = 0x600B0134,
+    PMU_SLP_WAKEUP_CNTL7 = 0x600B013C,
+    PMU_RF_PWC = 0x600B0154,
+    PMU_INT_RAW = 0x600B015C,
+    PMU_HP_INT_ENA = 0x600B0164,
+    PMU_HP_INT_CLR = 0x600B0168,
+
+    LP_CLKRST_LP_CLK_CONF = 0x600B0400,
+    LP_CLKRST_FOSC_CNTL = 0x600B0418,
+    LP_CLKRST_RC32K_CNTL = 0x600B041C,
+    LP_TIMER_TAR0_LOW = 0x600B0C00,
+    LP_TIMER_TAR0_HIGH = 0x600B0C04,
+    LP_TIMER_UPDATE = 0x600B0C10,
+    LP_TIMER_MAIN_BUF0_LOW = 0x600B0C14,
+    LP_TIMER_MAIN_BUF0_HIGH = 0x600B0C18,
+    LP_TIMER_INT_CLR = 0x600B0C34,
+    LP_AON_STORE4 = 0x600B1010,
+    LP_AON_STORE5 = 0x600B1014,
+    LP_AON_STORE9 = 0x600B1024,
+    LP_AON_GPIO_MUX = 0x600B1028,
+    LP_AON_GPIO_HOLD0 = 0x600B102C,
+    LP_WDT_SWD_CONFIG = 0x600B1C1C,
+    LP_WDT_SWD_WPROTECT = 0x600B1C20,
+    LP_WDT_INT_ENA = 0x600B1C2C,
+    LP_WDT_INT_CLR = 0x600B1C30,
+    LPPERI_CLK_EN = 0x600B2800,
+    LPPERI_RESET_EN = 0x600B2804,
+    LP_ANA_BOD_MODE1_CNTL = 0x600B2C04,
+    LP_ANA_FIB_ENABLE = 0x600B2C0C,
+    LP_ANA_LP_INT_ENA = 0x600B2C28,
+    LP_ANA_LP_INT_CLR = 0x600B2C2C,
+    LP_TEE_M0_MODE_CTRL = 0x600B3400,
+    LP_APM = 0x600B3800,
+    CACHE_CTRL = 0x600C8004,
+
+    /* Blocks on the analogue bus. */
+    ANALOGUE_PLL = 0x66,
+    ANALOGUE_ADC = 0x69,
+    ANALOGUE_REGULATORS = 0x6D,
+};
+
+void pqb_rom_set_cpu_mhz(uint32_t megahertz); /* for its delays */
+int pqb_rom_flash_set_divider(uint32_t divider, uint32_t controller);
+void pqb_rom_flash_set_dummy_cycles(uint32_t controller, uint32_t divider);
+int pqb_rom_flash_set_mode(uint32_t mode);
+void pqb_rom_flash_select_quad_pins(uint32_t unused, uint32_t wiring);
+
+/* clocks.c */
+void pqb_esp_c6_use_crystal(void);
+/* Whether the factory measured the regulators, and left the results in eFuse block 1. */
+bool pqb_esp_c6_regulators_measured(void);
+/* Starts or stops the clocks of the peripherals that a boot does not use. */
+void pqb_esp_c6_clock_peripherals(bool on);
+
+#endif
