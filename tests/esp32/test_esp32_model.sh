@@ -37,11 +37,11 @@ test_services_answer_and_hmac_is_fenced_under_both_handoffs() {
     sign 1.0.0 "$PQBOOT_BUILD/tests/apps/$chip/visitor.elf" visitor
     provision visitor >/dev/null
     power_on
-    shows answered answered 'cause=1 .* mode=0 ' 'cause=5 .* threat=1 ' halted
+    shows answered answered 'deep sleep' 'cause=5 .* threat=1 ' halted
     never_shows 'reached HMAC'
     provision_locked visitor >/dev/null
     power_on
-    shows 'cause=3 ' answered 'cause=3 ' answered 'cause=1 ' 'cause=5 ' halted
+    shows 'cause=3 ' answered 'cause=3 ' answered 'deep sleep' 'cause=5 ' halted
     never_shows 'reached HMAC'
 }
 
