@@ -56,7 +56,8 @@ typedef struct {
     X(EPOCH, "epoch", "the bundle's epoch is too low")                                             \
     X(COUNTER, "counter", "the image's security counter is too low")                               \
     X(ENROLMENT, "enrolment", "the device is not enrolled in the fleet, or is revoked")            \
-    X(DEVELOPMENT, "development", "it is a development device, whose secret is not protected")
+    X(DEVELOPMENT, "development", "it is a development device, whose secret is not protected")     \
+    X(CLONE, "clone", "two devices check in with this identity")
 
 typedef enum {
 #define CHECK_ENUM(symbol, name, explanation) CHECK_##symbol,

@@ -22,9 +22,8 @@ static json_t *device_row(const census *all, size_t index) {
 }
 
 static json_t *release_row(const census *all, size_t index) {
-    const fleet *self = all->fleet;
-    return census_release(all, index < self->release_count ? &self->releases[index]
-                                                           : &(fleet_release){0});
+    const release_tally blank = {.release = &(fleet_release){0}};
+    return census_release(all, index < all->release_count ? &all->releases[index] : &blank);
 }
 
 /* Every cell is a number, hexadecimal digits or one of pqboot's own words. No text from a device or
@@ -97,7 +96,7 @@ static void print(const census *all, bool releases_only, bool csv) {
                                                    ">battery", "mode", "threat", "alarm",
                                                    ">release", "rollout", "why", NULL}};
     const listing releases = {
-        all->fleet->release_count, release_row,
+        all->release_count, release_row,
         (const char *const[]){">release", "version", ">epoch", "state", ">percent", ">devices",
                               ">updated", ">trial", ">untrusted", ">offered", ">waiting",
                               ">reverted", ">dropped", ">blocked", ">ahead", "class", NULL}};

@@ -1,15 +1,13 @@
 #include <inttypes.h>
-#include <string.h>
 
 #include "host/cli/commands.h"
 #include "host/firmware/firmware.h"
-#include "host/fleet/blob_store.h"
 #include "host/fleet/census.h"
 #include "host/fleet/options.h"
+#include "host/fleet/publish.h"
 #include "host/fleet/release_file.h"
 #include "host/text/number.h"
 #include "host/util/file.h"
-#include "host/util/names.h"
 #include "host/util/output.h"
 
 enum {
@@ -17,138 +15,92 @@ enum {
 };
 
 typedef struct {
-    const char *name;
+    release_subject subject;
     buffer bytes;
-    span file;
-    uint8_t digest[DIGEST_SIZE];
-    fleet_release release; /* only its id, if the operand is a release's number */
+    int64_t number;
 } item;
 
-typedef struct {
-    const cli_args *args;
-    release_state state;
-    double percent; /* negative if it was not given */
-    uint8_t product_class[PQB_CLASS_SIZE];
-    item items[MAX_FILES];
-} job;
-
-static bool read_options(job *self) {
+static bool read_terms(const cli_args *args, release_terms *terms) {
     static const number_kind percentage = {"a whole percentage from 0 to 100", 0, 100, true,
                                            number_percent};
-    const cli_args *args = self->args;
     const char *percent = cli_value(args, "percent");
-    const bool offers = percent != NULL || cli_flag(args, "class") || cli_flag(args, "retry");
-    if (cli_flag(args, "withdraw") + cli_flag(args, "known") + offers > 1) {
+    const bool offers = percent != NULL || cli_flag(args, "class");
+    terms->retry = cli_flag(args, "retry");
+    if (cli_flag(args, "withdraw") + cli_flag(args, "known") + (offers || terms->retry) > 1) {
         return FAIL(STATUS_USAGE, "--withdraw and --known exclude each other, and also --percent, "
                                   "--class and --retry");
     }
     if (args->operand_count > MAX_FILES) {
         return FAIL(STATUS_USAGE, "release takes an image, a bundle or both");
     }
-    self->state = cli_flag(args, "withdraw") ? RELEASE_WITHDRAWN
-                  : cli_flag(args, "known")  ? RELEASE_KNOWN
-                                             : RELEASE_OFFERED;
-    return class_from_options(args, self->product_class) &&
-           (percent == NULL || number_read("--percent", percent, &percentage, &self->percent));
+    terms->state = cli_flag(args, "withdraw") ? RELEASE_WITHDRAWN
+                   : cli_flag(args, "known")  ? RELEASE_KNOWN
+                                              : RELEASE_OFFERED;
+    terms->keeps_state = terms->retry && !offers;
+    double share = -1;
+    const bool read = class_from_options(args, terms->product_class) &&
+                      (percent == NULL || number_read("--percent", percent, &percentage, &share));
+    terms->percent = (int64_t)share;
+    return read;
 }
 
-static bool read_item(const job *self, item *next) {
+static bool read_item(const cli_args *args, const char *name, item *next) {
+    release_subject *subject = &next->subject;
     uint32_t number = 0;
-    if (!file_exists(next->name) && cli_parse_number(next->name, &number) && number != 0) {
-        next->release.id = number;
+    subject->name = name;
+    if (!file_exists(name) && cli_parse_number(name, &number) && number != 0) {
+        subject->number = number;
         return true;
     }
-    if (!firmware_read_signed(next->name, &next->bytes)) {
+    if (!firmware_read_signed(name, &next->bytes)) {
         return false;
     }
-    next->file = span_of(&next->bytes);
-    const char *keys = cli_value(self->args, "keys");
-    if (self->state != RELEASE_WITHDRAWN &&
-        !(keys != NULL
-              ? release_describe(next->name, keys, &next->file, &next->release)
-              : FAIL(STATUS_USAGE, "release needs --keys KEYS to verify %s", next->name))) {
-        return false;
+    const char *keys = cli_value(args, "keys");
+    if (!cli_flag(args, "withdraw")) {
+        subject->file = span_of(&next->bytes);
+        if (!(keys != NULL ? release_describe(name, keys, &subject->file, &subject->described)
+                           : FAIL(STATUS_USAGE, "release needs --keys KEYS to verify %s", name))) {
+            return false;
+        }
     }
-    return release_identify(next->name, next->file, next->digest);
+    return release_identify(name, span_of(&next->bytes), subject->digest);
 }
 
-/* A release is for the class that its file names, unless the operator chooses one. */
-static bool choose_class(const job *self, const item *next, bool is_new, fleet_release *release) {
-    const uint8_t *own =
-        class_is_set(release->signed_class) ? release->signed_class : release->bundle_class;
-    const bool chosen = class_is_set(self->product_class);
-    if (chosen && class_is_set(own) && memcmp(own, self->product_class, PQB_CLASS_SIZE) != 0) {
-        return FAIL(STATUS_REFUSED, "%s: it is signed for the class %s, not %s", next->name,
-                    class_name(own).text, class_name(self->product_class).text);
-    }
-    if (chosen || is_new) {
-        memcpy(release->product_class, chosen ? self->product_class : own, PQB_CLASS_SIZE);
-    }
-    return true;
-}
-
-static bool publish(const job *self, fleet *into, item *next) {
-    fleet_release *release = &next->release;
-    const fleet_release *existing =
-        release->id != 0 ? release_by_id(into, release->id) : release_by_digest(into, next->digest);
-    const bool is_new = existing == NULL;
-    if (is_new && (release->id != 0 || self->state == RELEASE_WITHDRAWN)) {
-        return FAIL(STATUS_USAGE, "%s: there is no such release", next->name);
-    }
-    if (is_new) {
-        release->percent = 100;
-    } else {
-        *release = *existing;
-    }
-    release->state = self->state;
-    release->percent = self->percent >= 0 ? (int64_t)self->percent : release->percent;
-    const bool may_mend = !is_new && next->file.size != 0 && self->state != RELEASE_WITHDRAWN;
-    return choose_class(self, next, is_new, release) &&
-           (!may_mend || release_mend(into, release, next->file)) &&
-           (is_new ? release_insert(into, release, next->file) : release_update(into, release)) &&
-           (!cli_flag(self->args, "retry") || rejections_retry(into, release->id));
-}
-
-static bool publish_all(job *self, fleet *into) {
+static bool publish_all(fleet *into, const release_terms *terms, item *items, size_t count) {
     bool done = true;
-    for (size_t i = 0; done && i < self->args->operand_count; i++) {
-        done = publish(self, into, &self->items[i]);
+    for (size_t i = 0; done && i < count; i++) {
+        done = fleet_publish(into, &items[i].subject, terms, &items[i].number);
     }
     return done;
 }
 
-/* It looks at the whole class, since the percentage may be raised later. */
-static void warn_of_refusals(const census *all, fleet_release release, const char *title) {
-    static const pqb_err obstacles[] = {PQB_ERR_IMAGE_COUNTER, PQB_ERR_BUNDLE_RETIRED,
-                                        PQB_ERR_IMAGE_CLASS, PQB_ERR_BUNDLE_CLASS,
-                                        PQB_ERR_IMAGE_SIZE};
-    release.percent = 100;
-    for (size_t kind = 0; kind < sizeof obstacles / sizeof obstacles[0]; kind++) {
-        size_t count = 0;
-        for (size_t i = 0; i < all->count; i++) {
-            const fleet_device *device = &all->devices[i];
-            count += rollout_includes(&release, device) &&
-                     rollout_obstacle(all->fleet, &release, device) == obstacles[kind];
-        }
-        if (count != 0) {
-            output_warning("%zu enrolled device%s would refuse %s, and will not be offered it: %s",
-                           count, count == 1 ? "" : "s", title,
-                           reason_explanation(obstacles[kind]));
-        }
+static void warn_of_blockages(const census *all, const fleet_release *release, const char *title) {
+    AUTO_BUFFER found = {0};
+    census_blockages(all, release, &found);
+    const blockage *each = (const blockage *)found.data;
+    for (size_t i = 0; i < found.size / sizeof *each; i++) {
+        const bool waits = each[i].why == OBSTACLE_SERVER_KEY || each[i].why == OBSTACLE_DAMAGED;
+        output_warning(
+            waits ? "%zu enrolled device%s must wait for %s: %s"
+                  : "%zu enrolled device%s would refuse %s, and will not be offered it: %s",
+            each[i].devices, each[i].devices == 1 ? "" : "s", title,
+            obstacle_explanation(each[i].why));
     }
 }
 
-static void report(const census *all, const item *done) {
-    const fleet_release *release = &done->release;
+static void report(const census *all, const release_tally *tally, const release_terms *terms) {
+    const fleet_release *release = tally->release;
     AUTO_TEXT title = release_title(release);
-    json_t *object = census_release(all, release);
+    json_t *object = census_release(all, tally);
     if (release->state == RELEASE_OFFERED) {
         const bool classed = class_is_set(release->product_class);
         output_text("Offering %s to %" PRId64 " %% of %s%s: %lld of %zu devices.\n", title,
                     release->percent, classed ? "class " : "the fleet",
                     classed ? class_name(release->product_class).text : "",
                     json_integer_value(json_object_get(object, "devices")), all->count);
-        warn_of_refusals(all, *release, title);
+        warn_of_blockages(all, release, title);
+    } else if (terms->keeps_state) {
+        output_text("Devices may try %s again once it is offered, which it is not.\n", title);
     } else {
         output_text("%s %s. It is not offered, and devices that run it are trusted.\n",
                     release->state == RELEASE_KNOWN ? "Recorded" : "Withdrew", title);
@@ -157,24 +109,25 @@ static void report(const census *all, const item *done) {
 }
 
 static bool run(const cli_args *args) {
-    job self = {.args = args, .percent = -1};
-    bool done = read_options(&self);
-    bool has_file = false;
+    release_terms terms = {0};
+    item items[MAX_FILES] = {0};
+    bool done = read_terms(args, &terms);
+    db_use use = DB_EXISTING;
     for (size_t i = 0; done && i < args->operand_count; i++) {
-        self.items[i].name = args->operands[i];
-        done = read_item(&self, &self.items[i]);
-        has_file = has_file || self.items[i].file.size != 0;
+        done = read_item(args, args->operands[i], &items[i]);
+        use = items[i].subject.file.size != 0 ? DB_CREATE : use;
     }
-    const db_use use = has_file && self.state != RELEASE_WITHDRAWN ? DB_CREATE : DB_EXISTING;
     AUTO_FLEET into = {0};
     AUTO_CENSUS all = {0};
     done = done && fleet_open(&into, cli_value(args, "db"), use) && fleet_begin_change(&into) &&
-           db_end(into.db, publish_all(&self, &into)) && census_take(&all, &into);
+           db_end(into.db, publish_all(&into, &terms, items, args->operand_count)) &&
+           census_take(&all, &into);
     for (size_t i = 0; i < MAX_FILES; i++) {
-        if (done && i < args->operand_count) {
-            report(&all, &self.items[i]);
+        const release_tally *tally = done ? census_find(&all, items[i].number) : NULL;
+        if (tally != NULL) {
+            report(&all, tally, &terms);
         }
-        buffer_free(&self.items[i].bytes);
+        buffer_free(&items[i].bytes);
     }
     return done;
 }
@@ -197,9 +150,9 @@ const cli_command release_command = {
     .summary = "Offer an image, a bundle or both to a fleet",
     .details =
         "To change a release, name its file or its number again. It keeps its percentage and\n"
-        "class, and is offered unless --known or --withdraw is given. Raising the percentage\n"
-        "keeps the devices that were chosen. A bundle with new image keys must travel inside\n"
-        "an image: see 'pqboot sign --bundle'.",
+        "class, and is offered unless --known or --withdraw is given; --retry alone leaves it\n"
+        "as it is. Raising the percentage keeps the devices that were chosen. A bundle with new\n"
+        "image keys must travel inside an image: see 'pqboot sign --bundle'.",
     .options = options,
     .run = run,
 };

@@ -1,5 +1,5 @@
 #include "host/cli/commands.h"
-#include "host/fleet/fleet.h"
+#include "host/fleet/history.h"
 #include "host/fleet/options.h"
 #include "host/util/output.h"
 
@@ -10,7 +10,7 @@ static bool mark_all(fleet *self, const cli_args *args, bool revoked, buffer *id
             return false;
         }
         device.revoked = revoked;
-        if (!device_update(self, &device)) {
+        if (!device_update(self, &device) || (!revoked && !device_forget_clone(self, &device))) {
             return false;
         }
         buffer_append(ids, device.id, sizeof device.id);
@@ -36,7 +36,7 @@ static bool run(const cli_args *args) {
 
 static const cli_option options[] = {
     DB_OPTION,
-    {.name = "undo", .help = "accept the devices again"},
+    {.name = "undo", .help = "accept the devices again, also any that were found to be cloned"},
     {0},
 };
 

@@ -6,6 +6,7 @@
 
 #include "host/attest/evidence.h"
 #include "host/fleet/blob.h"
+#include "host/fleet/rejections.h"
 #include "host/signing/describe.h"
 #include "host/util/names.h"
 #include "host/util/output.h"
@@ -15,22 +16,6 @@ static const char *const stage_names[STAGE_OUTSIDE + 1] = {
     STAGES(STAGE_NAME)
 #undef STAGE_NAME
 };
-
-bool census_take(census *self, fleet *from) {
-    if (!devices_list(from, &self->memory) || !rejections_list(from, &self->rejected) ||
-        !fleet_refresh(from)) {
-        return false;
-    }
-    self->fleet = from;
-    self->devices = (const fleet_device *)self->memory.data;
-    self->count = self->memory.size / sizeof(fleet_device);
-    return true;
-}
-
-void census_free(census *self) {
-    buffer_free(&self->memory);
-    buffer_free(&self->rejected);
-}
 
 static rejections rejections_by(const census *self, const fleet_device *device) {
     const rejections all = rejections_in(&self->rejected);
@@ -51,22 +36,77 @@ static rejections rejections_by(const census *self, const fleet_device *device) 
     return (rejections){count != 0 ? all.items + first : NULL, count};
 }
 
-/* The release that says most about a device: the one that it is to get, or else the most preferred
- * one that it runs, has rejected or would refuse. */
-static const fleet_release *find_concern(const census *self, const fleet_device *device,
-                                         standing *found) {
-    const rejections rejected = rejections_by(self, device);
-    const fleet_release *next = rollout_choose(self->fleet, device, rejected);
+static planner plan_for(const census *self, const fleet_device *device) {
+    return planner_for(self->fleet, device, rejections_by(self, device));
+}
+
+static void count_stages(census *self) {
     for (size_t i = 0; i < self->fleet->release_count; i++) {
-        const fleet_release *release = &self->fleet->releases[i];
-        *found = rollout_standing(self->fleet, release, device, rejected);
-        const bool concerns = found->stage != STAGE_OUTSIDE && found->stage != STAGE_AHEAD;
-        if (next != NULL ? release == next : concerns) {
-            return release;
+        const release_tally blank = {.release = &self->fleet->releases[i]};
+        buffer_append(&self->tallies, &blank, release_is_extract(blank.release) ? 0 : sizeof blank);
+    }
+    release_tally *tallies = (release_tally *)self->tallies.data;
+    self->releases = tallies;
+    self->release_count = self->tallies.size / sizeof *tallies;
+    for (size_t i = 0; i < self->count; i++) {
+        const planner plan = plan_for(self, &self->devices[i]);
+        for (size_t k = 0; k < self->release_count; k++) {
+            tallies[k].devices[rollout_standing(&plan, tallies[k].release).stage]++;
+            tallies[k].failures += rollout_failures(&plan, tallies[k].release);
         }
     }
-    *found = (standing){STAGE_OUTSIDE, PQB_NO_FAILURE};
+}
+
+bool census_take(census *self, fleet *from) {
+    if (!devices_list(from, &self->memory) || !rejections_list(from, &self->rejected) ||
+        !fleet_refresh(from)) {
+        return false;
+    }
+    self->fleet = from;
+    self->devices = (const fleet_device *)self->memory.data;
+    self->count = self->memory.size / sizeof(fleet_device);
+    count_stages(self);
+    return true;
+}
+
+void census_free(census *self) {
+    buffer_free(&self->memory);
+    buffer_free(&self->rejected);
+    buffer_free(&self->tallies);
+}
+
+const release_tally *census_find(const census *self, int64_t number) {
+    for (size_t i = 0; i < self->release_count; i++) {
+        if (self->releases[i].release->id == number) {
+            return &self->releases[i];
+        }
+    }
     return NULL;
+}
+
+static void count_blockage(buffer *found, obstacle why) {
+    blockage *all = (blockage *)found->data;
+    for (size_t i = 0; i < found->size / sizeof *all; i++) {
+        if (all[i].why == why) {
+            all[i].devices++;
+            return;
+        }
+    }
+    buffer_append(found, &(blockage){why, 1}, sizeof *all);
+}
+
+void census_blockages(const census *self, const fleet_release *release, buffer *found) {
+    fleet_release widened = *release;
+    widened.percent = 100;
+    for (size_t i = 0; i < self->count; i++) {
+        const planner plan = plan_for(self, &self->devices[i]);
+        if (rollout_includes(&widened, plan.device) && !planner_runs(&plan, release)) {
+            const obstacle why = planner_obstacle(&plan, release);
+            if (why != PQB_NO_FAILURE) {
+                count_blockage(found, why);
+            }
+        }
+    }
 }
 
 /* Sets a key to the value if it applies, and otherwise to null. It takes the reference. */
@@ -97,8 +137,10 @@ static const char *distrust(const fleet_device *device) {
 json_t *census_device(const census *self, const fleet_device *device) {
     const device_report *report = &device->report;
     const bool seen = report->seen != 0;
-    standing place;
-    const fleet_release *release = find_concern(self, device, &place);
+    const planner plan = plan_for(self, device);
+    const fleet_release *release = rollout_concern(&plan);
+    const standing place = release != NULL ? rollout_standing(&plan, release)
+                                           : (standing){STAGE_OUTSIDE, PQB_NO_FAILURE};
     json_t *object = json_object();
     put(object, "id", true, json_hex(device->id, sizeof device->id));
     put(object, "version", seen, json_version(&report->runs));
@@ -111,7 +153,7 @@ json_t *census_device(const census *self, const fleet_device *device) {
     put(object, "alarm", seen, json_boolean(report->alarm != 0));
     put(object, "release", release != NULL, json_integer(release != NULL ? release->id : 0));
     put(object, "rollout", true, json_text(stage_names[place.stage]));
-    put(object, "why", true, json_text(reason_name(place.reason)));
+    put(object, "why", true, json_text(obstacle_name(place.why)));
     put(object, "trial", seen, json_boolean(report->trial));
     put(object, "last_failure", seen, json_text(reason_name((unsigned)report->last_failure)));
     put(object, "counter", seen, json_integer(report->floor));
@@ -120,26 +162,30 @@ json_t *census_device(const census *self, const fleet_device *device) {
     put(object, "class", true, describe_class(device->product_class));
     put(object, "handoff", true, json_text(handoff_name((unsigned)device->handoff)));
     put(object, "revoked", true, json_boolean(device->revoked));
+    put(object, "failures", release != NULL,
+        json_integer(release != NULL ? rollout_failures(&plan, release) : 0));
     return object;
 }
 
-json_t *census_release(const census *self, const fleet_release *release) {
-    json_int_t counts[STAGE_OUTSIDE + 1] = {0};
-    for (const fleet_device *device = self->devices; device != self->devices + self->count;
-         device++) {
-        counts[rollout_standing(self->fleet, release, device, rejections_by(self, device)).stage]++;
+static const char *state_name(const fleet *self, const fleet_release *release) {
+    const fleet_release *extract = release_by_id(self, -release->id);
+    if (release->state != RELEASE_OFFERED) {
+        return release->state == RELEASE_KNOWN ? "known" : "withdrawn";
     }
+    return release->damaged || (extract != NULL && extract->damaged) ? "damaged" : "offered";
+}
+
+json_t *census_release(const census *self, const release_tally *tally) {
+    const fleet_release *release = tally->release;
+    const int64_t *counts = tally->devices;
     const bool offered = release->state == RELEASE_OFFERED;
-    const char *state = offered                           ? "offered"
-                        : release->state == RELEASE_KNOWN ? "known"
-                                                          : "withdrawn";
     json_t *object = json_object();
     put(object, "release", true, json_integer(release->id));
     put(object, "version", release_has_image(release), json_version(&release->holds));
     put(object, "counter", release_has_image(release), json_integer(release->holds.counter));
     put(object, "epoch", release_has_bundle(release),
         json_integer(release->holds.rank & PQB_MAX_EPOCH));
-    put(object, "state", true, json_string(state));
+    put(object, "state", true, json_string(state_name(self->fleet, release)));
     put(object, "percent", offered, json_integer(release->percent));
     put(object, "class", true, describe_class(release->product_class));
     put(object, "devices", true, json_integer((json_int_t)self->count - counts[STAGE_OUTSIDE]));
@@ -150,6 +196,7 @@ json_t *census_release(const census *self, const fleet_release *release) {
     put(object, "size", true, json_integer(release->size));
     put(object, "blob", true, json_hex(release->blob, DIGEST_SIZE));
     put(object, "blob_size", true, json_integer(blob_size((uint32_t)release->size)));
+    put(object, "failures", true, json_integer(tally->failures));
     return object;
 }
 

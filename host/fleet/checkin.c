@@ -3,21 +3,32 @@
 #include <string.h>
 
 #include "crypto/bytes.h"
-#include "host/fleet/rollout.h"
+#include "host/fleet/history.h"
+#include "host/fleet/planner.h"
+#include "host/fleet/rejections.h"
+
+static software software_of(const pqb_claims *claims) {
+    software runs = {.version = version_pack(claims->version),
+                     .counter = claims->image_counter,
+                     .rank = bundle_rank(claims->epoch, claims->spare_root != 0)};
+    memcpy(runs.image, claims->image, DIGEST_SIZE);
+    memcpy(runs.bundle, claims->bundle, DIGEST_SIZE);
+    return runs;
+}
 
 /* `expected` may then point at `image`. */
-static void look_up(const fleet *self, const fleet_device *device, const pqb_claims *claims,
+static void look_up(const fleet *self, const fleet_device *device, const software *runs,
                     known_image *image, expectation *expected) {
-    const fleet_release *release = release_by_digest(self, claims->image);
+    const fleet_release *release = release_running(self, device, runs);
     const software *source = release != NULL ? &release->holds : &device->factory;
     *image = (known_image){.version = version_unpack(source->version),
                            .counter = (uint32_t)source->counter};
-    memcpy(image->digest, source->image, DIGEST_SIZE);
-    expected->image = memcmp(image->digest, claims->image, DIGEST_SIZE) == 0 ? image : NULL;
+    memcpy(image->digest, runs->image, DIGEST_SIZE);
+    expected->image = release != NULL || same_digest(source->image, runs->image) ? image : NULL;
     /* With no record of the first bundle, the bootloader's check of the root's signature stands. */
     expected->bundle_known = pqb_all(device->factory.bundle, 0, DIGEST_SIZE) ||
-                             memcmp(claims->bundle, device->factory.bundle, DIGEST_SIZE) == 0 ||
-                             release_with_bundle(self, claims->bundle) != NULL;
+                             same_digest(runs->bundle, device->factory.bundle) ||
+                             release_with_bundle(self, runs->bundle) != NULL;
 }
 
 bool fleet_appraise(const fleet *self, const fleet_device *device,
@@ -32,17 +43,19 @@ bool fleet_appraise(const fleet *self, const fleet_device *device,
     memcpy(identity.public_key, key, sizeof identity.public_key);
     known_image image;
     asked.identity = &identity;
-    look_up(self, device, &token->claims, &image, &asked);
+    const software runs = software_of(&token->claims);
+    look_up(self, device, &runs, &image, &asked);
     *failed = evidence_appraise(token, &asked);
+    if ((*failed & 1U << CHECK_SIGNATURE) == 0) {
+        const key_names keys = device_keys(self, device, &runs);
+        *failed |= high_mark_check(&device->report.peak, &runs, &keys.image) |
+                   ((unsigned)device->report.failed & 1U << CHECK_CLONE);
+    }
     return true;
 }
 
 static void take_claims(device_report *report, const pqb_claims *claims) {
-    memcpy(report->runs.image, claims->image, DIGEST_SIZE);
-    memcpy(report->runs.bundle, claims->bundle, DIGEST_SIZE);
-    report->runs.version = version_pack(claims->version);
-    report->runs.counter = claims->image_counter;
-    report->runs.rank = bundle_rank(claims->epoch, claims->spare_root != 0);
+    report->runs = software_of(claims);
     report->floor = claims->counter;
     report->trial = claims->trial;
     report->last_failure = claims->last_failure;
@@ -51,19 +64,23 @@ static void take_claims(device_report *report, const pqb_claims *claims) {
     report->threat = claims->threat;
 }
 
-/* A device names its last rejection for ever, so only a change in the count is news. */
-static bool take_rejection(fleet *self, const pqb_claims *claims, device_report *report) {
-    const bool is_new = claims->rejection.count != report->rejected;
-    const fleet_release *release = is_new ? release_by_label(self, claims->rejection.label) : NULL;
-    report->rejected = claims->rejection.count;
-    if (release == NULL) {
-        return true;
+/* A trial may yet be reverted, and an unknown bundle shows nothing that the fleet can judge by. */
+static void raise_peak(const fleet *self, fleet_device *device) {
+    device_report *report = &device->report;
+    if (report->trial || (report->failed & (1 << CHECK_BUNDLE | 1 << CHECK_EPOCH)) != 0) {
+        return;
     }
-    rejection item = {.release = release->id,
-                      .reverted = claims->rejection.reverted,
-                      .reason = claims->rejection.reason};
-    memcpy(item.device, claims->id, sizeof item.device);
-    return rejection_insert(self, &item);
+    const key_names keys = device_keys(self, device, &report->runs);
+    report->peak = high_mark_after(&report->peak, report->runs.rank, &keys.image);
+    report->peak.counter =
+        report->floor > report->peak.counter ? report->floor : report->peak.counter;
+}
+
+/* A device names its last rejection for ever, so only a change in the count is news. */
+static bool take_rejection(fleet *self, fleet_device *device, const pqb_claims *claims) {
+    const bool is_new = claims->rejection.count != device->report.rejected;
+    device->report.rejected = claims->rejection.count;
+    return !is_new || rejection_record(self, device, claims);
 }
 
 /* A raise on the device, or a level that the server did not cause, is an alarm. Only an order given
@@ -96,6 +113,7 @@ static void make_offer(const fleet_release *release, device_report *report, pqb_
 /* An authentic check-in. */
 typedef struct {
     const pqb_claims *claims;
+    uint8_t token[SEQUENCE_SIZE]; /* as in a report */
     int64_t nonce_made;
     int64_t now;
     unsigned failed; /* from evidence_appraise */
@@ -103,13 +121,12 @@ typedef struct {
 } arrival;
 
 /* A clock that was ahead leaves times in the future, which would keep the device out until then.
- * Whenever the report really came, it was not later than now. True if that changes it. */
-static bool report_pull_back(device_report *report, int64_t now) {
+ * Whenever the report really came, it was not later than now. */
+static void report_pull_back(device_report *report, int64_t now) {
     const bool seen_ahead = report->seen > now + CLOCK_TOLERANCE;
     const bool barrier_ahead = report->barrier > now + 2 * CLOCK_TOLERANCE;
     report->seen = seen_ahead ? now : report->seen;
     report->barrier = barrier_ahead ? now + CLOCK_TOLERANCE : report->barrier;
-    return seen_ahead || barrier_ahead;
 }
 
 /* False if the check-in may be older than the report. Nonces cannot order them, since whoever
@@ -117,18 +134,14 @@ static bool report_pull_back(device_report *report, int64_t now) {
  * journal and its cache, and a nonce made after the report arrived does prove a later check-in.
  * Those of the old sequence that are still on their way must then be kept out. */
 static bool take_place(device_report *report, const arrival *news) {
-    uint8_t token[SEQUENCE_SIZE];
-    pqb_store_be32(token, news->claims->sequence.era);
-    pqb_store_be32(token + 4, news->claims->sequence.batch);
-    pqb_store_be32(token + 8, news->claims->sequence.index);
-    const bool follows = memcmp(token, report->token, sizeof token) > 0;
+    const bool follows = memcmp(news->token, report->token, SEQUENCE_SIZE) > 0;
     if (news->nonce_made <= (follows ? report->barrier : report->seen + CLOCK_TOLERANCE)) {
         return false;
     }
     if (!follows) {
         report->barrier = news->now + CLOCK_TOLERANCE;
     }
-    memcpy(report->token, token, sizeof token);
+    memcpy(report->token, news->token, SEQUENCE_SIZE);
     report->seen = news->now;
     return true;
 }
@@ -136,15 +149,18 @@ static bool take_place(device_report *report, const arrival *news) {
 static bool record(fleet *self, fleet_device *device, const arrival *news, pqb_response *response) {
     device_report *report = &device->report;
     AUTO_BUFFER rejected = {0};
-    if (!take_rejection(self, news->claims, report) ||
+    const unsigned clone = 1U << CHECK_CLONE; /* the locked report says whether it still holds */
+    report->failed = (news->failed & ~clone) | (report->failed & clone);
+    take_claims(report, news->claims);
+    raise_peak(self, device);
+    if (!take_rejection(self, device, news->claims) ||
         !rejections_of(self, device->id, &rejected)) {
         return false;
     }
-    report->failed = news->failed;
-    take_claims(report, news->claims);
+    const planner plan = planner_for(self, device, rejections_in(&rejected));
     *response = (pqb_response){.format_version = PQB_CHECKIN_VERSION, .accepted = 1};
     response->threat = decide_threat(self, &news->order, news->claims, report);
-    make_offer(rollout_choose(self, device, rejections_in(&rejected)), report, &response->offer);
+    make_offer(planner_next(&plan), report, &response->offer);
     return report_save(self, device);
 }
 
@@ -160,9 +176,12 @@ static checkin_outcome transact(fleet *self, fleet_device *device, const arrival
     if (!report_lock(self, device)) {
         return OUTCOME_FAILED;
     }
-    const bool moved = report_pull_back(&device->report, news->now);
+    report_pull_back(&device->report, news->now);
+    if (trail_shows_clone(&device->report.trail, news->token, news->nonce_made, news->now)) {
+        device->report.failed |= 1 << CHECK_CLONE;
+    }
     if (!take_place(&device->report, news)) {
-        return !moved || report_save(self, device) ? OUTCOME_STALE : OUTCOME_FAILED;
+        return report_save(self, device) ? OUTCOME_STALE : OUTCOME_FAILED;
     }
     return record(self, device, news, response) ? OUTCOME_ACCEPTED : OUTCOME_FAILED;
 }
@@ -193,6 +212,9 @@ checkin_outcome fleet_check_in(fleet *self, const evidence *token, int64_t nonce
     const expectation asked = {.nonce = {claims->nonce.bytes, PQB_CHECKIN_NONCE_SIZE}};
     /* The order is read first, so that its revision is never later than the fleet's. */
     arrival news = {.claims = claims, .nonce_made = nonce_made, .now = now};
+    pqb_store_be32(news.token, claims->sequence.era);
+    pqb_store_be32(news.token + 4, claims->sequence.batch);
+    pqb_store_be32(news.token + 8, claims->sequence.index);
     if (!threat_for(self, &device, &news.order) || !fleet_refresh(self) ||
         !fleet_appraise(self, &device, key, token, asked, &news.failed)) {
         return OUTCOME_FAILED;

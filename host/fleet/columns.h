@@ -13,6 +13,11 @@
 #define SOFTWARE_FIELDS(number, bytes, s)                                                          \
     bytes((s).image), bytes((s).bundle), number((s).version), number((s).counter), number((s).rank)
 
+#define IMAGE_KEYS_FIELDS(bytes, k) bytes((k).ed25519), bytes((k).mldsa)
+#define KEYS_COLUMNS "ed25519_key, mldsa_keys, server_key, root_key"
+#define KEYS_FIELDS(number, bytes, k)                                                              \
+    IMAGE_KEYS_FIELDS(bytes, (k).image), bytes((k).server), bytes((k).root)
+
 typedef struct {
     buffer *rows;
     const void *row;

@@ -5,19 +5,25 @@
 #include "host/fleet/columns.h"
 #include "host/util/file.h"
 
+#define FIRST_COLUMNS "first_image, first_content, " KEYS_COLUMNS
+#define FIRST_FIELDS(number, bytes, f)                                                             \
+    bytes((f).image), bytes((f).content), KEYS_FIELDS(number, bytes, (f).keys)
 #define DEVICE_COLUMNS(table)                                                                      \
-    table "id, class, factory_class, board, layout, handoff, " SOFTWARE_COLUMNS(table) ", revoked"
+    table "id, class, factory_class, board, layout, handoff, " SOFTWARE_COLUMNS(                   \
+        table) ", revoked, " FIRST_COLUMNS
 #define DEVICE_FIELDS(number, bytes, d)                                                            \
     bytes((d).id), bytes((d).product_class), bytes((d).factory_class), bytes((d).board),           \
         bytes((d).layout), number((d).handoff), SOFTWARE_FIELDS(number, bytes, (d).factory),       \
-        number((d).revoked)
+        number((d).revoked), FIRST_FIELDS(number, bytes, (d).first)
 
 /* clang-format off */
 #define REPORT_COLUMNS(table) \
     "seen, failed, " SOFTWARE_COLUMNS(table) ", floor, trial, last_failure, mode, battery, " \
-    "threat, stored_threat, alarm, offered, rejected, token, barrier"
+    "threat, stored_threat, alarm, offered, rejected, token, barrier, peak_rank, " \
+    "peak_counter, peak_ed25519_key, peak_mldsa_keys, latest_token, latest_arrived, fell_to"
 #define REPORT_VALUES \
-    "$2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20"
+    "$2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, " \
+    "$21, $22, $23, $24, $25, $26, $27"
 #define BOTH_COLUMNS DEVICE_COLUMNS("d.") ", " REPORT_COLUMNS("r.")
 #define BOTH_TABLES "devices d JOIN reports r ON r.id = d.id"
 /* clang-format on */
@@ -25,24 +31,29 @@
     number((r).seen), number((r).failed), SOFTWARE_FIELDS(number, bytes, (r).runs),                \
         number((r).floor), number((r).trial), number((r).last_failure), number((r).mode),          \
         number((r).battery), number((r).threat), number((r).stored_threat), number((r).alarm),     \
-        number((r).offered), number((r).rejected), bytes((r).token), number((r).barrier)
+        number((r).offered), number((r).rejected), bytes((r).token), number((r).barrier),          \
+        number((r).peak.rank), number((r).peak.counter), IMAGE_KEYS_FIELDS(bytes, (r).peak.keys),  \
+        bytes((r).trail.latest), number((r).trail.arrived), bytes((r).trail.fell_to)
 
 bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[IDENTITY_KEY_SIZE]) {
     return DB_RUN(
                self->db,
-               "INSERT INTO devices VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, "
-               "$13)",
+               "INSERT INTO devices (" DEVICE_COLUMNS(
+                   "") ", public_key) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, "
+                       "$13, $14, $15, $16, $17, $18, $19)",
                DB_IN(AS_IN(DEVICE_FIELDS, *device), {.bytes = key, .size = IDENTITY_KEY_SIZE})) &&
            DB_RUN(self->db, "INSERT INTO reports VALUES ($1, " REPORT_VALUES ")",
                   DB_IN(DB_BYTES(device->id), AS_IN(REPORT_FIELDS, device->report)));
 }
 
 bool device_update(fleet *self, const fleet_device *device) {
-    return DB_RUN(self->db,
-                  "UPDATE devices SET (class, revoked, " SOFTWARE_COLUMNS(
-                      "") ") = ($2, $3, $4, $5, $6, $7, $8) WHERE id = $1",
-                  DB_IN(DB_BYTES(device->id), DB_BYTES(device->product_class),
-                        DB_NUMBER(device->revoked), AS_IN(SOFTWARE_FIELDS, device->factory)));
+    return DB_RUN(
+        self->db,
+        "UPDATE devices SET (class, revoked, " SOFTWARE_COLUMNS(
+            "") ", " FIRST_COLUMNS
+                ") = ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) WHERE id = $1",
+        DB_IN(DB_BYTES(device->id), DB_BYTES(device->product_class), DB_NUMBER(device->revoked),
+              AS_IN(SOFTWARE_FIELDS, device->factory), AS_IN(FIRST_FIELDS, device->first)));
 }
 
 /* SQLite has no SELECT FOR UPDATE. */

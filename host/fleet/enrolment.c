@@ -10,6 +10,7 @@
 #include "host/attest/json_file.h"
 #include "host/attest/known.h"
 #include "host/layout/layout.h"
+#include "host/signing/bundle.h"
 #include "host/signing/claims.h"
 #include "host/signing/product_class.h"
 #include "host/util/file.h"
@@ -24,9 +25,32 @@ static bool folder_has(const char *folder, const char *name) {
     return file_exists(path);
 }
 
+/* A factory's devices mostly share one bundle, so `before`, the last applicant, may have its keys.
+ * The folder need not hold a copy. */
+static bool read_keys(const char *folder, const applicant *before, applicant *next) {
+    if (before != NULL && same_digest(before->factory.bundle, next->factory.bundle) &&
+        image_keys_are_known(&before->first.keys.image)) {
+        next->first.keys = before->first.keys;
+        return true;
+    }
+    AUTO_TEXT name = text_hex(next->factory.bundle, DIGEST_SIZE);
+    AUTO_TEXT path = text_format("%s/" KNOWN_BUNDLES "/%s", folder, name);
+    AUTO_BUFFER bytes = {0};
+    pqb_bundle bundle;
+    uint8_t digest[DIGEST_SIZE];
+    return !file_exists(path) ||
+           (file_read(path, CONTAINER_MAX_AREA, &bytes) &&
+            bundle_open(path, span_of(&bytes), &bundle) == PQB_OK &&
+            bundle_digest(&bundle, digest) &&
+            (same_digest(digest, next->factory.bundle) ||
+             FAIL(STATUS_USAGE, "%s: it is not the bundle that its name says", path)) &&
+            bundle_keys_name(&bundle, &next->first.keys));
+}
+
 /* The record's first image and first bundle are those that were provisioned. Later ones were staged
  * by hand, which the fleet has no reason to trust. */
-static bool read_factory(const char *folder, software *factory) {
+static bool read_factory(const char *folder, applicant *next) {
+    software *factory = &next->factory;
     AUTO_TEXT path = text_format("%s/" KNOWN_FILE, folder);
     if (!file_exists(path)) {
         return true;
@@ -35,15 +59,18 @@ static bool read_factory(const char *folder, software *factory) {
     void *image = json_object_iter(json_object_get(known, "images"));
     void *bundle = json_object_iter(json_object_get(known, "bundles"));
     const char *version_text = "0";
+    const char *content = NULL;
     json_int_t counter = 0;
     json_int_t epoch = 0;
     pqb_version version;
     if (bundle == NULL || !hex_parse(json_object_iter_key(bundle), factory->bundle, DIGEST_SIZE) ||
         json_unpack(json_object_iter_value(bundle), "{sI}", "epoch", &epoch) != 0 || epoch < 0 ||
         epoch > PQB_MAX_EPOCH ||
-        (image != NULL && (!hex_parse(json_object_iter_key(image), factory->image, DIGEST_SIZE) ||
-                           json_unpack(json_object_iter_value(image), "{ss sI}", "version",
-                                       &version_text, "counter", &counter) != 0))) {
+        (image != NULL &&
+         (!hex_parse(json_object_iter_key(image), factory->image, DIGEST_SIZE) ||
+          json_unpack(json_object_iter_value(image), "{ss sI s?s}", "version", &version_text,
+                      "counter", &counter, "content", &content) != 0)) ||
+        (content != NULL && !hex_parse(content, next->first.content, DIGEST_SIZE))) {
         return FAIL(STATUS_USAGE, "%s: its first image or bundle is missing or not valid", path);
     }
     if (!version_parse(version_text, &version) || counter < 0 || counter > UINT32_MAX) {
@@ -53,6 +80,7 @@ static bool read_factory(const char *folder, software *factory) {
     factory->version = version_pack(version);
     factory->counter = counter;
     factory->rank = epoch;
+    memcpy(next->first.image, factory->image, DIGEST_SIZE);
     return true;
 }
 
@@ -61,8 +89,10 @@ static bool read_one(const char *path, buffer *applicants) {
     const char *name = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
     AUTO_TEXT parent = text_format("%.*s.", (int)(name - path), path);
     const char *folder = is_folder(path) ? path : strcmp(name, IDENTITY_FILE) == 0 ? parent : NULL;
+    const applicant *last =
+        applicants->size != 0 ? (const applicant *)(applicants->data + applicants->size) - 1 : NULL;
     if (!identity_read(path, &next.identity) ||
-        (folder != NULL && !read_factory(folder, &next.factory))) {
+        (folder != NULL && !(read_factory(folder, &next) && read_keys(folder, last, &next)))) {
         return false;
     }
     buffer_append(applicants, &next, sizeof next);
@@ -105,7 +135,11 @@ static fleet_device new_device(const applicant *candidate) {
     fleet_device device = {
         .handoff = identity->handoff,
         .factory = candidate->factory,
-        .report = {.runs = candidate->factory, .floor = candidate->factory.counter},
+        .first = candidate->first,
+        .report = {.runs = candidate->factory,
+                   .floor = candidate->factory.counter,
+                   .peak = {candidate->factory.rank, candidate->factory.counter,
+                            candidate->first.keys.image}},
     };
     memcpy(device.id, identity->id, sizeof device.id);
     memcpy(device.product_class, identity->product_class, PQB_CLASS_SIZE);
@@ -169,6 +203,11 @@ bool fleet_enroll(fleet *self, const applicant *candidate,
     }
     if (has_record(&fresh.factory) && !has_image(&device.factory)) {
         device.factory = fresh.factory;
+    }
+    if (has_record(&fresh.factory)) {
+        const key_names known = device.first.keys;
+        device.first = fresh.first;
+        device.first.keys = image_keys_are_known(&known.image) ? known : fresh.first.keys;
     }
     return device_update(self, &device);
 }

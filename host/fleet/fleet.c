@@ -35,6 +35,7 @@ bool fleet_recover(fleet *self) {
 void fleet_close(fleet *self) {
     db_close(&self->db);
     buffer_free(&self->memory);
+    buffer_free(&self->aliases);
     buffer_free(&self->server_keys);
     OPENSSL_cleanse(self, sizeof *self);
 }

@@ -2,9 +2,12 @@
 #ifndef PQB_HOST_FLEET_FLEET_H
 #define PQB_HOST_FLEET_FLEET_H
 
+#include <string.h>
+
 #include "core/state.h"
 #include "host/attest/identity.h"
 #include "host/fleet/db.h"
+#include "host/fleet/key_names.h"
 #include "services/protocol.h"
 
 enum {
@@ -23,6 +26,20 @@ typedef struct {
     int64_t rank;    /* the bundle's: see bundle_rank */
 } software;
 
+/* The furthest that a device has come. Nothing but a rollback takes it under this. */
+typedef struct {
+    int64_t rank;
+    int64_t counter; /* the device's highest under these keys */
+    image_keys keys;
+} high_mark;
+
+/* How a device's sequence has moved, in stale check-ins too. Tokens are as in a report. */
+typedef struct {
+    uint8_t latest[SEQUENCE_SIZE];
+    int64_t arrived;                /* when the latest did */
+    uint8_t fell_to[SEQUENCE_SIZE]; /* where it last went back to; or zeros */
+} sequence_trail;
+
 /* What a device last said, and what the server made of it. Until then, its state at the factory. */
 typedef struct {
     int64_t seen;   /* seconds since 1970; 0 for never */
@@ -40,7 +57,16 @@ typedef struct {
     int64_t rejected;      /* its count of dropped and reverted updates */
     uint8_t token[SEQUENCE_SIZE]; /* the report's pqb_sequence, big-endian */
     int64_t barrier; /* no nonce made by this time counts, since the sequence began again; or 0 */
+    high_mark peak;
+    sequence_trail trail;
 } device_report;
+
+/* More of what a device was provisioned with. Each part is zeros if its record did not say. */
+typedef struct {
+    uint8_t image[DIGEST_SIZE]; /* whether or not it is trusted */
+    uint8_t content[DIGEST_SIZE];
+    key_names keys;
+} factory_details;
 
 typedef struct {
     uint8_t id[PQB_DEVICE_ID_SIZE];
@@ -49,7 +75,8 @@ typedef struct {
     char board[32];
     pqb_layout layout[1]; /* all zeros for the board's own; an array, as other bytes are */
     int64_t handoff;
-    software factory;
+    software factory; /* its image only if that is trusted */
+    factory_details first;
     int64_t revoked;
     device_report report;
 } fleet_device;
@@ -61,8 +88,10 @@ typedef enum {
     RELEASE_WITHDRAWN,
 } release_state;
 
+/* An image with a bundle inside has a second record, its extract: that bundle as a file of its own,
+ * for devices that are past the image. An extract has the state, class and share of its image. */
 typedef struct {
-    int64_t id; /* from 1, in the order of publication */
+    int64_t id; /* from 1, in the order of publication; an extract's is minus its image's */
     software holds;
     int64_t bundle_counter;
     uint8_t signed_class[PQB_CLASS_SIZE]; /* the image's */
@@ -75,19 +104,35 @@ typedef struct {
     uint8_t key[32];
     uint8_t label[PQB_LABEL_SIZE]; /* what a device names when it drops the file */
     int64_t damaged; /* its stored bytes failed their check, so it must not be offered */
+    key_names keys;  /* those of its bundle, or else those that signed its image */
+    uint8_t content[DIGEST_SIZE]; /* the image's: see image_content_digest */
 } fleet_release;
+
+static inline bool release_is_extract(const fleet_release *release) {
+    return release->id < 0;
+}
+
+/* The digest of another signing of a release's image. */
+typedef struct {
+    uint8_t digest[DIGEST_SIZE];
+    int64_t release;
+} release_alias;
 
 /* Whether servers give out its blob. */
 static inline bool release_is_served(const fleet_release *release) {
     return release->state == RELEASE_OFFERED && !release->damaged;
 }
 
-/* A release that a device reverted or dropped. */
+/* A release that a device reverted or dropped, and how that last went. */
 typedef struct {
     uint8_t device[PQB_DEVICE_ID_SIZE];
     int64_t release;
     int64_t reverted; /* 0 if it was dropped */
     int64_t reason;   /* pqb_err */
+    int64_t failures; /* how often */
+    int64_t strikes;  /* since the last retry: see rejections.h */
+    int64_t rank;     /* of the device's bundle at the time */
+    int64_t version;  /* of its image */
 } rejection;
 
 typedef struct {
@@ -117,6 +162,7 @@ typedef struct {
     fleet_release *releases;           /* at that revision, in the order of preference */
     size_t release_count;
     buffer memory;
+    buffer aliases;     /* each release_alias, at that revision */
     buffer server_keys; /* at that revision: see server_keys.h */
 } fleet;
 
@@ -157,24 +203,14 @@ bool devices_list(fleet *self, buffer *devices);
 
 /* For fleet_refresh. */
 bool releases_load(fleet *self);
-/* Encrypts `file` under a new key and stores it. It fills in the id, size, blob and key. */
-bool release_insert(fleet *self, fleet_release *release, span file);
-/* Saves its class, percentage and state. */
-bool release_update(fleet *self, const fleet_release *release);
-
-/* Both append rejections: those of one device, or all in the order of their devices. */
-bool rejections_of(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], buffer *found);
-bool rejections_list(fleet *self, buffer *found);
-bool rejection_insert(fleet *self, const rejection *item);
-/* Forgets that devices dropped or reverted this release. */
-bool rejections_retry(fleet *self, int64_t release);
-
-static inline rejections rejections_in(const buffer *found) {
-    return (rejections){(const rejection *)found->data, found->size / sizeof(rejection)};
-}
+/* Writes its record, in place of any with that id. Its extract takes its class, percentage and
+ * state. */
+bool release_save(fleet *self, const fleet_release *release);
+bool release_add_alias(fleet *self, const release_alias *alias);
 
 /* Threat levels */
 
+/* Refuses a class that no device has. */
 bool threat_set(fleet *self, const threat_order *order);
 bool threat_clear(fleet *self, const threat_order *order);
 bool threat_for(fleet *self, const fleet_device *device, threat_order *order);
@@ -187,6 +223,10 @@ bool threats_list(fleet *self, buffer *orders);
 bool nonce_spend(fleet *self, const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], int64_t made,
                  bool *fresh);
 bool nonces_forget_before(fleet *self, int64_t made);
+
+static inline bool same_digest(const uint8_t a[DIGEST_SIZE], const uint8_t b[DIGEST_SIZE]) {
+    return memcmp(a, b, DIGEST_SIZE) == 0;
+}
 
 /* A version as one number. As uint64_t, a later version is a greater one. */
 static inline int64_t version_pack(pqb_version version) {

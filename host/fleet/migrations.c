@@ -6,6 +6,7 @@
  */
 #include <openssl/rand.h>
 
+#include "host/fleet/backfill.h"
 #include "host/fleet/fleet.h"
 #include "host/fleet/schema.h"
 #include "host/keys/key.h"
@@ -58,5 +59,6 @@ static bool add_server_records(db *into) {
 const migration migrations[] = {
     create_fleet,
     add_server_records,
+    add_planning_records,
 };
 const int64_t schema_latest = sizeof migrations / sizeof migrations[0];

@@ -33,6 +33,50 @@ static bool describe_image_part(const char *name, span file, const key_set *keys
     return hash_bytes("SHA256", file.data, image->tail_offset, release->holds.image);
 }
 
+static void read_label(span file, const pqb_image *image, uint8_t label[PQB_LABEL_SIZE]) {
+    memcpy(label, file.data + image->tail_offset + 2 * PQB_TLV_HEADER_SIZE, PQB_LABEL_SIZE);
+}
+
+bool release_read_names(const char *name, span file, fleet_release *release) {
+    const pqb_source source = pqb_source_memory(file.data, (uint32_t)file.size);
+    pqb_image image;
+    pqb_image_tail tail;
+    pqb_bundle bundle;
+    if (image_peek(name, file, &image) != PQB_OK ||
+        (!pqb_image_is_bundle(&image) && !image_content_digest(file, &image, release->content))) {
+        return false;
+    }
+    if (image.bundle_size != 0) {
+        return bundle_open(name, image_bundle(file, &image), &bundle) == PQB_OK &&
+               bundle_keys_name(&bundle, &release->keys);
+    }
+    const pqb_err result = pqb_image_read_tail(&source, image.tail_offset, &tail);
+    if (result != PQB_OK) {
+        return refuse(name, result) == PQB_OK;
+    }
+    memcpy(release->keys.image.ed25519, tail.key_hash, sizeof tail.key_hash);
+    return true;
+}
+
+bool release_extract(const fleet_release *release, span file, fleet_release *extract,
+                     buffer *wrapped) {
+    pqb_image image;
+    *extract = *release;
+    extract->id = -release->id;
+    extract->holds = (software){.rank = release->holds.rank};
+    extract->damaged = 0;
+    memcpy(extract->holds.bundle, release->holds.bundle, DIGEST_SIZE);
+    memset(extract->signed_class, 0, sizeof extract->signed_class);
+    memset(extract->content, 0, sizeof extract->content);
+    if (image_peek("the release", file, &image) != PQB_OK ||
+        !bundle_wrap(image_bundle(file, &image), wrapped) ||
+        image_peek("its bundle", span_of(wrapped), &image) != PQB_OK) {
+        return false;
+    }
+    read_label(span_of(wrapped), &image, extract->label);
+    return true;
+}
+
 bool release_describe(const char *name, const char *key_folder, span *file,
                       fleet_release *release) {
     pqb_image image;
@@ -49,10 +93,10 @@ bool release_describe(const char *name, const char *key_folder, span *file,
             : !describe_image_part(name, *file, &keys, &image, release)) {
         return false;
     }
-    memcpy(release->label, file->data + image.tail_offset + 2 * PQB_TLV_HEADER_SIZE,
-           PQB_LABEL_SIZE);
+    read_label(*file, &image, release->label);
     file->size = pqb_image_size(&image) < file->size ? pqb_image_size(&image) : file->size;
-    return true;
+    return release_read_names(name, *file, release) &&
+           (image.bundle_size != 0 || image_keys_name(&keys, &release->keys.image));
 }
 
 bool release_identify(const char *name, span file, uint8_t digest[DIGEST_SIZE]) {

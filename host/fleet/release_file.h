@@ -9,6 +9,13 @@
  * padding is cut off `file`. */
 bool release_describe(const char *name, const char *key_folder, span *file, fleet_release *release);
 
+/* Of a file that was verified before, reads the content and the keys, as far as it shows them. */
+bool release_read_names(const char *name, span file, fleet_release *release);
+
+/* Makes the extract of a release that has both an image and a bundle, and its file. */
+bool release_extract(const fleet_release *release, span file, fleet_release *extract,
+                     buffer *wrapped);
+
 /* The digest that release_digest would give. Nothing is verified. */
 bool release_identify(const char *name, span file, uint8_t digest[DIGEST_SIZE]);
 

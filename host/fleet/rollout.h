@@ -2,7 +2,7 @@
 #ifndef PQB_HOST_FLEET_ROLLOUT_H
 #define PQB_HOST_FLEET_ROLLOUT_H
 
-#include "host/fleet/fleet.h"
+#include "host/fleet/planner.h"
 
 /* X(symbol, name). The names are stable. */
 #define STAGES(X)                                                                                  \
@@ -13,7 +13,7 @@
     X(WAITING, "waiting")                                                                          \
     X(REVERTED, "reverted")                                                                        \
     X(DROPPED, "dropped")                                                                          \
-    X(BLOCKED, "blocked") /* it would refuse the release, which is therefore not offered */        \
+    X(BLOCKED, "blocked") /* no path leads to the release, which is therefore not offered */       \
     X(AHEAD, "ahead")     /* it runs something later */
 
 typedef enum {
@@ -25,42 +25,16 @@ typedef enum {
 
 typedef struct {
     rollout_stage stage;
-    pqb_err reason; /* if it is reverted, dropped or blocked; else PQB_NO_FAILURE */
+    obstacle why; /* what blocks it, or how it last failed; else PQB_NO_FAILURE */
 } standing;
 
-standing rollout_standing(const fleet *self, const fleet_release *release,
-                          const fleet_device *device, rejections rejected);
+standing rollout_standing(const planner *plan, const fleet_release *release);
 
-/* The release to offer, or NULL. */
-const fleet_release *rollout_choose(const fleet *self, const fleet_device *device,
-                                    rejections rejected);
+/* The release that says most about the device, or NULL: the one that it is to get next, or else the
+ * best one that is kept from it, or else the best one that it runs or has rejected. */
+const fleet_release *rollout_concern(const planner *plan);
 
-/* Whether the release is on offer, and its class and percentage take the device in. */
-bool rollout_includes(const fleet_release *release, const fleet_device *device);
-
-/* Why the device's bootloader would refuse the release, or PQB_OK. */
-pqb_err rollout_obstacle(const fleet *self, const fleet_release *release,
-                         const fleet_device *device);
-
-/* For qsort: images from the latest version down, then lone bundles from the highest rank down. */
-int release_preference(const void *a, const void *b);
-
-bool release_has_image(const fleet_release *release);
-bool release_has_bundle(const fleet_release *release);
-
-/* What a device names when it reverts the release: the image's digest, or a lone bundle's. */
-const uint8_t *release_digest(const fleet_release *release);
-
-/* Each is NULL if there is none. A label is that of a pqb_rejection. The last finds a bundle inside
- * an image too. */
-const fleet_release *release_by_id(const fleet *self, int64_t id);
-const fleet_release *release_by_digest(const fleet *self, const uint8_t digest[DIGEST_SIZE]);
-const fleet_release *release_by_label(const fleet *self, const uint8_t label[PQB_LABEL_SIZE]);
-const fleet_release *release_with_bundle(const fleet *self, const uint8_t bundle[DIGEST_SIZE]);
-
-const rejection *rejection_find(rejections rejected, int64_t release);
-
-/* The board that the device was enrolled with. Fails with NULL. */
-const board *device_board_of(const fleet_device *device);
+/* How often the device dropped or reverted the release. */
+int64_t rollout_failures(const planner *plan, const fleet_release *release);
 
 #endif

@@ -1,11 +1,35 @@
 /* The table of operators' threat levels. */
 #include "host/fleet/columns.h"
+#include "host/signing/product_class.h"
 
 #define ORDER_FIELDS(number, bytes, o)                                                             \
     number((o).scope), bytes((o).subject), number((o).level), number((o).revision)
 
+/* A mistyped name, or one without its vendor, is a valid class too. */
+static bool check_class(fleet *self, const uint8_t wanted[PQB_CLASS_SIZE]) {
+    uint8_t each[PQB_CLASS_SIZE];
+    AUTO_BUFFER classes = {0};
+    AUTO_BUFFER names = {0};
+    if (!DB_RUN(self->db, "SELECT DISTINCT class FROM devices ORDER BY class",
+                DB_OUT(DB_TO_BYTES(each)), DB_COLLECT(each, &classes))) {
+        return false;
+    }
+    for (size_t at = 0; at < classes.size; at += sizeof each) {
+        if (memcmp(classes.data + at, wanted, sizeof each) == 0) {
+            return true;
+        }
+        buffer_printf(&names, "%s%s", at != 0 ? ", " : "", class_name(classes.data + at).text);
+    }
+    return FAIL(STATUS_USAGE,
+                "%s: no device has the class %s, which a name gives only with the right --vendor; "
+                "the devices' classes are: %s",
+                db_name(self->db), class_name(wanted).text,
+                names.size != 0 ? (const char *)names.data : "none");
+}
+
 bool threat_set(fleet *self, const threat_order *order) {
-    return threat_clear(self, order) &&
+    return (order->scope != SCOPE_CLASS || check_class(self, order->subject)) &&
+           threat_clear(self, order) &&
            DB_RUN(self->db, "INSERT INTO threats VALUES ($1, $2, $3, $4)",
                   DB_IN(AS_IN(ORDER_FIELDS, *order)));
 }

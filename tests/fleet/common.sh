@@ -30,6 +30,13 @@ begin() {
     fi
 }
 
+# enroll_bare DEVICE: enrolls a device on v1.img from a folder with no copy of its bundle.
+enroll_bare() {
+    mock make devices "$1" "$1" epoch1 v1.img
+    rm -r "devices/$1/bundles"
+    expect 0 on_db enroll --trust-image "devices/$1"
+}
+
 mock() {
     "$PQBOOT_BUILD/tests/mock_devices" "$@"
 }

@@ -34,3 +34,11 @@ sign 5 with-bundle.img --bundle epoch2
 sign 1 pump1.img --class pump
 sign 2 pump2.img --class pump
 "$pqboot" sign --keys other-keys --version 2 payload foreign.img
+
+# The next keys, for images and for the server. Version 2.1 brings them, and the others need them.
+"$pqboot" keygen keys2 --root-from keys
+"$pqboot" bundle --keys keys2 --root-keys keys --from epoch2 rotation
+"$pqboot" sign --keys keys2 --version 2.1 --bundle rotation payload rotation.img
+"$pqboot" sign --keys keys2 --version 2.2 payload rotated.img
+sign 2.5 late.img
+sign 2.0.1 policy.img --bundle epoch2

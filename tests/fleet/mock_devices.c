@@ -119,6 +119,9 @@ static bool seal(const cli_args *args, mock_device *device, hpke_suite *suite, c
                  sealed_checkin *sealed) {
     pqb_claims *claims = &device->claims;
     claims->trial = cli_flag(args, "trial");
+    claims->bootloader.minor = (uint8_t)number_in(cli_value(args, "bootloader"));
+    device->keeps_sequence = cli_flag(args, "batch");
+    claims->sequence = (pqb_sequence){1, number_in(cli_value(args, "batch")), 0};
     claims->raised = cli_flag(args, "raised");
     claims->last_failure = number_in(cli_value(args, "failure"));
     claims->threat = claims->stored_threat = number_in(cli_value(args, "threat"));
@@ -210,6 +213,8 @@ static const cli_option options[] = {
     {.name = "reverted", .values = "FILE", .help = "claim to have reverted this"},
     {.name = "dropped", .values = "FILE", .help = "claim to have dropped this"},
     {.name = "count", .values = "N", .help = "claim this many rejections, and not one"},
+    {.name = "bootloader", .values = "N", .help = "claim the bootloader 0.N"},
+    {.name = "batch", .values = "N", .help = "claim this place in the sequence"},
     {.name = "raised", .help = "claim a raise since the last response"},
     {.name = "as", .values = "N", .help = "claim another device's id"},
     {.name = "keys", .values = "DIR", .help = "seal to this server key"},

@@ -22,8 +22,8 @@ fill() {
 
 stored_blobs() {
     sql "SELECT $(hex secret) FROM pqboot;
-        SELECT id, $(hex digest), $(hex content_key) FROM releases WHERE id <= 2 ORDER BY id;
-        SELECT $(hex bytes) FROM chunks WHERE release_id <= 2 ORDER BY release_id, number"
+        SELECT id, $(hex digest), $(hex content_key) FROM releases WHERE id IN (1, 2) ORDER BY id;
+        SELECT $(hex bytes) FROM chunks WHERE release_id IN (1, 2) ORDER BY release_id, number"
 }
 
 hex() {
@@ -41,6 +41,22 @@ test_a_released_fleet_keeps_its_devices_and_releases() {
     expect 0 on_db fleet --json
     expect_json ".id == $(jq .id old/device/identity.json) and .release == 2"
     expect_release 2 '.version == "2.0.0+0" and .state == "offered"'
+}
+
+test_a_released_fleet_learns_its_keys_and_forgives_power_cuts() {
+    thaw
+    local row="(SELECT id FROM devices), 2, 1"
+    sql "INSERT INTO rejections VALUES ($row, 1281); INSERT INTO rejections VALUES (${row/2/1}, 1282)"
+    expect 0 on_db release --keys old/keys --withdraw 1
+    expect_release 2 '.waiting == 1 and .failures == 1'
+    expect_release 1 '.failures == 1'
+    [ "$(sql 'SELECT strikes FROM rejections ORDER BY release_id' | xargs)" = "4 1" ] ||
+        fail "a power cut is not told from a crash"
+    local names
+    names="SELECT $(hex ed25519_key), $(hex content) FROM releases WHERE id = 2"
+    sql "$names" >migrated
+    expect 0 on_db release --keys old/keys old/second.img
+    sql "$names" | cmp - migrated
 }
 
 test_several_servers_start_at_once_on_a_released_fleet() {

@@ -44,15 +44,19 @@ test_a_rejected_release_is_offered_again_only_after_a_retry() {
     release v2.img
     serve
     local reverted=(1 v1.img --reverted v2.img --failure 0x502)
-    local dropped=(2 v1.img --dropped v2.img --failure 0x208)
+    local dropped=(3 v1.img --dropped v2.img --failure 0x208)
+    enroll_bare 3
+    check_in '.offer == "2.0.0+0"' 3 v1.img
     check_in "$nothing" "${reverted[@]}"
     check_in "$nothing" 1 v1.img --reverted v3.img --failure 0x501 --count 2
     expect_device 1 '.rollout == "reverted" and .why == "trial-watchdog" and .trusted'
     check_in "$nothing" "${reverted[@]}" --count 3
     check_in "$nothing" "${dropped[@]}"
-    expect_device 2 '.rollout == "dropped" and .why == "image-key"'
+    expect_device 3 '.rollout == "dropped" and .why == "image-key"'
 
     release --retry 1
+    expect_device 1 '.rollout == "waiting" and .why == "trial-watchdog" and .failures == 2'
+    expect_release 1 '.failures == 3'
     check_in '.offer == "2.0.0+0"' "${reverted[@]}" --count 3
     check_in '.offer == "2.0.0+0"' "${dropped[@]}"
     check_in "$nothing" "${dropped[@]}" --count 2
@@ -64,11 +68,12 @@ test_a_lone_bundle_is_rejected_and_retried_too() {
     begin 2
     release epoch2
     serve
-    check_in "$nothing" 1 v1.img --reverted epoch2 --failure 0x501
-    check_in "$nothing" 2 v1.img --dropped epoch2 --failure 0x304
+    check_in "$nothing" 1 v1.img --reverted epoch2 --failure 0x502
+    check_in '.offer == "0.0.0+0"' 2 v1.img
+    check_in "$nothing" 2 v1.img --dropped epoch2 --failure 0x30A
     expect_release 1 '.reverted == 1 and .dropped == 1'
     release --retry 1
-    check_in '.offer == "0.0.0+0"' 1 v1.img --reverted epoch2 --failure 0x501
+    check_in '.offer == "0.0.0+0"' 1 v1.img --reverted epoch2 --failure 0x502
 }
 
 test_the_failure_of_another_file_withholds_nothing() {

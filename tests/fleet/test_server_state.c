@@ -10,7 +10,7 @@
 
 #include "crypto/bytes.h"
 #include "host/fleet/enrolment.h"
-#include "host/fleet/rollout.h"
+#include "host/fleet/planner.h"
 #include "host/keys/key_set.h"
 #include "host/server/listener.h"
 #include "host/util/file.h"

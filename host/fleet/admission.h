@@ -1,0 +1,35 @@
+/* What a device's bootloader will make of a release, by the rules of core/rules.h. */
+#ifndef PQB_HOST_FLEET_ADMISSION_H
+#define PQB_HOST_FLEET_ADMISSION_H
+
+#include "host/fleet/catalogue.h"
+
+/* All that admission depends on: a device as it is, or as it will be after some installs. */
+typedef struct {
+    software runs;
+    int64_t floor; /* its security counter */
+    key_names keys;
+    const uint8_t *bundle_class;
+    const uint8_t *image_class;   /* NULL if it is not known */
+    const fleet_release *release; /* of its image; NULL for the factory's, or an unknown one */
+    bool image_is_known;
+} footing;
+
+footing footing_of(const fleet *self, const fleet_device *device);
+
+/* Where a device is once it has installed and confirmed the release. */
+footing footing_after(const footing *before, const fleet_release *release);
+
+/* Whether the release holds a bundle, and not the one that is in use. */
+bool footing_changes_bundle(const footing *from, const fleet_release *release);
+
+typedef struct {
+    pqb_err result;
+    bool is_guess; /* it also depends on keys or a class that the fleet does not know */
+} admission;
+
+/* What the current bootloader admits, the first does too. */
+admission admission_predict(const fleet_device *device, const footing *from,
+                            const fleet_release *release);
+
+#endif

@@ -1,0 +1,132 @@
+#include "host/fleet/publish.h"
+
+#include <inttypes.h>
+
+#include "core/rules.h"
+#include "host/fleet/blob_store.h"
+#include "host/fleet/catalogue.h"
+#include "host/fleet/rejections.h"
+#include "host/fleet/release_file.h"
+#include "host/signing/product_class.h"
+
+static const fleet_release *find(const fleet *self, const release_subject *subject) {
+    if (subject->number != 0) {
+        return release_by_id(self, subject->number);
+    }
+    const fleet_release *found = release_by_digest(self, subject->digest);
+    const fleet_release *described = &subject->described;
+    return found == NULL && subject->file.size != 0
+               ? release_by_content(self, described->content, &described->keys.image)
+               : found;
+}
+
+static int64_t next_number(const fleet *self) {
+    int64_t last = 0;
+    for (size_t i = 0; i < self->release_count; i++) {
+        last = self->releases[i].id > last ? self->releases[i].id : last;
+    }
+    return last + 1;
+}
+
+/* A release is for the class that its file names, unless the operator chooses one. */
+static bool choose_class(const char *name, const uint8_t wanted[PQB_CLASS_SIZE], bool is_new,
+                         fleet_release *release) {
+    const uint8_t *own =
+        class_is_set(release->signed_class) ? release->signed_class : release->bundle_class;
+    const bool chosen = class_is_set(wanted);
+    if (chosen && !pqb_rule_class_fits(own, wanted)) {
+        return FAIL(STATUS_REFUSED, "%s: it is signed for the class %s, not %s", name,
+                    class_name(own).text, class_name(wanted).text);
+    }
+    if (chosen || is_new) {
+        memcpy(release->product_class, chosen ? wanted : own, PQB_CLASS_SIZE);
+    }
+    return true;
+}
+
+static bool are_rivals(const fleet_release *a, const fleet_release *b) {
+    return a->state == RELEASE_OFFERED && b->state == RELEASE_OFFERED && release_has_bundle(a) &&
+           release_has_bundle(b) && a->holds.rank == b->holds.rank &&
+           !same_digest(a->holds.bundle, b->holds.bundle) &&
+           key_name_compare(a->keys.root, b->keys.root, PQB_ROOT_ID_SIZE) != KEYS_DIFFERENT &&
+           memcmp(a->bundle_class, b->bundle_class, PQB_CLASS_SIZE) == 0 &&
+           (pqb_rule_class_fits(a->product_class, b->product_class) ||
+            pqb_rule_class_fits(b->product_class, a->product_class));
+}
+
+/* A device that took one of two bundles with the same epoch could never take the other. */
+static bool check_epoch(const fleet *self, const char *name, const fleet_release *release) {
+    for (size_t i = 0; i < self->release_count; i++) {
+        const fleet_release *other = &self->releases[i];
+        if (!release_is_extract(other) && are_rivals(release, other)) {
+            return FAIL(STATUS_REFUSED,
+                        "%s: release %" PRId64 " offers another bundle of epoch %" PRId64
+                        "; make this one again, with a higher epoch",
+                        name, other->id, other->holds.rank & PQB_MAX_EPOCH);
+        }
+    }
+    return true;
+}
+
+/* Stores a release whose record was made from its file, and whose old record is `before` or NULL.
+ * Sound stored bytes stay, though the file may be another signing of them. */
+static bool store(fleet *self, const fleet_release *before, fleet_release *release, span file) {
+    if (before == NULL) {
+        return blob_store(self, release, file) && release_save(self, release);
+    }
+    release->size = before->size;
+    release->damaged = before->damaged;
+    memcpy(release->blob, before->blob, sizeof release->blob);
+    memcpy(release->key, before->key, sizeof release->key);
+    if (!release_mend(self, release, file)) {
+        return false;
+    }
+    const bool stays = same_digest(release->blob, before->blob);
+    release_alias alias = {.release = release->id};
+    memcpy(alias.digest, (stays ? release : before)->holds.image, DIGEST_SIZE);
+    if (stays) {
+        memcpy(release->holds.image, before->holds.image, DIGEST_SIZE);
+        memcpy(release->label, before->label, sizeof release->label);
+    }
+    return (same_digest(alias.digest, release->holds.image) || release_add_alias(self, &alias)) &&
+           release_save(self, release);
+}
+
+static bool store_extract(fleet *self, const fleet_release *release, span file) {
+    fleet_release extract;
+    AUTO_BUFFER wrapped = {0};
+    return !release_has_image(release) || !release_has_bundle(release) ||
+           (release_extract(release, file, &extract, &wrapped) &&
+            store(self, release_by_id(self, extract.id), &extract, span_of(&wrapped)));
+}
+
+static void apply_terms(const fleet *self, const fleet_release *before, const release_terms *terms,
+                        fleet_release *release) {
+    release->id = before != NULL ? before->id : next_number(self);
+    release->state = before != NULL && terms->keeps_state ? before->state : terms->state;
+    release->percent = terms->percent >= 0 ? terms->percent
+                       : before != NULL    ? before->percent
+                                           : 100;
+    if (before != NULL) {
+        memcpy(release->product_class, before->product_class, PQB_CLASS_SIZE);
+    }
+}
+
+bool fleet_publish(fleet *self, const release_subject *subject, const release_terms *terms,
+                   int64_t *number) {
+    const fleet_release *before = find(self, subject);
+    const bool has_file = subject->file.size != 0;
+    if (before == NULL && !has_file) {
+        return FAIL(STATUS_USAGE, "%s: there is no such release", subject->name);
+    }
+    const bool was_offered = before != NULL && before->state == RELEASE_OFFERED;
+    fleet_release release = has_file ? subject->described : *before;
+    apply_terms(self, before, terms, &release);
+    *number = release.id;
+    return choose_class(subject->name, terms->product_class, before == NULL, &release) &&
+           (was_offered || check_epoch(self, subject->name, &release)) &&
+           (has_file ? store(self, before, &release, subject->file) &&
+                           store_extract(self, &release, subject->file)
+                     : release_save(self, &release)) &&
+           (!terms->retry || rejections_retry(self, release.id));
+}

@@ -1,0 +1,34 @@
+/* What the fleet holds against a release that a device dropped or reverted. */
+#ifndef PQB_HOST_FLEET_REJECTIONS_H
+#define PQB_HOST_FLEET_REJECTIONS_H
+
+#include "host/fleet/fleet.h"
+
+/* A release with this many strikes is withheld from the device. A failure that it caused gives them
+ * all, one that it may have caused gives one, and one of another file gives none. */
+enum {
+    MAX_STRIKES = 4
+};
+
+/* Records the rejection that a device's evidence names. Its report has taken the other claims, and
+ * still says what it was last offered. */
+bool rejection_record(fleet *self, const fleet_device *device, const pqb_claims *claims);
+
+/* Whether it keeps the release from the device, if that runs this software. */
+bool rejection_withholds(const rejection *item, const fleet_release *release, const software *runs);
+
+/* NULL if there is none. */
+const rejection *rejection_find(rejections rejected, int64_t release);
+
+/* Both append rejections: those of one device, or all in the order of their devices. */
+bool rejections_of(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], buffer *found);
+bool rejections_list(fleet *self, buffer *found);
+
+/* Clears the strikes of a release and its extract. The failures stay on record. */
+bool rejections_retry(fleet *self, int64_t release);
+
+static inline rejections rejections_in(const buffer *found) {
+    return (rejections){(const rejection *)found->data, found->size / sizeof(rejection)};
+}
+
+#endif
