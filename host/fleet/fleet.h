@@ -206,6 +206,8 @@ bool releases_load(fleet *self);
 /* Writes its record, in place of any with that id. Its extract takes its class, percentage and
  * state. */
 bool release_save(fleet *self, const fleet_release *release);
+/* The same, after encrypting `file` under a new key. It fills in the size, blob and key. */
+bool release_insert(fleet *self, fleet_release *release, span file);
 bool release_add_alias(fleet *self, const release_alias *alias);
 
 /* Threat levels */

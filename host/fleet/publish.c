@@ -72,7 +72,7 @@ static bool check_epoch(const fleet *self, const char *name, const fleet_release
  * Sound stored bytes stay, though the file may be another signing of them. */
 static bool store(fleet *self, const fleet_release *before, fleet_release *release, span file) {
     if (before == NULL) {
-        return blob_store(self, release, file) && release_save(self, release);
+        return release_insert(self, release, file);
     }
     release->size = before->size;
     release->damaged = before->damaged;

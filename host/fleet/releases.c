@@ -1,6 +1,7 @@
 /* The tables of releases and their aliases. */
 #include <stdlib.h>
 
+#include "host/fleet/blob_store.h"
 #include "host/fleet/catalogue.h"
 #include "host/fleet/columns.h"
 
@@ -48,6 +49,10 @@ bool release_save(fleet *self, const fleet_release *release) {
                   DB_IN(DB_NUMBER(-release->id), DB_BYTES(release->product_class),
                         DB_NUMBER(release->percent), DB_NUMBER(release->state))) &&
            releases_load(self);
+}
+
+bool release_insert(fleet *self, fleet_release *release, span file) {
+    return blob_store(self, release, file) && release_save(self, release);
 }
 
 bool release_add_alias(fleet *self, const release_alias *alias) {

@@ -63,7 +63,7 @@ static void require(bool condition, const char *what) {
 
 static void populate(const char *location, const applicant *devices, size_t count) {
     static const uint8_t image[256 << 10];
-    fleet_release release = {.holds = {.image = {2}, .version = 1}, .percent = 100};
+    fleet_release release = {.id = 1, .holds = {.image = {2}, .version = 1}, .percent = 100};
     AUTO_FLEET self = {0};
     bool done = fleet_open(&self, location, DB_CREATE) && fleet_begin_change(&self) &&
                 release_insert(&self, &release, (span){image, sizeof image});

@@ -27,8 +27,8 @@ static key_watch keys = {.server = &served};
 static listener listening;
 static int client;
 static fleet_device enrolled;
-static fleet_release release = {.holds = {.image = {2}, .version = 2, .counter = 2},
-                                .percent = 100};
+static fleet_release release = {
+    .id = 1, .holds = {.image = {2}, .version = 2, .counter = 2}, .percent = 100};
 static pqb_claims honest;
 static uint8_t echo[ECHO_SIZE];
 
