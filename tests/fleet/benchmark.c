@@ -251,7 +251,8 @@ int main(int argc, char **argv) {
     for (uint32_t number = 0; number < LARGE_FLEET; number++) {
         AUTO_MOCK_DEVICE device = {0};
         require(mock_device_init(&device, number), "make a device");
-        buffer_append(&devices, &(applicant){device.identity, factory}, sizeof(applicant));
+        const applicant next = {.identity = device.identity, .factory = factory};
+        buffer_append(&devices, &next, sizeof next);
     }
     populate(small, (const applicant *)devices.data, SMALL_FLEET);
     populate(large, (const applicant *)devices.data, LARGE_FLEET);
