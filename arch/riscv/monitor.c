@@ -13,21 +13,18 @@ enum {
     MARK_SIZE = 4,
 };
 
-static struct {
-    pqb_virtual_core core;
-    uintptr_t code_end;
-} monitor __attribute__((section(".monitor")));
+static uintptr_t code_end __attribute__((section(".monitor")));
 
 pqb_memory_map pqb_monitor_map __attribute__((section(".monitor")));
 
 void pqb_monitor_start(uintptr_t entry) {
     pqb_memory_map *map = &pqb_monitor_map;
     pqb_platform.memory_map(pqb_platform.port->flash.layout, map);
-    monitor.core = (pqb_virtual_core){0};
-    monitor.code_end = 0;
+    pqb_monitor_core = (pqb_virtual_core){0};
+    code_end = 0;
     for (uint32_t i = 0; i < map->count; i++) {
         if (map->areas[i].kind == PQB_AREA_IMAGE) {
-            monitor.code_end = map->areas[i].end;
+            code_end = map->areas[i].end;
         }
     }
     pqb_handoff_monitor(entry, pqb_platform.instructions);
@@ -36,7 +33,7 @@ void pqb_monitor_start(uintptr_t entry) {
 /* The four bytes at an instruction that ran or at the one after it; 0 past the image's end. */
 static inline __attribute__((always_inline)) uint32_t code_at(uintptr_t address) {
     const uint16_t *halves = (const uint16_t *)address;
-    return address + 4 <= monitor.code_end ? halves[0] | (uint32_t)halves[1] << 16 : 0;
+    return address + 4 <= code_end ? halves[0] | (uint32_t)halves[1] << 16 : 0;
 }
 
 /* One level up. At the highest the state stays as it is, so a crash loop writes no flash. */
@@ -50,14 +47,14 @@ static void raise_threat(void) {
 
 /* Apart from pqb_monitor_trap, so that calls do not pay for its registers. */
 __attribute__((noinline)) static void pass_on(pqb_frame *frame, uintptr_t cause, uintptr_t pc) {
-    if (cause == PQB_MCAUSE_ILLEGAL && pqb_virtual_execute(&monitor.core, frame, code_at(pc))) {
+    if (cause == PQB_MCAUSE_ILLEGAL && pqb_virtual_execute(&pqb_monitor_core, frame, code_at(pc))) {
         return;
     }
     if (cause == PQB_MCAUSE_FETCH_FAULT || cause == PQB_MCAUSE_LOAD_FAULT ||
         cause == PQB_MCAUSE_STORE_FAULT) {
         raise_threat();
     }
-    if (!pqb_virtual_trap(&monitor.core, cause)) {
+    if (!pqb_virtual_trap(&pqb_monitor_core, cause)) {
         pqb_board_trap();
     }
 }

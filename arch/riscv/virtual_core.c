@@ -45,8 +45,6 @@ static uintptr_t present_interrupts(void) {
 
 static kept_csr find_kept(pqb_virtual_core *core, uint32_t number) {
     switch (number) {
-    case 0x300:
-        return (kept_csr){&core->mstatus, PQB_MSTATUS_MIE | PQB_MSTATUS_MPIE};
     case 0x304:
         return (kept_csr){&core->mie, present_interrupts()};
     case 0x305:
@@ -99,7 +97,7 @@ static bool access_csr(pqb_virtual_core *core, pqb_frame *frame, uint32_t instru
     const kept_csr kept = find_kept(core, number);
     uintptr_t old = 0;
     if (kept.value != NULL) {
-        old = *kept.value | (kept.value == &core->mstatus ? PQB_MSTATUS_MPP : 0);
+        old = *kept.value;
         *kept.value = kept.writable & (operation == CSR_WRITE ? operand
                                        : operation == CSR_SET ? old | operand
                                                               : old & ~operand);

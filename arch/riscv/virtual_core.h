@@ -3,6 +3,8 @@
 #ifndef PQB_ARCH_VIRTUAL_CORE_H
 #define PQB_ARCH_VIRTUAL_CORE_H
 
+#include <stddef.h>
+
 #include "arch/riscv/monitor.h"
 
 /* All zero at the start. */
@@ -15,6 +17,12 @@ typedef struct {
     uintptr_t mcause;
     uintptr_t mtval;
 } pqb_virtual_core;
+_Static_assert(offsetof(pqb_virtual_core, mie) == sizeof(uintptr_t) &&
+                   sizeof(pqb_virtual_core) == 7 * sizeof(uintptr_t),
+               "monitor_status.S relies on this layout");
+
+/* The application's. monitor_status.S holds it, and does the instructions on mstatus itself. */
+extern pqb_virtual_core pqb_monitor_core;
 
 /* Does the instruction that trapped. False, with nothing changed, if it is illegal here too. */
 bool pqb_virtual_execute(pqb_virtual_core *core, pqb_frame *frame, uint32_t instruction);

@@ -1,5 +1,6 @@
 /* The monitor's traps, calls and emulated registers, on the host. The application's memory is
- * mapped under 4 GiB, and whatever it may not touch is mapped with no access. */
+ * mapped under 4 GiB, and whatever it may not touch is mapped with no access. The instructions on
+ * mstatus are done in assembly, and tests/isolation/status.S tries every one. */
 #include <string.h>
 #include <sys/mman.h>
 
@@ -7,6 +8,7 @@
 #include "arch/riscv/monitor.h"
 #include "arch/riscv/pmp_registers.h"
 #include "arch/riscv/resident.h"
+#include "arch/riscv/virtual_core.h"
 #include "pqboot/app_board.h"
 #include "tests/fuzz/support/device.h"
 #include "tests/fuzz/support/mock_csr.h"
@@ -28,6 +30,7 @@ static pqb_port port;
 mock_registers mock_csr;
 pqb_boot pqb_this_boot;
 pqb_work_area pqb_this_work;
+pqb_virtual_core pqb_monitor_core;
 
 uintptr_t mock_csr_read(const char *name) {
     return strcmp(name, "mepc") == 0     ? mock_csr.mepc
@@ -137,7 +140,7 @@ static uintptr_t take_register(span *input) {
 }
 
 static uint32_t take_instruction(span *input) {
-    static const uint32_t usual[] = {0x30000073, 0x30400073, 0x30500073, 0x34000073,
+    static const uint32_t usual[] = {0x34200073, 0x30400073, 0x30500073, 0x34000073,
                                      0x34100073, 0x34400073, 0x3A000073, 0xB0000073,
                                      0xF1100073, 0x30200073, 0x10500073, 0};
     const uint32_t base = usual[take_byte(input) % COUNT_OF(usual)];

@@ -13,6 +13,9 @@
         show(instructions, value);                                                                 \
     } while (0)
 
+/* In status.S. */
+uint32_t status_checksum(void);
+
 static void show(const char *what, uintptr_t value) {
     print(what);
     print(" -> ");
@@ -30,6 +33,11 @@ static void read_missing(uintptr_t value) {
 
 static void read_upper_half(uintptr_t value) {
     __asm__ volatile("csrr %0, 0xB80" : "+r"(value));
+}
+
+/* It names mstatus as a CSR instruction would, but its funct3 is none of theirs. */
+static void resemble_a_csr_instruction(uintptr_t value) {
+    __asm__ volatile(".word 0x30000073" : "+r"(value));
 }
 
 static void break_here(uintptr_t value) {
@@ -92,9 +100,11 @@ int main(void) {
          0x1808);
     show_exception("a write to mhartid", write_read_only, 0);
     show_exception("a missing CSR", read_missing, 0);
+    show_exception("no CSR instruction", resemble_a_csr_instruction, 0);
     show_exception("ebreak", break_here, 0);
     show_exception("ecall", call_environment, 0);
     show_exception("a load from nowhere", attempt_load, 8);
+    show("every instruction on mstatus", status_checksum());
     print("done\n");
     show_modes();
     return 0;
