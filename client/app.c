@@ -41,12 +41,14 @@ const pqb_storage *pqb_app_storage(void) {
     static pqb_meter meter;
     static pqb_flash flash;
     static const pqb_storage result = {&flash, &meter};
-    flash = pqb_board.flash;
+    pqb_flash chosen = pqb_board.flash;
     if (pqb_under_monitor()) {
-        flash.read = monitor_read;
-        flash.write = monitor_write;
-        flash.erase = monitor_erase;
+        chosen.read = monitor_read;
+        chosen.write = monitor_write;
+        chosen.erase = monitor_erase;
     }
+    /* An RTOS's flash driver may be using it in another thread, so it never holds other values. */
+    flash = chosen;
     return &result;
 }
 

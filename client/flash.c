@@ -121,6 +121,9 @@ pqb_err pqb_app_flash_write(uint32_t offset, const void *data, uint32_t size) {
         return PQB_ERR_APP_USAGE;
     }
     if (in_secondary(offset, size)) {
+        if (pqb_erase_is_owed() && pqb_all(data, pqb_app_flash_layout()->erased, size)) {
+            return PQB_OK; /* NuttX follows each erase with such a write */
+        }
         if (pqb_app_status()->trial) {
             return PQB_ERR_APP_ON_TRIAL;
         }

@@ -8,12 +8,11 @@
 
 #include <stdbool.h>
 
+#include "pqboot/language.h"
 #include "pqboot/layout.h"
 #include "pqboot/reason.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+PQB_BEGIN_DECLS
 
 /* The device's own layout, which may not be the board's default. */
 const pqb_layout *pqb_app_flash_layout(void);
@@ -38,8 +37,6 @@ pqb_err pqb_app_flash_erase(uint32_t offset, uint32_t size);
  * and unlock the secondary slot. */
 bool pqb_app_flash_awaits_restart(void);
 
-#ifdef __cplusplus
-}
-#endif
+PQB_END_DECLS
 
 #endif

@@ -85,6 +85,7 @@ TEST(an_erase_after_confirming_holds_in_every_later_boot) {
         confirm_and_erase();
         assert_int_equal(erase_slot(), PQB_OK);
         assert_true(slot_reads_as_erased() && pqb_app_flash_awaits_restart());
+        assert_int_equal(write_padded(SECONDARY.offset, 0, &SIM_LAYOUT->erased, 1), PQB_OK);
         assert_int_equal(write_mark(SECONDARY, PQB_MARK_MAGIC), PQB_ERR_APP_ON_TRIAL);
         expect_boot(PQB_CAUSE_POWER_ON, V2);
         expect_quiet_boot(PQB_CAUSE_POWER_ON, V2);
