@@ -1,4 +1,6 @@
 /* Applications, judged by the parser that the device uses. */
+#include <string.h>
+
 #include "core/image.h"
 #include "host/esp/esp.h"
 #include "host/util/error.h"
@@ -12,6 +14,28 @@ static bool parse(const board *target, const char *name, span slot, uint32_t sta
            FAIL(STATUS_USAGE, "%s: %s cannot start it: %s", name, target->name, fault);
 }
 
+/* With no variable in RTC RAM, NuttX's section for it holds only alignment. The load header names
+ * it, but the binary ends before it. Anything larger, or partly there, is a file cut short. */
+static void add_empty_sections(buffer *slot, uint32_t start) {
+    enum {
+        FIRST_KEPT = 2,
+        MOST_ALIGNMENT = 32,
+    };
+    esp_load_header header;
+    const size_t end = slot->size;
+    if (end - start < sizeof header) {
+        return;
+    }
+    memcpy(&header, slot->data + start, sizeof header);
+    for (size_t i = FIRST_KEPT; header.magic == ESP_MCUBOOT_MAGIC && i < 4; i++) {
+        const size_t last = (size_t)header.segments[i].offset + header.segments[i].size;
+        if (header.segments[i].size != 0 && header.segments[i].offset >= end && last > slot->size &&
+            last - end <= MOST_ALIGNMENT) {
+            buffer_extend(slot, 0, last - slot->size);
+        }
+    }
+}
+
 bool esp_place_payload(const board *target, const char *name, sign_request *request, buffer *room) {
     const span payload = request->payload;
     const uint32_t start = request->header_size;
@@ -21,6 +45,7 @@ bool esp_place_payload(const board *target, const char *name, sign_request *requ
     const bool moves = payload.size > 0 && payload.data[0] == ESP_IMAGE_MAGIC;
     buffer_extend(room, 0xFF, moves ? ESP_PAGE_SIZE : start);
     buffer_append(room, payload.data, payload.size);
+    add_empty_sections(room, start);
     request->payload = (span){room->data + start, room->size - start};
     esp_app app;
     return parse(target, name, span_of(room), start, &app);

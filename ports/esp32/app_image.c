@@ -10,18 +10,6 @@ typedef struct {
     bool has_entry;
 } parser;
 
-/* MCUboot's load header. Its segments are code and data for SRAM, then the same for kept RAM. It
- * goes on to name what the application maps for itself. */
-typedef struct {
-    uint32_t magic;
-    uint32_t entry;
-    struct {
-        uint32_t address;
-        uint32_t offset;
-        uint32_t size;
-    } segments[4];
-} load_header;
-
 static const char truncated[] = "it is truncated";
 
 /* No sum is formed, so nothing can wrap. */
@@ -93,7 +81,7 @@ static const char *parse_idf(parser *self, uint32_t at) {
 }
 
 static const char *parse_mcuboot(parser *self) {
-    load_header header;
+    esp_load_header header;
     if (!pqb_source_read(self->image, self->start, &header, sizeof header)) {
         return truncated;
     }

@@ -32,6 +32,18 @@ typedef struct {
 } esp_image_header;
 _Static_assert(sizeof(esp_image_header) == 24, "the header is a stored structure");
 
+/* MCUboot's load header. Its segments are code and data for SRAM, then the same for kept RAM. It
+ * goes on to name what the application maps for itself. */
+typedef struct {
+    uint32_t magic;
+    uint32_t entry;
+    struct {
+        uint32_t address;
+        uint32_t offset;
+        uint32_t size;
+    } segments[4];
+} esp_load_header;
+
 typedef enum {
     ESP_FORMAT_PLAIN, /* code that runs where it lies, from its first byte */
     ESP_FORMAT_IDF,

@@ -4,7 +4,7 @@
 . "$PQBOOT_SOURCE/tests/support/check.sh"
 
 keys=$scratch/keys
-pqboot keygen "$keys" --root 128s >/dev/null
+pqboot keygen "$keys" --root 128s --spare >/dev/null
 pqboot bundle --keys "$keys" "$scratch/bundle" >/dev/null
 
 # sign VERSION IN OUT [OPTION...]
@@ -21,6 +21,11 @@ sign_example() {
 provision() {
     rm -rf dev
     pqboot provision --keys "$keys" --bundle "$scratch/bundle" --board "$chip" dev --image "$@"
+}
+
+# sign_test_app NAME OUT: one of the plain applications of this folder.
+sign_test_app() {
+    sign 1.0.0 "$PQBOOT_BUILD/tests/apps/$chip/$1.elf" "$2"
 }
 
 provision_locked() {

@@ -34,7 +34,7 @@ test_an_update_confirms_through_the_monitor_and_one_that_does_not_is_reverted() 
 }
 
 test_services_answer_and_hmac_is_fenced_under_both_handoffs() {
-    sign 1.0.0 "$PQBOOT_BUILD/tests/apps/$chip/visitor.elf" visitor
+    sign_test_app visitor visitor
     provision visitor >/dev/null
     power_on
     shows answered answered 'deep sleep' 'cause=5 .* threat=1 ' halted
@@ -72,10 +72,27 @@ test_an_mcuboot_application_starts_and_one_aimed_at_the_bootloader_does_not() {
     shows 'cannot start: a segment is outside' 'serial recovery'
 }
 
+test_an_application_that_needs_m_mode_is_reverted_under_the_monitor() {
+    sign_example hello 1.0.0 v1
+    make_guest_mcuboot guest
+    sign 2.0.0 guest v2 --pad
+    provision v1 >/dev/null
+    stage v2
+    power_on
+    shows 'cannot start: its format needs the locked' 'threat=0 .* update=5 ' 'hello 1.0.0'
+}
+
+test_what_an_application_left_running_or_gated_is_put_right() {
+    sign_example hello 1.0.0 v1
+    provision_locked v1 --battery-adc 2:1200:1600 >/dev/null
+    power_on start=cpu-reset adc=4095
+    shows 'cause=2 .* failure=0x0 ' 'hello 1.0.0'
+}
+
 test_a_key_that_is_unburnt_blank_or_readable_is_refused() {
     sign_example hello 1.0.0 v1
     provision v1 >/dev/null
-    for key in absent blank readable; do
+    for key in absent blank readable none; do
         power_on key=$key
         shows 'failure=0x104 ' waiting
     done

@@ -35,6 +35,46 @@ test_what_cannot_work_is_refused() {
     [ ! -e dev ] || fail "a refusal left a folder"
 }
 
+test_a_pin_speed_or_epoch_that_cannot_work_is_refused() {
+    local pin
+    sign_example hello 1.0.0 v1
+    for pin in 5 5:up :low five:low 5:low:1 ''; do
+        expect_error 2 "--tamper-pin: '$pin' is not" provision v1 --tamper-pin "$pin"
+    done
+    for pin in 12 16 24 32; do
+        expect_error 2 "has no GPIO$pin, or needs it" provision v1 --recovery-pin "$pin:low"
+    done
+    expect_error 2 "has taken GPIO5" provision v1 --recovery-pin 5:low --tamper-pin 5:HIGH
+    expect_error 2 "has taken GPIO2" provision v1 --battery-adc 2:1:2 --tamper-pin 2:high
+    expect_error 2 "--flash-speed: 'octal' is not" provision v1 --flash-speed octal
+    [ "$chip" = esp32c6 ] || expect_error 2 "is not slow" provision v1 --flash-speed quad
+    expect_error 2 "burns no fuse" provision v1 --development --burn-epochs
+    pqboot bundle --keys "$keys" --policy default --epoch 16 late >/dev/null
+    expect_error 2 "has eFuses for up to 15" pqboot provision --keys "$keys" --board "$chip" \
+        --bundle late --image v1 --burn-epochs dev
+    expect_error 2 "not an ESP32" pqboot provision --keys "$keys" --image v1 --burn-epochs dev
+    [ ! -e dev ] || fail "a refusal left a folder"
+}
+
+# set_kept_segment FILE OFFSET SIZE: the last segment of MCUboot's load header.
+set_kept_segment() {
+    printf '%b' "$(printf '\\x%02x' $(($2 & 255)) $(($2 >> 8)) 0 0 "$3" 0 0 0)" |
+        dd of="$1" bs=1 seek=48 conv=notrunc status=none
+}
+
+test_an_empty_rtc_section_past_the_end_is_added_but_a_cut_one_is_refused() {
+    make_guest_mcuboot guest
+    local end=$((0x200 + $(wc -c <guest)))
+    set_kept_segment guest $((end + 4)) 16
+    expect 0 pqboot sign --json --keys "$keys" --board "$chip" --version 1.0.0 guest v1
+    expect_json ".payload_size == $((end + 20 - 0x200))"
+    provision_locked v1 >/dev/null
+    set_kept_segment guest $((end - 4)) 16
+    expect_error 2 "not inside the signed payload" sign 1.0.0 guest cut
+    set_kept_segment guest "$end" 64
+    expect_error 2 "not inside the signed payload" sign 1.0.0 guest cut
+}
+
 test_there_is_no_emulator() {
     sign_example hello 1.0.0 v1
     provision v1 >/dev/null
