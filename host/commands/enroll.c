@@ -10,7 +10,8 @@
 typedef struct {
     size_t added;
     size_t already;
-    size_t bare; /* added with no factory image */
+    size_t bare;       /* added with no factory image */
+    size_t distrusted; /* development devices added without --trust-development */
 } tally;
 
 static int by_id(const void *a, const void *b) {
@@ -34,14 +35,18 @@ static bool enroll_all(fleet *into, buffer *applicants, const uint8_t product_cl
         counts->added += added;
         counts->already += !added;
         counts->bare += added && pqb_all(all[i].factory.image, 0, DIGEST_SIZE);
+        counts->distrusted += added && all[i].identity.development && !all[i].trust_development;
     }
     return true;
 }
 
-static void forget_images(buffer *applicants) {
+static void set_trust(buffer *applicants, bool in_images, bool in_development) {
     applicant *all = (applicant *)applicants->data;
     for (size_t i = 0; i < applicants->size / sizeof *all; i++) {
-        memset(all[i].factory.image, 0, DIGEST_SIZE);
+        if (!in_images) {
+            memset(all[i].factory.image, 0, DIGEST_SIZE);
+        }
+        all[i].trust_development = in_development;
     }
 }
 
@@ -53,9 +58,7 @@ static bool run(const cli_args *args) {
         read = applicants_read(args->operands[i], &applicants);
     }
     const bool trust_image = cli_flag(args, "trust-image");
-    if (!trust_image) {
-        forget_images(&applicants);
-    }
+    set_trust(&applicants, trust_image, cli_flag(args, "trust-development"));
     AUTO_FLEET into = {0};
     tally counts = {0};
     if (!read || !fleet_open(&into, cli_value(args, "db"), DB_CREATE) ||
@@ -68,6 +71,11 @@ static bool run(const cli_args *args) {
                        "the device's folder or use 'pqboot release --known'",
                        counts.bare);
     }
+    if (counts.distrusted != 0) {
+        output_warning("%zu came from 'provision --development'; such a device is not trusted, and "
+                       "is offered nothing, unless it is enrolled with --trust-development",
+                       counts.distrusted);
+    }
     output_text("Enrolled %zu device%s", counts.added, counts.added == 1 ? "" : "s");
     output_text(counts.already != 0 ? "; %zu already enrolled.\n" : ".\n", counts.already);
     output_json(json_pack("{sI sI}", "enrolled", (json_int_t)counts.added, "already",
@@ -79,6 +87,8 @@ static const cli_option options[] = {
     DB_OPTION,
     {.name = "trust-image",
      .help = "trust each device's factory image, even if it is not released"},
+    {.name = "trust-development",
+     .help = "trust development devices, although their secrets are not protected"},
     CLASS_OPTION,
     VENDOR_OPTION,
     {0},

@@ -74,6 +74,7 @@ static void print_summary(const census *all) {
     size_t unseen = 0;
     size_t revoked = 0;
     size_t alarms = 0;
+    size_t development = 0;
     for (size_t i = 0; i < all->count; i++) {
         const device_report *report = &all->devices[i].report;
         if (all->devices[i].revoked) {
@@ -83,11 +84,16 @@ static void print_summary(const census *all) {
         unseen += report->seen == 0;
         trusted += report->seen != 0 && report->failed == 0;
         alarms += report->alarm != 0;
+        development += device_is_for_development(&all->devices[i]);
     }
     output_text("%zu device%s: %zu trusted, %zu untrusted, %zu not yet seen, %zu revoked; %zu with "
                 "an alarm.\n",
                 all->count, all->count == 1 ? "" : "s", trusted,
                 all->count - trusted - unseen - revoked, unseen, revoked, alarms);
+    if (development != 0) {
+        output_text("%zu of them %s for development, with no protected secret.\n", development,
+                    development == 1 ? "is" : "are");
+    }
 }
 
 static void print(const census *all, bool releases_only, bool csv) {

@@ -164,6 +164,7 @@ json_t *census_device(const census *self, const fleet_device *device) {
     put(object, "revoked", true, json_boolean(device->revoked));
     put(object, "failures", release != NULL,
         json_integer(release != NULL ? rollout_failures(&plan, release) : 0));
+    put(object, "development", true, json_boolean(device_is_for_development(device)));
     return object;
 }
 

@@ -35,7 +35,8 @@ bool fleet_appraise(const fleet *self, const fleet_device *device,
                     const uint8_t key[IDENTITY_KEY_SIZE], const evidence *token, expectation asked,
                     unsigned *failed) {
     device_identity identity = {.board = device_board_of(device),
-                                .handoff = (pqb_handoff)device->handoff};
+                                .handoff = (pqb_handoff)device->handoff,
+                                .development = device->development != DEVELOPMENT_NO};
     if (identity.board == NULL) {
         return false;
     }
@@ -43,6 +44,7 @@ bool fleet_appraise(const fleet *self, const fleet_device *device,
     memcpy(identity.public_key, key, sizeof identity.public_key);
     known_image image;
     asked.identity = &identity;
+    asked.distrust_development = device->development != DEVELOPMENT_TRUSTED;
     const software runs = software_of(&token->claims);
     look_up(self, device, &runs, &image, &asked);
     *failed = evidence_appraise(token, &asked);

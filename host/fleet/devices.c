@@ -10,11 +10,11 @@
     bytes((f).image), bytes((f).content), KEYS_FIELDS(number, bytes, (f).keys)
 #define DEVICE_COLUMNS(table)                                                                      \
     table "id, class, factory_class, board, layout, handoff, " SOFTWARE_COLUMNS(                   \
-        table) ", revoked, " FIRST_COLUMNS
+        table) ", revoked, " FIRST_COLUMNS ", development"
 #define DEVICE_FIELDS(number, bytes, d)                                                            \
     bytes((d).id), bytes((d).product_class), bytes((d).factory_class), bytes((d).board),           \
         bytes((d).layout), number((d).handoff), SOFTWARE_FIELDS(number, bytes, (d).factory),       \
-        number((d).revoked), FIRST_FIELDS(number, bytes, (d).first)
+        number((d).revoked), FIRST_FIELDS(number, bytes, (d).first), number((d).development)
 
 /* clang-format off */
 #define REPORT_COLUMNS(table) \
@@ -40,7 +40,7 @@ bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[ID
                self->db,
                "INSERT INTO devices (" DEVICE_COLUMNS(
                    "") ", public_key) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, "
-                       "$13, $14, $15, $16, $17, $18, $19)",
+                       "$13, $14, $15, $16, $17, $18, $19, $20)",
                DB_IN(AS_IN(DEVICE_FIELDS, *device), {.bytes = key, .size = IDENTITY_KEY_SIZE})) &&
            DB_RUN(self->db, "INSERT INTO reports VALUES ($1, " REPORT_VALUES ")",
                   DB_IN(DB_BYTES(device->id), AS_IN(REPORT_FIELDS, device->report)));
@@ -51,9 +51,11 @@ bool device_update(fleet *self, const fleet_device *device) {
         self->db,
         "UPDATE devices SET (class, revoked, " SOFTWARE_COLUMNS(
             "") ", " FIRST_COLUMNS
-                ") = ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) WHERE id = $1",
+                ", development) = ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15) "
+                "WHERE id = $1",
         DB_IN(DB_BYTES(device->id), DB_BYTES(device->product_class), DB_NUMBER(device->revoked),
-              AS_IN(SOFTWARE_FIELDS, device->factory), AS_IN(FIRST_FIELDS, device->first)));
+              AS_IN(SOFTWARE_FIELDS, device->factory), AS_IN(FIRST_FIELDS, device->first),
+              DB_NUMBER(device->development)));
 }
 
 /* SQLite has no SELECT FOR UPDATE. */

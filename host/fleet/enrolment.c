@@ -134,6 +134,9 @@ static fleet_device new_device(const applicant *candidate) {
     const device_identity *identity = &candidate->identity;
     fleet_device device = {
         .handoff = identity->handoff,
+        .development = !identity->development         ? DEVELOPMENT_NO
+                       : candidate->trust_development ? DEVELOPMENT_TRUSTED
+                                                      : DEVELOPMENT_DISTRUSTED,
         .factory = candidate->factory,
         .first = candidate->first,
         .report = {.runs = candidate->factory,
@@ -208,6 +211,9 @@ bool fleet_enroll(fleet *self, const applicant *candidate,
         const key_names known = device.first.keys;
         device.first = fresh.first;
         device.first.keys = image_keys_are_known(&known.image) ? known : fresh.first.keys;
+    }
+    if (fresh.development > device.development) {
+        device.development = fresh.development;
     }
     return device_update(self, &device);
 }

@@ -8,6 +8,7 @@ typedef struct {
     device_identity identity;
     software factory; /* zeros if the identity came without its folder's record */
     factory_details first;
+    bool trust_development; /* if it is a development device */
 } applicant;
 
 /* Appends the applicants of an identity file, a device's folder, or a folder of either. */

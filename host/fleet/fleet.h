@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/state.h"
-#include "host/attest/identity.h"
+#include "host/attest/evidence.h"
 #include "host/fleet/db.h"
 #include "host/fleet/key_names.h"
 #include "services/protocol.h"
@@ -68,6 +68,13 @@ typedef struct {
     key_names keys;
 } factory_details;
 
+/* The numbers are stored, and enrolling again only ever raises one. */
+typedef enum {
+    DEVELOPMENT_NO,
+    DEVELOPMENT_DISTRUSTED,
+    DEVELOPMENT_TRUSTED,
+} development_standing;
+
 typedef struct {
     uint8_t id[PQB_DEVICE_ID_SIZE];
     uint8_t product_class[PQB_CLASS_SIZE]; /* by which releases and threat levels choose it */
@@ -78,8 +85,15 @@ typedef struct {
     software factory; /* its image only if that is trusted */
     factory_details first;
     int64_t revoked;
+    int64_t development; /* development_standing */
     device_report report;
 } fleet_device;
+
+/* By its identity, or else by its last evidence. */
+static inline bool device_is_for_development(const fleet_device *device) {
+    return device->development != DEVELOPMENT_NO ||
+           (device->report.failed & 1 << CHECK_DEVELOPMENT) != 0;
+}
 
 /* The numbers are stored. */
 typedef enum {

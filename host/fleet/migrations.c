@@ -56,9 +56,14 @@ static bool add_server_records(db *into) {
                      ", digest" BYTES ", seen" NUMBER ", PRIMARY KEY (server, digest))");
 }
 
+static bool add_development(db *into) {
+    return db_add_number(into, "devices", "development");
+}
+
 const migration migrations[] = {
     create_fleet,
     add_server_records,
     add_planning_records,
+    add_development,
 };
 const int64_t schema_latest = sizeof migrations / sizeof migrations[0];

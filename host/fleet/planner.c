@@ -37,7 +37,9 @@ static uint32_t lot(const fleet_release *release, const fleet_device *device) {
 }
 
 bool rollout_includes(const fleet_release *release, const fleet_device *device) {
+    /* An offer holds the release's key, and anyone may have a development device's secret. */
     return release->state == RELEASE_OFFERED && !device->revoked &&
+           (!device_is_for_development(device) || device->development == DEVELOPMENT_TRUSTED) &&
            pqb_rule_class_fits(release->product_class, device->product_class) &&
            lot(release, device) < release->percent;
 }

@@ -4,7 +4,7 @@
 . "$PQBOOT_SOURCE/tests/support/check.sh"
 
 keys=$scratch/keys
-pqboot keygen "$keys" --root 128s --spare >/dev/null
+pqboot keygen "$keys" --root 128s --spare-root >/dev/null
 pqboot bundle --keys "$keys" "$scratch/bundle" >/dev/null
 
 # sign VERSION IN OUT [OPTION...]
