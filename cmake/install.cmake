@@ -45,5 +45,7 @@ if(NOT OPENSSL_USE_STATIC_LIBS)
     # Algorithms are fetched by name, so the symbols alone would allow an older one.
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libssl3t64 (>= 3.5) | libssl3 (>= 3.5)")
 endif()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc-riscv64-unknown-elf, cmake (>= 3.22), make | ninja-build")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "gcc-riscv64-unknown-elf, picolibc-riscv64-unknown-elf, cmake (>= 3.22), make | ninja-build")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS gdb-multiarch)
 include(CPack)

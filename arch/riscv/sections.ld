@@ -1,4 +1,4 @@
-/* The sections of a program that runs from flash. The including script defines FLASH, RAM
+/* The sections of a program that runs from reset. The including script defines FLASH, RAM
  * and __stack_size.
  * The stack is at the bottom of RAM, so that it cannot grow into data. */
 ENTRY(_start)

@@ -1,4 +1,4 @@
-/* The first instructions of the bootloader, and of an application that uses sections.ld. */
+/* The first instructions of the bootloader, and of an application that uses app_sections.ld. */
     .section .text.start, "ax"
     .globl _start
 _start:

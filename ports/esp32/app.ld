@@ -3,13 +3,17 @@
 #define ROOM (ESP_SLOT_SIZE - ESP_SECTOR_SIZE - ESP_HEADER_SIZE)
 
 MEMORY {
-    CODE : ORIGIN = ESP_WINDOW + ESP_PRIMARY + ESP_HEADER_SIZE, LENGTH = ROOM
+    FLASH : ORIGIN = ESP_WINDOW + ESP_PRIMARY + ESP_HEADER_SIZE, LENGTH = ROOM
     CONSTANTS : ORIGIN = ESP_DATA_WINDOW + ESP_PRIMARY + ESP_HEADER_SIZE, LENGTH = ROOM
     RAM : ORIGIN = ESP_SRAM, LENGTH = ESP_SHELTER - ESP_SRAM
 }
-__stack_size = 16384;
 
-#include "ports/esp32/sections.ld"
+/* Where RAM has another address for fetches, the application's PMP does not open that one. */
+#if ESP_SRAM_CODE != ESP_SRAM
+#define APP_RAM_CANNOT_RUN_CODE
+#endif
+
+#include "arch/riscv/app_sections.ld"
 
 EXTERN(pqb_app_power_off)
 pqb_program_end = pqb_app_power_off;

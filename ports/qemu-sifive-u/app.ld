@@ -9,6 +9,6 @@ MEMORY {
                  LENGTH = __slot_size - SIFIVE_TRAILER_SIZE - SIFIVE_HEADER_SIZE
     RAM (rwx) : ORIGIN = SIFIVE_APP_RAM, LENGTH = SIFIVE_SHARED - SIFIVE_APP_RAM
 }
-__stack_size = 16384;
+REGION_ALIAS("CONSTANTS", FLASH);
 
-#include "arch/riscv/sections.ld"
+#include "arch/riscv/app_sections.ld"

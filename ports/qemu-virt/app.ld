@@ -9,6 +9,6 @@ MEMORY {
                  LENGTH = __slot_size - VIRT_TRAILER_SIZE - VIRT_HEADER_SIZE
     RAM (rwx) : ORIGIN = VIRT_APP_RAM, LENGTH = VIRT_APP_RAM_SIZE
 }
-__stack_size = 16384;
+REGION_ALIAS("CONSTANTS", FLASH);
 
-#include "arch/riscv/sections.ld"
+#include "arch/riscv/app_sections.ld"

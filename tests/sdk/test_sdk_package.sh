@@ -9,7 +9,7 @@ fi
 command -v dpkg-shlibdeps >/dev/null || exit 77
 
 cd "$scratch"
-cp "$PQBOOT_SOURCE/tests/sdk/memory_functions.c" .
+cp "$PQBOOT_SOURCE/tests/sdk/programs/memory_functions.c" .
 expect 0 cpack --config "$PQBOOT_BUILD/CPackConfig.cmake" -B packed
 package=$(echo "$scratch"/packed/pqboot_*.deb)
 dpkg-deb --extract "$package" "an odd root"

@@ -1,23 +1,9 @@
 /* Counts its starts in a data partition, prints the count and confirms itself. */
+#include <inttypes.h>
+#include <stdio.h>
+
 #include <pqboot/app.h>
-#include <pqboot/app_board.h>
 #include <pqboot/app_data.h>
-
-static void print(const char *text) {
-    for (; *text != '\0'; text++) {
-        pqb_board.console(text, 1);
-    }
-}
-
-static void print_number(uint32_t number) {
-    uint32_t place = 1;
-    while (number / place >= 10) {
-        place *= 10;
-    }
-    for (; place > 0; place /= 10) {
-        pqb_board.console(&"0123456789"[number / place % 10], 1);
-    }
-}
 
 /* Each start marks the next erased word. 0 if there is no such partition, or it is full. */
 static uint32_t count_this_start(void) {
@@ -33,10 +19,6 @@ static uint32_t count_this_start(void) {
 }
 
 int main(void) {
-    print("counter ");
-    print_number(pqb_app_status()->version.major);
-    print(", start ");
-    print_number(count_this_start());
-    print("\n");
+    printf("counter %d, start %" PRIu32 "\n", pqb_app_status()->version.major, count_this_start());
     return pqb_app_confirm() == PQB_OK ? 0 : 1;
 }

@@ -1,14 +1,19 @@
+include("${CMAKE_CURRENT_LIST_DIR}/libraries.cmake")
+
 # pqboot_add_application(NAME SOURCES FILE... KEYS FOLDER VERSION V
-#                        [BOARD B] [LAYOUT FILE] [LINKER_SCRIPT FILE] [SIGN_OPTIONS OPTION...])
+#                        [BOARD B] [LAYOUT FILE] [STACK_SIZE BYTES] [LINKER_SCRIPT FILE]
+#                        [SIGN_OPTIONS OPTION...])
 # Links the executable target NAME as NAME.elf, and signs it as NAME.img.
 function(pqboot_add_application name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "BOARD;KEYS;LAYOUT;VERSION;LINKER_SCRIPT"
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "BOARD;KEYS;LAYOUT;VERSION;LINKER_SCRIPT;STACK_SIZE"
         "SOURCES;SIGN_OPTIONS")
     if(NOT arg_BOARD)
         set(arg_BOARD qemu-virt)
     endif()
     _pqboot_check_arguments()
+    set(build_id)
     if(NOT arg_LINKER_SCRIPT)
+        set(build_id LINKER:--build-id) # another script might put the note where the entry must be
         set(arg_LINKER_SCRIPT "${PQBOOT_PREFIX}/share/pqboot/boards/${arg_BOARD}/app.ld")
     endif()
     cmake_path(ABSOLUTE_PATH arg_LINKER_SCRIPT)
@@ -17,10 +22,14 @@ function(pqboot_add_application name)
 
     add_executable(${name} ${arg_SOURCES})
     set_target_properties(${name} PROPERTIES SUFFIX .elf LINK_DEPENDS "${arg_LINKER_SCRIPT}")
-    target_compile_options(${name} PRIVATE -ffreestanding -ffunction-sections -fdata-sections)
+    target_compile_options(${name} PRIVATE -g -ffunction-sections -fdata-sections)
     target_link_libraries(${name} PRIVATE pqboot::${arg_BOARD})
-    target_link_options(${name} PRIVATE -nostdlib "-T${arg_LINKER_SCRIPT}"
+    _pqboot_link_libraries(${name} ${arg_BOARD})
+    target_link_options(${name} PRIVATE -nostdlib "-T${arg_LINKER_SCRIPT}" ${build_id}
         LINKER:--gc-sections,--no-warn-rwx-segments)
+    if(arg_STACK_SIZE)
+        target_link_options(${name} BEFORE PRIVATE LINKER:--defsym=__stack_size=${arg_STACK_SIZE})
+    endif()
     if(arg_LAYOUT)
         cmake_path(ABSOLUTE_PATH arg_LAYOUT)
         list(APPEND target_options --layout "${arg_LAYOUT}")
