@@ -138,5 +138,8 @@ void pqb_app_power_off(void) {
 }
 
 void pqb_app_fault(void) {
+    if (pqb_board.note_fault != NULL) {
+        pqb_board.note_fault(__builtin_return_address(0));
+    }
     control(PQB_CALL_FAULT, pqb_board.fault);
 }

@@ -3,6 +3,7 @@
     .globl pqb_program_trap, pqb_program_end
     .balign 4
 pqb_program_trap:
+    csrw mtvec, zero /* which says that no handler wanted this trap */
     la sp, __stack_top
     tail pqb_app_fault
 pqb_program_end:

@@ -5,6 +5,7 @@
 
 #include "host/cli/commands.h"
 #include "host/device/describe.h"
+#include "host/device/sources.h"
 #include "host/device/terminal.h"
 #include "host/text/number.h"
 #include "host/util/error.h"
@@ -22,6 +23,7 @@ typedef struct {
     const char *folder;
     energy_profile profile;
     device_conditions conditions;
+    source_maps *sources;
     double timeout; /* 0 for none */
     double deadline;
 } session;
@@ -70,10 +72,12 @@ static bool run_device(const session *self, device_conditions conditions) {
     device_boot boot;
     unsigned faults = 0;
     do {
-        conditions.timeout = self->timeout > 0 ? fmax(self->deadline - process_clock(), 1e-3) : 0;
+        const double left = self->deadline - debugger_clock(conditions.gdb);
+        conditions.timeout = self->timeout > 0 ? fmax(left, 1e-3) : 0;
         if (!device_reset(self->folder, &conditions, &boot)) {
             return false;
         }
+        sources_locate(self->sources, self->folder, &boot.fault);
         describe_boot(&conditions, &boot, &self->profile);
         faults = boot.next_cause == PQB_CAUSE_FAULT && !boot.status.trial ? faults + 1 : 0;
         conditions.inputs.cause = boot.next_cause;
@@ -83,9 +87,10 @@ static bool run_device(const session *self, device_conditions conditions) {
 
     switch (boot.ending) {
     case DEVICE_RESET:
-        return FAIL(STATUS_REFUSED,
-                    "%s: it faulted %d times in a row; is the image linked for this board?",
-                    self->folder, MAX_FAULTS);
+        return FAIL(STATUS_REFUSED, "%s: it faulted %d times in a row%s", self->folder, MAX_FAULTS,
+                    boot.fault.at.function[0] != '\0' || boot.fault.caller.function[0] != '\0'
+                        ? ""
+                        : "; is the image linked for this board? --elf names the line");
     case DEVICE_REFUSED:
         if (boot.status.failure == PQB_NO_FAILURE) {
             return FAIL(STATUS_REFUSED, "%s: it is in recovery with nothing on its UART; add --pty",
@@ -148,16 +153,43 @@ static bool connect_link(session *self, bridge *link, const char *url) {
     return bridge_open(link, url);
 }
 
+static bool connect_debugger(const cli_args *args, session *self, debugger *gdb) {
+    uint32_t port = 0;
+    if (!cli_number(args, "gdb", 0, UINT16_MAX, &port) || device_board(self->folder) == NULL ||
+        !debugger_open(gdb, (uint16_t)port)) {
+        return false;
+    }
+    fprintf(stderr, "pqboot: waiting for gdb on 127.0.0.1:%u\n", gdb->port);
+    self->conditions.gdb = gdb;
+    return true;
+}
+
+static bool read_sources(const cli_args *args, source_maps *sources) {
+    const cli_given *given = NULL;
+    for (size_t i = 0; (given = cli_repeated(args, "elf", i)) != NULL; i++) {
+        if (!sources_add(sources, given->values[0])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool run(const cli_args *args) {
     const char *link = cli_value(args, "pty-link");
     const bool pty = cli_flag(args, "pty") || link != NULL;
     const double timeout = cli_flag(args, "server") ? LINKED_TIMEOUT : DEFAULT_TIMEOUT;
-    session self = {.folder = args->operands[0], .timeout = pty ? 0 : timeout};
+    const bool debugs = cli_flag(args, "gdb");
+    AUTO_SOURCES sources = {0};
+    session self = {
+        .folder = args->operands[0], .sources = &sources, .timeout = pty || debugs ? 0 : timeout};
+    AUTO_DEBUGGER gdb = {0};
     AUTO_TERMINAL line = {0};
     AUTO_BRIDGE radio = {0};
     const char *server = cli_value(args, "server");
-    if (!read_options(args, &self) || (server != NULL && !connect_link(&self, &radio, server)) ||
-        (pty && !connect_uart(&self, &line, link))) {
+    if (!read_options(args, &self) || !read_sources(args, &sources) ||
+        (server != NULL && !connect_link(&self, &radio, server)) ||
+        (pty && !connect_uart(&self, &line, link)) ||
+        (debugs && !connect_debugger(args, &self, &gdb))) {
         return false;
     }
     self.deadline = process_clock() + self.timeout;
@@ -181,9 +213,14 @@ static const cli_option options[] = {
     {.name = "recovery", .help = "hold the board's recovery input during the first reset"},
     {.name = "pty", .help = "put the UART on a pseudo-terminal, for serial recovery"},
     {.name = "pty-link", .values = "PATH", .help = "the same, with a symbolic link to it"},
+    {.name = "gdb", .values = "PORT", .help = "wait for a debugger on 127.0.0.1; 0 picks a port"},
+    {.name = "elf",
+     .values = "FILE",
+     .help = "an application's ELF file, to name the line of a fault",
+     .use = CLI_REPEATED},
     {.name = "timeout",
      .values = "S",
-     .help = "give up after this many seconds (120; --server: 600; --pty: never)"},
+     .help = "give up after this many seconds (120; --server: 600; --pty, --gdb: never)"},
     {.name = "cut-power",
      .values = "N",
      .help = "lose power inside the bootloader's Nth flash operation"},

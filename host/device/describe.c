@@ -91,6 +91,7 @@ static void print_json(const device_boot *boot, const char *cause, const estimat
     json_object_set_new(object, "flash_operations", json_integer(boot->flash_operations));
     json_object_set_new(object, "ram", number_if(boot->ram != 0, boot->ram));
     json_object_set_new(object, "ending", json_text(endings[boot->ending]));
+    json_object_set_new(object, "fault", fault_json(&boot->fault));
     output_json(object);
 }
 
@@ -149,5 +150,6 @@ void describe_boot(const device_conditions *conditions, const device_boot *boot,
     cost.total = (energy_estimate){cost.boot.seconds + cost.radio.seconds,
                                    cost.boot.millijoules + cost.radio.millijoules};
     print_text(boot, cause, &cost);
+    fault_print(&boot->fault);
     print_json(boot, cause, &cost);
 }

@@ -6,6 +6,8 @@
 #include "crypto/source.h"
 #include "host/board/board.h"
 #include "host/device/bridge.h"
+#include "host/device/debugger.h"
+#include "host/device/fault.h"
 #include "host/util/buffer.h"
 #include "ports/esp32/settings.h"
 #include "pqboot/status.h"
@@ -34,7 +36,8 @@ const board *device_board(const char *folder);
 /* Whether the secondary slot is in use: a move is unfinished, or a trial unconfirmed. */
 bool device_is_mid_update(const char *folder, bool *mid_update);
 
-/* Does what an application would: writes the secondary slot, and asks for an install. */
+/* Does what an application would: writes the secondary slot, and asks for an install.
+ * The file becomes known to a verifier at the reset that admits it. */
 bool device_stage(const char *folder, const buffer *image);
 
 /* The world around one reset. With PQB_CAUSE_POWER_ON, retention RAM is lost. */
@@ -45,6 +48,7 @@ typedef struct {
     int terminal;   /* instead of `console`, a descriptor for both of the UART's directions, or 0.
                      * With one, a device that starts no application waits in serial recovery. */
     bridge *link;   /* NULL for a board with no link */
+    debugger *gdb;  /* or NULL. With one, `timeout` counts only the time that the core runs. */
     uint32_t cut_power; /* lose power inside this flash operation, counted from 1; 0 for never */
     bool measure_ram;   /* which adds some instructions to the count */
     bool answer_only;   /* power off once the mailbox is answered, with no application run */
@@ -69,6 +73,7 @@ typedef struct {
     radio_traffic radio; /* the application's, until the next reset */
     device_ending ending;
     pqb_cause next_cause;
+    device_fault fault; /* if that is PQB_CAUSE_FAULT */
 } device_boot;
 
 /* Runs the device in QEMU from one reset to the next. Fails only if it cannot be run. */

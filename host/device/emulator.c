@@ -19,14 +19,28 @@ static void add(buffer *arguments, const char *const *list) {
     }
 }
 
-static void pump(void *link, int milliseconds) {
-    bridge_pump(link, milliseconds);
+static void pump(void *context, int milliseconds) {
+    const device_conditions *conditions = context;
+    if (conditions->gdb != NULL) {
+        debugger_pump(conditions->gdb, milliseconds);
+    }
+    if (conditions->link != NULL) {
+        bridge_pump(conditions->link, conditions->gdb != NULL ? 0 : milliseconds);
+    }
+}
+
+/* With sleep=off, QEMU takes a breakpoint for an idle core and skips to the watchdog's expiry. */
+static void add_debugger(buffer *arguments, const char *socket) {
+    add(arguments, (const char *const[]){"-chardev", socket, "-gdb", "chardev:gdb", "-S", "-icount",
+                                         "sleep=on", NULL});
 }
 
 static bool run_qemu(const device_folder *folder, const device_conditions *conditions,
                      buffer *errors, process_result *result) {
     const qemu_machine *machine = folder->machine;
     const int link_end = conditions->link != NULL ? conditions->link->device_end : 0;
+    const int gdb_end = conditions->gdb != NULL ? conditions->gdb->qemu_end : 0;
+    AUTO_TEXT gdb_socket = text_format("socket,id=gdb,fd=%d", gdb_end);
     AUTO_TEXT ram_size = text_format("%uK", machine->ram_size / 1024);
     AUTO_TEXT ram =
         text_format("memory-backend-file,id=ram,share=on,size=%s,mem-path=" DEVICE_RAM, ram_size);
@@ -45,15 +59,18 @@ static bool run_qemu(const device_folder *folder, const device_conditions *condi
         add(&arguments, (const char *const[]){"-chardev", link_socket, NULL});
         add(&arguments, machine->link_arguments);
     }
+    if (conditions->gdb != NULL) {
+        add_debugger(&arguments, gdb_socket);
+    }
     buffer_extend(&arguments, 0, sizeof(char *));
     const process_request request = {.arguments = (const char *const *)arguments.data,
                                      .folder = folder->path,
                                      .output_file = conditions->console,
                                      .errors = errors,
-                                     .timeout = conditions->timeout,
+                                     .timeout = gdb_end != 0 ? 0 : conditions->timeout,
                                      .shared_files = {conditions->terminal, link_end},
-                                     .meanwhile = conditions->link != NULL ? pump : NULL,
-                                     .context = conditions->link};
+                                     .meanwhile = link_end != 0 || gdb_end != 0 ? pump : NULL,
+                                     .context = (void *)conditions};
     return process_run(&request, result);
 }
 
@@ -68,6 +85,7 @@ static void set_up(const device_folder *folder, const device_conditions *conditi
     if (machine->ending != 0) {
         folder->ram[machine->ending] = 0;
     }
+    *folder->fault = (rig_fault_notes){0};
     hidden->report = (rig_report){0};
     hidden->sensors = (rig_sensors){.cause = inputs->cause,
                                     .battery = inputs->battery,
@@ -137,7 +155,8 @@ static const char *first_error(const char *text) {
 
 bool device_reset(const char *path, const device_conditions *conditions, device_boot *boot) {
     AUTO_DEVICE folder = {0};
-    if (!device_folder_open(&folder, path)) {
+    if (!device_folder_open(&folder, path) ||
+        (conditions->gdb != NULL && !debugger_begin_reset(conditions->gdb, conditions->timeout))) {
         return false;
     }
     set_up(&folder, conditions);
@@ -158,14 +177,19 @@ bool device_reset(const char *path, const device_conditions *conditions, device_
         boot->radio = bridge_end_reset(conditions->link);
     }
     const bool in_ram = folder.machine->ending != 0 && result.status == 0;
-    if (!result.timed_out &&
-        !read_ending(in_ram ? folder.ram[folder.machine->ending] : result.status, boot)) {
+    if (conditions->gdb != NULL && conditions->gdb->killed) {
+        boot->ending = conditions->gdb->timed_out ? DEVICE_TIMED_OUT : DEVICE_POWER_CUT;
+    } else if (!result.timed_out &&
+               !read_ending(in_ram ? folder.ram[folder.machine->ending] : result.status, boot)) {
         const char *text = first_error((const char *)errors.data);
         return FAIL(STATUS_USAGE, "%s: QEMU ended with status %d: %.*s", path, result.status,
                     (int)strcspn(text, "\n"), text);
     }
+    if (boot->next_cause == PQB_CAUSE_FAULT) {
+        boot->fault = fault_from_notes(folder.fault);
+    }
     if (boot->ending == DEVICE_POWER_CUT) {
         memset(folder.ram, RIG_RAM_PAINT, folder.machine->ram_size);
     }
-    return true;
+    return device_folder_settle_staged(&folder, &boot->status);
 }

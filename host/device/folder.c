@@ -33,16 +33,20 @@ static bool erase_flash(void *context, uint32_t offset) {
     return true;
 }
 
-/* With `reserve`, the file is made if it is missing, and that much of it gets room on the disk. */
-static bool map_file(const char *folder, const char *name, off_t size, off_t reserve,
+/* The first `used` bytes get room on the disk at every opening, since a copy of the folder may have
+ * holes, and touching one on a full disk is a SIGBUS. */
+static bool map_file(const char *folder, const char *name, off_t size, off_t used, bool create,
                      uint8_t **out) {
     AUTO_TEXT path = text_format("%s/%s", folder, name);
-    const int file = open(path, O_RDWR | O_CLOEXEC | (reserve > 0 ? O_CREAT : 0), 0600);
+    const int file = open(path, O_RDWR | O_CLOEXEC | (create ? O_CREAT : 0), 0600);
     struct stat status = {0};
     int cause = file >= 0 && fstat(file, &status) == 0 ? 0 : errno;
-    if (cause == 0 && reserve > 0 && status.st_size != size) {
-        cause = ftruncate(file, size) == 0 ? posix_fallocate(file, 0, reserve) : errno;
+    if (cause == 0 && create && status.st_size != size) {
+        cause = ftruncate(file, size) == 0 ? 0 : errno;
         status.st_size = size;
+    }
+    if (cause == 0 && status.st_size == size) {
+        cause = posix_fallocate(file, 0, used);
     }
     if (cause == 0 && status.st_size == size) {
         void *bytes = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
@@ -74,11 +78,11 @@ static uint32_t flash_used(const pqb_layout *layout) {
 static bool map_files(device_folder *folder, const board *target, bool create) {
     const qemu_machine *machine = folder->machine = target->qemu;
     const uint32_t used = flash_used(&target->layout);
-    if (!map_file(folder->path, DEVICE_FLASH, machine->flash_size, create ? used : 0,
-                  &folder->flash) ||
-        !map_file(folder->path, DEVICE_FUSES, machine->fuses_size, create ? RIG_FUSES_SIZE : 0,
+    if (!map_file(folder->path, DEVICE_FLASH, machine->flash_size, used, create, &folder->flash) ||
+        !map_file(folder->path, DEVICE_FUSES, machine->fuses_size, RIG_FUSES_SIZE, create,
                   &folder->fuses) ||
-        !map_file(folder->path, DEVICE_RAM, machine->ram_size, machine->ram_size, &folder->ram)) {
+        !map_file(folder->path, DEVICE_RAM, machine->ram_size, machine->ram_size, true,
+                  &folder->ram)) {
         return false;
     }
     if (create) {
@@ -86,6 +90,7 @@ static bool map_files(device_folder *folder, const board *target, bool create) {
         memset(folder->fuses, 0xFF, RIG_FUSES_SIZE);
     }
     folder->shared = (pqb_shared *)(folder->ram + machine->shared);
+    folder->fault = (rig_fault_notes *)(folder->ram + machine->shared + PQB_SHARED_SIZE) - 1;
     folder->hidden = (rig_hidden *)(folder->ram + machine->hidden);
     const rig_identity *identity = (const rig_identity *)folder->fuses;
     folder->port = (pqb_port){

@@ -6,6 +6,7 @@
 #include "ports/qemu-common/rig.h"
 
 #define DEVICE_MANIFEST "device.json"
+#define DEVICE_STAGED "staged.img" /* what was staged, until the device admits or drops it */
 
 /* Start with {0}. It must not move once it is open. */
 typedef struct {
@@ -15,7 +16,8 @@ typedef struct {
     uint8_t *flash;
     uint8_t *fuses;
     uint8_t *ram;
-    pqb_shared *shared; /* both in `ram` */
+    pqb_shared *shared; /* these three in `ram` */
+    rig_fault_notes *fault;
     rig_hidden *hidden;
     pqb_port port; /* over `flash` and `fuses` */
 } device_folder;
@@ -31,6 +33,9 @@ bool device_manifest_read(const char *folder, const board **target, pqb_handoff 
 
 /* Opens a device, which no other process may have open. */
 bool device_folder_open(device_folder *folder, const char *path);
+
+/* After a reset: records the staged file as known if the device has admitted it. */
+bool device_folder_settle_staged(const device_folder *folder, const pqb_status *status);
 
 /* Waits until the files are on disk. */
 bool device_folder_sync(const device_folder *folder);

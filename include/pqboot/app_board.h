@@ -20,6 +20,8 @@ typedef struct {
     void (*power_off)(void);
     void (*fault)(void); /* resets, with a fault as the cause */
     pqb_call_function *monitor_call;
+    /* Optional: keeps the trap registers and who called pqb_app_fault, under either hand-off. */
+    void (*note_fault)(const void *caller);
 } pqb_app_board;
 
 extern const pqb_app_board pqb_board;

@@ -20,8 +20,10 @@ uint8_t pqb_rig_uart_read(void);
 /* These are in endings.S, over the board's pqb_rig_finish. */
 _Noreturn void pqb_rig_sleep(void);
 _Noreturn void pqb_rig_reset(void);
+_Noreturn void pqb_rig_fault(void);
 _Noreturn void pqb_rig_refuse(void);
 _Noreturn void pqb_rig_lose_power(void);
+void pqb_rig_note_fault(const void *caller);
 
 /* All of an emulated board's pqb_app_board, but for how it reads the flash. `pages` is the address
  * of the shared pages: a number, so that an application's linker script need not know it. */
@@ -30,6 +32,7 @@ _Noreturn void pqb_rig_lose_power(void);
     .flash.layout = &((pqb_shared *)(pages))->layout, .shared = (pqb_shared *)(pages),             \
     .watchdog_feed = pqb_rig_watchdog_feed, .watchdog_stop = pqb_rig_watchdog_stop,                \
     .reset = pqb_rig_reset, .sleep = pqb_rig_sleep, .console = pqb_rig_uart_write,                 \
-    .power_off = pqb_board_power_off, .fault = pqb_board_trap, .monitor_call = pqb_monitor_call
+    .power_off = pqb_board_power_off, .fault = pqb_rig_fault, .monitor_call = pqb_monitor_call,    \
+    .note_fault = pqb_rig_note_fault
 
 #endif

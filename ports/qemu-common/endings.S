@@ -1,20 +1,61 @@
 /* Every way of stopping. Each puts its number in t0 for the board's pqb_rig_finish, which ends QEMU. */
 #include "ports/qemu-common/endings.h"
 
-    .macro ending name, number
+    .macro routine name
+    .section .text.\name, "ax"
     .globl \name
-    .balign 4
 \name:
+    .endm
+
+    .macro finish number
     li t0, \number
     tail pqb_rig_finish
     unimp
     .endm
 
-    .section .text.pqb_rig_endings, "ax"
-    ending pqb_board_trap, RIG_EXIT_FAULT
+    .macro ending name, number
+    routine \name
+    finish \number
+    .endm
+
     ending pqb_board_pmp_failed, RIG_EXIT_PMP
     ending pqb_board_power_off, RIG_EXIT_POWER_OFF
     ending pqb_rig_sleep, RIG_EXIT_SLEEP
     ending pqb_rig_reset, RIG_EXIT_RESET
+    ending pqb_rig_fault, RIG_EXIT_FAULT
     ending pqb_rig_refuse, RIG_EXIT_REFUSED
     ending pqb_rig_lose_power, RIG_EXIT_POWER_CUT
+
+/* Stores a register in a field of the rig_fault_notes at a1. */
+    .macro note register, offset
+#if __riscv_xlen == 64
+    sd \register, \offset(a1)
+#else
+    sw \register, \offset(a1)
+#endif
+    .endm
+
+    .macro note_csr csr, offset
+    csrr a2, \csr
+    note a2, \offset
+    .endm
+
+    .macro note_trap offset
+    li a1, RIG_FAULT_NOTES
+    note_csr mcause, \offset
+    note_csr mepc, (\offset+8)
+    note_csr mtval, (\offset+16)
+    .endm
+
+    .section .text.pqb_board_trap, "ax"
+    .balign 4
+    routine pqb_board_trap
+    note_trap RIG_FAULT_NOTES_BOOTLOADER
+    finish RIG_EXIT_FAULT
+
+    routine pqb_rig_note_fault
+    note_trap 0
+    note a0, 24
+    note_csr mtvec, 32
+    ret
+    unimp

@@ -10,4 +10,8 @@
 #define RIG_EXIT_POWER_CUT 0x45
 #define RIG_EXIT_PMP 0x46
 
+/* A fault leaves a rig_fault_notes in the last bytes of the shared pages, on every board. */
+#define RIG_FAULT_NOTES 0x8003EFC0
+#define RIG_FAULT_NOTES_BOOTLOADER 40 /* the offset of its second part */
+
 #endif

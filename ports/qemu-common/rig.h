@@ -65,4 +65,21 @@ typedef struct {
 _Static_assert(offsetof(rig_hidden, sensors) == 512 && offsetof(rig_hidden, report) == 640,
                "the host relies on this layout");
 
+typedef struct {
+    uint64_t cause; /* mcause */
+    uint64_t pc;    /* mepc */
+    uint64_t value; /* mtval */
+} rig_trap;
+
+/* The host zeroes this before a reset. An older application or bootloader leaves its part so. */
+typedef struct {
+    rig_trap application; /* what pqb_app_fault saw, with the next two */
+    uint64_t caller;
+    uint64_t vector;     /* mtvec; 0 if the trap had no handler but the start-up's */
+    rig_trap bootloader; /* what pqb_board_trap saw */
+} rig_fault_notes;
+_Static_assert(offsetof(rig_fault_notes, bootloader) == RIG_FAULT_NOTES_BOOTLOADER &&
+                   sizeof(pqb_shared) + sizeof(rig_fault_notes) <= PQB_SHARED_SIZE,
+               "endings.S relies on this layout");
+
 #endif

@@ -86,6 +86,27 @@ test_only_what_verifies_is_recorded() {
     expect_json '.version == "2.0.0+0"'
 }
 
+test_what_the_device_dropped_is_not_known() {
+    sign 2.0.0 "$examples/hello.bin" v2.img
+    provision dev v2.img
+    cp dev/known.json before.json
+    boots '.version == "2.0.0+0"' --stage "$v1"
+    expect 0 pqboot bundle --keys "$keys" --policy strict same-epoch.bundle
+    boots '.update == "dropped"' --stage same-epoch.bundle
+    cmp before.json dev/known.json
+    [ "$(find dev/bundles -type f | wc -l)" -eq 1 ] && [ ! -e dev/staged.img ]
+}
+
+test_a_staged_image_is_known_from_the_run_that_admits_it() {
+    sign 2.0.0 "$examples/hello.bin" v2.img
+    provision dev "$v1"
+    boots true
+    boots '.update == "postponed"' --stage v2.img --battery 1
+    jq -e '.images | length == 1' dev/known.json >/dev/null
+    boots '.version == "2.0.0+0"'
+    trusted '.version == "2.0.0+0"'
+}
+
 test_the_hand_off_must_be_the_provisioned_one() {
     provision dev "$v1"
     edit_json dev/identity.json '.handoff |= if . == "locked" then "monitor" else "locked" end'

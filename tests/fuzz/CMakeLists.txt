@@ -8,7 +8,7 @@ include(../../cmake/sources.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
 pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET jansson libelf libmagic inih libcbor libcoap-3-notls sqlite3
-    libpq cmocka)
+    libpq libdw cmocka)
 
 set(CMAKE_C_STANDARD 11)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)

@@ -215,6 +215,10 @@ bool __wrap_process_run(const process_request *request, process_result *result) 
     const int ram = open(path, O_WRONLY);
     const off_t place = machine->hidden + (off_t)offsetof(rig_hidden, report);
     assert_int_equal(pwrite(ram, &report, sizeof report, place), sizeof report);
+    rig_fault_notes notes = {0};
+    take_patches(script, &notes, sizeof notes);
+    const off_t last = machine->shared + PQB_SHARED_SIZE - (off_t)sizeof notes;
+    assert_int_equal(pwrite(ram, &notes, sizeof notes, last), sizeof notes);
     assert_int_equal(pwrite(ram, &ending, 1, machine->ending), 1);
     close(ram);
     buffer_append(request->errors, script->data, script->size);
