@@ -19,10 +19,6 @@
 /* Files cannot all move at once. A draft takes this name when they are all there to be moved. */
 #define READY ".pqboot-ready"
 
-static int open_folder(const char *path) {
-    return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-}
-
 static bool is_at(int folder, const char *path) {
     struct stat held;
     struct stat named;
@@ -34,31 +30,44 @@ static bool fail_draft(const draft_folder *self) {
     return FAIL(STATUS_USAGE, "%s: cannot make the folder: %s", self->target, strerror(errno));
 }
 
-/* Makes the draft and locks it. One that is there already is another try's: that is waited for,
- * and what it left is removed. */
+/* A draft is locked for as long as it is written. Gives -1, with ENOENT if it has gone meanwhile.
+ */
+static int lock_folder(const char *path) {
+    const int folder = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (folder < 0) {
+        return -1;
+    }
+    flock(folder, LOCK_EX); /* some network file systems lock no folder */
+    if (is_at(folder, path)) {
+        return folder;
+    }
+    close(folder);
+    errno = ENOENT;
+    return -1;
+}
+
+/* Waits for whoever writes this draft, and removes what they leave. */
+static bool remove_abandoned(const char *path) {
+    const int folder = lock_folder(path);
+    if (folder < 0) {
+        return errno == ENOENT;
+    }
+    const bool removed = interrupt_remove_tree(path);
+    close(folder);
+    return removed;
+}
+
 static bool claim(draft_folder *self) {
     for (;;) {
-        const bool made = mkdir(self->path, 0700) == 0;
-        if (!made && errno != EEXIST) {
-            return fail_draft(self);
-        }
-        const int folder = open_folder(self->path);
-        if (folder < 0) {
-            if (errno != ENOENT) {
+        if (mkdir(self->path, 0700) != 0) {
+            if (errno != EEXIST || !remove_abandoned(self->path)) {
                 return fail_draft(self);
             }
             continue;
         }
-        flock(folder, LOCK_EX); /* some network file systems lock no folder */
-        const bool is_there = is_at(folder, self->path);
-        if (is_there && made) {
-            self->lock = folder;
-            return true;
-        }
-        const bool cleared = !is_there || interrupt_remove_tree(self->path) || fail_draft(self);
-        close(folder);
-        if (!cleared) {
-            return false;
+        self->lock = lock_folder(self->path);
+        if (self->lock >= 0 || errno != ENOENT) {
+            return self->lock >= 0 || fail_draft(self);
         }
     }
 }
@@ -92,10 +101,9 @@ static bool move_ready(const char *target) {
 
 void draft_folder_settle(const char *target) {
     AUTO_TEXT ready = text_format("%s/" READY, target);
-    const int folder = open_folder(ready);
+    const int folder = lock_folder(ready);
     struct stat status;
     if (folder >= 0) {
-        flock(folder, LOCK_EX);
         if (fstat(folder, &status) == 0 && status.st_uid == geteuid()) {
             move_ready(target);
         }
@@ -103,21 +111,12 @@ void draft_folder_settle(const char *target) {
     }
 }
 
-static void tidy(const draft_folder *self) {
-    AUTO_TEXT ready = text_format("%s/" READY, self->target);
-    if (is_at(self->lock, self->path)) {
-        interrupt_remove_tree(self->path);
-    } else if (is_at(self->lock, ready)) {
-        move_ready(self->target);
-    }
-}
-
-/* The watcher shares the lock, so a second try waits until it has tidied. */
 static bool watch(draft_folder *self) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
         return fail_draft(self);
     }
+    AUTO_HOLD held = interrupt_hold(); /* and the watcher holds them for good */
     self->lifeline = ends[1];
     self->watcher = fork();
     if (self->watcher == 0) {
@@ -125,7 +124,10 @@ static bool watch(draft_folder *self) {
         close(ends[1]);
         while (read(ends[0], &nothing, 1) < 0 && errno == EINTR) {
         }
-        tidy(self);
+        remove_abandoned(self->path);
+        if (self->adds) {
+            draft_folder_settle(self->target);
+        }
         _exit(0);
     }
     const bool started = self->watcher > 0 || fail_draft(self);
@@ -137,12 +139,11 @@ static bool watch(draft_folder *self) {
 }
 
 static bool begin(draft_folder *self) {
-    if (!claim(self)) {
+    if (!watch(self) || !claim(self)) {
         return false;
     }
-    AUTO_HOLD held = interrupt_hold(); /* and the watcher holds them for good */
     interrupt_removes(self->path, true);
-    return watch(self);
+    return true;
 }
 
 bool draft_folder_begin(draft_folder *self, const char *target) {
@@ -182,16 +183,16 @@ bool draft_folder_finish(draft_folder *self) {
 
 void draft_folder_end(draft_folder *self) {
     AUTO_HOLD held = interrupt_hold();
-    if (self->lifeline > 0) {
-        close(self->lifeline);
+    if (self->lock > 0) {
+        interrupt_remove_now(self->path); /* unless it is finished, and so forgotten */
+        close(self->lock);
     }
     if (self->watcher > 0) {
+        kill(self->watcher, SIGKILL);
         waitpid(self->watcher, NULL, 0);
     }
-    if (self->lock > 0) {
-        tidy(self);
-        interrupt_forget(self->path);
-        close(self->lock);
+    if (self->lifeline > 0) {
+        close(self->lifeline);
     }
     text_free(&self->path);
     *self = (draft_folder){0};
