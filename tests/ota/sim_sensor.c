@@ -2,53 +2,22 @@
  *
  *     sim_sensor          writes `keys`, the device's records in `dev`, and v2.img
  *     sim_sensor PORT     updates that same device from the server on this port of loopback */
-#include <arpa/inet.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "host/attest/known.h"
 #include "host/keys/key_folder.h"
-#include "host/util/process.h"
+#include "pqboot/udp_link.h"
 #include "tests/ota/device.h"
 
 static uint16_t port;
-static int udp = -1;
-
-static void renew(void *context) {
-    (void)context;
-    const struct sockaddr_in server = {
-        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    const int old = udp;
-    udp = socket(AF_INET, SOCK_DGRAM, 0);
-    assert_int_equal(connect(udp, (const struct sockaddr *)&server, sizeof server), 0);
-    assert_true(old < 0 || close(old) == 0);
-}
-
-static bool send_datagram(void *context, const uint8_t *datagram, uint32_t size) {
-    (void)context;
-    return send(udp, datagram, size, 0) == size;
-}
-
-static bool receive_datagram(void *context, uint8_t *datagram, uint32_t capacity,
-                             uint32_t timeout_ms, uint32_t *size) {
-    (void)context;
-    struct pollfd file = {.fd = udp, .events = POLLIN};
-    const ssize_t got = poll(&file, 1, (int)timeout_ms) > 0 ? recv(udp, datagram, capacity, 0) : 0;
-    *size = got > 0 ? (uint32_t)got : 0;
-    return got >= 0;
-}
-
-static uint32_t milliseconds(void *context) {
-    (void)context;
-    return (uint32_t)(uint64_t)(process_clock() * 1000);
-}
 
 static void check_in(uint32_t block_size) {
-    static const pqb_link link = {send_datagram, receive_datagram, milliseconds, renew, NULL};
-    assert_int_equal(check_in_over(&link, (pqb_coap_settings){block_size, 2, 2, 8, 30000}), PQB_OK);
+    static pqb_udp_link udp;
+    static const pqb_link *link;
+    link = link != NULL ? link : pqb_udp_link_open(&udp, "127.0.0.1", port, NULL);
+    assert_int_equal(check_in_over(link, (pqb_coap_settings){block_size, 2, 2, 8, 30000}), PQB_OK);
 }
 
 TEST(its_files_are_written) {
