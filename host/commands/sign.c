@@ -16,10 +16,12 @@
 #include "host/signing/slot.h"
 #include "host/util/names.h"
 #include "host/util/output.h"
+#include "ports/esp32/app_image.h"
 
 static bool read_input(const cli_args *args, const target_slot *slot, firmware *input) {
     uint32_t excluded[CLI_MAX_GIVEN];
-    firmware_placement placement = {slot->place, slot->padding.erased, excluded, 0};
+    firmware_placement placement = {slot->place, slot->padding.erased, excluded, 0,
+                                    slot->board->esp != NULL ? ESP_MCUBOOT_MAGIC : 0};
     const cli_given *given = NULL;
     while ((given = cli_repeated(args, "exclude", placement.excluded_count)) != NULL) {
         if (!cli_parse_number(given->values[0], &excluded[placement.excluded_count++])) {

@@ -37,7 +37,7 @@ bool esp_check_image(const board *target, const char *name, span file, pqb_hando
     {.name = "tamper-pin", .values = "GPIO:LEVEL", \
      .help = "an ESP32's pin that reports tampering, when low or high"}, \
     {.name = "flash-speed", .values = "SPEED", \
-     .help = "the fastest that an ESP32-C6 may read its flash: quad (the default), dual or slow"}, \
+     .help = "the fastest that an ESP32 may read its flash: quad, dual, slow or rom"}, \
     {.name = "burn-epochs", \
      .help = "let an ESP32's bootloader burn an eFuse for each key epoch, which cannot be undone"}
 /* clang-format on */

@@ -58,15 +58,14 @@ static bool read_pin(const cli_args *args, const char *option, const board *targ
 }
 
 static bool read_speed(const char *text, const board *target, uint32_t *speed) {
-    static const char *const names[] = {
-        [ESP_SPEED_QUAD] = "quad", [ESP_SPEED_DUAL] = "dual", [ESP_SPEED_CACHED] = "slow"};
-    for (*speed = target->esp->fastest; *speed <= ESP_SPEED_CACHED; ++*speed) {
+    static const char *const names[ESP_SPEED_COUNT] = {"quad", "dual", "slow", "rom"};
+    for (*speed = target->esp->fastest; *speed < ESP_SPEED_COUNT; ++*speed) {
         if (text == NULL || strcasecmp(text, names[*speed]) == 0) {
             return true;
         }
     }
     return FAIL(STATUS_USAGE, "--flash-speed: '%s' is not %s, which %s can do", text,
-                target->esp->fastest == ESP_SPEED_QUAD ? "quad, dual or slow" : "slow",
+                target->esp->fastest == ESP_SPEED_QUAD ? "quad, dual, slow or rom" : "slow or rom",
                 target->name);
 }
 

@@ -25,7 +25,13 @@ static bool place(segment_list *list, const firmware_placement *placement, firmw
     }
     out->has_address = true;
     out->program = list->program;
-    return segments_sort(list) && segments_check(list, placement->slot) &&
+    if (!segments_sort(list)) {
+        return false;
+    }
+    if (placement->relative_mark != 0) {
+        segments_move_if_marked(list, placement->relative_mark, placement->slot);
+    }
+    return segments_check(list, placement->slot) &&
            segments_flatten(list, placement->erased, &out->bytes, &out->address);
 }
 

@@ -10,6 +10,8 @@ typedef struct {
     uint8_t erased;           /* fills the gaps */
     const uint32_t *excluded; /* the addresses of segments to leave out */
     size_t excluded_count;
+    /* 0, or a first word that marks a program whose addresses are offsets into the slot. */
+    uint32_t relative_mark;
 } firmware_placement;
 
 /* Start with {0}. */

@@ -106,6 +106,15 @@ static bool is_signed(const segment_list *list) {
     return container_has_magic((span){list->bytes.data + first->offset, first->size});
 }
 
+void segments_move_if_marked(segment_list *list, uint32_t mark, firmware_slot slot) {
+    segment *items = items_of(list);
+    const bool moves = items->address < slot.size && items->size >= sizeof mark &&
+                       memcmp(list->bytes.data + items->offset, &mark, sizeof mark) == 0;
+    for (size_t i = 0; moves && i < count_of(list); i++) {
+        items[i].address += slot.address;
+    }
+}
+
 bool segments_check(const segment_list *list, firmware_slot slot) {
     const segment *items = items_of(list);
     size_t inside = 0;

@@ -59,6 +59,9 @@ bool segments_exclude(segment_list *list, uint32_t address);
 /* Orders the segments by address. Refuses an overlap, and an empty list. */
 bool segments_sort(segment_list *list);
 
+/* Takes a sorted list's addresses as offsets into the slot, if its first word is `mark`. */
+void segments_move_if_marked(segment_list *list, uint32_t mark, firmware_slot slot);
+
 /* Refuses a segment that is outside the slot, or far from the rest. The list must be sorted. */
 bool segments_check(const segment_list *list, firmware_slot slot);
 

@@ -49,7 +49,7 @@ static const pqb_port port = {
 static void begin(void) {
     pqb_esp_secret_derive(secret);
     pqb_esp_chip_restore_shared(pqb_rom_reset_reason(0) == RESET_DEEP_SLEEP);
-    pqb_esp_shared.board = ESP_USB_OPEN;
+    pqb_esp_shared.board = ESP_REVISED;
     pqb_esp_shared.sleep_milliseconds = 0;
 }
 

@@ -65,10 +65,9 @@ bool pqb_esp_usb_read(uint8_t *byte) {
     return waits;
 }
 
-/* An application may find itself on a bootloader whose monitor does not allow it USB. */
 void pqb_esp_console_write(const void *data, uint32_t size) {
     pqb_esp_uart_write(data, size);
-    if (pqb_esp_shared.board == ESP_USB_OPEN) {
+    if (pqb_esp_shared.board == ESP_REVISED) {
         pqb_esp_usb_write(data, size);
     }
 }

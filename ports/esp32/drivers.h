@@ -14,6 +14,10 @@ extern esp_settings pqb_esp_this_device;
 extern pqb_shared pqb_esp_shared;
 _Static_assert(sizeof(pqb_shared) <= ESP_SHARED_SIZE, "the shared pages must fit their place");
 
+/* The shared pages' `board`, from every bootloader after those of build 0. An application must also
+ * run on those, which close the USB port to it and do not bring its place back from deep sleep. */
+#define ESP_REVISED 0x55425150U /* "PQBU" */
+
 /* In retention RAM, behind the PMP. */
 extern struct esp_hidden {
     uint8_t retention[PQB_RETENTION_SIZE];
@@ -56,7 +60,6 @@ uint32_t pqb_esp_flash_open(void);
 bool pqb_esp_flash_allow_quad(uint32_t id);
 
 /* console.c: UART0 as the mask ROM left it, and the USB serial port while a host is on it. */
-#define ESP_USB_OPEN 0x55425150U /* "PQBU", in the shared pages' `board`: the PMP allows USB */
 void pqb_esp_console_write(const void *data, uint32_t size);
 void pqb_esp_print(const char *text);
 void pqb_esp_uart_write(const void *data, uint32_t size);

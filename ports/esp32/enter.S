@@ -5,8 +5,8 @@
     .globl pqb_esp_enter_guest
 pqb_esp_enter_guest:
     la sp, pqb_esp_rom_stack_top
-    lw ra, pqb_esp_guest_entry
-    ret
+    lw t0, pqb_esp_guest_entry
+    jr t0
     unimp
 
 /* The constants are in SRAM too, and the wipe leaves them. */

@@ -10,9 +10,12 @@ test_a_plain_application_sleeps_for_its_time_and_keeps_its_place() {
         $provider v1 >/dev/null
         power_on
         shows 'start 1$' 'deep sleep for 1500 ms' 'start 2$' 'deep sleep for 90000 ms' 'start 3$'
-        never_shows 'cause=1 '
+        # Only the restart that stands in for sleep on the first bootloaders is reported.
+        shows 'start 3' 'cause=1 ' 'start 4$'
+        never_shows '777 ms'
+        [ "$(grep -c 'cause=1 ' out)" = 1 ] || fail "a routine wake was reported: $(cat out)"
         # A call without its mark is a fault, and no attack.
-        shows 'start 3' 'cause=5 .* threat=0 ' 'start 4' halted
+        shows 'start 4' 'cause=5 .* threat=0 ' 'start 5' halted
         never_shows 'was served'
     done
 }

@@ -75,6 +75,18 @@ test_an_empty_rtc_section_past_the_end_is_added_but_a_cut_one_is_refused() {
     expect_error 2 "not inside the signed payload" sign 1.0.0 guest cut
 }
 
+test_an_mcuboot_application_is_signed_alike_from_its_binary_elf_and_hex() {
+    local elf=$PQBOOT_BUILD/tests/apps/$chip/guest-mcuboot.elf input
+    riscv64-unknown-elf-objcopy -O binary --gap-fill 0xFF "$elf" guest
+    riscv64-unknown-elf-objcopy -O ihex "$elf" guest.hex
+    sign 1.0.0 guest v1
+    for input in "$elf" guest.hex; do
+        sign 1.0.0 "$input" again 2>err
+        cmp v1 again
+        [ ! -s err ] || fail "a needless warning: $(cat err)"
+    done
+}
+
 test_there_is_no_emulator() {
     sign_example hello 1.0.0 v1
     provision v1 >/dev/null

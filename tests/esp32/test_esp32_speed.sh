@@ -51,6 +51,9 @@ test_the_application_starts_after_a_fall_back() {
 }
 
 test_provision_can_hold_the_speed_down() {
+    start --flash-speed rom
+    power_on
+    shows 'failure=0x0 .* speed=3' 'hello 1.0.0'
     start --flash-speed slow
     settles $slow
     [ "$chip" = esp32c3 ] || start --flash-speed dual
