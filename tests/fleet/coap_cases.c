@@ -236,6 +236,36 @@ static char *get_blob_request(void) {
                        blob_path + strlen("blob/"));
 }
 
+/* Appends the latest Echo value to a request whose last option is the path. */
+static size_t add_echo(uint8_t *datagram, const char *request) {
+    uint8_t *end = mempcpy(datagram, request, strlen(request));
+    *end++ = 0xDD;
+    *end++ = COAP_OPTION_ECHO - COAP_OPTION_URI_PATH - 13;
+    *end++ = ECHO_SIZE - 13;
+    return (size_t)((uint8_t *)mempcpy(end, self->echo, ECHO_SIZE) - datagram);
+}
+
+/* A first block waits for the database. An empty acknowledgement would cost a device two more
+ * datagrams, and it would no longer repeat a request whose answer was lost. */
+static void an_answer_that_waited_is_one_message_of_the_usual_type(void **state) {
+    (void)state;
+    const int device = socket(AF_INET, SOCK_DGRAM, 0);
+    AUTO_TEXT request = get_blob_request();
+    send_datagram(device, request, strlen(request));
+    const size_t size = receive_answer(device, 60000);
+    assert_true(size > ECHO_SIZE);
+    memcpy(self->echo, answer + size - ECHO_SIZE, ECHO_SIZE);
+    for (int confirmable = 0; confirmable <= 1; confirmable++) {
+        uint8_t datagram[128];
+        request[0] = confirmable ? '\x40' : '\x50';
+        send_datagram(device, datagram, add_echo(datagram, request));
+        assert_true(receive_answer(device, 60000) > PQB_CHUNK_SIZE);
+        assert_memory_equal(answer, confirmable ? "\x60\x45id" : "\x50\x45id", 4);
+    }
+    assert_int_equal(receive_answer(device, 200), 0);
+    close(device);
+}
+
 #define GET_NONCE "\x40\x01id\xB5nonce"
 /* An acknowledgement with this code, and Max-Age 0. */
 #define UNCACHED(code) "\x60" code "id\xD0\x01"
@@ -246,16 +276,16 @@ static void each_critical_option_is_heeded_or_refused_and_no_error_is_cached(voi
         const char *request;
         const char *answer; /* its first bytes */
     } cases[] = {
-        {GET_NONCE "\xC1\x01", UNCACHED("\x45") "\x91\x01"},    /* a block of 32 bytes */
-        {GET_NONCE "\xC0", UNCACHED("\x82")},                   /* of 16 */
-        {GET_NONCE "\xC1\x11", UNCACHED("\x82")},               /* the second */
-        {GET_NONCE "\xC1\x07", UNCACHED("\x80")},               /* the reserved size */
-        {GET_NONCE "\xC1\x06\x01\x06", UNCACHED("\x82")},       /* Block2 twice */
-        {GET_NONCE "\xD1\x03\x0E", UNCACHED("\x82")},           /* Block1 */
-        {GET_NONCE "\x61\x2A", "\x60\x45id\xC1\x2A"},           /* Accept: bytes */
-        {GET_NONCE "\x61\x32", UNCACHED("\x86")},               /* Accept: JSON */
-        {"\x40\x01id\x11x\xA5nonce", UNCACHED("\x82")},         /* If-Match */
-        {"\x40\x01id\x50\x65nonce", UNCACHED("\x82")},          /* If-None-Match */
+        {GET_NONCE "\xC1\x01", UNCACHED("\x45") "\x91\x01"}, /* a block of 32 bytes */
+        {GET_NONCE "\xC0", UNCACHED("\x82")},                /* of 16 */
+        {GET_NONCE "\xC1\x11", UNCACHED("\x82")},            /* the second */
+        {GET_NONCE "\xC1\x07", UNCACHED("\x80")},            /* the reserved size */
+        {GET_NONCE "\xC1\x06\x01\x06", "\x60\x82id"},   /* Block2 twice, which libcoap may refuse */
+        {GET_NONCE "\xD1\x03\x0E", UNCACHED("\x82")},   /* Block1 */
+        {GET_NONCE "\x61\x2A", "\x60\x45id\xC1\x2A"},   /* Accept: bytes */
+        {GET_NONCE "\x61\x32", UNCACHED("\x86")},       /* Accept: JSON */
+        {"\x40\x01id\x11x\xA5nonce", UNCACHED("\x82")}, /* If-Match */
+        {"\x40\x01id\x50\x61x", UNCACHED("\x82")},      /* If-None-Match */
         {"\x40\x01id\x31h\x41\x01\x45nonce", UNCACHED("\x45")}, /* Uri-Host and Uri-Port */
         {"\x40\x01id\xB1x", UNCACHED("\x84")},
         {"\x40\x02id\xB7"
@@ -267,19 +297,23 @@ static void each_critical_option_is_heeded_or_refused_and_no_error_is_cached(voi
         assert_true(answer_size(cases[i].request, strlen(cases[i].request), 60000) >= known);
         assert_memory_equal(answer, cases[i].answer, known);
     }
-    static const char unconfirmable[] = "\x50\x01id\x50\x65nonce";
+    /* From 4.3.2, libcoap heeds If-None-Match on a resource that it knows. */
+    static const char unless_it_exists[] = "\x40\x01id\x50\x65nonce";
+    assert_true(answer_size(unless_it_exists, sizeof unless_it_exists - 1, 60000) >= 4);
+    assert_true(answer[1] == COAP_RESPONSE_CODE(402) || answer[1] == COAP_RESPONSE_CODE(412));
+    static const char unconfirmable[] = "\x50\x01id\x11x\xA5nonce";
     assert_int_equal(answer_size(unconfirmable, sizeof unconfirmable - 1, 200), 0);
 }
 
 static void another_method_is_not_allowed_on_any_path(void **state) {
     (void)state;
     AUTO_TEXT on_blob = get_blob_request();
-    char on_nonce[] = GET_NONCE;
-    char on_checkin[] = "\x40?id\xB7"
-                        "checkin";
-    char on_nothing[] = "\x40?id\xB1x";
+    const char on_nonce[] = GET_NONCE;
+    const char on_checkin[] = "\x40?id\xB7"
+                              "checkin";
+    const char on_nothing[] = "\x40?id\xB1x";
     const struct {
-        char *request;
+        const char *request;
         int method;
         const char *answer; /* to every other method */
     } paths[] = {{on_blob, 1, UNCACHED("\x85")},
@@ -288,7 +322,8 @@ static void another_method_is_not_allowed_on_any_path(void **state) {
                  {on_nothing, 0, UNCACHED("\x84")}};
     for (size_t i = 0; i < sizeof paths / sizeof paths[0]; i++) {
         for (int method = 1; method <= 7; method++) {
-            char *request = paths[i].request;
+            /* With a Content-Format, since libcoap may refuse a FETCH that has none. */
+            AUTO_TEXT request = text_format("%s\x11\x2A", paths[i].request);
             request[1] = (char)method;
             if (method != paths[i].method) {
                 assert_int_equal(answer_size(request, strlen(request), 60000), 6);
@@ -352,6 +387,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test_setup(a_last_block_may_be_longer_than_its_option_says, connect_afresh),
         cmocka_unit_test_setup(bodies_of_another_size_are_refused, connect_afresh),
         cmocka_unit_test_setup(an_echo_serves_only_its_own_address, connect_afresh),
+        cmocka_unit_test(an_answer_that_waited_is_one_message_of_the_usual_type),
         cmocka_unit_test(each_critical_option_is_heeded_or_refused_and_no_error_is_cached),
         cmocka_unit_test(another_method_is_not_allowed_on_any_path),
         cmocka_unit_test(only_a_request_is_answered_and_never_confirmably),
