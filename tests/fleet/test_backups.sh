@@ -124,6 +124,18 @@ test_any_damage_to_a_release_is_noticed_and_mended_by_its_file() {
     gets v2.img
 }
 
+test_a_damaged_release_is_not_offered_until_it_is_mended() {
+    begin 1
+    release v2.img
+    release v3.img
+    sql "$(damages 2 | sed -n 1p)"
+    serve
+    await_log 'release 2 is damaged'
+    gets v2.img
+    release v3.img
+    gets v3.img
+}
+
 test_a_server_mends_a_release_that_it_holds_whole() {
     begin 1
     release v2.img
