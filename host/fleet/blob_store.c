@@ -83,38 +83,35 @@ bool release_mend(fleet *self, fleet_release *release, span file) {
                         DB_BYTES(release->key)));
 }
 
-bool release_mark_damaged(fleet *self, const fleet_release *release, bool *changed) {
-    int64_t rows = 0;
-    const bool done =
-        db_begin(self->db, DB_EXCLUSIVE) &&
-        db_end(
-            self->db,
-            DB_RUN(self->db,
-                   "UPDATE releases SET damaged = 1 WHERE id = $1 AND digest = $2 AND damaged = 0",
-                   DB_IN(DB_NUMBER(release->id), DB_BYTES(release->blob)), .rows = &rows) &&
-                (rows == 0 || fleet_raise_revision(self)));
-    *changed = done && rows != 0;
-    return done;
+bool release_mark_damaged(fleet *self, const fleet_release *release) {
+    return db_begin(self->db, DB_EXCLUSIVE) &&
+           db_end(self->db,
+                  DB_RUN(self->db, "UPDATE releases SET damaged = 1 WHERE id = $1 AND digest = $2",
+                         DB_IN(DB_NUMBER(release->id), DB_BYTES(release->blob))) &&
+                      fleet_raise_revision(self));
 }
 
-void release_warn_of_damage(const fleet_release *release) {
-    output_warning("release %" PRId64 " is damaged in the database, and is not offered; "
-                   "release its file again to mend it",
-                   imaxabs(release->id));
+void releases_warn_of_damage(const fleet *self) {
+    for (size_t i = 0; i < self->release_count; i++) {
+        const fleet_release *release = &self->releases[i];
+        if (release->state == RELEASE_OFFERED && release->damaged) {
+            output_warning("release %" PRId64 " is damaged in the database, and is not offered; "
+                           "release its file again to mend it",
+                           imaxabs(release->id));
+        }
+    }
 }
 
 bool releases_check(fleet *self) {
     for (size_t i = 0; i < self->release_count; i++) {
         fleet_release *next = &self->releases[i];
         AUTO_BUFFER blob = {0};
-        bool sound = false;
+        bool sound = true;
         if (release_is_served(next) && !blob_load(self, next, &blob, &sound)) {
             return false;
         }
-        if (next->state == RELEASE_OFFERED && !sound) {
-            next->damaged = 1;
-            release_warn_of_damage(next);
-        }
+        next->damaged |= !sound;
     }
+    releases_warn_of_damage(self);
     return true;
 }

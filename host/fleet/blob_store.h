@@ -21,11 +21,12 @@ bool blob_load(fleet *self, const fleet_release *release, buffer *blob, bool *so
  * leaves `self->releases` as it was. */
 bool release_mend(fleet *self, fleet_release *release, span file);
 
-/* Records that a release is damaged, in a transaction of its own. `changed` is false if that was
- * known, or if the release has since been stored anew. */
-bool release_mark_damaged(fleet *self, const fleet_release *release, bool *changed);
+/* Records that a release is damaged, in a transaction of its own, unless it has since been stored
+ * anew. */
+bool release_mark_damaged(fleet *self, const fleet_release *release);
 
-void release_warn_of_damage(const fleet_release *release);
+/* Names each release that would be on offer if it were not damaged. */
+void releases_warn_of_damage(const fleet *self);
 
 /* Checks each release that is on offer, and warns of damage. It marks those only in memory. */
 bool releases_check(fleet *self);

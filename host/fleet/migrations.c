@@ -49,21 +49,18 @@ static bool create_fleet(db *into) {
     return done;
 }
 
-static bool add_server_records(db *into) {
-    return db_add_number(into, "releases", "damaged") &&
-           db_script(into,
+/* Servers record their keys and any damage, and the fleet plans each device's path. */
+static bool upgrade_to_2(db *into) {
+    return db_script(into,
                      "DROP TABLE IF EXISTS server_keys; CREATE TABLE server_keys (server" BYTES
-                     ", digest" BYTES ", seen" NUMBER ", PRIMARY KEY (server, digest))");
-}
-
-static bool add_development(db *into) {
-    return db_add_number(into, "devices", "development");
+                     ", digest" BYTES ", seen" NUMBER ", PRIMARY KEY (server, digest))") &&
+           db_add_number(into, "releases", "damaged") && add_planning_records(into) &&
+           db_add_number(into, "releases", "checksum") &&
+           db_add_number(into, "devices", "development");
 }
 
 const migration migrations[] = {
     create_fleet,
-    add_server_records,
-    add_planning_records,
-    add_development,
+    upgrade_to_2,
 };
 const int64_t schema_latest = sizeof migrations / sizeof migrations[0];

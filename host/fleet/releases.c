@@ -1,9 +1,12 @@
 /* The tables of releases and their aliases. */
+#include <endian.h>
 #include <stdlib.h>
 
+#include "crypto/bytes.h"
 #include "host/fleet/blob_store.h"
 #include "host/fleet/catalogue.h"
 #include "host/fleet/columns.h"
+#include "host/keys/key.h"
 
 #define RELEASE_FIELDS(number, bytes, r)                                                           \
     number((r).id), SOFTWARE_FIELDS(number, bytes, (r).holds), number((r).bundle_counter),         \
@@ -11,6 +14,49 @@
         number((r).percent), number((r).state), number((r).size), bytes((r).blob), bytes((r).key), \
         bytes((r).label), number((r).damaged), KEYS_FIELDS(number, bytes, (r).keys),               \
         bytes((r).content)
+
+/* It covers what was read from the release's file. The blob has its own digest. */
+static bool checksum_of(const fleet_release *release, int64_t *checksum) {
+    const db_value values[] = {SOFTWARE_FIELDS(DB_NUMBER, DB_BYTES, release->holds),
+                               DB_NUMBER(release->bundle_counter),
+                               DB_BYTES(release->signed_class),
+                               DB_BYTES(release->bundle_class),
+                               DB_BYTES(release->label),
+                               AS_IN(KEYS_FIELDS, release->keys),
+                               DB_BYTES(release->content)};
+    AUTO_BUFFER bytes = {0};
+    for (size_t i = 0; i < sizeof values / sizeof values[0]; i++) {
+        const uint64_t number = htole64((uint64_t)values[i].number);
+        const bool is_number = values[i].bytes == NULL;
+        buffer_append(&bytes, is_number ? &number : values[i].bytes,
+                      is_number ? sizeof number : values[i].size);
+    }
+    uint8_t digest[DIGEST_SIZE] = {0};
+    const bool done = hash_bytes("SHA256", bytes.data, bytes.size, digest);
+    *checksum = pqb_load_le32(digest);
+    return done;
+}
+
+typedef struct {
+    fleet_release release;
+    int64_t checksum; /* 0 if it was stored under schema 1 */
+} release_row;
+
+static bool list_releases(fleet *self, buffer *releases) {
+    release_row row = {0};
+    AUTO_BUFFER rows = {0};
+    bool done = DB_RUN(self->db, "SELECT * FROM releases",
+                       DB_OUT(AS_OUT(RELEASE_FIELDS, row.release), DB_TO_NUMBER(row.checksum)),
+                       DB_COLLECT(row, &rows));
+    for (size_t at = 0; done && at < rows.size; at += sizeof row) {
+        int64_t checksum = 0;
+        memcpy(&row, rows.data + at, sizeof row);
+        done = checksum_of(&row.release, &checksum);
+        row.release.damaged |= row.checksum != 0 && row.checksum != checksum;
+        buffer_append(releases, &row.release, sizeof row.release);
+    }
+    return done;
+}
 
 static bool load_aliases(fleet *self) {
     release_alias alias = {0};
@@ -21,29 +67,29 @@ static bool load_aliases(fleet *self) {
 }
 
 bool releases_load(fleet *self) {
-    fleet_release release = {0};
     AUTO_BUFFER loaded = {0};
-    if (!DB_RUN(self->db, "SELECT * FROM releases", DB_OUT(AS_OUT(RELEASE_FIELDS, release)),
-                DB_COLLECT(release, &loaded))) {
+    if (!list_releases(self, &loaded)) {
         return false;
     }
     const buffer former = self->memory;
     self->memory = loaded;
     loaded = former;
     self->releases = (fleet_release *)self->memory.data;
-    self->release_count = self->memory.size / sizeof release;
+    self->release_count = self->memory.size / sizeof(fleet_release);
     if (self->release_count != 0) {
-        qsort(self->releases, self->release_count, sizeof release, release_preference);
+        qsort(self->releases, self->release_count, sizeof(fleet_release), release_preference);
     }
     return load_aliases(self);
 }
 
 bool release_save(fleet *self, const fleet_release *release) {
-    return DB_RUN(self->db, "DELETE FROM releases WHERE id = $1", DB_IN(DB_NUMBER(release->id))) &&
+    int64_t checksum = 0;
+    return checksum_of(release, &checksum) &&
+           DB_RUN(self->db, "DELETE FROM releases WHERE id = $1", DB_IN(DB_NUMBER(release->id))) &&
            DB_RUN(self->db,
                   "INSERT INTO releases VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, "
-                  "$13, $14, $15, $16, $17, $18, $19, $20, $21, $22)",
-                  DB_IN(AS_IN(RELEASE_FIELDS, *release))) &&
+                  "$13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)",
+                  DB_IN(AS_IN(RELEASE_FIELDS, *release), DB_NUMBER(checksum))) &&
            DB_RUN(self->db,
                   "UPDATE releases SET class = $2, percent = $3, state = $4 WHERE id = $1",
                   DB_IN(DB_NUMBER(-release->id), DB_BYTES(release->product_class),

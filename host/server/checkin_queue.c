@@ -27,6 +27,25 @@ static queued_checkin *pop(checkin_queue *self, struct checkin_list *list) {
     return item;
 }
 
+static bool is_in_time(const queued_checkin *item) {
+    return process_clock() - item->arrived < CHECKIN_PATIENCE;
+}
+
+/* One whose time has run out goes first, since it is refused without any wait. */
+static queued_checkin *take_next(checkin_queue *self) {
+    pthread_mutex_lock(&self->mutex);
+    queued_checkin *item = STAILQ_FIRST(&self->waiting);
+    while (item != NULL && is_in_time(item)) {
+        item = STAILQ_NEXT(item, link);
+    }
+    item = item != NULL ? item : STAILQ_FIRST(&self->waiting);
+    if (item != NULL) {
+        STAILQ_REMOVE(&self->waiting, item, queued_checkin, link);
+    }
+    pthread_mutex_unlock(&self->mutex);
+    return item;
+}
+
 static void log_attempt(checkin_queue *self, checkin_outcome outcome, double waited) {
     if (outcome == OUTCOME_FAILED) {
         error_record(STATUS_USAGE, "one was refused after waiting %d seconds for the database",
@@ -45,14 +64,13 @@ static void log_attempt(checkin_queue *self, checkin_outcome outcome, double wai
 /* One that meets a lock goes to the back, so that those which do not need the lock pass it. */
 static int judge_next(void *context) {
     checkin_queue *self = context;
-    queued_checkin *next = pop(self, &self->waiting);
+    queued_checkin *next = take_next(self);
     if (next == NULL) {
         return -1;
     }
-    const bool in_time = process_clock() - next->arrived < CHECKIN_PATIENCE;
     const checkin_outcome outcome =
         server_check_in(self->server, next->request, time(NULL),
-                        in_time ? CHECKIN_IN_TIME : CHECKIN_TOO_LATE, next->response);
+                        is_in_time(next) ? CHECKIN_IN_TIME : CHECKIN_TOO_LATE, next->response);
     log_attempt(self, outcome, process_clock() - next->arrived);
     if (outcome == OUTCOME_LOCKED) {
         push(self, &self->waiting, next);

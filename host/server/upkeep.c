@@ -44,14 +44,7 @@ static bool check_blob(upkeep *self, cached_blob *blob) {
     if (blob_is_sound(&blob->release, span_of(&blob->bytes))) {
         return write_back(self, blob);
     }
-    bool changed = false;
-    if (!release_mark_damaged(&self->fleet, &blob->release, &changed)) {
-        return false;
-    }
-    if (changed) {
-        release_warn_of_damage(&blob->release);
-    }
-    return true;
+    return release_mark_damaged(&self->fleet, &blob->release);
 }
 
 static bool list_blobs(upkeep *self) {
@@ -61,6 +54,7 @@ static bool list_blobs(upkeep *self) {
     if (self->listed_revision != self->fleet.revision) {
         self->listed_revision = self->fleet.revision;
         blob_cache_list(&self->cache, &self->fleet);
+        releases_warn_of_damage(&self->fleet);
     }
     return true;
 }
@@ -176,11 +170,6 @@ bool upkeep_open(upkeep *self, const char *location, key_watch *keys, int loop_b
     if (!bell_open(&self->thread.bell) || !fleet_open(&self->fleet, location, DB_SERVE) ||
         !db_set_patience(self->fleet.db, SERVER_PATIENCE)) {
         return false;
-    }
-    for (size_t i = 0; i < self->fleet.release_count; i++) {
-        if (self->fleet.releases[i].state == RELEASE_OFFERED && self->fleet.releases[i].damaged) {
-            release_warn_of_damage(&self->fleet.releases[i]);
-        }
     }
     upkeep_round(self, now);
     return true;

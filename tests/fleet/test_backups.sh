@@ -105,7 +105,10 @@ damages() {
         "DELETE FROM chunks WHERE release_id = $1 AND number = 30" \
         "UPDATE releases SET content_key = $other WHERE id = $1" \
         "UPDATE releases SET digest = $other WHERE id = $1" \
-        "UPDATE releases SET size = size + 1 WHERE id = $1"
+        "UPDATE releases SET size = size + 1 WHERE id = $1" \
+        "UPDATE releases SET version = version + 1 WHERE id = $1" \
+        "UPDATE releases SET image = $other WHERE id = $1" \
+        "UPDATE releases SET content = $other WHERE id = $1"
 }
 
 test_any_damage_to_a_release_is_noticed_and_mended_by_its_file() {

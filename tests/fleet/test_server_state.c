@@ -194,6 +194,32 @@ static void a_key_counts_only_while_every_running_server_holds_it(void **state) 
     assert_true(fleet_holds_server_key(records, second));
 }
 
+/* Under a lock, each that is still in time would hold it up for a further moment. */
+static void a_check_in_whose_time_ran_out_is_refused_first(void **state) {
+    (void)state;
+    static upload uploads[QUEUE_MAX_CHECKINS + 1];
+    checkin_queue queue;
+    assert_true(checkin_queue_open(&queue, &served, -1));
+    for (size_t i = 0; i <= QUEUE_MAX_CHECKINS; i++) {
+        checkin_queue_submit(&queue, &uploads[i]);
+        assert_int_equal(uploads[i].ticket != 0, i < QUEUE_MAX_CHECKINS);
+    }
+    queued_checkin *first = STAILQ_FIRST(&queue.waiting);
+    first->arrived += YEAR;
+    STAILQ_NEXT(first, link)->arrived -= CHECKIN_PATIENCE;
+    queue.thread.step(&queue);
+    checkin_queue_collect(&queue);
+    assert_true(uploads[1].answered && !uploads[0].answered);
+
+    /* A response is not given to an upload that has begun again. */
+    upload_store(&uploads[0], 0, (uint8_t[UPLOAD_UNIT]){0}, UPLOAD_UNIT, 1);
+    while (queue.thread.step(&queue) == 0) {
+        checkin_queue_collect(&queue);
+    }
+    assert_true(uploads[2].answered && !uploads[0].answered);
+    checkin_queue_close(&queue);
+}
+
 static void an_echo_expires(void **state) {
     (void)state;
     const peer address = {{1}};
@@ -344,6 +370,7 @@ int main(void) {
         cmocka_unit_test(no_check_in_is_lost_if_the_server_sees_its_clock_go_back),
         cmocka_unit_test(only_an_alarm_waits_for_the_disk),
         cmocka_unit_test(a_key_counts_only_while_every_running_server_holds_it),
+        cmocka_unit_test(a_check_in_whose_time_ran_out_is_refused_first),
         cmocka_unit_test(an_echo_expires),
         cmocka_unit_test(every_bit_of_a_stamp_varies_and_counts),
         cmocka_unit_test(a_token_must_fit_and_be_padded_with_zeros),
