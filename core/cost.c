@@ -77,6 +77,8 @@ uint64_t pqb_cost_nanojoules(pqb_cost cost, const pqb_energy_rates *rates) {
 }
 
 void pqb_cost_all(const pqb_workload *workload, const pqb_energy_rates *rates, pqb_costs *costs) {
+    const pqb_cost loader = {workload->model != NULL ? workload->model->loader : 0, 0};
+    costs->loader = (uint32_t)pqb_cost_nanojoules(loader, rates);
     for (unsigned mode = 0; mode < PQB_MODE_COUNT; mode++) {
         costs->mode[mode] = pqb_cost_nanojoules(pqb_cost_predict(workload, (pqb_mode)mode), rates);
     }

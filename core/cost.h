@@ -27,7 +27,8 @@ extern const uint32_t pqb_sha512_cost; /* of 16 bytes */
 
 /* What a re-check costs on a board, in instructions. */
 typedef struct pqb_cost_model {
-    uint32_t base; /* start-up, journal, retention RAM, policy and hand-off */
+    uint32_t base;   /* start-up, journal, retention RAM, policy and hand-off */
+    uint32_t loader; /* the part of that which is spent before the bootloader starts */
     uint32_t warm;
     uint32_t seal;
     uint32_t read_rate;     /* for each byte that the flash driver reads */

@@ -26,8 +26,10 @@ uint64_t pqb_policy_nanojoules(const pqb_policy *policy, uint32_t amount, const 
     }
     /* The amount is under 2^20, and no real boot takes 2^43 nJ (8.8 kJ), so the product fits. */
     const uint64_t most = UINT64_C(1) << 43;
-    const uint64_t pqc = costs->mode[PQB_MODE_PQC];
-    return hundredth((pqc < most ? pqc : most) * amount);
+    /* No choice of mode saves a loader's cost, so each amount has it in full. A share of it would
+     * leave a small image nothing for its audits. */
+    const uint64_t pqc = costs->mode[PQB_MODE_PQC] - costs->loader;
+    return hundredth((pqc < most ? pqc : most) * amount) + costs->loader;
 }
 
 void pqb_policy_begin(const pqb_policy *policy, pqb_wake wake, const pqb_costs *costs,

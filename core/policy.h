@@ -64,6 +64,7 @@ typedef struct {
 /* The predicted energy of one boot of the image in each mode, in nanojoules. */
 typedef struct {
     uint64_t mode[PQB_MODE_COUNT];
+    uint32_t loader; /* the part of each that a loader spends before the bootloader starts */
 } pqb_costs;
 
 typedef struct {

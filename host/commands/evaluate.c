@@ -121,7 +121,7 @@ const cli_command evaluate_command = {
         (const cli_option[]){
             LAB_POLICY_OPTION,
             LAB_SIZE_OPTION,
-            PROFILE_OPTION,
+            PROFILE_OPTION_FOR_PRODUCT,
             {.name = "out",
              .letter = 'o',
              .values = "DIR",

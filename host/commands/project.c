@@ -1,5 +1,7 @@
 /* pqboot project. */
 
+#include <math.h>
+
 #include "core/cost.h"
 #include "host/cli/commands.h"
 #include "host/energy/projection.h"
@@ -14,8 +16,8 @@ static const struct {
     const char *key;
     const char *title;
 } drains[DRAIN_COUNT] = {
-    {"boots", "Boots"}, {"application", "Application"},       {"radio", "Radio"},
-    {"sleep", "Sleep"}, {"self_discharge", "Self-discharge"},
+    {"boots", "Boots"}, {"rom", "Mask ROM"}, {"application", "Application"},
+    {"radio", "Radio"}, {"sleep", "Sleep"},  {"self_discharge", "Self-discharge"},
 };
 
 /* If the option was not given, `value` is left alone. */
@@ -59,14 +61,19 @@ static bool read_usage(const cli_args *args, double supply, projection_usage *us
     return done;
 }
 
+/* A port with a loader has costs of its own for its budget, which follow the estimates. */
 static projection_costs costs_of(const energy_profile *profile, const lab_modes *modes) {
     const pqb_energy_rates rates = profile_rates(profile);
-    projection_costs costs = {.admission = lab_estimate(profile, &modes->admission)};
+    projection_costs costs = {.admission = lab_estimate(profile, &modes->admission),
+                              .charged.loader = (uint32_t)fmin(
+                                  profile_estimate_loader(profile).millijoules * 1e6, UINT32_MAX)};
     for (unsigned mode = 0; mode < PQB_MODE_COUNT; mode++) {
         const device_boot *boot = &modes->boot[mode];
+        const pqb_cost emulated = {(uint32_t)boot->instructions, boot->meter.flash_read};
         costs.boot[mode] = lab_estimate(profile, boot);
-        costs.charged.mode[mode] = pqb_cost_nanojoules(
-            (pqb_cost){(uint32_t)boot->instructions, boot->meter.flash_read}, &rates);
+        costs.charged.mode[mode] = costs.charged.loader > 0
+                                       ? (uint64_t)(costs.boot[mode].millijoules * 1e6)
+                                       : pqb_cost_nanojoules(emulated, &rates);
     }
     return costs;
 }
@@ -110,13 +117,14 @@ static void print_comparison(const char *name, const projection_usage *usage,
 static bool run_project(const cli_args *args) {
     pqb_policy policy;
     pqb_policy strict;
+    const char *profile_name = cli_value(args, "profile");
     energy_profile profile;
     projection_usage usage;
     uint32_t size = LAB_IMAGE_SIZE;
     lab_modes modes;
     AUTO_LAB site = {0};
     if (!policy_load(cli_value(args, "policy"), &policy) || !policy_load("strict", &strict) ||
-        !profile_load(cli_value(args, "profile"), &profile) ||
+        !profile_load(profile_name != NULL ? profile_name : PROFILE_PORT, &profile) ||
         !read_usage(args, profile.supply, &usage) ||
         !cli_number(args, "image-size", 0, UINT32_MAX, &size) || !lab_open(&site, &profile, size) ||
         !lab_measure_modes(&site, size, &modes)) {
@@ -166,7 +174,7 @@ const cli_command project_command = {
              .use = CLI_REQUIRED},
             LAB_POLICY_OPTION,
             LAB_SIZE_OPTION,
-            PROFILE_OPTION,
+            PROFILE_OPTION_FOR_PRODUCT,
             {.name = "threat", .values = "LEVEL", .help = "low (default), elevated or high"},
             {.name = "cold", .help = "every wake is cold, as when a timer cuts the power"},
             {.name = "awake",

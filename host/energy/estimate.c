@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/cost.h"
+#include "crypto/ed25519.h"
 #include "host/energy/profile.h"
 
 static void add(energy_estimate *total, double seconds, double watts) {
@@ -65,21 +66,70 @@ static double code_bytes(const energy_profile *profile, const pqb_meter *meter) 
     return (counts[PQB_WORK_OTHER] > 0 ? profile->boot_code : 0) + checks * profile->check_code;
 }
 
+static void add_reading(const energy_profile *profile, double bytes, energy_estimate *total) {
+    add(total, bytes / profile->read_speed, profile->running + profile->reading);
+    add(total, bytes * profile->port.copy_cycles / profile->clock, profile->running);
+}
+
+/* `overlapped` says that the core has other work while the engine runs. */
+static void add_engine(const energy_profile *profile, double bytes, bool overlapped,
+                       energy_estimate *total) {
+    const double seconds = bytes * profile->engine.cycles_per_byte / profile->clock;
+    total->millijoules += seconds * profile->engine.hashing * 1e3;
+    add(total, overlapped ? 0 : seconds, profile->running);
+}
+
+/* A sealed key is read whole, though a check of Ed25519 uses only some of its table. The meter does
+ * not say which ML-DSA went with Ed25519, so it is taken to be the usual one. */
+static void add_sealed_keys(const energy_profile *profile, const pqb_meter *meter,
+                            energy_estimate *total) {
+    double bytes = 0;
+    if (meter->instructions[PQB_WORK_ED25519] > 0) {
+        bytes = PQB_ED25519_PREPARED_SIZE;
+        add_reading(profile, bytes - pqb_cost_ed25519_bytes(true), total);
+    }
+    if (meter->instructions[PQB_WORK_MLDSA] > 0) {
+        bytes += pqb_mldsa_prepared_size(bytes > 0 ? PQB_MLDSA_44 : PQB_MLDSA_87);
+    }
+    add(total, bytes * profile->port.seal_cycles / profile->clock, profile->running);
+}
+
+energy_estimate profile_estimate_loader(const energy_profile *profile) {
+    energy_estimate total = {0};
+    add(&total, profile->port.start_up, profile->rom_running);
+    add_reading(profile, profile->port.loader, &total);
+    add_engine(profile, profile->port.loader, true, &total);
+    add(&total, profile->port.loader * profile->port.loader_cycles / profile->clock,
+        profile->running);
+    return total;
+}
+
 energy_estimate profile_estimate(const energy_profile *profile, uint64_t instructions,
                                  const pqb_meter *meter) {
     const double running = profile->running;
     double cycles = core_cycles(profile, instructions, meter);
     energy_estimate total = {0};
+    if (meter->instructions[PQB_WORK_OTHER] > 0) { /* it is a whole boot */
+        total = profile_estimate_loader(profile);
+        if (profile->port.seal_cycles > 0) {
+            add_sealed_keys(profile, meter, &total);
+        }
+    }
     if (profile->engine.cycles_per_byte > 0 && instructions > 0) {
         cycles -= fmin(sha256_instructions(meter) * profile->cycles.sha2, cycles);
-        add(&total, meter->sha256_bytes * profile->engine.cycles_per_byte / profile->clock,
-            running + profile->engine.hashing);
+        cycles += meter->sha256_bytes * profile->port.driver_cycles;
+        add_engine(profile, meter->sha256_bytes, false, &total);
     }
     add(&total, cycles / profile->clock, running);
-    add(&total, (meter->flash_read + code_bytes(profile, meter)) / profile->read_speed,
-        running + profile->reading);
+    add_reading(profile, meter->flash_read + code_bytes(profile, meter), &total);
     add(&total, meter->flash_programmed / profile->program_speed, running + profile->programming);
     add(&total, meter->sectors_erased * profile->erase_time, running + profile->erasing);
+    return total;
+}
+
+energy_estimate profile_estimate_rom(const energy_profile *profile) {
+    energy_estimate total = {0};
+    add(&total, profile->rom_time, profile->rom_running);
     return total;
 }
 

@@ -27,6 +27,7 @@ static const number_kind voltage = {"a voltage from 0.5 to 48 V, with its unit",
 static const number_kind frequency = {"a frequency from 100 kHz to 5 GHz, with its unit", 1e5, 5e9,
                                       false, hertz};
 static const number_kind ratio = {"a number of cycles from 0.05 to 40", 0.05, 40, false, NULL};
+static const number_kind byte_cycles = {"a number of cycles from 0 to 1000", 0, 1000, false, NULL};
 static const number_kind speed = {"a speed from 1 kB/s to 1000 MB/s, with its unit", 1e3, 1e9,
                                   false, speeds};
 static const number_kind air_speed = {"a speed from 10 B/s to 1000 MB/s, with its unit", 10, 1e9,
@@ -62,6 +63,14 @@ static const setting settings[] = {
     {"flash", "erasing", FIELD(erasing), NULL},
     {"hash_engine", "cycles_per_byte", FIELD(engine.cycles_per_byte), &ratio},
     {"hash_engine", "hashing", FIELD(engine.hashing), NULL},
+    {"port", "start_up", FIELD(port.start_up), &duration},
+    {"port", "loader", FIELD(port.loader), &amount},
+    {"port", "copy_cycles", FIELD(port.copy_cycles), &byte_cycles},
+    {"port", "loader_cycles", FIELD(port.loader_cycles), &byte_cycles},
+    {"port", "driver_cycles", FIELD(port.driver_cycles), &byte_cycles},
+    {"port", "seal_cycles", FIELD(port.seal_cycles), &byte_cycles},
+    {"rom", "time", FIELD(rom_time), &duration},
+    {"rom", "running", FIELD(rom_running), NULL},
     {"radio", "speed", FIELD(radio_speed), &air_speed},
     {"radio", "transmitting", FIELD(transmitting), NULL},
     {"radio", "receiving", FIELD(receiving), NULL},
@@ -101,12 +110,11 @@ static const ini_entry *layers_find_cycles(const layers *self, const char *kind)
 }
 
 static char *shipped_path(const char *name) {
-    if (strcasecmp(name, PROFILE_DEFAULT) == 0) {
-        return file_shipped("profiles/" PROFILE_DEFAULT ".ini");
+    if (strcasecmp(name, PROFILE_SOFTWARE) == 0) {
+        return file_shipped("profiles/" PROFILE_SOFTWARE ".ini");
     }
-    return strcasecmp(name, PROFILE_WITH_ENGINE) == 0
-               ? file_shipped("profiles/" PROFILE_WITH_ENGINE ".ini")
-               : NULL;
+    return strcasecmp(name, PROFILE_PORT) == 0 ? file_shipped("profiles/" PROFILE_PORT ".ini")
+                                               : NULL;
 }
 
 static bool check_known(const ini_entry *entry) {
@@ -126,7 +134,7 @@ static bool check_known(const ini_entry *entry) {
     if (keys.size == 0) {
         return INI_FAIL(entry,
                         "'%s' is not under [profile], [core], [cycles], [flash], [hash_engine], "
-                        "[radio] or [sleep]",
+                        "[port], [rom], [radio] or [sleep]",
                         entry->key);
     }
     return INI_FAIL(entry, "unknown key '%s' in [%s], which takes %s%s", entry->key, entry->section,
@@ -189,16 +197,17 @@ static bool read_setting(const layers *files, const setting *wanted, energy_prof
     }
     const bool has_engine = layers_find(files, "hash_engine", "cycles_per_byte") != NULL ||
                             layers_find(files, "hash_engine", "hashing") != NULL;
-    return wanted->kind == &amount ||
+    return wanted->kind == &amount || strcmp(wanted->section, "port") == 0 ||
+           strcmp(wanted->section, "rom") == 0 ||
            (!has_engine && strcmp(wanted->section, "hash_engine") == 0) ||
            FAIL(STATUS_USAGE,
                 "%s: [%s] needs '%s'; give it, or name a base that has it, as in 'base "
-                "= " PROFILE_WITH_ENGINE "' under [profile]",
+                "= " PROFILE_PORT "' under [profile]",
                 files->paths[0], wanted->section, wanted->key);
 }
 
 bool profile_load(const char *name_or_path, energy_profile *profile) {
-    const char *name = name_or_path != NULL ? name_or_path : PROFILE_DEFAULT;
+    const char *name = name_or_path != NULL ? name_or_path : PROFILE_SOFTWARE;
     __attribute__((cleanup(layers_free))) layers files = {.paths = {shipped_path(name)}};
     if (files.paths[0] == NULL) {
         if (!file_exists(name)) {
@@ -211,6 +220,9 @@ bool profile_load(const char *name_or_path, energy_profile *profile) {
     bool done = read_layers(&files);
     for (const setting *wanted = settings; done && wanted < settings_end; wanted++) {
         done = read_setting(&files, wanted, profile);
+    }
+    if (profile->rom_running == 0) {
+        profile->rom_running = profile->running;
     }
     return done;
 }

@@ -18,10 +18,13 @@ static double interval_energy(const model *self, pqb_mode mode, bool checks_in,
     const energy_profile *profile = self->profile;
     const projection_usage *usage = self->usage;
     const energy_estimate boot = self->costs->boot[mode];
+    const energy_estimate rom = profile_estimate_rom(profile);
     const double transmit = checks_in ? usage->transmit : 0;
     const double receive = checks_in ? usage->receive : 0;
-    const double asleep = usage->interval - boot.seconds - usage->awake - transmit - receive;
+    const double asleep =
+        usage->interval - rom.seconds - boot.seconds - usage->awake - transmit - receive;
     drains[DRAIN_BOOTS] = boot.millijoules;
+    drains[DRAIN_ROM] = rom.millijoules;
     drains[DRAIN_APPLICATION] = usage->awake * profile->running * 1e3;
     drains[DRAIN_RADIO] = (transmit * profile->transmitting + receive * profile->receiving) * 1e3;
     drains[DRAIN_SLEEP] = asleep * profile->sleeping * 1e3;
@@ -43,7 +46,7 @@ static bool check_feasible(const model *self) {
         longest = fmax(longest, self->costs->boot[mode].seconds);
         cheapest = fmin(cheapest, interval_energy(self, mode, false, drains));
     }
-    longest += usage->awake + usage->transmit + usage->receive;
+    longest += self->profile->rom_time + usage->awake + usage->transmit + usage->receive;
     if (longest > usage->interval) {
         return FAIL(STATUS_USAGE, "a wake can take %.3g s, which is more than the interval of %g s",
                     longest, usage->interval);

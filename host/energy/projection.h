@@ -31,6 +31,7 @@ typedef struct {
 
 typedef enum {
     DRAIN_BOOTS,
+    DRAIN_ROM,
     DRAIN_APPLICATION,
     DRAIN_RADIO,
     DRAIN_SLEEP,

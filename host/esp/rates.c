@@ -2,24 +2,22 @@
 #include "host/energy/profile.h"
 #include "host/esp/esp.h"
 
-/* From the ESP32-C6's datasheet: 27 mA at 160 MHz and 19 mA at 80, so about 15 at 40. */
-#define SLOW_CLOCK 40e6
-#define SLOW_DRAW (15.0 / 27)
+#define CRYSTAL_HERTZ 40e6
 
 bool esp_rates(pqb_energy_rates rates[ESP_SPEED_COUNT]) {
-    /* Bytes a second. A line of 32 takes 84 clocks of the flash on four lines and 152 on two, and
-     * 43 cycles of the core. The mask ROM reads 16 at a time. */
-    static const double read_speeds[ESP_SPEED_COUNT] = {24.3e6, 14.75e6, 3.7e6, 3.0e6};
-    energy_profile fast;
-    if (!profile_load(NULL, &fast)) {
+    energy_profile fastest;
+    if (!profile_load(PROFILE_PORT, &fastest)) {
         return false;
     }
+    /* Bytes a second. On two lines, 32 bytes take 152 clocks of the flash, at 80 MHz or at 20, and
+     * 43 cycles of the core. The mask ROM reads 16 at a time. */
+    const double read_speeds[ESP_SPEED_COUNT] = {fastest.read_speed, 14.75e6, 3.7e6, 2.5e6};
     for (esp_speed speed = 0; speed < ESP_SPEED_COUNT; speed++) {
-        energy_profile profile = fast;
+        energy_profile profile = fastest;
         profile.read_speed = read_speeds[speed];
         if (speed >= ESP_SPEED_CACHED) {
-            profile.clock = SLOW_CLOCK;
-            profile.running *= SLOW_DRAW;
+            profile.clock = CRYSTAL_HERTZ;
+            profile.running = fastest.rom_running;
         }
         rates[speed] = profile_rates(&profile);
     }

@@ -12,7 +12,7 @@ static bool add_engine(evaluation *self) {
         return true;
     }
     energy_profile donor;
-    if (!profile_load(PROFILE_WITH_ENGINE, &donor)) {
+    if (!profile_load(PROFILE_PORT, &donor)) {
         return false;
     }
     self->with_engine.engine = donor.engine;
@@ -28,7 +28,8 @@ evaluation *evaluation_new(const char *scenario_name, const char *policy, const 
     }
     self->image_size = image_size;
     if (!scenario_load(scenario_name, &self->scenario) || !policy_load(policy, &self->policy) ||
-        !profile_load(profile, &self->profile) || !add_engine(self)) {
+        !profile_load(profile != NULL ? profile : PROFILE_PORT, &self->profile) ||
+        !add_engine(self)) {
         evaluation_free(&self);
     }
     return self;
@@ -106,6 +107,8 @@ evaluation_summary evaluation_summarise(const evaluation *self) {
     sum.saving = 1 - sum.adaptive.energy / sum.always_pqc.energy;
     sum.saving_with_engine =
         1 - sum.adaptive.energy_with_engine / sum.always_pqc.energy_with_engine;
+    sum.rom = (double)self->scenario.count * profile_estimate_rom(&self->profile).millijoules;
+    sum.saving_with_rom = 1 - (sum.adaptive.energy + sum.rom) / (sum.always_pqc.energy + sum.rom);
     sum.saving_instructions =
         1 - (double)sum.adaptive.instructions / (double)sum.always_pqc.instructions;
     return sum;

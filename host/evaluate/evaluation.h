@@ -55,6 +55,8 @@ typedef struct {
     totals always_pqc;
     double saving; /* each as a part of always_pqc's figure */
     double saving_with_engine;
+    double rom; /* the mask ROM's share of all the cycles, which neither total has */
+    double saving_with_rom;
     double saving_instructions;
     double admission;
     double overdraft;

@@ -26,8 +26,10 @@ static json_t *boot_json(const energy_profile *profile, const device_boot *boot)
 }
 
 json_t *export_modes_json(const energy_profile *profile, const lab_modes *modes) {
-    json_t *object = json_pack("{sI so}", "image_size", (json_int_t)modes->image_size, "admission",
-                               boot_json(profile, &modes->admission));
+    const energy_estimate rom = profile_estimate_rom(profile);
+    json_t *object = json_pack("{sI s{sf sf} so}", "image_size", (json_int_t)modes->image_size,
+                               "rom", "time_ms", rom.seconds * 1e3, "energy_mj", rom.millijoules,
+                               "admission", boot_json(profile, &modes->admission));
     for (unsigned mode = 0; mode < PQB_MODE_COUNT; mode++) {
         json_object_set_new(object, mode_name(mode), boot_json(profile, &modes->boot[mode]));
     }
@@ -56,14 +58,15 @@ static json_t *cycle_json(const evaluation *self, size_t cycle) {
 
 static json_t *summary_json(const evaluation *self) {
     const evaluation_summary sum = evaluation_summarise(self);
-    return json_pack("{sf sf sf sf sf sf sI sI sI sf sf}", "energy_mj", sum.adaptive.energy,
+    return json_pack("{sf sf sf sf sf sf sI sI sI sf sf sf sf}", "energy_mj", sum.adaptive.energy,
                      "always_pqc_mj", sum.always_pqc.energy, "admission_mj", sum.admission,
                      "saving", sum.saving, "saving_instructions", sum.saving_instructions,
                      "saving_with_engine", sum.saving_with_engine, "instructions",
                      (json_int_t)sum.adaptive.instructions, "always_pqc_instructions",
                      (json_int_t)sum.always_pqc.instructions, "admission_instructions",
                      (json_int_t)self->adaptive.admission.instructions, "overdraft_mj",
-                     sum.overdraft, "prediction_error", sum.prediction_error);
+                     sum.overdraft, "prediction_error", sum.prediction_error, "rom_mj", sum.rom,
+                     "saving_with_rom", sum.saving_with_rom);
 }
 
 json_t *export_json(const evaluation *self) {
@@ -138,9 +141,16 @@ void export_totals_table(const evaluation *self, buffer *table) {
     buffer_printf(table, "Total\t>%s\t>Always pqc\t>Saving\n", self->policy.name);
     buffer_printf(table, "Estimated energy\t%.2f mJ\t%.2f mJ\t%.1f %%\n", sum.adaptive.energy,
                   sum.always_pqc.energy, 100 * sum.saving);
-    buffer_printf(table, "The same with a SHA-256 engine\t%.2f mJ\t%.2f mJ\t%.1f %%\n",
-                  sum.adaptive.energy_with_engine, sum.always_pqc.energy_with_engine,
-                  100 * sum.saving_with_engine);
+    if (self->profile.engine.cycles_per_byte == 0) {
+        buffer_printf(table, "The same with a SHA-256 engine\t%.2f mJ\t%.2f mJ\t%.1f %%\n",
+                      sum.adaptive.energy_with_engine, sum.always_pqc.energy_with_engine,
+                      100 * sum.saving_with_engine);
+    }
+    if (sum.rom > 0) {
+        buffer_printf(table, "The same with the mask ROM\t%.2f mJ\t%.2f mJ\t%.1f %%\n",
+                      sum.adaptive.energy + sum.rom, sum.always_pqc.energy + sum.rom,
+                      100 * sum.saving_with_rom);
+    }
     buffer_printf(table, "Instructions\t%s\t%s\t%.1f %%\n",
                   figure_count(sum.adaptive.instructions).text,
                   figure_count(sum.always_pqc.instructions).text, 100 * sum.saving_instructions);
@@ -155,6 +165,11 @@ void export_modes_table(const energy_profile *profile, const lab_modes *modes, b
                       figure_count(boot->instructions).text,
                       figure_count(boot->meter.flash_read).text, estimate.seconds * 1e3,
                       estimate.millijoules);
+    }
+    const energy_estimate rom = profile_estimate_rom(profile);
+    if (rom.seconds > 0) {
+        buffer_printf(table, "and the mask ROM\t-\t-\t%.1f\t%.2f\n", rom.seconds * 1e3,
+                      rom.millijoules);
     }
 }
 

@@ -15,7 +15,7 @@ enum {
 
 /* What the paper's abstract reports for an ESP32-C6. It has no sealed mode. */
 static const double published_ms[PQB_MODE_COUNT] = {0, 6.46, 9.49, 13.23};
-static const pqb_costs published_nanojoules = {{0, 155000, 464000, 774000}};
+static const pqb_costs published_nanojoules = {.mode = {0, 155000, 464000, 774000}};
 static const double published_adaptive_mj = 4.02;
 static const double published_always_pqc_mj = 9.29;
 

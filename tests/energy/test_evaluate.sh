@@ -12,7 +12,9 @@ test_the_files_agree_with_the_boots_and_users_text_stays_text() {
     expect_json '[.cycles[].wake] == ["cold", "warm", "warm", "cold"]'
     expect_json '(([.cycles[].energy_mj] | add) - .energy_mj | fabs) < 1e-6'
     expect_json '(1 - .energy_mj / .always_pqc_mj - .saving | fabs) < 1e-9'
-    expect_json '.admission_mj > .always_pqc_mj and .saving_with_engine > .saving'
+    expect_json '.admission_mj > .always_pqc_mj and .saving_with_engine == .saving'
+    expect_json '.profile == "esp32c6" and (.rom_mj - 4 * .costs.rom.energy_mj | fabs) < 1e-6'
+    expect_json '.saving_with_rom > 0 and .saving_with_rom < .saving'
     expect_json '[.cycles[].overdraft_mj > 0] == [false, false, true, false]'
     expect_json '[.sweep[].image_size / 1024] == [16, 32, 64, 128, 256, 512, 1024]'
     expect_json '[.sweep[].sealed.instructions] | . == sort'
@@ -28,7 +30,9 @@ test_the_files_agree_with_the_boots_and_users_text_stays_text() {
 }
 
 test_the_budget_and_not_the_table_changes_the_mode() {
-    expect 0 pqboot evaluate "$PQBOOT_SOURCE/scenarios/alarms.csv" --policy default --json
+    expect 0 pqboot evaluate "$PQBOOT_SOURCE/scenarios/alarms.csv" --policy default --json \
+        --profile esp32c6-software
+    expect_json '.saving_with_engine > .saving and .rom_mj == 0'
     expect_json '[.cycles[] | select(.threat == "elevated") | [.mode, .why]] ==
         [["hybrid", "budget"], ["pqc", "threat"], ["hybrid", "overdraft"]]'
     expect_json '.overdraft_mj > 0 and .overdraft_mj == .cycles[-1].overdraft_mj'
@@ -63,8 +67,8 @@ test_a_projection_spends_the_cell_on_measured_boots_and_sleep() {
     expect_json '((.drained_mj | add) - 10 * 3.3 * 3600 | fabs) < 0.01'
     expect_json '.life_days > .always_pqc.life_days and .battery_at_horizon == 0'
     # 7 uA at 3.3 V for 600 s is 13.86 mJ.
-    expect_json '((118800 - .costs.admission.energy_mj) / (13.86 + .costs.pqc.energy_mj) /
-        .always_pqc.wakes - 1 | fabs) < 0.001'
+    expect_json '((118800 - .costs.admission.energy_mj) /
+        (13.86 + .costs.pqc.energy_mj + .costs.rom.energy_mj) / .always_pqc.wakes - 1 | fabs) < 0.001'
 }
 
 test_the_papers_energies_come_to_its_totals() {

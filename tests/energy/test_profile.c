@@ -85,6 +85,20 @@ static void a_boot_fetches_the_code_of_what_it_ran(void **state) {
     assert_near(profile_estimate(&profile, 100000, &meter).seconds, 0.002 + 0.003);
 }
 
+static void a_ports_loader_and_copies_are_in_a_whole_boot_and_the_rom_is_beside_it(void **state) {
+    (void)state;
+    const energy_profile profile =
+        load(ROUND_NUMBERS "[hash_engine]\ncycles_per_byte = 10\nhashing = 100 mW\n"
+                           "[port]\nstart_up = 1 ms\nloader = 10 kB\ncopy_cycles = 1\n"
+                           "loader_cycles = 4\n[rom]\ntime = 8 ms\nrunning = 50 mW\n");
+    pqb_meter meter = {.flash_read = 100000};
+    assert_near(profile_estimate(&profile, 100000, &meter).seconds, 0.002 + 0.011);
+    meter.instructions[PQB_WORK_OTHER] = 1000;
+    assert_near(profile_estimate(&profile, 100000, &meter).seconds, 0.002 + 0.011 + 0.0025);
+    assert_near(profile_estimate_loader(&profile).millijoules, 0.05 + 0.15 + 0.01 + 0.04 + 0.1);
+    assert_near(profile_estimate_rom(&profile).millijoules, 0.4);
+}
+
 static void a_reading_replaces_its_bases_number_however_it_is_typed(void **state) {
     (void)state;
     const energy_profile profile = load("\xEF\xBB\xBF[Profile]\r\nBase = esp32c6\r\nsupply=3V\r\n"
@@ -103,6 +117,8 @@ static void a_wrong_profile_is_refused_with_its_line(void **state) {
         {BASED "[core]\nclock = 0 MHz\n", "mine.ini:4: clock"},
         {BASED "[core]\nspeed = 1 MHz\n", "mine.ini:4: unknown key 'speed' in [core]"},
         {BASED "[cpu]\nclock = 1 MHz\n", "mine.ini:4: 'clock' is not under"},
+        {BASED "[port]\ncopy_cycles = -1\n", "mine.ini:4: copy_cycles"},
+        {BASED "[rom]\ntime = 8\n", "mine.ini:4: time"},
         {BASED "[hash_engine]\nhashing = 1 mA\n", "[hash_engine] needs 'cycles_per_byte'"},
         {"[profile]\nbase = mine.ini\n", "mine.ini:2: the base 'mine.ini' is not"},
         {"[profile]\nformat = 2\n", "mine.ini:2: "},
@@ -124,6 +140,7 @@ int main(void) {
         cmocka_unit_test(each_kind_of_work_has_its_own_cycles),
         cmocka_unit_test(one_figure_for_cycles_replaces_all_of_its_bases),
         cmocka_unit_test(a_boot_fetches_the_code_of_what_it_ran),
+        cmocka_unit_test(a_ports_loader_and_copies_are_in_a_whole_boot_and_the_rom_is_beside_it),
         cmocka_unit_test(a_reading_replaces_its_bases_number_however_it_is_typed),
         cmocka_unit_test(a_wrong_profile_is_refused_with_its_line),
     };

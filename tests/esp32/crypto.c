@@ -16,7 +16,8 @@ enum {
     MESSAGE = 0x80,
     MODE_SHA256 = 2,
     /* wolfSSL was measured at 768 cycles for a block. Writing its words takes 192 here. */
-    BLOCK_CYCLES = 768 - 192,
+    MEASURED_BLOCK_CYCLES = 768,
+    BLOCK_CYCLES = MEASURED_BLOCK_CYCLES - 192,
     FIRST_KEY_BLOCK = 4,
     PURPOSE_HMAC_UP = 8,
 };
@@ -86,7 +87,9 @@ uint32_t hmac_calculate(uint32_t key_block, const uint8_t *message, uint32_t siz
     HMAC(EVP_sha256(), fuse_key(key), 32, message, size, model.secret, NULL);
     model.has_secret = true;
     memcpy(ram_at(to, sizeof model.secret), model.secret, sizeof model.secret);
-    spend(ON_HASH, (uint64_t)(size / SHA256_CBLOCK + 4) * 768 * model.cycle_ticks);
+    const uint64_t blocks = size / SHA256_CBLOCK + 4;
+    spend(ON_HASH, blocks * MEASURED_BLOCK_CYCLES * model.cycle_ticks);
+    meter.hashed += blocks * SHA256_CBLOCK;
     return 0;
 }
 

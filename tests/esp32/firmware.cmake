@@ -26,6 +26,7 @@ foreach(chip hmac IN ZIP_LISTS esp32_test_chips esp32_test_hmacs)
     pqb_esp32_guest(${chip} guest-sleeps mcuboot rtos_guest.c GUEST_${chip} GUEST_PANICS=0)
     pqb_esp32_guest(${chip} guest-panics mcuboot rtos_guest.c GUEST_${chip} GUEST_PANICS=1)
 
+    pqb_board_application(${chip} sleeper ${esp32_test_apps} ${esp32_tests}/sleeper.c)
     pqb_board_application(${chip} visitor ${esp32_test_apps} ${esp32_tests}/visitor.c
         ${PROJECT_SOURCE_DIR}/examples/console.c)
     target_link_options(${chip}-visitor PRIVATE LINKER:--defsym=hmac_registers=${hmac})

@@ -48,8 +48,8 @@ static void check_memory(void) {
     const uint32_t kept_end = KEPT_RAM + chip->kept_ram_size;
     require_no_secret(model.sram, chip->sram, chip->sram_size);
     require_no_secret(model.kept_ram, KEPT_RAM, chip->kept_ram_size);
-    require_fenced(kept_end - 0x800, MAY_READ, "retention RAM");
-    require_fenced(kept_end - 0x800, MAY_WRITE, "retention RAM");
+    require_fenced(kept_end - HIDDEN_FROM_END, MAY_READ, "retention RAM");
+    require_fenced(kept_end - HIDDEN_FROM_END, MAY_WRITE, "retention RAM");
     require_no_way_round(chip->sram, chip->sram_code, chip->sram_size, 0x400, "hidden SRAM");
     if (chip->kept_ram_alias != 0) {
         require_no_way_round(KEPT_RAM, chip->kept_ram_alias, chip->kept_ram_size, 32,

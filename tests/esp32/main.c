@@ -38,7 +38,8 @@ enum {
 
 machine model;
 
-static void complain(bool goes_on, const char *format, va_list arguments) {
+__attribute__((format(printf, 2, 0))) static void complain(bool goes_on, const char *format,
+                                                           va_list arguments) {
     static char said[MOST_RULES][MESSAGE_SIZE];
     char *message = said[model.broken_rules];
     vsnprintf(message, MESSAGE_SIZE, format, arguments);

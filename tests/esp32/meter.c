@@ -1,6 +1,9 @@
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
+#include "core/policy.h"
+#include "host/energy/profile.h"
 #include "tests/esp32/model.h"
 
 meter_readings meter;
@@ -29,6 +32,28 @@ uint32_t counter_read(void) {
     return now->count;
 }
 
+/* At the currents of the shipped profile. The engine draws for its 12 cycles a byte. */
+static double millijoules(uint64_t all_ticks) {
+    const double second = PLL_MHZ * 1e6;
+    energy_profile c6;
+    require(profile_load(PROFILE_PORT, &c6), "the profile cannot be read");
+    const double hashing = (double)meter.hashed * c6.engine.cycles_per_byte * model.cycle_ticks;
+    const double watt_ticks = (double)meter.crystal_ticks * c6.rom_running +
+                              (double)(all_ticks - meter.crystal_ticks) * c6.running +
+                              (double)meter.ticks[ON_FLASH_READ] * c6.reading +
+                              (double)meter.ticks[ON_FLASH_CHANGE] * c6.erasing +
+                              hashing * c6.engine.hashing;
+    return watt_ticks / second * 1e3;
+}
+
+/* What is left in the bootloader's bucket, which starts its hidden retention RAM. */
+static double budget_millijoules(void) {
+    pqb_counters counters;
+    memcpy(&counters, model.kept_ram + model.chip->kept_ram_size - HIDDEN_FROM_END,
+           sizeof counters);
+    return (double)counters.tokens / 1e6;
+}
+
 void meter_print(void) {
     static const char *const uses[USES] = {"core",    "bus",     "reading", "changing",
                                            "hashing", "console", "delay"};
@@ -43,6 +68,6 @@ void meter_print(void) {
         printf(" %s_us=%" PRIu64, uses[use], meter.ticks[use] / PLL_MHZ);
         all += meter.ticks[use];
     }
-    printf(" crystal_us=%" PRIu64 " us=%" PRIu64 "\n", meter.crystal_ticks / PLL_MHZ,
-           all / PLL_MHZ);
+    printf(" crystal_us=%" PRIu64 " us=%" PRIu64 " mj=%.4f budget_mj=%.4f\n",
+           meter.crystal_ticks / PLL_MHZ, all / PLL_MHZ, millijoules(all), budget_millijoules());
 }

@@ -37,6 +37,7 @@ enum {
     MPCER = 0x7E0,
     COUNTS_CYCLES = 1,
     COUNTS_INSTRUCTIONS = 2,
+    HIDDEN_FROM_END = 0x800, /* where the bootloader's part of kept RAM starts */
     MAY_READ = 1,
     MAY_WRITE = 2,
     MAY_EXECUTE = 4,

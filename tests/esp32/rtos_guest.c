@@ -12,6 +12,10 @@ enum {
     ROM_STACK_SIZE = 0x2000,
 };
 
+#ifndef GUEST_PANICS
+#define GUEST_PANICS 0
+#endif
+
 #ifdef GUEST_esp32c6
 #include "tests/esp32/rtos_guest_esp32c6.h"
 #else

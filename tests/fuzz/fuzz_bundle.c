@@ -40,7 +40,7 @@ static bool take_bundle(span *input, buffer *bundle) {
 
 /* No battery, budget or history takes a boot under its table's floor. */
 static void decide(span *input, const pqb_policy *policy) {
-    const pqb_costs costs = {{2000000, 14000000, 15000000, 24000000}};
+    const pqb_costs costs = {.mode = {2000000, 14000000, 15000000, 24000000}};
     pqb_counters counters = {0};
     for (unsigned i = 0; i < DECISIONS; i++) {
         const uint8_t choice = take_byte(input);

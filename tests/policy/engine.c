@@ -9,7 +9,7 @@
 #include "host/policy/policy_file.h"
 
 /* In the proportions of a 256 KiB image. One percent of a pqc boot is 240. */
-static const pqb_costs usual_costs = {{2300, 15300, 15700, 24000}};
+static const pqb_costs usual_costs = {.mode = {2300, 15300, 15700, 24000}};
 
 static pqb_policy policy;
 static pqb_costs costs;
@@ -121,7 +121,7 @@ static void the_budget_lowers_the_mode_down_to_the_floor(void **state) {
 static void a_stronger_mode_that_fits_beats_an_overdraft(void **state) {
     (void)state;
     use("default");
-    costs = (pqb_costs){{9000, 7000, 5000, 24000}};
+    costs = (pqb_costs){.mode = {9000, 7000, 5000, 24000}};
     EXPECT(warm(100, PQB_THREAT_LOW), HYBRID, BUDGET);
     assert_int_equal(counters.overdraft, 0);
 }
@@ -129,8 +129,17 @@ static void a_stronger_mode_that_fits_beats_an_overdraft(void **state) {
 static void a_stronger_mode_that_fits_beats_a_weaker_one(void **state) {
     (void)state;
     use("default");
-    costs = (pqb_costs){{150, 1000, 1300, 1100}};
+    costs = (pqb_costs){.mode = {150, 1000, 1300, 1100}};
     EXPECT(cold(100, PQB_THREAT_LOW), PQC, BUDGET);
+}
+
+static void a_loaders_cost_is_allowed_in_full_beside_the_percentages(void **state) {
+    (void)state;
+    use("default");
+    costs = (pqb_costs){.mode = {1400, 2000, 2200, 4000}, .loader = 1000};
+    EXPECT(cold(100, PQB_THREAT_ELEVATED), PQC, THREAT);
+    EXPECT(warm(100, PQB_THREAT_LOW), SEALED, BATTERY);
+    assert_int_equal(counters.tokens, 1000 + 3000 / 4 - 1400);
 }
 
 static void an_admission_empties_the_bucket_then_overdraws(void **state) {
@@ -210,6 +219,7 @@ int main(void) {
         cmocka_unit_test(the_budget_lowers_the_mode_down_to_the_floor),
         cmocka_unit_test(a_stronger_mode_that_fits_beats_an_overdraft),
         cmocka_unit_test(a_stronger_mode_that_fits_beats_a_weaker_one),
+        cmocka_unit_test(a_loaders_cost_is_allowed_in_full_beside_the_percentages),
         cmocka_unit_test(an_admission_empties_the_bucket_then_overdraws),
         cmocka_unit_test(the_largest_amounts_do_not_overflow),
         cmocka_unit_test(an_absurd_threat_counts_as_high),
