@@ -1,6 +1,9 @@
 /* A plain application, which runs from the primary slot after its image header. A chip's chip.ld
  * comes first. */
-#define ROOM (ESP_SLOT_SIZE - ESP_SECTOR_SIZE - ESP_HEADER_SIZE)
+
+/* For a layout file, pass the linker --defsym=__slot_size=BYTES. */
+__slot_size = DEFINED(__slot_size) ? __slot_size : ESP_SLOT_SIZE;
+#define ROOM (__slot_size - ESP_SECTOR_SIZE - ESP_HEADER_SIZE)
 
 MEMORY {
     FLASH : ORIGIN = ESP_WINDOW + ESP_PRIMARY + ESP_HEADER_SIZE, LENGTH = ROOM

@@ -34,15 +34,15 @@ static void cross_line(span *input) {
     gdb_line_send(&sender, input->data, input->size);
     gdb_event event = GDB_NOTHING;
     uint8_t bytes[8];
-    for (ssize_t size; event == GDB_NOTHING &&
-                       (size = recv(tap.socket, bytes, piece, MSG_DONTWAIT)) > 0;) {
+    for (ssize_t size;
+         event == GDB_NOTHING && (size = recv(tap.socket, bytes, piece, MSG_DONTWAIT)) > 0;) {
         assert_int_equal(write(relay.socket, bytes, (size_t)size), size);
         event = gdb_line_receive(&receiver, 0, &packet);
     }
     if (memchr(input->data, '#', input->size) == NULL) {
         const bool framed = memchr(input->data, '$', input->size) == NULL;
         assert_int_equal(event, framed ? GDB_PACKET : GDB_CLOSED);
-        assert_true(!framed || (packet.size == input->size &&
+        assert_true(!framed || (packet.data != NULL && packet.size == input->size &&
                                 memcmp(packet.data, input->data, packet.size) == 0));
     }
     gdb_line_close(&sender);
@@ -54,8 +54,8 @@ static void cross_line(span *input) {
 /* Nothing that a QEMU was sent is for its monitor, even once decoded. */
 static void end_qemu(gdb_line *qemu) {
     AUTO_BUFFER packet = {0};
-    for (gdb_event event; qemu->socket != 0 &&
-                          (event = gdb_line_receive(qemu, 0, &packet)) != GDB_NOTHING;) {
+    for (gdb_event event;
+         qemu->socket != 0 && (event = gdb_line_receive(qemu, 0, &packet)) != GDB_NOTHING;) {
         if (event == GDB_PACKET) {
             const char *text = (const char *)packet.data;
             assert_true(strncmp(text, "qRcmd", 5) != 0 &&

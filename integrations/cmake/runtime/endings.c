@@ -2,18 +2,19 @@
  * These are weak, so that an application's own take their place. */
 #include "pqboot/app.h"
 
-/* Without the library's _Noreturn these become jumps, so a fault names their caller. */
-void _exit(int status);
-void abort(void);
+/* Under other names, since gcc makes no tail call from a function that it knows never returns.
+ * With one, a fault names the caller. */
+void exit_now(int status) __asm__("_exit");
+void abort_now(void) __asm__("abort");
 int getpid(void);
 void kill(int process, int signal);
 
-__attribute__((weak)) void _exit(int status) {
+__attribute__((weak)) void exit_now(int status) {
     (void)status;
     pqb_app_power_off();
 }
 
-__attribute__((weak)) void abort(void) {
+__attribute__((weak)) void abort_now(void) {
     pqb_app_fault();
 }
 

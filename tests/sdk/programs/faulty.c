@@ -5,6 +5,9 @@
 
 #include <pqboot/app.h>
 
+#ifndef FAULT
+#define FAULT store
+#endif
 #define KEPT __attribute__((noinline, used))
 
 static inline __attribute__((always_inline)) void poke(volatile uint32_t *at) {
