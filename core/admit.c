@@ -3,10 +3,11 @@
 #include "core/examine.h"
 #include "core/guard.h"
 #include "core/keyring.h"
+#include "core/rules.h"
 #include "core/tables.h"
 
 /* Each judgement is made twice. The first names the reason for a refusal. The second, the gate,
- * goes back to the findings and shares no branch with the first. */
+ * goes back to the findings and takes no result from the first. */
 
 static pqb_err require(pqb_verdict verdict, pqb_err otherwise) {
     return verdict == PQB_VALID ? PQB_OK : otherwise;
@@ -38,12 +39,13 @@ static pqb_err judge_signatures(const pqb_exam *exam) {
     return exam->checks & PQB_CHECK_PQC ? require(exam->pqc, PQB_ERR_IMAGE_PQC) : PQB_OK;
 }
 
-uint32_t pqb_counter_floor(const pqb_state *state, const pqb_bundle_record *record,
-                           const pqb_bundle *bundle) {
-    const bool trying = state->phase == PQB_PHASE_INSTALLING || state->phase == PQB_PHASE_TRIAL;
-    const pqb_bundle_record *confirmed = trying ? &state->previous_bundle : &state->bundle;
-    return !confirmed->present || record->rank > confirmed->rank ? bundle->head.counter
-                                                                 : state->counter;
+/* The class and the counter, by the rules. */
+static pqb_err judge_claims(pqb_boot *boot, const pqb_bundle_record *record, const pqb_exam *exam,
+                            uint32_t counter) {
+    const pqb_bundle_head *head = &exam->bundle->head;
+    const uint32_t floor = pqb_rule_counter_floor(
+        PQB_RULES_CURRENT, pqb_keyring_change(boot, record), boot->state.counter, head->counter);
+    return pqb_rule_image(head->product_class, floor, exam->image.product_class, counter);
 }
 
 /* The seal's key needs the image's SHA-256 before the image is read, so take the claim. */
@@ -62,21 +64,15 @@ __attribute__((noinline)) static pqb_err read_claim(pqb_exam *exam, uint8_t sha2
 }
 
 /* `claimed_counter` is from another reading of the image than the examination's. */
-__attribute__((noinline)) static pqb_verdict admission_gate(const pqb_boot *boot,
+__attribute__((noinline)) static pqb_verdict admission_gate(pqb_boot *boot,
                                                             const pqb_bundle_record *record,
                                                             const pqb_exam *exam,
                                                             uint32_t claimed_counter) {
-    const uint8_t *own_class = exam->bundle->head.product_class;
-    const bool class_fits =
-        pqb_all(own_class, 0, PQB_CLASS_SIZE) ||
-        pqb_equal(own_class, exam->image.product_class, PQB_CLASS_SIZE) == PQB_VALID;
-    const bool is_current =
-        claimed_counter == exam->found.counter &&
-        claimed_counter >= pqb_counter_floor(&boot->state, record, exam->bundle) &&
-        record->rank >= pqb_keyring_floor(boot);
-    return verdict_of(class_fits && is_current) &
-           pqb_equal(boot->trusted, record->digest, sizeof boot->trusted) & exam->digest &
-           exam->key & exam->ed25519 & exam->hybrid & exam->pqc;
+    const bool is_current = claimed_counter == exam->found.counter &&
+                            judge_claims(boot, record, exam, claimed_counter) == PQB_OK &&
+                            record->rank >= pqb_keyring_floor(boot);
+    return verdict_of(is_current) & pqb_equal(boot->trusted, record->digest, sizeof boot->trusted) &
+           exam->digest & exam->key & exam->ed25519 & exam->hybrid & exam->pqc;
 }
 
 pqb_err pqb_admit(pqb_boot *boot, const pqb_bundle_record *record, uint32_t offset,
@@ -96,15 +92,7 @@ pqb_err pqb_admit(pqb_boot *boot, const pqb_bundle_record *record, uint32_t offs
     PQB_TRY(pqb_examine(boot, &exam));
     PQB_TRY(judge_signatures(&exam));
     PQB_TRY(require_equal(exam.found.sha256, claimed, sizeof claimed, PQB_ERR_IMAGE_DIGEST));
-
-    const uint8_t *own_class = bundle.head.product_class;
-    if (!pqb_all(own_class, 0, PQB_CLASS_SIZE)) {
-        PQB_TRY(require_equal(own_class, exam.image.product_class, PQB_CLASS_SIZE,
-                              PQB_ERR_IMAGE_CLASS));
-    }
-    if (exam.image.counter < pqb_counter_floor(&boot->state, record, &bundle)) {
-        return PQB_ERR_IMAGE_COUNTER;
-    }
+    PQB_TRY(judge_claims(boot, record, &exam, exam.image.counter));
     const volatile pqb_verdict gate = admission_gate(boot, record, &exam, claimed_counter) &
                                       examined_slot_at(boot, &exam, offset);
     PQB_CONFIRM(gate == PQB_VALID);

@@ -4,11 +4,6 @@
 
 #include "core/context.h"
 
-/* The least security counter that an image may have under a bundle: the bundle's own if it is
- * newer than the one that the device last confirmed, otherwise the device's. */
-uint32_t pqb_counter_floor(const pqb_state *state, const pqb_bundle_record *record,
-                           const pqb_bundle *bundle);
-
 /* Admits the image at a flash offset under a stored bundle: the bundle against the root key, then
  * all three signatures, the class and the counter. Only success changes `admitted`. */
 pqb_err pqb_admit(pqb_boot *boot, const pqb_bundle_record *record, uint32_t offset,

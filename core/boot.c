@@ -35,13 +35,17 @@ static pqb_err check_board(const pqb_boot *boot) {
 }
 
 /* An empty or rewound journal is damage, never a fresh start. The state is left without a bundle
- * and at the highest threat level, which is what recovery then builds on. */
+ * and at the highest threat level, with any security counter that the port has kept. That is what
+ * recovery then builds on. */
 static pqb_err load_state(pqb_boot *boot) {
     pqb_charge_to(boot, PQB_WORK_JOURNAL);
     const pqb_err result = pqb_journal_open(&boot->journal, &boot->storage, boot->port->secret);
     pqb_charge_to(boot, PQB_WORK_OTHER);
     const pqb_state *stored = &boot->journal.record.state;
-    if (result != PQB_OK || stored->bundle.rank < pqb_keyring_floor(boot)) {
+    const uint32_t floor = pqb_keyring_floor(boot);
+    if (result != PQB_OK || stored->bundle.rank < floor ||
+        stored->counter < pqb_keyring_counter(boot, stored->bundle.rank)) {
+        boot->state.counter = pqb_keyring_counter(boot, floor);
         pqb_raise_threat(boot, PQB_THREAT_HIGH);
         return result != PQB_OK ? result : PQB_ERR_JOURNAL_REPLAYED;
     }
@@ -105,7 +109,7 @@ static pqb_err check_primary(pqb_boot *boot, pqb_image *image) {
         state->tables = 0;
         PQB_TRY(pqb_commit(boot));
     }
-    PQB_TRY(pqb_admit(boot, &state->bundle, boot->layout->primary.offset, &state->image, image));
+    PQB_TRY(pqb_update_admit_primary(boot, image));
     return pqb_tables_ensure(boot);
 }
 
@@ -122,10 +126,7 @@ static pqb_err finish(pqb_boot *boot, const pqb_image *image) {
     }
     PQB_TRY(pqb_commit(boot));
     status->trial = boot->state.phase == PQB_PHASE_TRIAL;
-    if (!status->trial) {
-        /* If this fails it is tried at each boot, and until then the journal holds the rank. */
-        (void)pqb_keyring_retire_older(boot);
-    }
+    PQB_TRY(pqb_keyring_retire_older(boot));
     pqb_budget_store(boot);
     status->version = image->version;
     status->may_check_in = status->battery >= policy->checkin_battery;

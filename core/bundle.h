@@ -29,7 +29,7 @@ typedef struct {
     uint8_t root_set;   /* pqb_slhdsa_set */
     uint8_t hybrid_set; /* pqb_mldsa_set: 44 or 65 */
     uint32_t epoch;
-    uint32_t counter;                      /* replaces the device's security counter */
+    uint32_t counter;                      /* the least that an image may have */
     uint8_t root_id[PQB_ROOT_ID_SIZE];     /* the start of SHA-256(raw root public key) */
     uint8_t product_class[PQB_CLASS_SIZE]; /* all zeros for none */
     uint8_t ed25519_key[PQB_ED25519_KEY_SIZE];

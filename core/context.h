@@ -45,6 +45,7 @@ typedef struct {
     pqb_retained retained;
     pqb_bundle bundle;   /* the one that `state` names; zeroed if it is damaged */
     uint8_t trusted[32]; /* the digest of the stored bundle last checked against the root key */
+    uint32_t probed;     /* the flash offset of the staged bundle that was last probed */
     uint8_t trusted_slot;
     bool moved; /* this boot moved an image into the primary slot */
     bool budget_open;

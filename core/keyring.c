@@ -3,7 +3,7 @@
 #include "core/guard.h"
 #include "crypto/sha256.h"
 
-/* In a record from a probe: the bundle is still inside the staged file. */
+/* In a record from a probe: the bundle is still inside the staged file, at boot->probed. */
 enum {
     SLOT_STAGED = 2
 };
@@ -36,15 +36,10 @@ static pqb_err describe(pqb_boot *boot, const pqb_bundle *bundle, pqb_bundle_rec
 }
 
 static pqb_source locate(const pqb_boot *boot, const pqb_bundle_record *record) {
-    if (record->slot != SLOT_STAGED) {
-        const pqb_region region = boot->layout->bundles[record->slot & 1];
-        return pqb_storage_source(&boot->storage, region.offset, region.size);
-    }
-    const pqb_source staged = pqb_slot_at(boot, boot->layout->secondary.offset);
-    pqb_image image;
-    return pqb_image_peek(&staged, &image) == PQB_OK
-               ? pqb_source_slice(&staged, image.bundle_offset, image.bundle_size)
-               : pqb_source_slice(&staged, 0, 0);
+    const pqb_region *region = &boot->layout->bundles[record->slot & 1];
+    return record->slot == SLOT_STAGED
+               ? pqb_storage_source(&boot->storage, boot->probed, UINT16_MAX)
+               : pqb_storage_source(&boot->storage, region->offset, region->size);
 }
 
 static pqb_err open_stored(pqb_boot *boot, const pqb_bundle_record *record, pqb_bundle *bundle) {
@@ -88,24 +83,46 @@ pqb_err pqb_keyring_verify(pqb_boot *boot, const pqb_bundle_record *record, pqb_
     return PQB_OK;
 }
 
+static bool digest_keys(pqb_boot *boot, const pqb_bundle_record *record,
+                        uint8_t keys[PQB_KEYS_DIGEST_SIZE]) {
+    pqb_bundle bundle;
+    uint8_t digest[PQB_SHA256_SIZE];
+    return open_stored(boot, record, &bundle) == PQB_OK &&
+           pqb_bundle_digest_keys(&bundle, digest, keys) == PQB_OK &&
+           same_digest(digest, record->digest);
+}
+
+pqb_bundle_change pqb_keyring_change(pqb_boot *boot, const pqb_bundle_record *record) {
+    const pqb_state *state = &boot->state;
+    const bool trying = state->phase == PQB_PHASE_INSTALLING || state->phase == PQB_PHASE_TRIAL;
+    const pqb_bundle_record *confirmed = trying ? &state->previous_bundle : &state->bundle;
+    uint8_t keys[2][PQB_KEYS_DIGEST_SIZE];
+    if (record->rank <= confirmed->rank) {
+        return PQB_BUNDLE_SAME;
+    }
+    /* Damage to either bundle must not pass for a change of keys. */
+    return digest_keys(boot, confirmed, keys[0]) && digest_keys(boot, record, keys[1]) &&
+                   pqb_equal(keys[0], keys[1], sizeof keys[0]) != PQB_VALID
+               ? PQB_BUNDLE_NEW_KEYS
+               : PQB_BUNDLE_NEWER;
+}
+
 /* Whether an offered bundle, which is not the one in use, may follow it. */
 static pqb_err check_successor(const pqb_boot *boot, const pqb_bundle *bundle, uint32_t rank) {
-    const pqb_bundle_record *current = &boot->state.bundle;
-    if (rank < pqb_keyring_floor(boot) || (current->present && rank <= current->rank)) {
+    const pqb_port *port = boot->port;
+    const pqb_state *state = &boot->state;
+    const uint32_t floor = pqb_keyring_floor(boot);
+    /* If the security counter was lost with the journal, only a newer bundle can state it. */
+    const bool counter_lost = !state->bundle.present && port->counter_read == NULL && floor != 0;
+    if (rank < floor || (counter_lost && rank == floor)) {
         return PQB_ERR_BUNDLE_RETIRED;
     }
-    const pqb_port *port = boot->port;
-    if (port->monotonic_can_hold != NULL && rank > pqb_keyring_floor(boot) &&
-        !port->monotonic_can_hold(port->context, rank)) {
-        return PQB_ERR_BUNDLE_NO_ROOM;
-    }
-    /* One root key may serve several products, whose firmware must not cross over. */
-    const uint8_t *own_class = boot->state.product_class;
-    if (!pqb_all(own_class, 0, PQB_CLASS_SIZE) &&
-        pqb_equal(own_class, bundle->head.product_class, PQB_CLASS_SIZE) != PQB_VALID) {
-        return PQB_ERR_BUNDLE_CLASS;
-    }
-    return PQB_OK;
+    PQB_TRY(pqb_rule_successor((uint64_t)state->bundle.rank + state->bundle.present,
+                               state->product_class, rank, bundle->head.product_class));
+    return port->monotonic_can_hold == NULL || rank == floor ||
+                   port->monotonic_can_hold(port->context, rank)
+               ? PQB_OK
+               : PQB_ERR_BUNDLE_NO_ROOM;
 }
 
 pqb_err pqb_keyring_offer(pqb_boot *boot, const pqb_source *offered, bool probe,
@@ -131,6 +148,7 @@ pqb_err pqb_keyring_offer(pqb_boot *boot, const pqb_source *offered, bool probe,
     }
     if (probe) {
         record->slot = SLOT_STAGED;
+        boot->probed = offered->base;
         return PQB_OK;
     }
     /* Written even if the slot seems to hold it already, since a cut may have left it weak. */
@@ -146,11 +164,28 @@ uint32_t pqb_keyring_floor(const pqb_boot *boot) {
     return port->monotonic_read != NULL ? port->monotonic_read(port->context) : 0;
 }
 
+uint32_t pqb_keyring_counter(const pqb_boot *boot, uint32_t rank) {
+    const pqb_port *port = boot->port;
+    return port->counter_read != NULL ? port->counter_read(port->context, rank) : 0;
+}
+
 pqb_err pqb_keyring_retire_older(const pqb_boot *boot) {
     const pqb_port *port = boot->port;
-    const uint32_t rank = boot->state.bundle.rank;
-    return port->monotonic_raise == NULL || pqb_keyring_floor(boot) >= rank ||
-                   port->monotonic_raise(port->context, rank)
-               ? PQB_OK
-               : PQB_ERR_FLASH_WRITE;
+    const pqb_state *state = &boot->state;
+    const uint32_t rank = state->bundle.rank;
+    const uint32_t floor = pqb_keyring_floor(boot);
+    const uint32_t counter = pqb_keyring_counter(boot, rank);
+    PQB_CONFIRM(rank >= floor && state->counter >= counter);
+    if (state->phase == PQB_PHASE_TRIAL) {
+        return PQB_OK;
+    }
+    /* The counter goes first, so that the rank in force is never without one. A raise that fails is
+     * tried at each boot, and until then the journal holds the value. */
+    if (port->counter_raise != NULL && state->counter > counter) {
+        (void)port->counter_raise(port->context, rank, state->counter);
+    }
+    if (port->monotonic_raise != NULL && rank > floor) {
+        (void)port->monotonic_raise(port->context, rank);
+    }
+    return PQB_OK;
 }

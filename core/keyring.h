@@ -3,6 +3,7 @@
 #define PQB_CORE_KEYRING_H
 
 #include "core/context.h"
+#include "core/rules.h"
 
 /* Checks a bundle against the root keys, and fills in its record but for the slot. */
 pqb_err pqb_keyring_describe(const pqb_bundle *bundle, const pqb_root_key roots[PQB_ROOT_COUNT],
@@ -22,10 +23,17 @@ pqb_err pqb_keyring_verify(pqb_boot *boot, const pqb_bundle_record *record, pqb_
 pqb_err pqb_keyring_offer(pqb_boot *boot, const pqb_source *offered, bool probe,
                           pqb_bundle_record *record);
 
+/* How a stored or probed bundle stands to the one that the device last confirmed. */
+pqb_bundle_change pqb_keyring_change(pqb_boot *boot, const pqb_bundle_record *record);
+
 /* The least rank that a bundle may have, by the port's monotonic counter. */
 uint32_t pqb_keyring_floor(const pqb_boot *boot);
 
-/* Retires every bundle older than the one in use, for good. */
+/* The security counter that the port keeps for a rank, or 0. */
+uint32_t pqb_keyring_counter(const pqb_boot *boot, uint32_t rank);
+
+/* Outside a trial, retires every older bundle and every lower security counter, for good. It fails
+ * only if the state is itself retired, which no boot gets this far with but by a glitch. */
 pqb_err pqb_keyring_retire_older(const pqb_boot *boot);
 
 #endif

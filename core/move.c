@@ -4,11 +4,16 @@
  *   odd:  the incoming chunk n goes to the primary's chunk n
  *
  * Each step overwrites only what the step before it copied, and is journalled before the next
- * begins. So a step can be repeated any number of times, and no sector is erased twice. */
+ * begins. So a step can be repeated any number of times, and no sector is erased twice. An image
+ * that was staged from the second sector only lies further from the backup. */
 #include "core/move.h"
 
 #include "core/try.h"
 #include "crypto/bytes.h"
+
+enum {
+    PIECE_SIZE = PQB_MAX_WRITE_UNIT /* no sector is smaller */
+};
 
 /* Worn or unreadable cells would stop every later boot at the same step, so a copy that fails twice
  * is passed over. The image that it spoils then fails its check, and the other one runs. */
@@ -48,10 +53,31 @@ static pqb_err run_steps(pqb_boot *boot) {
     }
 }
 
+void pqb_move_clear_rest(pqb_boot *boot, uint32_t size, uint32_t old_size) {
+    const pqb_layout *layout = boot->layout;
+    const uint32_t end = old_size != 0 ? old_size : pqb_layout_capacity(layout);
+    uint8_t *piece = boot->room->block;
+    if (boot->port->load != NULL) {
+        pqb_fill(boot->port->load, 0, end);
+    }
+    for (uint32_t at = pqb_round_up(size, layout->sector_size); at < end; at += PIECE_SIZE) {
+        const uint32_t offset = layout->primary.offset + at;
+        if ((pqb_storage_read(&boot->storage, offset, piece, PIECE_SIZE) != PQB_OK ||
+             !pqb_all(piece, layout->erased, PIECE_SIZE)) &&
+            pqb_storage_erase(&boot->storage, offset & -layout->sector_size, 1) != PQB_OK) {
+            pqb_note_failure(boot, PQB_ERR_FLASH_WRITE);
+        }
+    }
+}
+
 pqb_err pqb_move_finish(pqb_boot *boot) {
+    const pqb_move *move = &boot->state.move;
     const pqb_work before = pqb_charge_to(boot, PQB_WORK_MOVE);
-    boot->moved = boot->moved || boot->state.move.take != 0;
     const pqb_err result = run_steps(boot);
+    if (result == PQB_OK && move->take != 0) {
+        boot->moved = true;
+        pqb_move_clear_rest(boot, move->take, move->keep);
+    }
     pqb_charge_to(boot, before);
     return result;
 }

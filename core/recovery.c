@@ -56,7 +56,7 @@ static const pqb_cbor_field known_fields[FIELD_COUNT] = {
     [FIELD_SLOT] = {.key = "slot", .type = PQB_CBOR_UNSIGNED},
 };
 
-/* What lies in boot->room. The last part of an upload starts admission, which overwrites it all. */
+/* What lies in boot->room. Admission overwrites it all. */
 typedef struct __attribute__((may_alias)) {
     pqb_writer writer;
     pqb_cbor_field fields[FIELD_COUNT];
@@ -69,6 +69,7 @@ _Static_assert(sizeof(buffers) + _Alignof(buffers) <= PQB_BLOCK_SIZE,
 typedef struct {
     pqb_upload upload;
     pqb_cbor_writer out;
+    uint32_t prompt_size;
     uint8_t header[PQB_SMP_HEADER_SIZE];
     uint16_t reason; /* why the request failed, if a pqb_err says so */
     bool active;     /* the primary slot holds an admitted image */
@@ -137,7 +138,12 @@ static result_code take_part(server *self, const pqb_cbor_field *fields) {
         pqb_upload_begin(upload, fields[FIELD_LENGTH].value);
     }
     if (offset == upload->received) {
-        pqb_upload_add(upload, fields[FIELD_DATA].bytes, fields[FIELD_DATA].value);
+        const uint32_t size = fields[FIELD_DATA].value;
+        pqb_upload_add(upload, fields[FIELD_DATA].bytes, size);
+        /* Clients wait as little as 200 ms. One that sends an empty part asks for the verdict. */
+        if (size == 0 || upload->size <= self->prompt_size) {
+            pqb_upload_admit(upload);
+        }
     }
     if (upload->outcome != PQB_NO_FAILURE && upload->outcome != PQB_OK) {
         return refuse(self, upload->outcome);
@@ -208,8 +214,8 @@ static result_code handle(server *self, buffers *room, uint32_t size) {
 static const char *name_of(uint16_t reason) {
 #define REASON_NUMBER(symbol, number, name, explanation) number,
 #define REASON_NAME(symbol, number, name, explanation) name "\0"
-    static const uint16_t numbers[] = {PQB_REASONS(REASON_NUMBER)};
-    const char *name = PQB_REASONS(REASON_NAME);
+    static const uint16_t numbers[] = {PQB_ADMISSION_REASONS(REASON_NUMBER)};
+    const char *name = PQB_ADMISSION_REASONS(REASON_NAME);
     for (uint32_t i = 0; i < sizeof numbers / sizeof numbers[0] && numbers[i] != reason; i++) {
         while (*name++ != '\0') {
         }
@@ -251,6 +257,7 @@ void pqb_recovery_serve(pqb_boot *boot, const pqb_serial *serial) {
     uint8_t *block = boot->room->block; /* on a 64-bit host, not aligned for pointers */
     buffers *room = (buffers *)(block + -(uintptr_t)block % _Alignof(buffers));
     server self = {.upload = {.boot = boot, .writer = &room->writer},
+                   .prompt_size = serial->prompt_size,
                    .active = pqb_upload_allowed(boot) && boot->state.image.size != 0};
     uint32_t size = 0;
     while (!self.reset && (size = pqb_smp_receive(serial, &room->request)) != 0) {
@@ -260,4 +267,5 @@ void pqb_recovery_serve(pqb_boot *boot, const pqb_serial *serial) {
             pqb_smp_send(serial, &room->response, answer(&self, room, size));
         }
     }
+    pqb_upload_admit(&self.upload);
 }

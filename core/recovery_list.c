@@ -36,7 +36,7 @@ static void put_flag(pqb_cbor_writer *out, const char *key, bool value) {
 }
 
 static void put_entry(pqb_cbor_writer *out, uint32_t slot, const entry *found) {
-    pqb_cbor_put_map(out, 7);
+    pqb_cbor_put_map(out, 8);
     pqb_cbor_put_text(out, "slot");
     pqb_cbor_put_unsigned(out, slot);
     pqb_cbor_put_text(out, "version");
@@ -47,6 +47,7 @@ static void put_entry(pqb_cbor_writer *out, uint32_t slot, const entry *found) {
     put_flag(out, "active", slot == 0);
     put_flag(out, "confirmed", slot == 0);
     put_flag(out, "pending", slot != 0);
+    put_flag(out, "permanent", false); /* every update runs on trial */
 }
 
 bool pqb_recovery_list(pqb_cbor_writer *out, const pqb_boot *boot, bool active, bool pending,

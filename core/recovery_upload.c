@@ -18,6 +18,7 @@ static pqb_err free_slot(pqb_upload *upload) {
     pqb_boot *boot = upload->boot;
     upload->size = upload->received = 0;
     upload->outcome = PQB_NO_FAILURE;
+    upload->awaits_admission = false;
     /* If the boot's last commit failed, the journal may still count on the secondary slot. */
     PQB_TRY(keep_state(boot));
     return pqb_marks_erase(&boot->storage, boot->layout->secondary);
@@ -25,7 +26,9 @@ static pqb_err free_slot(pqb_upload *upload) {
 
 pqb_err pqb_upload_erase(pqb_upload *upload) {
     PQB_TRY(free_slot(upload));
-    return pqb_storage_erase(&upload->boot->storage, upload->boot->layout->secondary.offset, 1);
+    const pqb_layout *layout = upload->boot->layout;
+    return pqb_storage_erase(&upload->boot->storage, layout->secondary.offset,
+                             2 * layout->sector_size);
 }
 
 static void fail(pqb_upload *upload, pqb_err reason) {
@@ -72,7 +75,9 @@ static pqb_err store(pqb_upload *upload, const uint8_t *data, uint32_t size) {
     }
     PQB_TRY(pqb_writer_flush(upload->writer));
     PQB_TRY(check_whole(upload));
-    PQB_TRY(pqb_update_accept(upload->boot));
+    /* If the power goes before the admission, the next boot finds an ordinary request. */
+    PQB_TRY(pqb_mark_set(&upload->boot->storage, upload->boot->layout->secondary, PQB_MARK_MAGIC));
+    upload->awaits_admission = true;
     upload->outcome = PQB_OK;
     return PQB_OK;
 }
@@ -81,6 +86,18 @@ void pqb_upload_add(pqb_upload *upload, const uint8_t *data, uint32_t size) {
     if (upload->size != 0 && upload->outcome == PQB_NO_FAILURE) {
         const pqb_err result = store(upload, data, size);
         if (result != PQB_OK) {
+            fail(upload, result);
+        }
+    }
+}
+
+void pqb_upload_admit(pqb_upload *upload) {
+    pqb_boot *boot = upload->boot;
+    if (upload->awaits_admission) {
+        upload->awaits_admission = false;
+        const pqb_err result = pqb_update_accept(boot, boot->layout->secondary.offset);
+        if (result != PQB_OK) {
+            (void)pqb_marks_erase(&boot->storage, boot->layout->secondary);
             fail(upload, result);
         }
     }

@@ -11,7 +11,8 @@ typedef struct {
     pqb_writer *writer;
     uint32_t size;
     uint32_t received;
-    pqb_err outcome; /* PQB_NO_FAILURE until it is accepted (PQB_OK) or has failed */
+    pqb_err outcome; /* PQB_NO_FAILURE until it is whole (PQB_OK) or has failed */
+    bool awaits_admission;
 } pqb_upload;
 
 /* Whether the secondary slot is free: the board is sound, and no install or trial is open. */
@@ -23,7 +24,10 @@ pqb_err pqb_upload_erase(pqb_upload *upload);
 /* Starts on a file, which may be padded up to the slot's size. It must be allowed. */
 void pqb_upload_begin(pqb_upload *upload, uint32_t size);
 
-/* Takes the next bytes, unless there is an outcome. The last one brings the file to admission. */
+/* Takes the next bytes, unless there is an outcome. */
 void pqb_upload_add(pqb_upload *upload, const uint8_t *data, uint32_t size);
+
+/* Brings a whole file to admission, once. That journals its install, or fails the upload. */
+void pqb_upload_admit(pqb_upload *upload);
 
 #endif

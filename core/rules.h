@@ -4,7 +4,6 @@
 #define PQB_CORE_RULES_H
 
 #include "core/bundle.h"
-#include "crypto/bytes.h"
 
 /* A bootloader cannot be updated, so each edition of the rules stays in the field. */
 typedef enum {
@@ -19,11 +18,8 @@ static inline pqb_rules pqb_rules_of(pqb_version bootloader) {
 
 /* A bundle's class must fit the one that the device was provisioned with, and an image's class its
  * bundle's. No class requires none. */
-static inline bool pqb_rule_class_fits(const uint8_t required[PQB_CLASS_SIZE],
-                                       const uint8_t found[PQB_CLASS_SIZE]) {
-    return pqb_all(required, 0, PQB_CLASS_SIZE) ||
-           pqb_equal(required, found, PQB_CLASS_SIZE) == PQB_VALID;
-}
+bool pqb_rule_class_fits(const uint8_t required[PQB_CLASS_SIZE],
+                         const uint8_t found[PQB_CLASS_SIZE]);
 
 /* Whether a bundle may follow the one in use, which it is not. `least_rank` is that one's, plus 1.
  * One root key may serve several products, whose firmware must not cross over. */
@@ -45,12 +41,8 @@ typedef enum {
 
 /* The least security counter that an image may have under a bundle. Confirming the image makes its
  * counter the device's. Only new keys let that fall, since they retire every earlier image. */
-static inline uint32_t pqb_rule_counter_floor(pqb_rules rules, pqb_bundle_change change,
-                                              uint32_t device_counter, uint32_t bundle_counter) {
-    const bool may_fall =
-        change == PQB_BUNDLE_NEW_KEYS || (change == PQB_BUNDLE_NEWER && rules == PQB_RULES_FIRST);
-    return may_fall || bundle_counter > device_counter ? bundle_counter : device_counter;
-}
+uint32_t pqb_rule_counter_floor(pqb_rules rules, pqb_bundle_change change, uint32_t device_counter,
+                                uint32_t bundle_counter);
 
 /* Whether a bundle admits an image that its keys signed. For a bundle alone, that is the running
  * image. */
@@ -66,11 +58,6 @@ static inline pqb_err pqb_rule_image(const uint8_t bundle_class[PQB_CLASS_SIZE],
 
 /* The least battery level at which an install begins, under the policy in use. A bundle alone
  * moves no image, and may be the cure for that policy, so it waits no longer than a check-in. */
-static inline uint32_t pqb_rule_install_battery(pqb_rules rules, const pqb_policy *policy,
-                                                bool bundle_alone) {
-    return bundle_alone && rules != PQB_RULES_FIRST
-               ? pqb_min(policy->install_battery, policy->checkin_battery)
-               : policy->install_battery;
-}
+uint32_t pqb_rule_install_battery(pqb_rules rules, const pqb_policy *policy, bool bundle_alone);
 
 #endif

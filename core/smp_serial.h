@@ -17,6 +17,9 @@ typedef struct {
     bool (*read)(void *context, uint8_t *byte);
     void (*write)(void *context, const void *data, uint32_t size);
     void *context;
+    /* The largest upload that the board admits before a client stops waiting for its last response.
+     * A larger one is admitted at the reset. Leave it 0 on a real board. */
+    uint32_t prompt_size;
 } pqb_serial;
 
 typedef struct {

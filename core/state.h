@@ -60,7 +60,7 @@ enum {
 
 /* The last update that was dropped or reverted. */
 typedef struct {
-    /* The start of its SHA256 TLV or, if only a bundle was reverted, of that bundle's digest. */
+    /* The start of its true SHA-256 or, if only a bundle was reverted, of that bundle's digest. */
     uint8_t label[PQB_LABEL_SIZE];
     uint16_t reason;
     uint8_t reverted; /* 0 if it was dropped */

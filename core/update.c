@@ -4,6 +4,7 @@
 #include "core/guard.h"
 #include "core/keyring.h"
 #include "core/move.h"
+#include "core/staged.h"
 
 /* Admitted, and waiting to be moved in. */
 typedef struct {
@@ -57,13 +58,11 @@ static pqb_err finish_restoring(pqb_boot *boot) {
 }
 
 /* An image that stays unconfirmed moves the counter only as far as it must: down to its own, which
- * a new bundle may have allowed, or up to that bundle's. */
-static uint32_t unconfirmed_counter(pqb_boot *boot) {
+ * new keys may have allowed, or up to its bundle's. */
+static uint32_t unconfirmed_counter(const pqb_boot *boot) {
     const pqb_state *state = &boot->state;
     const uint32_t counter = pqb_min(state->counter, state->image.counter);
-    const uint32_t floor = pqb_keyring_load(boot) == PQB_OK
-                               ? pqb_counter_floor(state, &state->bundle, &boot->bundle)
-                               : 0;
+    const uint32_t floor = boot->bundle.head.counter;
     return counter > floor ? counter : floor;
 }
 
@@ -97,7 +96,9 @@ static pqb_err revert(pqb_boot *boot, pqb_err reason) {
         pqb_note_failure(boot, PQB_ERR_TRIAL_NO_BACKUP);
         return keep_update(boot, false);
     }
-    pqb_note_failure(boot, reason);
+    /* Only the server needs to know that the release was not to blame. */
+    pqb_note_failure(boot,
+                     reason == PQB_ERR_TRIAL_INTERRUPTED ? PQB_ERR_TRIAL_UNCONFIRMED : reason);
     pqb_copy(state->reverted, in_place ? state->bundle.digest : state->image.sha256,
              sizeof state->reverted);
     note_rejection(state, state->reverted, reason, true);
@@ -121,6 +122,7 @@ pqb_err pqb_update_resume(pqb_boot *boot) {
         return boot->state.phase == PQB_PHASE_RESTORING ? finish_restoring(boot) : PQB_OK;
     }
     PQB_TRY(pqb_move_finish(boot));
+    pqb_staged_forget(boot);
     boot->status.update = PQB_UPDATE_INSTALLED;
     const pqb_err result = reset_trailers(boot);
     return result == PQB_OK ? PQB_OK : revert(boot, result);
@@ -129,10 +131,12 @@ pqb_err pqb_update_resume(pqb_boot *boot) {
 /* PQB_OK if this reset lets an unconfirmed trial go on. */
 static pqb_err trial_outcome(pqb_boot *boot) {
     switch (boot->inputs.cause) {
+    case PQB_CAUSE_POWER_ON:
+        return PQB_ERR_TRIAL_INTERRUPTED;
     case PQB_CAUSE_WAKE:
     case PQB_CAUSE_MAILBOX:
         if (!boot->status.warm || boot->inputs.recovery) {
-            return PQB_ERR_TRIAL_UNCONFIRMED;
+            return PQB_ERR_TRIAL_INTERRUPTED;
         }
         return ++boot->retained.trial_wakes <= boot->bundle.head.policy.trial_wakes
                    ? PQB_OK
@@ -149,7 +153,7 @@ static pqb_err trial_outcome(pqb_boot *boot) {
 pqb_err pqb_update_judge_trial(pqb_boot *boot) {
     /* An upload would overwrite the backup, so recovery does not begin with a trial open. */
     if (boot->state.phase == PQB_PHASE_INSTALLING && boot->inputs.recovery) {
-        return revert(boot, PQB_ERR_TRIAL_UNCONFIRMED);
+        return revert(boot, PQB_ERR_TRIAL_INTERRUPTED);
     }
     if (boot->state.phase != PQB_PHASE_TRIAL) {
         return PQB_OK;
@@ -162,9 +166,9 @@ pqb_err pqb_update_judge_trial(pqb_boot *boot) {
     return outcome == PQB_OK ? PQB_OK : revert(boot, outcome);
 }
 
-/* Admits the secondary slot's image, or the running one under a bundle that was staged alone. */
-static pqb_err admit_staged(pqb_boot *boot, bool probe, candidate *next) {
-    const pqb_source slot = pqb_slot_at(boot, boot->layout->secondary.offset);
+/* Admits the image that is staged `at` an offset, or the running one under a bundle that is. */
+static pqb_err admit_staged(pqb_boot *boot, uint32_t at, bool probe, candidate *next) {
+    const pqb_source slot = pqb_slot_at(boot, at);
     pqb_image image;
     if (!pqb_journal_has_room(&boot->journal)) {
         return PQB_ERR_JOURNAL_FULL;
@@ -176,7 +180,7 @@ static pqb_err admit_staged(pqb_boot *boot, bool probe, candidate *next) {
         const pqb_source offered = pqb_source_slice(&slot, image.bundle_offset, image.bundle_size);
         PQB_TRY(pqb_keyring_offer(boot, &offered, probe, &next->bundle));
     }
-    next->from = boot->layout->secondary.offset;
+    next->from = at;
     if (pqb_image_is_bundle(&image)) {
         next->from = boot->layout->primary.offset;
         if (boot->state.bundle.present && next->bundle.slot == boot->state.bundle.slot) {
@@ -209,72 +213,99 @@ static pqb_err begin_install(pqb_boot *boot, const candidate *next) {
     return pqb_commit(boot);
 }
 
-pqb_err pqb_update_accept(pqb_boot *boot) {
+pqb_err pqb_update_accept(pqb_boot *boot, uint32_t at) {
     candidate next;
-    PQB_TRY(admit_staged(boot, false, &next));
+    PQB_TRY(admit_staged(boot, at, false, &next));
     return begin_install(boot, &next);
+}
+
+pqb_err pqb_update_admit_primary(pqb_boot *boot, pqb_image *image) {
+    pqb_state *state = &boot->state;
+    const uint32_t size = state->image.size;
+    PQB_TRY(pqb_admit(boot, &state->bundle, boot->layout->primary.offset, &state->image, image));
+    /* The factory leaves the rest of the slot erased. A programmer, later on, may not. */
+    if (state->image.size == size || state->last_failure == PQB_NO_FAILURE) {
+        return PQB_OK;
+    }
+    pqb_move_clear_rest(boot, state->image.size, 0);
+    return pqb_recheck(boot, PQB_MODE_SEALED, image);
 }
 
 /* A request that cannot be erased is dropped again by every boot, so counting it would wear the
  * journal. A file too malformed to have a label is no release. */
-__attribute__((noinline)) static pqb_err withdraw_request(pqb_boot *boot, pqb_err reason) {
-    const pqb_source slot = pqb_slot_at(boot, boot->layout->secondary.offset);
-    pqb_image image;
-    uint8_t label[PQB_LABEL_SIZE];
-    if (pqb_marks_erase(&boot->storage, boot->layout->secondary) == PQB_OK &&
-        pqb_image_peek(&slot, &image) == PQB_OK &&
-        pqb_source_read(&slot, image.tail_offset + 2 * PQB_TLV_HEADER_SIZE, label, sizeof label)) {
-        note_rejection(&boot->state, label, reason, false);
+static pqb_err withdraw_request(pqb_boot *boot, uint32_t at, pqb_err reason) {
+    if (pqb_marks_erase(&boot->storage, boot->layout->secondary) == PQB_OK) {
+        const uint8_t *digest = pqb_staged_digest(boot, at);
+        if (digest != NULL) {
+            note_rejection(&boot->state, digest, reason, false);
+        }
     }
     return pqb_commit(boot);
 }
 
 pqb_err pqb_update_take_request(pqb_boot *boot) {
     pqb_state *state = &boot->state;
+    const pqb_region *slot = &boot->layout->secondary;
     if (state->phase != PQB_PHASE_IDLE || boot->inputs.recovery ||
-        !pqb_mark_is_set(&boot->storage, boot->layout->secondary, PQB_MARK_MAGIC)) {
+        !pqb_mark_is_set(&boot->storage, *slot, PQB_MARK_MAGIC)) {
         return PQB_OK;
     }
-    if (boot->status.battery < boot->bundle.head.policy.install_battery) {
+    pqb_image image;
+    const uint32_t latest = pqb_staged_latest(boot);
+    const bool alone =
+        pqb_staged_peek(boot, latest, &image) == PQB_OK && pqb_image_is_bundle(&image);
+    if (boot->status.battery <
+        pqb_rule_install_battery(PQB_RULES_CURRENT, &boot->bundle.head.policy, alone)) {
         boot->status.update = PQB_UPDATE_POSTPONED;
         return PQB_OK;
     }
     if (state->image.size == 0) {
         /* Only an admitted image is kept as the backup. Failing that, the update has none. */
-        pqb_image image;
-        (void)pqb_admit(boot, &state->bundle, boot->layout->primary.offset, &state->image, &image);
+        (void)pqb_update_admit_primary(boot, &image);
     }
-    const pqb_err result = pqb_update_accept(boot);
-    if (state->phase == PQB_PHASE_INSTALLING) {
-        return pqb_update_resume(boot);
+    pqb_err result = PQB_ERR_IMAGE_ABSENT;
+    for (uint32_t at = slot->offset; at <= latest; at += boot->layout->sector_size) {
+        result = pqb_update_accept(boot, at);
+        if (state->phase == PQB_PHASE_INSTALLING) {
+            return pqb_update_resume(boot);
+        }
     }
     boot->status.update = PQB_UPDATE_DROPPED;
     pqb_note_failure(boot, result);
     PQB_TRY(pqb_commit(boot));
-    return withdraw_request(boot, result);
+    return withdraw_request(boot, latest, result);
+}
+
+/* Installs a staged file that a probe has admitted. */
+static pqb_err fall_back_to_staged(pqb_boot *boot, uint32_t at, candidate *next) {
+    if (next->bundle.slot != boot->state.bundle.slot) {
+        PQB_TRY(admit_staged(boot, at, false, next));
+    }
+    PQB_TRY(begin_install(boot, next));
+    PQB_TRY(pqb_update_resume(boot));
+    boot->status.update = PQB_UPDATE_FELL_BACK;
+    return PQB_OK;
 }
 
 /* The image from before the last update, or else a staged one that has not failed a trial. */
 static pqb_err fall_back(pqb_boot *boot, pqb_err reason) {
     pqb_state *state = &boot->state;
-    candidate next = {.from = pqb_backup_offset(boot->layout)};
+    const pqb_layout *layout = boot->layout;
+    candidate next = {.from = pqb_backup_offset(layout)};
     pqb_copy_checked(&next.bundle, &state->bundle, sizeof next.bundle);
     if (admit(boot, &next) == PQB_OK) {
         adopt(boot, &next, PQB_PHASE_RESTORING, 0);
         return finish_restoring(boot);
     }
     /* A device with nothing to run comes here at every reset, so it only probes at first. */
-    if (boot->inputs.recovery || admit_staged(boot, true, &next) != PQB_OK ||
-        pqb_equal(next.image.sha256, state->reverted, sizeof state->reverted) == PQB_VALID) {
-        return reason;
+    const uint32_t latest = boot->inputs.recovery ? 0 : pqb_staged_latest(boot);
+    for (uint32_t at = layout->secondary.offset; at <= latest; at += layout->sector_size) {
+        if (admit_staged(boot, at, true, &next) == PQB_OK &&
+            pqb_equal(next.image.sha256, state->reverted, sizeof state->reverted) != PQB_VALID) {
+            return fall_back_to_staged(boot, at, &next);
+        }
     }
-    if (next.bundle.slot != state->bundle.slot) {
-        PQB_TRY(admit_staged(boot, false, &next));
-    }
-    PQB_TRY(begin_install(boot, &next));
-    PQB_TRY(pqb_update_resume(boot));
-    boot->status.update = PQB_UPDATE_FELL_BACK;
-    return PQB_OK;
+    return reason;
 }
 
 pqb_err pqb_update_replace(pqb_boot *boot, pqb_err reason) {

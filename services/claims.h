@@ -9,7 +9,8 @@
 
 /* The last number is the format version. */
 #define PQB_EVIDENCE_PROFILE "tag:pqboot.invalid,2026:evidence:1"
-#define PQB_BOOTLOADER_VERSION ((pqb_version){0, 1, 0, 0})
+/* From this the server knows a device's rules: see core/rules.h. */
+#define PQB_BOOTLOADER_VERSION ((pqb_version){0, 2, 0, 0})
 
 enum {
     PQB_DEVICE_ID_SIZE = 16,

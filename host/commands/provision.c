@@ -27,7 +27,7 @@ static bool read_bundle(const char *path, buffer *bundle) {
 static bool make_bundle(const cli_args *args, key_set *keys, const pqb_image *image,
                         buffer *bundle) {
     const char *folder = cli_value(args, "keys");
-    bundle_request request = {.epoch = 1};
+    bundle_request request = {.epoch = 1, .counter = image->counter};
     memcpy(request.product_class, image->product_class, sizeof request.product_class);
     return policy_load_for_devices(cli_value(args, "policy"), &request.policy) &&
            key_folder_load(folder, KEYS_IMAGE | KEYS_SERVER, keys) &&

@@ -70,6 +70,11 @@ typedef struct {
     bool (*monotonic_raise)(void *context, uint32_t value);
     /* Optional: false if the counter is used up, which refuses a bundle of this rank. */
     bool (*monotonic_can_hold)(void *context, uint32_t value);
+    /* Optional: the highest security counter that was stored for a rank, or 0, kept in the same
+     * way. It outlives the journal. Without it, a board that has raised its rank recovers from a
+     * lost journal only with a newer bundle. */
+    uint32_t (*counter_read)(void *context, uint32_t rank);
+    bool (*counter_raise)(void *context, uint32_t rank, uint32_t counter);
     void *context;
 
     /* The build number of the bootloader's version, in evidence. A port raises it when its PMP plan

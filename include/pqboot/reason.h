@@ -4,7 +4,10 @@
 #define PQBOOT_REASON_H
 
 /* X(symbol, number, name, explanation). The number's high byte is the module. */
-#define PQB_REASONS(X)                                                                             \
+#define PQB_REASONS(X) PQB_ADMISSION_REASONS(X) PQB_LATER_REASONS(X)
+
+/* Those for which a file can be refused. Serial recovery holds the names of these alone. */
+#define PQB_ADMISSION_REASONS(X)                                                                   \
     X(FLASH_READ, 0x0101, "flash-read", "the flash could not be read")                             \
     X(FLASH_WRITE, 0x0102, "flash-write", "the flash could not be programmed or erased")           \
     X(BOARD_LAYOUT, 0x0103, "board-layout", "the board's flash layout is not usable")              \
@@ -42,7 +45,9 @@
     X(JOURNAL_EMPTY, 0x0401, "journal-empty", "the journal holds no valid record")                 \
     X(JOURNAL_REPLAYED, 0x0402, "journal-replayed", "an old journal record was put back")          \
     X(JOURNAL_VERSION, 0x0403, "journal-version", "the journal has an unknown format version")     \
-    X(JOURNAL_FULL, 0x0404, "journal-full", "the journal's record numbers are used up")            \
+    X(JOURNAL_FULL, 0x0404, "journal-full", "the journal's record numbers are used up")
+
+#define PQB_LATER_REASONS(X)                                                                       \
     X(TRIAL_UNCONFIRMED, 0x0501, "trial-unconfirmed", "the update restarted without confirming")   \
     X(TRIAL_WATCHDOG, 0x0502, "trial-watchdog", "the watchdog stopped the update's trial")         \
     X(TRIAL_FAULT, 0x0503, "trial-fault", "the update faulted during its trial")                   \

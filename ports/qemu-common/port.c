@@ -26,46 +26,61 @@ bool pqb_rig_erase_or_cut(void *context, uint32_t offset) {
     return erased;
 }
 
-/* The monotonic counter is a list of values in the fuses, each followed by its complement. This
- * gives the highest; `end` takes the offset of the first unused pair. */
-static uint32_t scan_monotonic(uint32_t *end) {
+/* The fuses hold two lists: ranks, and security counters. An entry is a value, and then its
+ * complement XOR a key, which for a counter is its rank. This gives the highest value under a key.
+ * `at` goes from the list's start to its first unused entry, or to `end`. */
+static uint32_t scan(uint32_t *at, uint32_t end, uint32_t key) {
     uint32_t highest = 0;
-    for (*end = RIG_MONOTONIC; *end < RIG_FUSES_SIZE; *end += 8) {
-        const uint32_t value = pqb_rig_fuse_read(*end);
-        const uint32_t complement = pqb_rig_fuse_read(*end + 4);
-        if ((value & complement) == UINT32_MAX) {
+    for (; *at < end; *at += 8) {
+        const uint32_t value = pqb_rig_fuse_read(*at);
+        const uint32_t check = pqb_rig_fuse_read(*at + 4);
+        if ((value & check) == UINT32_MAX) {
             break;
         }
-        highest = value == ~complement && value > highest ? value : highest;
+        highest = check == (~value ^ key) && value > highest ? value : highest;
     }
     return highest;
 }
 
-uint32_t pqb_rig_monotonic_read(void *context) {
-    (void)context;
-    uint32_t end = 0;
-    return scan_monotonic(&end);
-}
-
-bool pqb_rig_monotonic_can_hold(void *context, uint32_t value) {
-    (void)context;
-    (void)value;
-    uint32_t end = 0;
-    scan_monotonic(&end);
-    return end != RIG_FUSES_SIZE;
-}
-
-bool pqb_rig_monotonic_raise(void *context, uint32_t value) {
-    (void)context;
-    uint32_t end = 0;
-    scan_monotonic(&end);
-    if (end == RIG_FUSES_SIZE || !pqb_rig_fuse_write(end, value)) {
+static bool append(uint32_t at, uint32_t end, uint32_t key, uint32_t value) {
+    scan(&at, end, key);
+    if (at == end || !pqb_rig_fuse_write(at, value)) {
         return false;
     }
     if (power_fails()) {
         pqb_rig_lose_power();
     }
-    return pqb_rig_fuse_write(end + 4, ~value);
+    return pqb_rig_fuse_write(at + 4, ~value ^ key);
+}
+
+uint32_t pqb_rig_monotonic_read(void *context) {
+    (void)context;
+    uint32_t at = RIG_MONOTONIC;
+    return scan(&at, RIG_COUNTERS, 0);
+}
+
+bool pqb_rig_monotonic_can_hold(void *context, uint32_t value) {
+    (void)context;
+    (void)value;
+    uint32_t at = RIG_MONOTONIC;
+    scan(&at, RIG_COUNTERS, 0);
+    return at != RIG_COUNTERS;
+}
+
+bool pqb_rig_monotonic_raise(void *context, uint32_t value) {
+    (void)context;
+    return append(RIG_MONOTONIC, RIG_COUNTERS, 0, value);
+}
+
+uint32_t pqb_rig_counter_read(void *context, uint32_t rank) {
+    (void)context;
+    uint32_t at = RIG_COUNTERS;
+    return scan(&at, RIG_FUSES_SIZE, rank);
+}
+
+bool pqb_rig_counter_raise(void *context, uint32_t rank, uint32_t counter) {
+    (void)context;
+    return append(RIG_COUNTERS, RIG_FUSES_SIZE, rank, counter);
 }
 
 uint32_t pqb_rig_instructions(void *context) {

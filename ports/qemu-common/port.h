@@ -31,6 +31,8 @@ bool pqb_rig_erase_or_cut(void *context, uint32_t offset);
 uint32_t pqb_rig_monotonic_read(void *context);
 bool pqb_rig_monotonic_can_hold(void *context, uint32_t value);
 bool pqb_rig_monotonic_raise(void *context, uint32_t value);
+uint32_t pqb_rig_counter_read(void *context, uint32_t rank);
+bool pqb_rig_counter_raise(void *context, uint32_t rank, uint32_t counter);
 uint32_t pqb_rig_instructions(void *context);
 
 /* The fields of pqb_port that are the same on each board. */
@@ -38,7 +40,8 @@ uint32_t pqb_rig_instructions(void *context);
     .flash.write = pqb_rig_write_or_cut, .flash.erase = pqb_rig_erase_or_cut,                      \
     .retention = pqb_rig_hidden_page.retention, .mailbox = &pqb_rig_shared_pages.mailbox,          \
     .instructions = pqb_rig_instructions, .monotonic_read = pqb_rig_monotonic_read,                \
-    .monotonic_can_hold = pqb_rig_monotonic_can_hold, .monotonic_raise = pqb_rig_monotonic_raise
+    .monotonic_can_hold = pqb_rig_monotonic_can_hold, .monotonic_raise = pqb_rig_monotonic_raise,  \
+    .counter_read = pqb_rig_counter_read, .counter_raise = pqb_rig_counter_raise
 
 pqb_inputs pqb_rig_read_inputs(void);
 

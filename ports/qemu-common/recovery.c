@@ -13,7 +13,8 @@ static void write_bytes(void *context, const void *data, uint32_t size) {
 }
 
 void pqb_rig_recover(pqb_boot *boot) {
-    static const pqb_serial uart = {read_byte, write_bytes, NULL};
+    static const pqb_serial uart = {
+        .read = read_byte, .write = write_bytes, .prompt_size = 128 << 10};
     if (pqb_rig_hidden_page.sensors.serial == 0) {
         pqb_rig_refuse();
     }

@@ -12,8 +12,9 @@
 enum {
     RIG_RAM_PAINT = 0xA5, /* the host fills RAM that has lost power with this byte */
 
-    /* The fuses hold the identity, then the monotonic counter. Unused ones read as ones. */
+    /* The fuses hold the identity, then ranks, then security counters. Unused ones are ones. */
     RIG_MONOTONIC = 0x1000,
+    RIG_COUNTERS = 0x2000,
     RIG_FUSES_SIZE = 0x4000,
     RIG_DEVELOPMENT = 1,
 };

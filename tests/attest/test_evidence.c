@@ -75,7 +75,7 @@ TEST(the_claims_follow_a_trial_and_its_revert) {
     assert_int_equal(claims.mode, PQB_MODE_PQC);
     assert_true(claims.threat == PQB_THREAT_ELEVATED && claims.stored_threat == PQB_THREAT_LOW);
     assert_int_equal(claims.battery, 60);
-    assert_string_equal(version_name(claims.bootloader).text, PQBOOT_VERSION "+0");
+    assert_int_equal(pqb_rules_of(claims.bootloader), PQB_RULES_CURRENT);
 }
 
 static void expect_rejection(span file, pqb_err reason, bool reverted, uint32_t count) {
@@ -101,7 +101,7 @@ TEST(each_dropped_or_reverted_file_is_named_and_counted) {
         expect_rejection(foreign, PQB_ERR_IMAGE_HYBRID, false, count);
     }
     install(V2);
-    expect_rejection(V2, PQB_ERR_TRIAL_UNCONFIRMED, true, 3);
+    expect_rejection(V2, PQB_ERR_TRIAL_INTERRUPTED, true, 3);
     expect_drop(retired, PQB_ERR_BUNDLE_RETIRED);
     expect_rejection(retired, PQB_ERR_BUNDLE_RETIRED, false, 4);
 }

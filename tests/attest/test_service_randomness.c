@@ -82,7 +82,7 @@ static void lose_journal_and_recover(void) {
     assert_int_equal(sim_stage(IMAGE(.version = 1, .counter = 1, .bundle = FIRST_BUNDLE)), PQB_OK);
     nor_replace(&sim.device.flash, SIM_LAYOUT->journal, "", 0);
     assert_int_equal(sim_boot(PQB_CAUSE_POWER_ON), PQB_ERR_JOURNAL_EMPTY);
-    assert_int_equal(pqb_update_accept(&sim.boot), PQB_OK);
+    assert_int_equal(pqb_update_accept(&sim.boot, SIM_LAYOUT->secondary.offset), PQB_OK);
     restart(PQB_CAUSE_SOFTWARE);
     assert_int_equal(sim_confirm(), PQB_OK);
     restart(PQB_CAUSE_POWER_ON);

@@ -78,6 +78,8 @@ make_bundles() {
             -e '/^\[budget\]/,/^start/d' >policy.ini
     pqboot bundle --keys keys --policy policy.ini --counter 2 genuine.bundle
     pqboot bundle --keys keys --policy policy.ini --counter 1 early.bundle
+    pqboot bundle --keys keys --policy policy.ini --counter 1 --epoch 2 same-keys.bundle
+    sign keys 1 evil.bin same-keys.img --bundle same-keys.bundle
     forge_bundle forger stored.bundle --counter 2
     forge_bundle keys staged.bundle --counter 1 --epoch 2
 }
@@ -89,6 +91,7 @@ make_bases() {
     # This one once ran the old image, and its journal still holds the records of that time.
     provision --bundle early.bundle --image rolled-back.img updated
     pqboot run updated
+    cp --sparse=always updated/flash.img rewound.img
     pqboot run updated --stage good.img
     pqboot run updated
     erase updated/flash.img $spare $((0x10000))
@@ -111,8 +114,9 @@ plant() {
     fi
 }
 
+# stage FILE [OFFSET]
 stage() {
-    put "$flash" $secondary <"$1"
+    put "$flash" $((secondary + ${2:-0})) <"$1"
     tail -c 16 padded.img | put "$flash" $((secondary + slot_size - 16))
 }
 
@@ -137,6 +141,15 @@ make_scenarios() {
             plant "$kind"
         done
     done
+    scenario rolled-back.second-sector updated 40 1 0 "${reason['rolled-back']}"
+    erase "$flash" $secondary 4096
+    stage rolled-back.img 4096
+    # Its bundle is genuine and newer, but changes no key.
+    scenario rolled-back.same-keys updated 40 1 0 "${reason['rolled-back']}"
+    stage same-keys.img
+    # Only the fuses know that the counter has risen since.
+    scenario rolled-back.rewound updated 40 0 $no_mode 0x0402
+    cp --sparse=always rewound.img "$flash"
     scenario good.locked admitted 40 1 0 0
     if [ "$board" != qemu-virt-small ]; then
         provision --bundle genuine.bundle --image good.img --handoff monitor monitor

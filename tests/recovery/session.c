@@ -7,6 +7,7 @@
 
 buffer to_device;
 buffer from_device;
+uint32_t session_prompt_size;
 
 span factory_image(void) {
     return product_image((image_spec){.version = 1, .counter = 1});
@@ -14,6 +15,7 @@ span factory_image(void) {
 
 void provision(const sim_geometry *geometry) {
     to_device.size = from_device.size = 0;
+    session_prompt_size = UINT32_MAX;
     sim_provision(geometry, product_bundle((bundle_spec){.epoch = 2}), factory_image());
     assert_int_equal(sim_boot(PQB_CAUSE_POWER_ON), PQB_OK);
 }
@@ -51,7 +53,8 @@ static pqb_err run_server(const void *serial) {
 pqb_err serve(void) {
     size_t position = 0;
     assert_int_equal(from_device.size, 0);
-    const pqb_err result = sim_run(run_server, &(pqb_serial){read_byte, write_bytes, &position});
+    const pqb_err result =
+        sim_run(run_server, &(pqb_serial){read_byte, write_bytes, &position, session_prompt_size});
     to_device.size = 0;
     return result;
 }

@@ -8,6 +8,8 @@
 
 extern buffer to_device;
 extern buffer from_device;
+/* See pqb_serial. Provisioning sets it to admit every upload at once. */
+extern uint32_t session_prompt_size;
 
 /* Provisions a device with version 1 and counter 1, under epoch 2, and boots it once. */
 void provision(const sim_geometry *geometry);

@@ -70,10 +70,11 @@ static void expect_recovered_at_high_threat(span image) {
 
 static char *entry(span image, unsigned slot, const char *version) {
     AUTO_TEXT hash = text_hex(image.data + image.size - TAIL_SHA256, 32);
-    return text_format("{'slot':%u,'version':'%s','hash':'%s','bootable':true,%s}", slot, version,
-                       hash,
-                       slot == 0 ? "'active':true,'confirmed':true,'pending':false"
-                                 : "'active':false,'confirmed':false,'pending':true");
+    return text_format(
+        "{'slot':%u,'version':'%s','hash':'%s','bootable':true,%s,'permanent':false}", slot,
+        version, hash,
+        slot == 0 ? "'active':true,'confirmed':true,'pending':false"
+                  : "'active':false,'confirmed':false,'pending':true");
 }
 
 TEST(a_damaged_image_is_replaced_on_any_flash_with_or_without_padding) {
@@ -219,7 +220,9 @@ TEST(erase_withdraws_a_staged_update_and_spares_the_primary_slot) {
     serve();
     expect_response("{'rc':3}");
     expect_response("{}");
-    assert_int_equal(flash->bytes[SIM_LAYOUT->secondary.offset], sim_usual.erased);
+    for (uint32_t at = 0; at <= sim_usual.sector_size; at += sim_usual.sector_size) {
+        assert_int_equal(flash->bytes[SIM_LAYOUT->secondary.offset + at], sim_usual.erased);
+    }
     expect_boot_of(factory_image());
     assert_int_equal(sim.boot.status.update, PQB_UPDATE_NONE);
 }
@@ -240,7 +243,8 @@ TEST(without_a_journal_only_a_current_bundle_recovers_the_device) {
 
 TEST(the_bundle_that_recovers_a_lost_journal_pins_its_class) {
     const span bundle = product_bundle((bundle_spec){.epoch = 2, .product_class = 7});
-    const span image = product_image((image_spec){.product_class = 7, .bundle = bundle});
+    const span image =
+        product_image((image_spec){.counter = 1, .product_class = 7, .bundle = bundle});
     start_without_journal();
     upload(image, NULL);
     expect_boot_of(image);
@@ -311,6 +315,71 @@ TEST(a_power_cut_anywhere_in_an_upload_leaves_one_image_or_the_other) {
     nor_free(&before.flash);
 }
 
+static size_t answered_before_admission;
+
+static void note_admission(uint32_t offset, uint32_t size) {
+    (void)size;
+    if (offset == SIM_LAYOUT->bundles[0].offset && answered_before_admission == 0) {
+        answered_before_admission = from_device.size;
+    }
+}
+
+TEST(a_slow_board_answers_every_request_before_it_begins_an_admission) {
+    AUTO_TEXT old = entry(factory_image(), 0, "1.0.0");
+    AUTO_TEXT new = entry(new_image(), 1, "2.0.0.70000");
+    start();
+    session_prompt_size = 0;
+    sim.before_read = note_admission;
+    send_from(new_image(), 0);
+    request(WIRE_LIST, NULL);
+    request(WIRE_RESET, NULL);
+    serve();
+    assert_int_equal(answered_before_admission, from_device.size);
+    expect_from(new_image(), 0, NULL);
+    expect_response("{'images':[%s,%s]}", old, new);
+    sim.inputs.battery = 0;
+    expect_boot_of(new_image());
+}
+
+TEST(a_slow_board_recovers_from_a_lost_journal_and_refuses_as_any_other) {
+    start_without_journal();
+    session_prompt_size = 0;
+    upload(image_with_bundle(1), NULL);
+    assert_int_equal(sim_boot(PQB_CAUSE_SOFTWARE), PQB_ERR_JOURNAL_EMPTY);
+    upload(image_with_bundle(2), NULL);
+    expect_recovered_at_high_threat(image_with_bundle(2));
+}
+
+TEST(an_empty_part_asks_a_slow_board_for_its_verdict) {
+    const span older = product_image((image_spec){0});
+    start();
+    session_prompt_size = 0;
+    send_from(older, 0);
+    request(WIRE_UPLOAD, wire_part(older, older.size, 0));
+    serve();
+    expect_from(older, 0, NULL);
+    expect_response("{'rc':9,'rsn':'image-counter'}");
+    expect_boot_of(factory_image());
+    assert_int_equal(sim.boot.status.update, PQB_UPDATE_NONE);
+}
+
+static void lose_power_in_admission(uint32_t offset, uint32_t size) {
+    (void)size;
+    if (offset == SIM_LAYOUT->bundles[0].offset) {
+        sim_cut_power(1, false);
+    }
+}
+
+TEST(a_whole_upload_outlives_a_power_cut_before_its_admission) {
+    start();
+    session_prompt_size = 0;
+    sim.before_read = lose_power_in_admission;
+    send_from(new_image(), 0);
+    assert_int_equal(serve(), SIM_POWER_CUT);
+    sim.before_read = NULL;
+    expect_boot_of(new_image());
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_damaged_image_is_replaced_on_any_flash_with_or_without_padding),
@@ -328,6 +397,10 @@ int main(void) {
         cmocka_unit_test(a_worn_slot_is_reported),
         cmocka_unit_test(the_backup_is_spared_while_the_journal_cannot_record_the_end_of_a_trial),
         cmocka_unit_test(a_power_cut_anywhere_in_an_upload_leaves_one_image_or_the_other),
+        cmocka_unit_test(a_slow_board_answers_every_request_before_it_begins_an_admission),
+        cmocka_unit_test(a_slow_board_recovers_from_a_lost_journal_and_refuses_as_any_other),
+        cmocka_unit_test(an_empty_part_asks_a_slow_board_for_its_verdict),
+        cmocka_unit_test(a_whole_upload_outlives_a_power_cut_before_its_admission),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Declares the two names that the linker's --wrap gives a function. */
+#define WRAP(function) __typeof__(function) __real_##function, __wrap_##function
+
 /* Defines a test that needs no state from cmocka. List it with cmocka_unit_test(name). */
 #define TEST(name) static void name(__attribute__((unused)) void **cmocka_state)
 

@@ -6,8 +6,7 @@
 #include "crypto/mldsa.h"
 #include "crypto/slhdsa.h"
 #include "host/util/buffer.h"
-
-#define WRAP(function) __typeof__(function) __real_##function, __wrap_##function
+#include "tests/sim/expect.h"
 
 WRAP(pqb_slhdsa_verify);
 WRAP(pqb_mldsa_verify);
@@ -18,7 +17,7 @@ WRAP(pqb_ed25519_verify_streamed);
 WRAP(pqb_ed25519_prepare);
 
 enum {
-    MEMORIES = 64
+    MEMORIES = 1024
 };
 
 typedef struct {

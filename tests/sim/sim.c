@@ -92,6 +92,30 @@ static bool raise_monotonic(void *context, uint32_t value) {
     return true;
 }
 
+static uint32_t read_counter(void *context, uint32_t rank) {
+    const sim_device *device = context;
+    for (size_t i = 0; i < COUNT_OF(device->counters); i++) {
+        if (device->counters[i].rank == rank) {
+            return device->counters[i].counter;
+        }
+    }
+    return 0;
+}
+
+static bool raise_counter(void *context, uint32_t rank, uint32_t counter) {
+    sim_device *device = context;
+    assert_true(counter > read_counter(device, rank));
+    const bool torn = is_torn();
+    if (device->counters[0].rank != rank) {
+        device->counters[1] = device->counters[0];
+    }
+    device->counters[0] = (sim_counter){rank, counter};
+    if (torn) {
+        lose_power();
+    }
+    return true;
+}
+
 static void reset(void) {
     longjmp(stop, SIM_RESET);
 }
@@ -158,6 +182,7 @@ void sim_provision(const sim_geometry *geometry, span bundle, span image) {
     scramble(device->secret, sizeof device->secret, &secrets);
     assert_true(key_set_roots(product_keys(0), device->roots));
 
+    sim.rules = PQB_RULES_CURRENT;
     sim.inputs = (pqb_inputs){.battery = 100, .energy = {800, 1000}};
     sim.port = (pqb_port){.flash = pqb_board.flash,
                           .secret = device->secret,
@@ -166,11 +191,29 @@ void sim_provision(const sim_geometry *geometry, span bundle, span image) {
                           .mailbox = &device->shared.mailbox,
                           .monotonic_read = read_monotonic,
                           .monotonic_raise = raise_monotonic,
+                          .counter_read = read_counter,
+                          .counter_raise = raise_counter,
                           .context = device};
     sim.port.flash.mapped = geometry->mapped ? device->flash.bytes : NULL;
     const pqb_source bundle_bytes = pqb_source_memory(bundle.data, (uint32_t)bundle.size);
     const pqb_source image_bytes = pqb_source_memory(image.data, (uint32_t)image.size);
     assert_int_equal(pqb_factory_write(&sim.port, &bundle_bytes, &image_bytes), PQB_OK);
+}
+
+/* The linker sends every use of these two rules here. Only the bootloader's is changed. */
+static bool booting;
+
+WRAP(pqb_rule_counter_floor);
+WRAP(pqb_rule_install_battery);
+
+uint32_t __wrap_pqb_rule_counter_floor(pqb_rules rules, pqb_bundle_change change,
+                                       uint32_t device_counter, uint32_t bundle_counter) {
+    return __real_pqb_rule_counter_floor(booting ? sim.rules : rules, change, device_counter,
+                                         bundle_counter);
+}
+
+uint32_t __wrap_pqb_rule_install_battery(pqb_rules rules, const pqb_policy *policy, bool alone) {
+    return __real_pqb_rule_install_battery(booting ? sim.rules : rules, policy, alone);
 }
 
 static pqb_err run_bootloader(const void *inputs) {
@@ -190,18 +233,30 @@ pqb_err sim_boot(pqb_cause cause) {
         nor_drift(&device->flash);
     }
     sim.inputs.cause = cause;
-    return sim_run(run_bootloader, &sim.inputs);
+    booting = true;
+    const pqb_err result = sim_run(run_bootloader, &sim.inputs);
+    booting = false;
+    return result;
 }
 
+typedef struct {
+    uint32_t offset;
+    span file;
+} staging;
+
 static pqb_err stage(const void *argument) {
-    const span *file = argument;
-    PQB_TRY(pqb_app_stage_begin(0));
-    PQB_TRY(pqb_app_stage_write(file->data, (uint32_t)file->size));
+    const staging *what = argument;
+    PQB_TRY(pqb_app_stage_begin(what->offset));
+    PQB_TRY(pqb_app_stage_write(what->file.data, (uint32_t)what->file.size));
     return pqb_app_request_install();
 }
 
+pqb_err sim_stage_in(uint32_t sector, span file) {
+    return sim_run(stage, &(staging){sector * SIM_LAYOUT->sector_size, file});
+}
+
 pqb_err sim_stage(span file) {
-    return sim_run(stage, &file);
+    return sim_stage_in(0, file);
 }
 
 static pqb_err confirm(const void *nothing) {
@@ -223,6 +278,17 @@ pqb_err sim_report_threat(pqb_threat level) {
 
 bool sim_holds(span image) {
     return memcmp(sim.device.flash.bytes + SIM_LAYOUT->primary.offset, image.data, image.size) == 0;
+}
+
+bool sim_rest_is_erased(span image) {
+    const nor_flash *flash = &sim.device.flash;
+    const uint32_t start = SIM_LAYOUT->primary.offset;
+    for (size_t at = start + image.size; at < start + pqb_layout_capacity(SIM_LAYOUT); at++) {
+        if (((flash->bytes[at] ^ SIM_LAYOUT->erased) & ~flash->weak[at]) != 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static void copy_device(sim_device *to, const sim_device *from) {

@@ -11,6 +11,7 @@
 #define PQB_TESTS_SIM_SIM_H
 
 #include "core/boot.h"
+#include "core/rules.h"
 #include "tests/sim/expect.h"
 #include "tests/sim/nor.h"
 #include "tests/sim/product.h"
@@ -35,12 +36,18 @@ typedef struct {
 /* Sectors of 4 KiB, units of 4 bytes, not mapped, with tables, and slots that hold 32 KiB. */
 extern const sim_geometry sim_usual;
 
+typedef struct {
+    uint32_t rank;
+    uint32_t counter;
+} sim_counter;
+
 /* All that outlives a reset. */
 typedef struct {
     nor_flash flash;
     uint8_t secret[PQB_SECRET_SIZE];
     pqb_root_key roots[PQB_ROOT_COUNT];
     uint32_t monotonic;
+    sim_counter counters[2]; /* kept with it, for the two latest ranks */
     uint8_t retention[PQB_RETENTION_SIZE];
     pqb_shared shared;
 } sim_device;
@@ -51,6 +58,7 @@ typedef struct {
     pqb_inputs inputs; /* for every boot from now on; at first a full battery and no threat */
     pqb_boot boot;     /* the last boot, with its status and state */
     pqb_room room;
+    pqb_rules rules; /* for the counter and the battery; at first the current ones */
 
     uint32_t operations; /* writes, erases and raises of the monotonic counter, so far */
     uint32_t cut_at;     /* the power fails at the operation of this number; 0 for never */
@@ -76,11 +84,15 @@ void sim_cut_power(uint32_t nth, bool inside);
 
 /* What an application does, through pqboot/app.h. Staging also requests the install. */
 pqb_err sim_stage(span file);
+pqb_err sim_stage_in(uint32_t sector, span file); /* from this sector of the slot, counted from 0 */
 pqb_err sim_confirm(void);
 pqb_err sim_report_threat(pqb_threat level);
 
 /* Whether the primary slot starts with this image. */
 bool sim_holds(span image);
+
+/* Whether the rest of that slot is erased, but for bits that a torn erase left weak. */
+bool sim_rest_is_erased(span image);
 
 /* Snapshots of the device. Start one with {0}, and end it with nor_free(&snapshot.flash). */
 void sim_save(sim_device *snapshot);

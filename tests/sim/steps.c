@@ -1,6 +1,7 @@
 #include "tests/sim/steps.h"
 
 #include "core/move.h"
+#include "core/update.h"
 
 const sim_geometry sim_geometries[SIM_GEOMETRY_COUNT] = {
     /* sector, unit, erased, ecc, mapped, tables, capacity, spare sectors, journal sectors */
@@ -29,8 +30,7 @@ void start(void) {
 void expect_boot(pqb_cause cause, span image) {
     assert_int_equal(sim_boot(cause), PQB_OK);
     assert_true(sim_holds(image));
-    const uint8_t *tail = image.data + image.size - PQB_IMAGE_TAIL_SIZE;
-    assert_memory_equal(STATUS.image_digest, tail + 2 * PQB_TLV_HEADER_SIZE, 32);
+    assert_memory_equal(STATUS.image_digest, digest_of(image), 32);
 }
 
 void expect_quiet_boot(pqb_cause cause, span image) {
@@ -84,6 +84,23 @@ void expect_revert(pqb_cause cause, span image, pqb_err reason) {
     assert_int_equal(STATUS.last_failure, reason);
     assert_true(STATUS.admission);
     assert_false(STATUS.trial);
+}
+
+void place_staged(uint32_t sector, span file) {
+    const pqb_region slot = SIM_LAYOUT->secondary;
+    const uint32_t skipped = sector * SIM_LAYOUT->sector_size;
+    nor_replace(&sim.device.flash, slot, "", 0);
+    nor_replace(&sim.device.flash, (pqb_region){slot.offset + skipped, slot.size - skipped},
+                file.data, file.size);
+}
+
+pqb_err accept_upload(span file) {
+    place_staged(0, file);
+    return pqb_update_accept(&sim.boot, SIM_LAYOUT->secondary.offset);
+}
+
+const uint8_t *digest_of(span image) {
+    return image.data + image.size - PQB_IMAGE_TAIL_SIZE + 2 * PQB_TLV_HEADER_SIZE;
 }
 
 void damage(pqb_region region, size_t offset) {

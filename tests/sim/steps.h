@@ -16,6 +16,7 @@
 #define FIRST_BUNDLE BUNDLE(.epoch = 1)
 #define V1 IMAGE(.version = 1, .counter = 1)
 #define V2 IMAGE(.version = 2, .counter = 2, .payload_size = 2001)
+#define LONG_IMAGE IMAGE(.version = 4, .counter = 1, .payload_size = 14000)
 /* The next generation of keys, and an image that brings them. */
 #define NEXT_BUNDLE BUNDLE(.epoch = 2, .keys = 1)
 #define ROTATION IMAGE(.version = 3, .counter = 3, .keys = 1, .bundle = NEXT_BUNDLE)
@@ -47,6 +48,15 @@ void update(span file);
 /* A staged file is dropped for this reason, once, and the primary slot is not touched. */
 void expect_drop(span file, pqb_err reason);
 void expect_revert(pqb_cause cause, span image, pqb_err reason);
+
+/* Empties the secondary slot, and writes a file from one of its sectors, with no request. */
+void place_staged(uint32_t sector, span file);
+
+/* What recovery does once it has received a file. */
+pqb_err accept_upload(span file);
+
+/* An image's SHA256 TLV. */
+const uint8_t *digest_of(span image);
 
 /* Flips one bit of a region. */
 void damage(pqb_region region, size_t offset);

@@ -54,6 +54,21 @@ static story_files new_policy(const sim_geometry *geometry) {
     return (story_files){V1, V1, PAPER_FILE};
 }
 
+/* The first sector keeps the head of a file that was given up. */
+static story_files stale_first_sector(const sim_geometry *geometry) {
+    start_with(geometry, FIRST_BUNDLE, V1);
+    nor_replace(&sim.device.flash, SIM_LAYOUT->secondary, LONG_IMAGE.data, geometry->sector_size);
+    return (story_files){V1, V2, V2};
+}
+
+/* It keeps part of a backup. */
+static story_files much_shorter_image(const sim_geometry *geometry) {
+    start_with(geometry, FIRST_BUNDLE, LONG_IMAGE);
+    install(V2);
+    expect_revert(PQB_CAUSE_WATCHDOG, LONG_IMAGE, PQB_ERR_TRIAL_WATCHDOG);
+    return (story_files){LONG_IMAGE, V2, V2};
+}
+
 /* Every sector of the journal has old records, and the last is in use. The image shrinks. */
 static story_files full_journal(const sim_geometry *geometry) {
     const pqb_journal *journal = &sim.boot.journal;
@@ -82,4 +97,7 @@ const story stories[STORY_COUNT] = {
     {"revert a rotation", new_keys_on_trial, .in_trial = true},
     {"bundle alone", new_policy, PQB_CAUSE_SOFTWARE, .confirms = true},
     {"journal wrap-around", full_journal, PQB_CAUSE_SOFTWARE, .confirms = true, .wraps = true},
+    {"second sector", stale_first_sector, PQB_CAUSE_SOFTWARE, .confirms = true, .sector = 1},
+    {"second, shorter", much_shorter_image, PQB_CAUSE_SOFTWARE, .confirms = true, .sector = 1},
+    {"second, bundle", new_policy, PQB_CAUSE_SOFTWARE, .confirms = true, .sector = 1},
 };

@@ -17,12 +17,13 @@ typedef struct {
     story_files (*prepare)(const sim_geometry *geometry);
     pqb_cause cause;
     bool confirms;
-    bool in_trial; /* it starts with the application running on trial, and not with a reset */
-    bool wraps;    /* the journal must pass the end of its ring */
+    bool in_trial;   /* it starts with the application running on trial, and not with a reset */
+    bool wraps;      /* the journal must pass the end of its ring */
+    uint32_t sector; /* of the secondary slot, from which the file is staged */
 } story;
 
 enum {
-    STORY_COUNT = 12
+    STORY_COUNT = 15
 };
 extern const story stories[STORY_COUNT];
 

@@ -153,7 +153,7 @@ TEST(a_class_that_a_thief_gives_a_device_does_not_lock_its_owner_out) {
 TEST(a_signature_that_changes_after_admission_reverts_even_a_sealed_install) {
     start();
     assert_int_equal(sim_stage(V2), PQB_OK);
-    assert_int_equal(pqb_update_accept(&sim.boot), PQB_OK);
+    assert_int_equal(pqb_update_accept(&sim.boot, SIM_LAYOUT->secondary.offset), PQB_OK);
     damage(sim.port.flash.layout->secondary, V2.size - 1000);
     assert_int_equal(sim_boot(PQB_CAUSE_WAKE), PQB_OK);
     assert_int_equal(STATUS.update, PQB_UPDATE_REVERTED);

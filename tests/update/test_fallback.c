@@ -3,10 +3,6 @@
 
 #define SAME_COUNTER IMAGE(.version = 2, .counter = 1)
 
-static void place_staged(span file) {
-    nor_replace(&sim.device.flash, SIM_LAYOUT->secondary, file.data, file.size);
-}
-
 TEST(a_damaged_image_falls_back_to_the_one_before_even_across_a_cut) {
     for (uint32_t cut = 0; cut < 2; cut++) {
         start();
@@ -34,7 +30,7 @@ TEST(a_fallback_is_no_way_to_roll_back) {
 
 TEST(a_damaged_image_falls_back_to_a_staged_one_on_any_battery) {
     start();
-    place_staged(V2);
+    place_staged(0, V2);
     damage(SIM_LAYOUT->primary, 100);
     sim.inputs.battery = 0;
     expect_boot(PQB_CAUSE_POWER_ON, V2);
@@ -55,11 +51,11 @@ TEST(an_image_that_failed_its_trial_is_no_fallback) {
 
 TEST(a_refused_fallback_does_not_store_its_bundle_at_every_reset) {
     start();
-    place_staged(ROTATION);
+    place_staged(0, ROTATION);
     damage(SIM_LAYOUT->secondary, 100);
     damage(SIM_LAYOUT->primary, 100);
     expect_refusal(PQB_ERR_IMAGE_DIGEST);
-    place_staged(ROTATION);
+    place_staged(0, ROTATION);
     expect_boot(PQB_CAUSE_POWER_ON, ROTATION);
     assert_memory_equal(sim.device.flash.bytes + SIM_LAYOUT->bundles[1].offset, NEXT_BUNDLE.data,
                         NEXT_BUNDLE.size);
@@ -98,7 +94,7 @@ TEST(a_bundle_alone_revives_a_device_whose_own_is_damaged) {
     start();
     damage(SIM_LAYOUT->bundles[0], offsetof(pqb_bundle_head, ed25519_key));
     expect_refusal(PQB_ERR_BUNDLE_CHANGED);
-    place_staged(BUNDLE_FILE(.epoch = 1));
+    place_staged(0, BUNDLE_FILE(.epoch = 1));
     expect_boot(PQB_CAUSE_POWER_ON, V1);
 }
 

@@ -52,17 +52,18 @@ static void expect_erased(pqb_region region, size_t reached) {
 static void expect_swap(span old, span new) {
     const pqb_layout *layout = SIM_LAYOUT;
     const pqb_region primary = {layout->primary.offset, pqb_layout_capacity(layout)};
+    const size_t longer = new.size > old.size ? new.size : old.size;
     assert_int_equal(sim_stage(new), PQB_OK);
     nor_clear_counts(flash);
     expect_boot(PQB_CAUSE_SOFTWARE, new);
-    expect_erased(primary, new.size);
+    expect_erased(primary, longer);
     expect_erased((pqb_region){backup_region().offset, layout->spare_size + primary.size},
                   old.size);
     assert_int_equal(trailer_of(layout->primary)->erases, 1);
     assert_int_equal(trailer_of(layout->secondary)->erases, 1);
     nor_clear_counts(flash);
     expect_revert(PQB_CAUSE_WATCHDOG, old, PQB_ERR_TRIAL_WATCHDOG);
-    expect_erased(primary, old.size);
+    expect_erased(primary, longer);
     expect_erased(layout->secondary, 0);
 }
 

@@ -1,7 +1,6 @@
 /* The journal under replay, rewinding, erasure and wear. */
 #include <string.h>
 
-#include "core/update.h"
 #include "tests/sim/steps.h"
 
 static nor_flash *const flash = &sim.device.flash;
@@ -12,12 +11,6 @@ static uint32_t offset_of_record(uint32_t number) {
     return SIM_LAYOUT->journal.offset +
            number % journal->slots / journal->sector_slots * SIM_LAYOUT->sector_size +
            number % journal->sector_slots * journal->slot_size;
-}
-
-/* What recovery does once it has received a file. */
-static pqb_err upload(span file) {
-    nor_replace(flash, SIM_LAYOUT->secondary, file.data, file.size);
-    return pqb_update_accept(&sim.boot);
 }
 
 TEST(an_old_record_in_another_slot_is_reported_and_changes_nothing_else) {
@@ -72,14 +65,17 @@ TEST(a_flash_rewound_past_a_rotation_boots_nothing) {
     update(ROTATION);
     nor_copy(flash, &earlier.flash);
     expect_refusal(PQB_ERR_JOURNAL_REPLAYED);
-    assert_int_equal(upload(IMAGE(.counter = 9, .bundle = FIRST_BUNDLE)), PQB_ERR_BUNDLE_RETIRED);
+    assert_int_equal(accept_upload(IMAGE(.counter = 9, .bundle = FIRST_BUNDLE)),
+                     PQB_ERR_BUNDLE_RETIRED);
     assert_int_equal(nor_total(flash, SIM_LAYOUT->bundles[1]).erases, 0);
-    assert_int_equal(upload(ROTATION), PQB_OK);
+    assert_int_equal(accept_upload(ROTATION), PQB_OK);
     expect_boot(PQB_CAUSE_SOFTWARE, ROTATION);
 }
 
 TEST(a_flash_rewound_into_a_rotations_trial_does_not_revert_to_the_retired_keys) {
     start();
+    sim.port.counter_read = NULL; /* which would notice the rewind first */
+    sim.port.counter_raise = NULL;
     install(ROTATION);
     sim_save(&earlier);
     assert_int_equal(sim_confirm(), PQB_OK);
@@ -94,8 +90,8 @@ TEST(an_erased_journal_boots_nothing_until_recovery_and_then_runs_at_high) {
     nor_replace(flash, SIM_LAYOUT->journal, NULL, 0);
     assert_int_equal(sim_stage(ROTATION), PQB_OK);
     expect_refusal(PQB_ERR_JOURNAL_EMPTY);
-    assert_int_equal(upload(V2), PQB_ERR_BUNDLE_NEEDED);
-    assert_int_equal(upload(ROTATION), PQB_OK);
+    assert_int_equal(accept_upload(V2), PQB_ERR_BUNDLE_NEEDED);
+    assert_int_equal(accept_upload(ROTATION), PQB_OK);
     expect_boot(PQB_CAUSE_SOFTWARE, ROTATION);
     assert_int_equal(sim_confirm(), PQB_OK);
     expect_boot(PQB_CAUSE_SOFTWARE, ROTATION);

@@ -59,6 +59,8 @@ static pqb_err boot(pqb_cause cause) {
     require(result == PQB_OK, "it is bricked");
     require(sim_holds(run.files.after) || (!STATUS.trial && sim_holds(run.files.before)),
             "it started an image that was not admitted");
+    require(sim_rest_is_erased(sim_holds(run.files.after) ? run.files.after : run.files.before),
+            "an earlier image's code is left");
     require(STATUS.counter >= run.counter, "the counter fell");
     require(STATUS.counter == run.counter || (run.history.may_keep && !STATUS.trial),
             "the counter rose without a confirmation");
@@ -88,7 +90,7 @@ static pqb_err end_trial(void) {
 
 static pqb_err tell_story(void) {
     if (run.files.staged.size != 0) {
-        PQB_TRY(application(sim_stage(run.files.staged)));
+        PQB_TRY(application(sim_stage_in(run.story->sector, run.files.staged)));
     }
     if (!run.story->in_trial) {
         PQB_TRY(boot(run.story->cause));

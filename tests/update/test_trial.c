@@ -31,10 +31,11 @@ TEST(each_other_reset_reverts_a_trial_with_its_reason) {
     static const struct {
         pqb_cause cause;
         pqb_err reason;
-    } resets[] = {{PQB_CAUSE_POWER_ON, PQB_ERR_TRIAL_UNCONFIRMED},
-                  {PQB_CAUSE_SOFTWARE, PQB_ERR_TRIAL_UNCONFIRMED},
-                  {PQB_CAUSE_WATCHDOG, PQB_ERR_TRIAL_WATCHDOG},
-                  {PQB_CAUSE_FAULT, PQB_ERR_TRIAL_FAULT}};
+        pqb_err reported; /* to the server */
+    } resets[] = {{PQB_CAUSE_POWER_ON, PQB_ERR_TRIAL_UNCONFIRMED, PQB_ERR_TRIAL_INTERRUPTED},
+                  {PQB_CAUSE_SOFTWARE, PQB_ERR_TRIAL_UNCONFIRMED, PQB_ERR_TRIAL_UNCONFIRMED},
+                  {PQB_CAUSE_WATCHDOG, PQB_ERR_TRIAL_WATCHDOG, PQB_ERR_TRIAL_WATCHDOG},
+                  {PQB_CAUSE_FAULT, PQB_ERR_TRIAL_FAULT, PQB_ERR_TRIAL_FAULT}};
     start();
     for (size_t i = 0; i < COUNT_OF(resets); i++) {
         install(V2);
@@ -44,6 +45,7 @@ TEST(each_other_reset_reverts_a_trial_with_its_reason) {
         assert_int_equal(STATUS.counter, 1);
         expect_quiet_boot(PQB_CAUSE_POWER_ON, V1);
         assert_int_equal(STATUS.last_failure, resets[i].reason);
+        assert_int_equal(sim.boot.state.rejection.reason, resets[i].reported);
     }
 }
 
@@ -66,6 +68,7 @@ TEST(a_wake_that_lost_its_count_reverts_a_trial) {
     install(V2);
     sim.device.retention[0] ^= 1;
     expect_revert(PQB_CAUSE_WAKE, V1, PQB_ERR_TRIAL_UNCONFIRMED);
+    assert_int_equal(sim.boot.state.rejection.reason, PQB_ERR_TRIAL_INTERRUPTED);
 }
 
 TEST(the_recovery_input_ends_a_trial_and_begins_none) {
@@ -73,6 +76,7 @@ TEST(the_recovery_input_ends_a_trial_and_begins_none) {
     install(V2);
     sim.inputs.recovery = true;
     expect_revert(PQB_CAUSE_WAKE, V1, PQB_ERR_TRIAL_UNCONFIRMED);
+    assert_int_equal(sim.boot.state.rejection.reason, PQB_ERR_TRIAL_INTERRUPTED);
     assert_int_equal(sim_stage(V2), PQB_OK);
     expect_quiet_boot(PQB_CAUSE_SOFTWARE, V1);
 }
@@ -177,6 +181,29 @@ TEST(staging_resumes_after_a_cut_and_is_refused_on_trial) {
     assert_int_equal(sim_stage(V1), PQB_ERR_APP_ON_TRIAL);
 }
 
+TEST(a_bundle_alone_waits_for_the_battery_only_as_a_check_in_does) {
+    start();
+    assert_int_equal(sim_stage(PAPER_FILE), PQB_OK);
+    sim.inputs.battery = 19;
+    expect_quiet_boot(PQB_CAUSE_SOFTWARE, V1);
+    assert_int_equal(STATUS.update, PQB_UPDATE_POSTPONED);
+    sim.inputs.battery = 20;
+    expect_boot(PQB_CAUSE_SOFTWARE, V1);
+    assert_int_equal(STATUS.update, PQB_UPDATE_INSTALLED);
+}
+
+TEST(junk_that_claims_a_releases_digest_is_not_dropped_under_its_label) {
+    const span release = IMAGE(.version = 0, .payload_size = 14000);
+    AUTO_BUFFER junk = {0};
+    buffer_append(&junk, release.data, release.size);
+    junk.data[9000] ^= 1;
+    start();
+    expect_drop(span_of(&junk), PQB_ERR_IMAGE_DIGEST);
+    assert_memory_not_equal(sim.boot.state.rejection.label, digest_of(release), PQB_LABEL_SIZE);
+    expect_drop(release, PQB_ERR_IMAGE_COUNTER);
+    assert_memory_equal(sim.boot.state.rejection.label, digest_of(release), PQB_LABEL_SIZE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_counter_rises_only_after_confirmation),
@@ -193,6 +220,8 @@ int main(void) {
         cmocka_unit_test(an_update_that_is_cut_short_or_from_other_keys_is_dropped),
         cmocka_unit_test(a_factory_image_that_never_booted_is_kept_as_the_backup),
         cmocka_unit_test(staging_resumes_after_a_cut_and_is_refused_on_trial),
+        cmocka_unit_test(a_bundle_alone_waits_for_the_battery_only_as_a_check_in_does),
+        cmocka_unit_test(junk_that_claims_a_releases_digest_is_not_dropped_under_its_label),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

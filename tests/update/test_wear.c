@@ -1,5 +1,6 @@
 /* Reports the erases of each region's sectors over a device's life, with the sector, spare and
- * journal sizes of qemu-virt. An argument is the images' payload in KiB, up to 512. */
+ * journal sizes of qemu-virt. Half of the updates are staged from the slot's second sector. An
+ * argument is the images' payload in KiB, up to 512. */
 #include <stdlib.h>
 
 #include "ports/qemu-virt/map.h"
@@ -50,7 +51,11 @@ TEST(updates_wear_each_sector_at_most_twice_and_other_boots_not_at_all) {
     start_with(&geometry, FIRST_BUNDLE, images[0]);
     nor_clear_counts(&sim.device.flash);
     for (uint32_t i = 1; i <= UPDATES; i++) {
-        update(images[i % 2]);
+        assert_int_equal(sim_stage_in(i / 2 % 2, images[i % 2]), PQB_OK);
+        expect_boot(PQB_CAUSE_SOFTWARE, images[i % 2]);
+        assert_int_equal(sim_confirm(), PQB_OK);
+        expect_boot(PQB_CAUSE_SOFTWARE, images[i % 2]);
+        assert_int_equal(STATUS.update, PQB_UPDATE_CONFIRMED);
         for (uint32_t boot = 0; boot < BOOTS / UPDATES; boot++) {
             const bool cold = boot % BOOTS_PER_POWER_ON == 0;
             expect_quiet_boot(cold ? PQB_CAUSE_POWER_ON : PQB_CAUSE_WAKE, images[i % 2]);

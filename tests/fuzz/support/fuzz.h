@@ -5,9 +5,6 @@
 #include "host/signing/container.h"
 #include "tests/sim/expect.h"
 
-/* Declares the two names that the linker's --wrap gives a function. */
-#define WRAP(function) __typeof__(function) __real_##function, __wrap_##function
-
 /* Runs once, before any input. */
 void fuzz_start(void);
 
