@@ -1,5 +1,6 @@
 /* The check-in. Each step ends by asking the bootloader for something, which may restart the
  * device, and the answer that waits says which step is next. */
+#include "client/pending.h"
 #include "core/try.h"
 #include "crypto/bytes.h"
 #include "pqboot/app.h"
@@ -67,6 +68,7 @@ static pqb_err run_steps(pqb_ota *ota, pqb_offer *offer) {
         pqb_answer answer;
         PQB_TRY(collect(place, &answer));
         if (answered == PQB_REQUEST_CHECKIN_OPEN) {
+            PQB_TRY(pqb_pending_cancel_other(ota, answer.data));
             pqb_copy(offer, answer.data, sizeof *offer);
             /* The server now knows of the rejection, so the same offer is an order to retry. */
             if (place->rejections != pqb_app_status()->rejections) {

@@ -1,6 +1,7 @@
 /* The download. It stores no progress: what the secondary slot holds counts as fetched for as long
  * as it matches the release's tags. So no record can be torn, or be left by another release. */
 #include "client/flash.h"
+#include "client/pending.h"
 #include "core/try.h"
 #include "crypto/aead.h"
 #include "crypto/bytes.h"
@@ -15,7 +16,6 @@
 enum {
     TAGS_IN_BLOCK = PQB_CHUNK_SIZE / PQB_TAG_SIZE,
     MAX_ATTEMPTS = 3,
-    STEADY_READS = 32,
 };
 _Static_assert(sizeof(((pqb_ota *)0)->chunk) == PQB_CHUNK_SIZE &&
                    sizeof(((pqb_ota *)0)->tags) == PQB_CHUNK_SIZE,
@@ -99,8 +99,7 @@ static pqb_err match(download *self, uint32_t *offset, uint32_t end, uint32_t re
     return PQB_OK;
 }
 
-/* A write that lost power can leave bits which read differently each time. So the last chunk that
- * matches must go on matching, unless its sector will be written again anyway. */
+/* The last chunk that matches must go on matching, unless its sector will be written again. */
 static pqb_err find_start(download *self, uint32_t *start) {
     const uint32_t size = self->offer->size;
     uint32_t held = 0;
@@ -108,7 +107,7 @@ static pqb_err find_start(download *self, uint32_t *start) {
     if (held != 0 && (held % self->step == 0 || held >= size)) {
         const uint32_t end = held;
         held -= PQB_CHUNK_SIZE;
-        PQB_TRY(match(self, &held, end, STEADY_READS));
+        PQB_TRY(match(self, &held, end, PQB_STEADY_READS));
     }
     *start = held >= size ? pqb_round_up(size, pqb_app_sector_size()) : held - held % self->step;
     return PQB_OK;
@@ -162,10 +161,11 @@ static pqb_err stage(download *self, uint32_t awake_ms) {
         }
         PQB_TRY(pqb_app_stage_write(self->ota->chunk, wanted.size));
     }
-    return pqb_app_request_install();
+    return pqb_pending_request(self->ota, self->offer);
 }
 
-static pqb_err check_offer(const pqb_ota_place *place, const pqb_offer *offer) {
+static pqb_err check_offer(pqb_ota *ota, const pqb_offer *offer) {
+    const pqb_ota_place *place = ota->place;
     if (offer->size == 0 || !place->seeded) {
         return PQB_ERR_APP_USAGE;
     }
@@ -179,7 +179,8 @@ static pqb_err check_offer(const pqb_ota_place *place, const pqb_offer *offer) {
         return PQB_ERR_IMAGE_SIZE;
     }
     /* The bootloader has postponed or refused it, and another restart would end the same way. */
-    return pqb_equal(place->staged, offer->blob, sizeof place->staged) == PQB_VALID
+    return pqb_equal(place->staged, offer->blob, sizeof place->staged) == PQB_VALID ||
+                   pqb_pending_is(ota, offer)
                ? PQB_ERR_DOWNLOAD_STAGED
                : PQB_OK;
 }
@@ -189,7 +190,7 @@ pqb_err pqb_ota_download(pqb_ota *ota, const pqb_offer *offer, uint32_t awake_ms
                      .offer = offer,
                      .step = pqb_round_up(pqb_app_sector_size(), PQB_CHUNK_SIZE),
                      .tag_block = NO_TAGS};
-    PQB_TRY(check_offer(ota->place, offer));
+    PQB_TRY(check_offer(ota, offer));
     name_blob(&self);
     PQB_TRY(pqb_coap_begin(&ota->coap));
     PQB_TRY(stage(&self, awake_ms));

@@ -29,7 +29,8 @@ void pqb_ota_init(pqb_ota *ota, const pqb_link *link, const pqb_coap_settings *s
                   pqb_ota_place *place);
 
 /* Sends the server this device's evidence, and has the bootloader take its threat level. The
- * offer's size is 0 if there is nothing to install.
+ * offer's size is 0 if there is nothing to install. A release that pqb_ota_download staged, and
+ * that is no longer on offer, is cancelled.
  *
  * Under the `locked` hand-off this restarts the device two or three times. Call it again after
  * each restart, before any other asking call, and it carries on where it was. */

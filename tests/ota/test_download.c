@@ -1,6 +1,7 @@
 /* The downloader on the simulated device, against the server's own blobs. */
 #include <string.h>
 
+#include "client/pending.h"
 #include "crypto/bytes.h"
 #include "crypto/sha256.h"
 #include "host/fleet/blob.h"
@@ -99,7 +100,9 @@ TEST(a_power_cut_anywhere_costs_at_most_one_sector) {
                 assert_true(round > 4 * 3 * sector_chunks);
                 break;
             }
-            assert_int_equal(download(0), PQB_OK);
+            const pqb_err again =
+                download(0); /* the torn write may have been the last, and whole */
+            assert_true(again == PQB_OK || again == PQB_ERR_DOWNLOAD_STAGED);
             assert_true(server.chunks <= pqb_blob_chunks(offer.size) + sector_chunks);
             expect_staged(file);
         }
@@ -151,8 +154,7 @@ TEST(leftovers_of_another_release_are_not_progress) {
 
 TEST(a_release_that_is_all_there_is_only_requested_again) {
     start();
-    release(V2);
-    assert_int_equal(download(0), PQB_OK);
+    place_staged(0, V2);
     release(V2);
     assert_int_equal(download(0), PQB_OK);
     assert_int_equal(server.chunks, 0);
@@ -217,6 +219,79 @@ TEST(what_cannot_be_staged_now_is_refused_before_any_datagram) {
     assert_int_equal(wire.sent_count, 0);
 }
 
+/* The device has lost its RAM since it downloaded V2, which waits for the battery. */
+static void start_postponed(const sim_geometry *geometry) {
+    start_with(geometry, FIRST_BUNDLE, V1);
+    release(V2);
+    assert_int_equal(download(0), PQB_OK);
+    sim.inputs.battery = 25;
+    expect_boot(PQB_CAUSE_POWER_ON, V1);
+    place = (pqb_ota_place){.seeded = true};
+    wire_reset(serve_blob);
+}
+
+TEST(a_release_that_waits_for_the_battery_costs_no_datagram_and_no_write) {
+    for (size_t i = 0; i < SIM_GEOMETRY_COUNT; i++) {
+        start_postponed(&sim_geometries[i]);
+        const uint32_t operations = sim.operations;
+        assert_int_equal(pqb_pending_cancel_other(&ota, &offer), PQB_OK);
+        assert_int_equal(download(0), PQB_ERR_DOWNLOAD_STAGED);
+        assert_int_equal(wire.sent_count, 0);
+        assert_int_equal(sim.operations, operations);
+        sim.inputs.battery = 90;
+        expect_boot(PQB_CAUSE_POWER_ON, V2);
+    }
+}
+
+TEST(a_release_whose_trial_lost_power_is_staged_again) {
+    start_postponed(&sim_usual);
+    sim.inputs.battery = 90;
+    expect_boot(PQB_CAUSE_POWER_ON, V2);
+    expect_boot(PQB_CAUSE_POWER_ON, V1);
+    assert_int_equal(download(0), PQB_OK);
+    expect_boot(PQB_CAUSE_SOFTWARE, V2);
+}
+
+static pqb_err withdraw(const void *nothing) {
+    (void)nothing;
+    return pqb_pending_cancel_other(&ota, &(pqb_offer){0});
+}
+
+TEST(a_withdrawn_release_neither_installs_nor_is_a_fallback_wherever_the_power_fails) {
+    for (size_t i = 0; i < SIM_GEOMETRY_COUNT; i++) {
+        start_postponed(&sim_geometries[i]);
+        sim_save(&before);
+        for (uint32_t round = 0; round < 12; round++) {
+            sim_restore(&before);
+            sim.device.flash.random = round;
+            sim_cut_power(1 + round % 3, round > 2);
+            sim_run(withdraw, NULL);
+            sim.cut_at = 0;
+            assert_int_equal(sim_run(withdraw, NULL), PQB_OK);
+            sim.inputs.battery = 90;
+            expect_boot(PQB_CAUSE_POWER_ON, V1);
+            damage(SIM_LAYOUT->primary, 100);
+            assert_int_equal(sim_boot(PQB_CAUSE_POWER_ON), PQB_ERR_IMAGE_DIGEST);
+        }
+    }
+}
+
+TEST(a_file_that_was_staged_by_other_means_is_not_cancelled) {
+    const span other = IMAGE(.version = 3, .counter = 3);
+    for (unsigned keeps_trailer = 0; keeps_trailer < 2; keeps_trailer++) {
+        start_postponed(&sim_usual);
+        if (keeps_trailer) {
+            const pqb_region body = {SIM_LAYOUT->secondary.offset, sim_usual.capacity};
+            nor_replace(&sim.device.flash, body, other.data, other.size);
+        } else {
+            assert_int_equal(sim_stage(other), PQB_OK);
+        }
+        assert_int_equal(sim_run(withdraw, NULL), PQB_OK);
+        sim.inputs.battery = 90;
+        expect_boot(PQB_CAUSE_POWER_ON, other);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_release_is_staged_and_installed_but_not_staged_twice),
@@ -229,6 +304,11 @@ int main(void) {
         cmocka_unit_test(a_corrupt_chunk_is_never_written),
         cmocka_unit_test(a_server_that_ignores_the_offset_cannot_spoil_a_resumed_download),
         cmocka_unit_test(what_cannot_be_staged_now_is_refused_before_any_datagram),
+        cmocka_unit_test(a_release_that_waits_for_the_battery_costs_no_datagram_and_no_write),
+        cmocka_unit_test(a_release_whose_trial_lost_power_is_staged_again),
+        cmocka_unit_test(
+            a_withdrawn_release_neither_installs_nor_is_a_fallback_wherever_the_power_fails),
+        cmocka_unit_test(a_file_that_was_staged_by_other_means_is_not_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -77,4 +77,15 @@ test_a_malformed_server_url_is_refused() {
     done
 }
 
+test_a_release_that_waits_costs_one_check_in_and_is_cancelled_once_withdrawn() {
+    start_rollout locked
+    ends_on 1.0.0 download-staged --battery 25
+    start_proxy
+    ends_on 1.0.0 download-staged --battery 25
+    wire_shows "$blob_requests | length == 0"
+    expect 0 pqboot release --db db 1 --withdraw
+    ends_on 1.0.0 "nothing to install" --battery 25
+    boots '.version == "1.0.0+0" and .update == null' --battery 90
+}
+
 run_tests
