@@ -34,14 +34,24 @@ typedef union {
     pqb_ed25519_work ed25519;
 } pqb_room;
 
+/* The fields that are most used come first, where short instructions reach them. */
 typedef struct {
+    pqb_storage storage;
     const pqb_port *port;
     pqb_room *room;
     const pqb_layout *layout;
-    pqb_inputs inputs;
-    pqb_storage storage;
-    pqb_journal journal;
+
+    /* PQB_VALID while the last image judged is the primary slot's, and has passed. It is reached
+     * apart from the result that the judgement returns, and a start needs both. */
+    pqb_verdict cleared;
+
+    pqb_work work; /* what the meter is charging */
+    uint32_t clock;
+    pqb_meter meter;
+
     pqb_state state;
+    pqb_inputs inputs;
+    pqb_journal journal;
     pqb_retained retained;
     pqb_bundle bundle;   /* the one that `state` names; zeroed if it is damaged */
     uint8_t trusted[32]; /* the digest of the stored bundle last checked against the root key */
@@ -51,15 +61,7 @@ typedef struct {
     bool budget_open;
     bool request_waits; /* the mailbox holds a request for the services */
 
-    /* PQB_VALID while the last image judged is the primary slot's, and has passed. It is reached
-     * apart from the result that the judgement returns, and a start needs both. */
-    pqb_verdict cleared;
-
-    pqb_work work; /* what the meter is charging */
-    uint32_t clock;
-
-    /* The results. */
-    pqb_meter meter;
+    /* The results, with the meter. */
     pqb_status status;
     uint32_t entry; /* the flash offset of the application's first instruction */
 } pqb_boot;

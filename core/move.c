@@ -33,13 +33,14 @@ static pqb_err run_steps(pqb_boot *boot) {
     pqb_move *move = &boot->state.move;
     const uint32_t chunk = boot->layout->spare_size;
     const uint32_t primary = boot->layout->primary.offset;
+    const uint32_t keep = boot->state.phase == PQB_PHASE_INSTALLING ? move->keep : 0;
     for (;; move->step++) {
         const uint32_t start = move->step / 2 * chunk;
-        if (start >= move->take && start >= move->keep) {
+        if (start >= move->take && start >= keep) {
             return pqb_commit(boot);
         }
         const bool incoming = move->step % 2 != 0;
-        const uint32_t size = incoming ? move->take : move->keep;
+        const uint32_t size = incoming ? move->take : keep;
         if (start < size) {
             const uint32_t from = incoming ? move->from : primary;
             const uint32_t to = incoming ? primary : pqb_backup_offset(boot->layout);

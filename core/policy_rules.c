@@ -112,7 +112,8 @@ bool pqb_policy_examine(const pqb_policy *policy, pqb_finding *finding) {
            tables_are_sound(policy, finding);
 }
 
-bool pqb_policy_valid(const pqb_policy *policy) {
+/* With all of the above inlined, the device carries no code that records a finding. */
+__attribute__((flatten)) bool pqb_policy_valid(const pqb_policy *policy) {
     pqb_finding finding;
     return pqb_policy_examine(policy, &finding);
 }

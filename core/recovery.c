@@ -47,13 +47,13 @@ enum {
     FIELD_COUNT,
 };
 
-static const pqb_cbor_field known_fields[FIELD_COUNT] = {
-    [FIELD_ECHO] = {.key = "d", .type = PQB_CBOR_TEXT},
-    [FIELD_OFFSET] = {.key = "off", .type = PQB_CBOR_UNSIGNED},
-    [FIELD_LENGTH] = {.key = "len", .type = PQB_CBOR_UNSIGNED},
-    [FIELD_DATA] = {.key = "data", .type = PQB_CBOR_BYTES},
-    [FIELD_HASH] = {.key = "hash", .type = PQB_CBOR_BYTES},
-    [FIELD_SLOT] = {.key = "slot", .type = PQB_CBOR_UNSIGNED},
+static const struct {
+    char key[sizeof "data"];
+    uint8_t type;
+} known_fields[FIELD_COUNT] = {
+    [FIELD_ECHO] = {"d", PQB_CBOR_TEXT},         [FIELD_OFFSET] = {"off", PQB_CBOR_UNSIGNED},
+    [FIELD_LENGTH] = {"len", PQB_CBOR_UNSIGNED}, [FIELD_DATA] = {"data", PQB_CBOR_BYTES},
+    [FIELD_HASH] = {"hash", PQB_CBOR_BYTES},     [FIELD_SLOT] = {"slot", PQB_CBOR_UNSIGNED},
 };
 
 /* What lies in boot->room. Admission overwrites it all. */
@@ -202,7 +202,10 @@ static result_code handle(server *self, buffers *room, uint32_t size) {
     if (size > PQB_SMP_MAX_MESSAGE) {
         return RC_MESSAGE_SIZE;
     }
-    pqb_copy(room->fields, known_fields, sizeof known_fields);
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        room->fields[i] = (pqb_cbor_field){.key = known_fields[i].key,
+                                           .type = (pqb_cbor_type)known_fields[i].type};
+    }
     if (body_size > size - PQB_SMP_HEADER_SIZE ||
         (body_size != 0 && !pqb_cbor_read_map(body, body_size, room->fields, FIELD_COUNT))) {
         return RC_INVALID;

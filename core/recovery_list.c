@@ -30,10 +30,11 @@ static void put_version(pqb_cbor_writer *out, const pqb_version *version) {
     pqb_cbor_put_text(out, start + 1);
 }
 
-static void put_flag(pqb_cbor_writer *out, const char *key, bool value) {
-    pqb_cbor_put_text(out, key);
-    pqb_cbor_put_bool(out, value);
-}
+/* The list's flags, and the slots for which each is true. Every update runs on trial. */
+static const struct {
+    char name[sizeof "permanent"];
+    uint8_t slots;
+} flags[] = {{"bootable", 3}, {"active", 1}, {"confirmed", 1}, {"pending", 2}, {"permanent", 0}};
 
 static void put_entry(pqb_cbor_writer *out, uint32_t slot, const entry *found) {
     pqb_cbor_put_map(out, 8);
@@ -43,11 +44,10 @@ static void put_entry(pqb_cbor_writer *out, uint32_t slot, const entry *found) {
     put_version(out, &found->image.version);
     pqb_cbor_put_text(out, "hash");
     pqb_cbor_put_bytes(out, found->tail.sha256, sizeof found->tail.sha256);
-    put_flag(out, "bootable", true);
-    put_flag(out, "active", slot == 0);
-    put_flag(out, "confirmed", slot == 0);
-    put_flag(out, "pending", slot != 0);
-    put_flag(out, "permanent", false); /* every update runs on trial */
+    for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++) {
+        pqb_cbor_put_text(out, flags[i].name);
+        pqb_cbor_put_bool(out, (flags[i].slots >> slot & 1) != 0);
+    }
 }
 
 bool pqb_recovery_list(pqb_cbor_writer *out, const pqb_boot *boot, bool active, bool pending,

@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     uint32_t from; /* where the incoming image lies */
     uint32_t take; /* its size */
-    uint32_t keep; /* how much of the primary slot becomes the backup */
+    uint32_t keep; /* the outgoing image's size, or 0 if unknown; an install backs it up */
     uint32_t step; /* the first that may not be done */
 } pqb_move;
 

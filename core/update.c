@@ -102,7 +102,7 @@ static pqb_err revert(pqb_boot *boot, pqb_err reason) {
     pqb_copy(state->reverted, in_place ? state->bundle.digest : state->image.sha256,
              sizeof state->reverted);
     note_rejection(state, state->reverted, reason, true);
-    adopt(boot, &old, PQB_PHASE_RESTORING, 0);
+    adopt(boot, &old, PQB_PHASE_RESTORING, state->move.take);
     return finish_restoring(boot);
 }
 

@@ -6,7 +6,7 @@
  * Compare with PQB_VALID only: every other value is a refusal. */
 typedef enum {
     PQB_INVALID = 0,
-    PQB_VALID = 0x5AC3693C,
+    PQB_VALID = 0x5AC36000, /* RISC-V loads it with one instruction */
 } pqb_verdict;
 
 #endif

@@ -4,6 +4,7 @@
 #include "host/fleet/planner.h"
 
 #include "core/rules.h"
+#include "crypto/bytes.h"
 #include "host/fleet/rejections.h"
 #include "host/fleet/server_keys.h"
 #include "host/util/names.h"

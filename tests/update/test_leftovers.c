@@ -62,8 +62,10 @@ TEST(only_sectors_that_hold_something_are_erased_and_an_update_reads_no_others) 
     nor_clear_counts(&sim.device.flash);
     install(V2);
     assert_int_equal(nor_total(&sim.device.flash, used).erases, used.size / 4096);
-    assert_int_equal(nor_total(&sim.device.flash, unused).bytes_read, 0);
     expect_revert(PQB_CAUSE_WATCHDOG, LONG_IMAGE, PQB_ERR_TRIAL_WATCHDOG);
+    assert_int_equal(nor_total(&sim.device.flash, unused).bytes_read, 0);
+    damage(SIM_LAYOUT->primary, 100);
+    expect_boot(PQB_CAUSE_POWER_ON, LONG_IMAGE);
     assert_int_equal(nor_total(&sim.device.flash, unused).erases, 0);
 }
 
