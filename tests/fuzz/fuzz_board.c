@@ -120,7 +120,10 @@ static void read_application(span *input) {
     take_application(input, target->esp, &payload);
     sign_request request = {.payload = span_of(&payload), .header_size = start};
     const bool placed = explained(esp_place_payload(target, "input", &request, &slot), "input");
-    assert_memory_equal(slot.data + slot.size - payload.size, payload.data, payload.size);
+    const size_t at =
+        payload.size > 0 && payload.data[0] == ESP_IMAGE_MAGIC ? ESP_PAGE_SIZE : start;
+    assert_in_range(slot.size - at, payload.size, payload.size + 32); /* an empty RTC section */
+    assert_memory_equal(slot.data + at, payload.data, payload.size);
 
     AUTO_EXACT exact = exact_copy(span_of(&slot));
     const pqb_source source = pqb_source_memory(exact.data, (uint32_t)exact.size);
