@@ -4,14 +4,16 @@
 . "$PQBOOT_SOURCE/tests/fleet/common.sh"
 
 # Fills $db with the archive's fleet. The two databases differ only in how they spell bytes.
+# An argument is a command that first changes old/fleet.db.
 thaw() {
     begin
-    fill
+    fill "$@"
 }
 
 fill() {
     mkdir old
     tar --extract --gzip --no-same-owner --file "$archive" --directory old
+    "$@"
     if [ "$BACKEND" = sqlite ]; then
         sql ".restore old/fleet.db"
     else
@@ -57,6 +59,25 @@ test_a_released_fleet_learns_its_keys_and_forgives_power_cuts() {
     sql "$names" >migrated
     expect 0 on_db release --keys old/keys old/second.img
     sql "$names" | cmp - migrated
+}
+
+# Adds release 3, an image with a bundle inside, in the released schema's columns.
+add_image_with_bundle() {
+    expect 0 pqboot release --db new.db --keys public with-bundle.img
+    sqlite3 old/fleet.db "ATTACH 'new.db' AS new;
+        INSERT INTO releases SELECT 3, image, bundle, version, counter, rank, bundle_counter,
+            signed_class, bundle_class, class, percent, state, size, digest, content_key, label
+            FROM new.releases WHERE id = 1;
+        INSERT INTO chunks SELECT 3, number, bytes FROM new.chunks WHERE release_id = 1"
+}
+
+test_a_bundle_inside_an_old_release_can_be_served_alone() {
+    thaw add_image_with_bundle
+    mock make devices 1 1 epoch1 unknown.img
+    expect 0 on_db enroll --trust-image devices
+    serve
+    check_in ".offer == \"0.0.0+0\" and .size == $(stat -Lc %s epoch2)" 1 unknown.img
+    expect_release 3 '.state == "offered" and .offered == 1'
 }
 
 test_several_servers_start_at_once_on_a_released_fleet() {
