@@ -171,8 +171,13 @@ static void scramble(void *bytes, size_t size, uint64_t *random) {
     }
 }
 
+static uint64_t secrets;
+
+void sim_seed(uint64_t seed) {
+    secrets = seed;
+}
+
 void sim_provision(const sim_geometry *geometry, span bundle, span image) {
-    static uint64_t secrets;
     sim_device *device = &sim.device;
     const pqb_layout layout = lay_out(geometry);
     assert_false(geometry->mapped && geometry->ecc);

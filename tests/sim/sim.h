@@ -73,6 +73,9 @@ extern sim_world sim;
 /* Makes `sim` a new device, with a secret of its own, as it leaves the factory. */
 void sim_provision(const sim_geometry *geometry, span bundle, span image);
 
+/* Makes the secrets of later devices depend on nothing else. */
+void sim_seed(uint64_t seed);
+
 /* Resets the device and runs the bootloader. A power-on first scrambles retention RAM. */
 pqb_err sim_boot(pqb_cause cause);
 
