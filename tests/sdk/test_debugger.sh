@@ -143,9 +143,9 @@ test_only_a_debugger_on_loopback_gets_in_and_it_cannot_use_qemus_monitor() {
     start
     grep -q " 0100007F:$(printf %04X "$port") 00000000:0000 0A " /proc/net/tcp
     expect_error 2 "cannot listen on 127.0.0.1:$port" pqboot run device --gdb "$port"
-    # A probe, then what a web page could send.
+    # A probe, then what a web page could send, in one write.
     : >"/dev/tcp/127.0.0.1/$port"
-    printf 'POST / HTTP/1.1\r\n\r\n%s' "\$k#6b" >"/dev/tcp/127.0.0.1/$port"
+    env printf 'POST / HTTP/1.1\r\n\r\n%s' "\$k#6b" >"/dev/tcp/127.0.0.1/$port"
     debug "$apps/qemu-virt.elf" "print/x \$pc" 'maint packet qRcmd,68656c70' continue
     saw '= 0x1000$'
     saw '^received: ""$'
