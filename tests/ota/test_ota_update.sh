@@ -30,18 +30,21 @@ test_a_release_ends_confirmed_and_trusted_under_the_monitor() {
     whole_story monitor
 }
 
-test_a_reverted_release_is_not_fetched_again() {
+# It powers off during its trial, which the bootloader cannot tell from a power cut.
+test_a_release_whose_trials_lose_power_is_tried_four_times() {
     new_sensor dev monitor
     sign 2.0.0 "$examples/no-confirm.elf" faulty.img
     release faulty.img
     start_server "$keys"
     start_proxy
-    ends_on 2.0.0 "no-confirm 2.0.0+0, on trial"
+    for _ in 1 2 3 4; do
+        ends_on 2.0.0 "no-confirm 2.0.0+0, on trial"
+    done
     start_proxy
     ends_on 1.0.0 "nothing to install"
     expect_json '.last_failure == "trial-unconfirmed"'
     wire_shows "$blob_requests == []"
-    fleet_shows '.trusted and .version == "1.0.0+0"'
+    fleet_shows '.trusted and .version == "1.0.0+0" and .why == "trial-interrupted"'
 }
 
 # The policy allows the radio from 20 %, and an install from 30 %.
