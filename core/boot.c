@@ -49,9 +49,12 @@ static pqb_err load_state(pqb_boot *boot) {
         pqb_raise_threat(boot, PQB_THREAT_HIGH);
         return result != PQB_OK ? result : PQB_ERR_JOURNAL_REPLAYED;
     }
-    pqb_copy_checked(&boot->state, stored, sizeof *stored);
-    /* A damaged bundle is reported when the image is checked; an update may yet replace it. */
-    (void)pqb_keyring_load(boot);
+    /* The copy is checked last, since a glitch can aim the bundle's head at it. */
+    do {
+        pqb_copy(&boot->state, stored, sizeof *stored);
+        /* A damaged bundle is reported when the image is checked; an update may yet replace it. */
+        (void)pqb_keyring_load(boot);
+    } while (pqb_equal(&boot->state, stored, sizeof *stored) != PQB_VALID);
     return PQB_OK;
 }
 

@@ -170,6 +170,7 @@ pqb_err pqb_update_judge_trial(pqb_boot *boot) {
 static pqb_err admit_staged(pqb_boot *boot, uint32_t at, bool probe, candidate *next) {
     const pqb_source slot = pqb_slot_at(boot, at);
     pqb_image image;
+    next->image.size = 0;
     if (!pqb_journal_has_room(&boot->journal)) {
         return PQB_ERR_JOURNAL_FULL;
     }
@@ -193,6 +194,7 @@ static pqb_err admit_staged(pqb_boot *boot, uint32_t at, bool probe, candidate *
 static pqb_err begin_install(pqb_boot *boot, const candidate *next) {
     pqb_state *state = &boot->state;
     uint32_t keep = 0;
+    PQB_CONFIRM(next->image.size != 0); /* only an admission that passed fills it in */
     if (state->image.size == 0) {
         state->backup = PQB_BACKUP_NONE;
     } else if (next->from == boot->layout->primary.offset) {

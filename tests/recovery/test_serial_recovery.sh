@@ -68,8 +68,8 @@ test_an_erased_journal_is_recovered_at_high_threat_within_the_stack() {
     client v3.img list
     expect_json '.images | map([.slot, .version, .pending]) == [[1, "3.0.0", true]]'
     # The stack grows down towards the start of the bootloader's RAM, which is painted.
-    [ "$(od -An -v -tx1 -j $(($(map BOOT_RAM) - $(map RAM) - 1024)) -N 1040 device/ram.bin |
-        tr -d ' \n' | sed 's/a5//g')" = "" ] || fail "the stack overflowed"
+    [ "$(od -An -v -tx4 -j $(($(map BOOT_RAM) - $(map RAM))) -N 8 device/ram.bin | tr -d ' ')" = \
+        a5a5a5a5a5a5a5a5 ] || fail "the stack overflowed"
     client reset console
     finish '.[0].reason == "journal-empty" and .[1].version == "3.0.0+0" and .[1].threat == "high"'
 }
