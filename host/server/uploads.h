@@ -21,11 +21,11 @@ typedef struct {
 } upload_key;
 
 typedef struct {
-    upload_key key;
     uint64_t ticket; /* once it is whole and has been handed on; or 0 */
-    bool answered;
     int64_t expires;
     int64_t format; /* its Content-Format, or -1 until a block gives one */
+    upload_key key;
+    bool answered;
     bool has[UPLOAD_UNITS];
     uint8_t body[PQB_CHECKIN_SIZE];
     uint8_t response[PQB_RESPONSE_SIZE];
