@@ -124,6 +124,7 @@ static device_report stored_report(void) {
 static void forget_sequence(void) {
     enrolled.report = stored_report();
     memset(enrolled.report.token, 0, sizeof enrolled.report.token);
+    memset(&enrolled.report.trail, 0, sizeof enrolled.report.trail);
     enrolled.report.barrier = 0;
     assert_true(report_save(&served.fleet, &enrolled));
 }
@@ -154,6 +155,9 @@ static void check_in(span *input) {
     }
     assert_string_equal(error_message(), "");
     const device_report after = stored_report();
+    if (outcome == OUTCOME_STALE) {
+        before.trail = after.trail; /* by which a clone is found */
+    }
     assert_memory_equal(&before, &after, sizeof after);
 }
 
