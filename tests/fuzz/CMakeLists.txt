@@ -50,6 +50,10 @@ foreach(function key_generate key_sign key_verifies pqb_tables_ensure pqb_slhdsa
     target_link_options(product PUBLIC LINKER:--wrap=${function})
 endforeach()
 
+# tests/sim/sim.c chooses the edition of these rules.
+target_link_options(product PUBLIC
+    LINKER:--wrap=pqb_rule_counter_floor,--wrap=pqb_rule_install_battery)
+
 add_library(entry OBJECT support/driver.c support/notary.c)
 target_compile_options(entry PRIVATE ${sanitizers})
 target_link_libraries(entry PRIVATE product)

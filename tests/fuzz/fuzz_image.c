@@ -44,8 +44,13 @@ static void overwrite(span file, span signed_part) {
     if (sim_boot(PQB_CAUSE_POWER_ON) == PQB_OK) {
         assert_true(STATUS.admission);
         expect_sound(signed_part);
+        /* Only what lay past the admitted image's end may have been erased. */
+        const pqb_region image = {SIM_LAYOUT->primary.offset, sim.boot.state.image.size};
+        assert_true(untouched(image) && untouched(SIM_LAYOUT->bundles[0]) &&
+                    untouched(SIM_LAYOUT->bundles[1]));
+    } else {
+        expect_firmware_untouched();
     }
-    expect_firmware_untouched();
 }
 
 void fuzz_one(span *input) {

@@ -83,6 +83,7 @@ static void queue(span *input) {
 }
 
 void fuzz_one(span *input) {
+    session_prompt_size = input->size % 2 == 0 ? UINT32_MAX : 0;
     take_device(input);
     for (unsigned i = 0; i < MAX_REQUESTS && input->size > 0 && to_device.size < ENOUGH_BYTES;
          i++) {
