@@ -1,0 +1,3 @@
+/* The flash driver's code that must not run from the flash. */
+. = ALIGN(4);
+*(.ramfunc)

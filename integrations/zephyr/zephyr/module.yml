@@ -1,0 +1,7 @@
+name: pqboot
+build:
+  cmake: .
+  kconfig: Kconfig
+  settings:
+    dts_root: .
+    snippet_root: .
