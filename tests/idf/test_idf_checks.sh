@@ -16,7 +16,7 @@ with_settings() {
         printf 'CONFIG_%s\n' IDF_TARGET_ESP32C6=y APP_BUILD_TYPE_APP_2NDBOOT=y MMU_PAGE_SIZE=0x10000 \
             BOOTLOADER_REGION_PROTECTION_ENABLE=y PM_POWER_DOWN_CPU_IN_LIGHT_SLEEP=y \
             BT_ENABLED=y IEEE802154_ENABLED=y
-        grep '^CONFIG' "$example/sdkconfig.defaults"
+        grep -h '^CONFIG' "$example"/sdkconfig.defaults*
         printf '%s\n' "$@"
     } | sed -n 's/=y$/=1/; s/\(.*\)=n$/#undef \1/p; s/\(.*\)=\(.*\)/#undef \1\n#define \1 \2/p' >sdkconfig.h
     cc -fsyntax-only -I . "$component/settings.c"
