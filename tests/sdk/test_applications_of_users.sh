@@ -30,8 +30,8 @@ ordinary_output() {
 
 # for_every_board LANGUAGES SOURCE: builds it as the application BOARD, for each one.
 for_every_board() {
-    project "$1" 'set(CMAKE_CXX_STANDARD 17)' "foreach(board \${PQBOOT_BOARDS})" \
-        "app(\${board} SOURCES \"$2\" BOARD \${board})" 'endforeach()'
+    project "$1" 'set(CMAKE_CXX_STANDARD 17)' 'add_link_options(LINKER:--build-id)' \
+        "foreach(board \${PQBOOT_BOARDS})" "app(\${board} SOURCES \"$2\" BOARD \${board})" 'endforeach()'
     expect 0 cmake --build build
 }
 
@@ -40,6 +40,19 @@ test_an_ordinary_c_program_runs() {
     for board in "${boards[@]}"; do
         prints "$board" "$board" "$(ordinary_output "$board")"
     done
+}
+
+test_a_build_in_another_folder_gives_the_same_image() {
+    local folder
+    for folder in here there; do
+        mkdir $folder
+        cd $folder
+        echo 'int main(void) { return 0; }' >main.c
+        project C 'app(app SOURCES main.c)'
+        expect 0 cmake --build build
+        cd ..
+    done
+    cmp here/build/app.img there/build/app.img
 }
 
 test_an_ordinary_cxx_program_runs() {
@@ -52,7 +65,8 @@ test_an_ordinary_cxx_program_runs() {
 
 test_exit_does_what_returning_does_also_when_optimised() {
     project C "app(app SOURCES \"$programs/ordinary.c\")" \
-        'target_compile_options(app PRIVATE -O2 "-DLEAVE=exit(3)")'
+        'target_compile_options(app PRIVATE -O2 "-DLEAVE=exit(3)")' \
+        'target_link_options(app PRIVATE LINKER:--build-id)'
     expect 0 cmake --build build
     prints app qemu-virt "$(ordinary_output app)"
 }

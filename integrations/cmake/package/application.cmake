@@ -11,9 +11,7 @@ function(pqboot_add_application name)
         set(arg_BOARD qemu-virt)
     endif()
     _pqboot_check_arguments()
-    set(build_id)
     if(NOT arg_LINKER_SCRIPT)
-        set(build_id LINKER:--build-id) # another script might put the note where the entry must be
         set(arg_LINKER_SCRIPT "${PQBOOT_PREFIX}/share/pqboot/boards/${arg_BOARD}/app.ld")
     endif()
     cmake_path(ABSOLUTE_PATH arg_LINKER_SCRIPT)
@@ -25,7 +23,7 @@ function(pqboot_add_application name)
     target_compile_options(${name} PRIVATE -g -ffunction-sections -fdata-sections)
     target_link_libraries(${name} PRIVATE pqboot::${arg_BOARD})
     _pqboot_link_libraries(${name} ${arg_BOARD})
-    target_link_options(${name} PRIVATE -nostdlib "-T${arg_LINKER_SCRIPT}" ${build_id}
+    target_link_options(${name} PRIVATE -nostdlib "-T${arg_LINKER_SCRIPT}"
         LINKER:--gc-sections,--no-warn-rwx-segments)
     if(arg_STACK_SIZE)
         target_link_options(${name} BEFORE PRIVATE LINKER:--defsym=__stack_size=${arg_STACK_SIZE})
