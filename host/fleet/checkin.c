@@ -31,6 +31,13 @@ static void look_up(const fleet *self, const fleet_device *device, const softwar
                              release_with_bundle(self, runs->bundle) != NULL;
 }
 
+/* Failures that later evidence does not undo. Whoever has read a development device's secret can
+ * leave that claim out. */
+static unsigned lasting_checks(const fleet_device *device) {
+    return 1U << CHECK_CLONE |
+           (device->development == DEVELOPMENT_NO ? 1U << CHECK_DEVELOPMENT : 0);
+}
+
 bool fleet_appraise(const fleet *self, const fleet_device *device,
                     const uint8_t key[IDENTITY_KEY_SIZE], const evidence *token, expectation asked,
                     unsigned *failed) {
@@ -51,7 +58,7 @@ bool fleet_appraise(const fleet *self, const fleet_device *device,
     if ((*failed & 1U << CHECK_SIGNATURE) == 0) {
         const key_names keys = device_keys(self, device, &runs);
         *failed |= high_mark_check(&device->report.peak, &runs, &keys.image) |
-                   ((unsigned)device->report.failed & 1U << CHECK_CLONE);
+                   ((unsigned)device->report.failed & lasting_checks(device));
     }
     return true;
 }
@@ -152,7 +159,7 @@ static bool record(fleet *self, fleet_device *device, const arrival *news, pqb_r
     device_report *report = &device->report;
     AUTO_BUFFER rejected = {0};
     const unsigned clone = 1U << CHECK_CLONE; /* the locked report says whether it still holds */
-    report->failed = (news->failed & ~clone) | (report->failed & clone);
+    report->failed = (news->failed & ~clone) | (report->failed & lasting_checks(device));
     take_claims(report, news->claims);
     raise_peak(self, device);
     if (!take_rejection(self, device, news->claims) ||

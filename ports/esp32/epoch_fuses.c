@@ -17,6 +17,8 @@ enum {
     FUSES = 16,
 
     PROGRAM_WORDS = 11, /* the data, and the check values that block 0 does not use */
+    VALUES = 0x3C,
+    DOUBTS = 0x188, /* the fuses whose four copies disagree */
     OPERATION = 0x1CC,
     OPERATION_WRITE = 0x5A5A,
     OPERATION_READ = 0x5AA5,
@@ -31,24 +33,30 @@ _Static_assert(ESP_MOST_FUSED_EPOCH == FUSES - 1, "all but two fuses count the r
 
 #define EFUSE(offset) ESP_REGISTER(pqb_esp_efuse, offset)
 
-static bool may_burn(void) {
+__attribute__((noinline)) static bool may_burn(void) {
     return *(const volatile uint32_t *)&pqb_esp_this_device.options.epoch_fuses == ESP_BURNS_EPOCHS;
 }
 
-static bool is_burnt(uint32_t fuse) {
-    return pqb_esp_efuse_field(0, FIRST_FUSE + fuse, 1) != 0;
+static uint32_t burnt_fuses(void) {
+    return EFUSE(VALUES) >> FIRST_FUSE % 32;
 }
 
-/* How many are burnt in a row, from the highest or from the lowest. */
-static uint32_t run_of(bool spare) {
+/* One that a power cut left weak does not count yet, so it is burnt again. ESP-IDF on a C3 would
+ * otherwise restart for ever. */
+__attribute__((noinline)) static uint32_t sound_fuses(void) {
+    return burnt_fuses() & ~(EFUSE(DOUBTS) >> FIRST_FUSE % 32);
+}
+
+/* How many of them there are in a row, from the highest or from the lowest. */
+static uint32_t run_of(uint32_t fuses, bool spare) {
     uint32_t count = 0;
-    while (count < FUSES && is_burnt(spare ? FUSES - 1 - count : count)) {
+    while (count < FUSES && (fuses >> (spare ? FUSES - 1 - count : count) & 1) != 0) {
         count++;
     }
     return count;
 }
 
-static void run(uint32_t operation, uint32_t command) {
+__attribute__((noinline)) static void run(uint32_t operation, uint32_t command) {
     EFUSE(OPERATION) = operation;
     EFUSE(COMMAND) = command;
     /* The controller can show a read as done for a moment before it is. */
@@ -57,7 +65,7 @@ static void run(uint32_t operation, uint32_t command) {
     }
 }
 
-static void load_only(uint32_t word, uint32_t value) {
+__attribute__((noinline)) static void load_only(uint32_t word, uint32_t value) {
     for (uint32_t i = 0; i < PROGRAM_WORDS; i++) {
         pqb_esp_efuse[i] = i == word ? value : 0;
     }
@@ -75,7 +83,7 @@ static bool burn(uint32_t fuse) {
     run(OPERATION_WRITE, COMMAND_WRITE_BLOCK_0);
     load_only(0, 0);
     run(OPERATION_READ, COMMAND_READ);
-    return is_burnt(fuse);
+    return (sound_fuses() >> fuse & 1) != 0;
 }
 
 uint32_t pqb_esp_rank_read(void *context) {
@@ -83,8 +91,8 @@ uint32_t pqb_esp_rank_read(void *context) {
     if (!may_burn()) {
         return 0;
     }
-    const uint32_t spare = run_of(true);
-    const uint32_t root = run_of(false);
+    const uint32_t spare = run_of(sound_fuses(), true);
+    const uint32_t root = run_of(sound_fuses(), false);
     return spare != 0 ? SPARE_RANK + spare - 1 : root != 0 ? root + 1 : 0;
 }
 
@@ -101,10 +109,11 @@ bool pqb_esp_rank_raise(void *context, uint32_t rank) {
     }
     const bool spare = rank >= SPARE_RANK;
     const uint32_t wanted = spare ? rank - SPARE_RANK + 1 : rank - (rank != 0);
-    const uint32_t taken = spare ? run_of(false) : 1;
+    const uint32_t taken = spare ? run_of(burnt_fuses(), false) : 1;
     bool burnt = true;
-    for (uint32_t n = run_of(spare); burnt && n < wanted && n + taken + 1 < FUSES; n++) {
-        burnt = burn(spare ? FUSES - 1 - n : n);
+    for (uint32_t n = 0; burnt && n < wanted && n + taken + 1 < FUSES; n++) {
+        const uint32_t fuse = spare ? FUSES - 1 - n : n;
+        burnt = (sound_fuses() >> fuse & 1) != 0 || burn(fuse);
     }
     return burnt;
 }

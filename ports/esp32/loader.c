@@ -16,36 +16,45 @@ static void sense(esp_settings *settings) {
     settings->recovery = pqb_esp_pin_is_active(settings->options.recovery);
 }
 
-static pqb_verdict copy_stage(const esp_settings *settings) {
-    uint8_t digest[PQB_SHA256_SIZE];
+/* Not on the stack, where an application could have left the right one before a reset. */
+static uint8_t digest[PQB_SHA256_SIZE];
+
+/* Each use is a comparison of its own. The constant is made by hand, because gcc would otherwise
+ * take an earlier result for it, which a skipped branch makes the same as this one. */
+static inline __attribute__((always_inline)) bool digest_matches(void) {
+    const pqb_verdict verdict = pqb_equal(digest, pqb_esp_this_device.stage_sha256, sizeof digest);
+    uint32_t valid = 0;
+    __asm__ volatile("li %0, %1" : "=r"(valid) : "i"(PQB_VALID) : "memory");
+    return (uint32_t)verdict == valid;
+}
+
+static void copy_stage(const esp_settings *settings) {
     pqb_esp_cache_map_all();
     const uint8_t *from = pqb_esp_data_window + ESP_STAGE;
     if (settings->options.speed == ESP_SPEED_ROM) {
         if (!pqb_esp_flash_read(NULL, ESP_STAGE, pqb_esp_stage_bytes, settings->stage_size)) {
-            return PQB_INVALID;
+            return;
         }
         from = pqb_esp_stage_bytes;
     }
     pqb_esp_sha256_copy(digest, pqb_esp_stage_bytes, from, settings->stage_size);
-    return pqb_equal(digest, settings->stage_sha256, sizeof digest);
 }
 
 /* The digest is also the test of each speed: one that misreads the flash gives way to the next. */
-static pqb_verdict load_stage(esp_settings *settings) {
+static void load_stage(esp_settings *settings) {
     if (settings->format_version != ESP_SETTINGS_VERSION || settings->stage_size > ESP_STAGE_SIZE) {
-        return PQB_INVALID;
+        return;
     }
     const uint32_t flash_id = pqb_esp_flash_open();
     pqb_rom_sha_enable();
     for (uint32_t *speed = &settings->options.speed; *speed < ESP_SPEED_COUNT; ++*speed) {
-        const pqb_verdict verdict = pqb_esp_chip_set_speed((esp_speed)*speed, flash_id)
-                                        ? copy_stage(settings)
-                                        : PQB_INVALID;
-        if (verdict == PQB_VALID) {
-            return verdict;
+        if (pqb_esp_chip_set_speed((esp_speed)*speed, flash_id)) {
+            copy_stage(settings);
+        }
+        if (digest_matches()) {
+            return;
         }
     }
-    return PQB_INVALID;
 }
 
 int main(void) {
@@ -55,11 +64,12 @@ int main(void) {
     pqb_esp_watchdogs_disarm();
     sense(&pqb_esp_this_device);
 
-    /* Read twice, so that one skipped instruction does not pass it. */
-    const volatile pqb_verdict verdict = load_stage(&pqb_esp_this_device);
-    if (verdict == PQB_VALID) {
+    load_stage(&pqb_esp_this_device);
+
+    /* Compared twice, so that one skipped instruction does not pass it. */
+    if (digest_matches()) {
         __asm__ volatile("fence.i" : : : "memory");
-        if (verdict == PQB_VALID) {
+        if (digest_matches()) {
             pqb_esp_stage_entry();
         }
     }

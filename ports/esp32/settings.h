@@ -69,7 +69,8 @@ typedef struct {
     uint32_t battery;
     uint16_t tamper;
     uint16_t recovery;
+    uint32_t clocks; /* of the peripherals that it found running, and stopped */
 } esp_settings;
-_Static_assert(sizeof(esp_settings) == 284, "the settings are a stored structure");
+_Static_assert(sizeof(esp_settings) == 288, "the settings are a stored structure");
 
 #endif

@@ -13,6 +13,7 @@ void esp32c3_memory_map(const pqb_layout *layout, pqb_memory_map *map) {
         {ESP_HIDDEN, ESP_HIDDEN + ESP_HIDDEN_SIZE, PQB_AREA_HIDDEN},
         {0x60000000, 0x60001000, PQB_AREA_APP_DEVICES}, /* UART0 */
         {0x60004000, 0x60004040, PQB_AREA_APP_DEVICES}, /* GPIO levels, but not the pins' routing */
+        {ESP_RESET_STATE, ESP_RESET_STATE + 4, PQB_AREA_BOOTLOADER},
         {0x600080C0, 0x600080C8,
          PQB_AREA_BOOTLOADER}, /* STORE6 and STORE7, which name a wake stub */
         {0x60008800, 0x60009000, PQB_AREA_BOOTLOADER},  /* eFuses */

@@ -70,7 +70,7 @@ void pqb_esp_chip_begin(void) {
     pqb_esp_chip_reset_clocks();
     ESP_TAKE(with_clocks);
     ESP_TAKE(for_the_application);
-    pqb_esp_c6_clock_peripherals(false);
+    pqb_esp_this_device.clocks = pqb_esp_c6_clock_peripherals(0);
 }
 
 static bool calibrate_pll(void) {

@@ -106,14 +106,18 @@ uint32_t pqb_esp_chip_slow_clock_hz(void) {
 }
 
 /* All of these run after a reset, and together draw about 11 mA. */
-void pqb_esp_c6_clock_peripherals(bool on) {
+uint32_t pqb_esp_c6_clock_peripherals(uint32_t running) {
     /* UART1, I2C, UHCI, RMT, LEDC, the second timer group, both TWAIs, I2S, PCNT, ETM, MCPWM,
      * PARLIO, SDIO, GDMA, SPI2, AES, RSA, ECC, the memory monitor and the trace encoder. */
     static const uint8_t offsets[] = {0x0C, 0x20, 0x28, 0x2C, 0x34, 0x48, 0x5C,
                                       0x64, 0x6C, 0x94, 0x98, 0x9C, 0xA4, 0xB0,
                                       0xBC, 0xC0, 0xC8, 0xD0, 0xD8, 0xF0, 0xFC};
+    uint32_t before = 0;
     for (uint32_t i = 0; i < sizeof offsets; i++) {
         volatile uint32_t *control = &ESP_REGISTER(&ESP_AT(PCR), offsets[i]);
-        *control = (*control & ~1U) | on;
+        const uint32_t value = *control;
+        before |= (value & 1) << i;
+        *control = (value & ~1U) | (running >> i & 1);
     }
+    return before;
 }

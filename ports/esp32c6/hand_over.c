@@ -59,5 +59,8 @@ void pqb_esp_chip_fence_masters(pqb_handoff handoff) {
     set_apm(&ESP_AT(HP_APM), high_power, 0xF);
     set_apm(&ESP_AT(LP_APM0), low_power, 0x1);
     set_apm(&ESP_AT(LP_APM), low_power, 0x3);
-    pqb_esp_c6_clock_peripherals(true);
+    /* Under the monitor an application can neither use these peripherals nor stop their clocks. */
+    if (handoff == PQB_HANDOFF_LOCKED) {
+        (void)pqb_esp_c6_clock_peripherals(pqb_esp_this_device.clocks);
+    }
 }

@@ -135,7 +135,8 @@ void pqb_rom_flash_select_quad_pins(uint32_t unused, uint32_t wiring);
 void pqb_esp_c6_use_crystal(void);
 /* Whether the factory measured the regulators, and left the results in eFuse block 1. */
 bool pqb_esp_c6_regulators_measured(void);
-/* Starts or stops the clocks of the peripherals that a boot does not use. */
-void pqb_esp_c6_clock_peripherals(bool on);
+/* Sets the clocks of the peripherals that a boot does not use, a bit for each. Returns what they
+ * were. */
+uint32_t pqb_esp_c6_clock_peripherals(uint32_t running);
 
 #endif

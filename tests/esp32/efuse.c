@@ -7,6 +7,7 @@
 enum {
     READ_BACK = 0x2C,
     OPERATION = 0x1CC,
+    REPEAT_ERR3 = 0x188,
     STATUS = 0x1D0,
     COMMAND = 0x1D4,
     DONE = 0x1D8,
@@ -56,6 +57,7 @@ void efuse_load(void) {
             memset(shown + (block_words(FIRST_KEY_BLOCK + key) - model.fuses), 0, 32);
         }
     }
+    REGISTER(model.chip->efuse + REPEAT_ERR3) = model.lasting.weak_fuses;
     REGISTER(model.chip->efuse + STATUS) = 1;
 }
 
@@ -75,10 +77,14 @@ void efuse_program(uint32_t block) {
     for (uint32_t i = 0; i < BLOCK0_WORDS; i++) {
         const uint32_t allowed = i == SECURE_VERSION_WORD ? SECURE_VERSION_BITS : 0;
         rule((bits[i] & ~allowed) == 0, "a fuse outside SECURE_VERSION is burnt");
-        rule((bits[i] & (model.fuses[i] | model.lasting.burnt[i])) == 0, "a fuse is burnt twice");
+        const uint32_t sound =
+            (model.fuses[i] | model.lasting.burnt[i]) & ~model.lasting.weak_fuses;
+        rule((bits[i] & sound) == 0, "a fuse is burnt twice");
     }
     if (!model.board.burns_fail && fuse_get(0, SECURE_VERSION_PROTECTED, 1) == 0) {
         model.lasting.burnt[SECURE_VERSION_WORD] |= bits[SECURE_VERSION_WORD];
+        model.lasting.weak_fuses &= ~bits[SECURE_VERSION_WORD];
+        model.lasting.weak_fuses |= model.board.burns_weak ? bits[SECURE_VERSION_WORD] : 0;
     }
     printf("model: burnt 0x%04x in SECURE_VERSION\n", bits[SECURE_VERSION_WORD] >> 14);
 }

@@ -3,22 +3,26 @@
  * Powers a chip on with the flash and the key that `pqboot provision` wrote, prints its console,
  * and follows its resets and sleeps until it halts or waits for input. Burnt fuses and the flash's
  * status stay in FOLDER/model.state. It ends with status 3 if the program breaks a rule of the
- * chip.
- *
- *   key=absent|blank|readable|none  Key 4 lacks its purpose, its bits, its protection, or all
- * three. fuse=BIT, secure-version=BITS   Fuses of block 0 that are burnt already. burns=fail
- * Burning changes nothing. flash=PART                      gd (the default), winbond, mxic, issi,
- * xmc, xmc-unstarted, unknown. status=BITS, status=stuck       The flash's status registers; they
- * take no write. fast-reads=corrupt              Reads above 40 MHz are wrong. quad-reads=corrupt
- * Reads on four lines are wrong. pll=stuck                       The PLL's calibration never ends.
+ * chip. */
+/* clang-format off */
+/*   key=absent|blank|readable|none  Key 4 lacks its purpose, its bits, its protection, or all three.
+ *   fuse=BIT, secure-version=BITS   Fuses of block 0 that are burnt already.
+ *   burns=fail|weak                 Burning changes nothing; or not all four copies of a fuse.
+ *   flash=PART                      gd (the default), winbond, mxic, issi, xmc, xmc-unstarted, unknown.
+ *   status=BITS, status=stuck       The flash's status registers; they take no write.
+ *   fast-reads=corrupt              Reads above 40 MHz are wrong.
+ *   quad-reads=corrupt              Reads on four lines are wrong.
+ *   pll=stuck                       The PLL's calibration never ends.
  *   adc=READING|stuck, high=PIN, low=PIN
  *   console=usb                     A host is on the USB port, and none on the UART.
  *   input=FILE                      What the host sends.
  *   modes=m                         The core has no U-mode.
  *   start=cpu-reset                 An application has closed gates, left every bus master at work
- * and reset only the core. resets=COUNT                    The run ends at that reset. rules=all
- * Goes on after a broken rule, to list each one. meter=on                        Prints what each
- * boot took, at its hand-off. */
+ *                                   and reset only the core.
+ *   resets=COUNT                    The run ends at that reset.
+ *   rules=all                       Goes on after a broken rule, to list each one.
+ *   meter=on                        Prints what each boot took, at its hand-off. */
+/* clang-format on */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

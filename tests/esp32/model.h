@@ -97,7 +97,8 @@ typedef enum {
 
 /* What no reset changes. It is kept in the device's folder between runs. */
 typedef struct {
-    uint32_t burnt[6]; /* what software added to the eFuses' block 0 */
+    uint32_t burnt[6];   /* what software added to the eFuses' block 0 */
+    uint32_t weak_fuses; /* of SECURE_VERSION: not all four copies took */
     uint32_t flash_status;
 } lasting_state;
 
@@ -105,7 +106,7 @@ typedef struct {
 typedef struct {
     const struct flash_part *flash_part;
     bool fast_reads_corrupt, quad_reads_corrupt, status_stuck;
-    bool pll_stuck, lacks_user_mode, usb_host, burns_fail;
+    bool pll_stuck, lacks_user_mode, usb_host, burns_fail, burns_weak;
     int adc_reading; /* negative if the ADC never finishes */
     uint32_t pins_high, pins_low;
     const uint8_t *input;

@@ -21,6 +21,7 @@ static const struct {
     {"quad-reads=corrupt", &model.board.quad_reads_corrupt},
     {"status=stuck", &model.board.status_stuck},
     {"burns=fail", &model.board.burns_fail},
+    {"burns=weak", &model.board.burns_weak},
     {"console=usb", &model.board.usb_host},
     {"start=cpu-reset", &model.board.starts_after_application},
     {"rules=all", &model.board.goes_on},

@@ -72,6 +72,17 @@ test_a_burn_that_fails_is_tried_again_and_stops_nothing() {
     shows 'burnt 0x0*1 ' 'hello 2.0.0'
 }
 
+test_a_weak_fuse_is_burnt_again() {
+    start --burn-epochs
+    conditions=(burns=weak)
+    take_bundle --epoch 2
+    shows 'burnt 0x0*1 ' 'hello 2.0.0'
+    power_on
+    shows 'burnt 0x0*1 ' 'hello 2.0.0'
+    power_on
+    never_shows burnt
+}
+
 test_a_development_device_boots_updates_and_attests_with_no_fuse() {
     sign_test_app visitor v1
     sign_example hello 2.0.0 v2 --pad
@@ -84,7 +95,7 @@ test_a_development_device_boots_updates_and_attests_with_no_fuse() {
     shows 'failure=0x0 .* development$' answered answered 'cause=1 .* development$'
     mv out visit
     expect 0 attest_visit
-    expect_json '.trusted and .development and .bootloader == "0.1.0+1"'
+    expect_json '.trusted and .development and (.bootloader | endswith("+1"))'
     stage v2
     power_on key=none
     shows 'hello 2.0.0+0, on trial'

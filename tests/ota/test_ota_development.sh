@@ -46,6 +46,12 @@ test_its_evidence_gives_it_away_if_its_identity_does_not() {
     start_with plain.json
     expect 0 pqboot enroll --db db --trust-development plain.json
     is_distrusted
+
+    # Whoever has its secret can make evidence without the claim.
+    printf '\xFF\xFF\xFF\xFF' | dd of=dev/fuses.img bs=1 seek=172 conv=notrunc status=none
+    expect 0 pqboot attest dev --json
+    expect_json '.development == false'
+    is_distrusted
 }
 
 run_tests
