@@ -171,6 +171,16 @@ static void enter_user_mode(uc_engine *uc) {
     check(uc_emu_start(uc, STUB, 0, 0, 0));
 }
 
+static void on_skipped(uc_engine *uc, uint64_t address, uint32_t size, void *context) {
+    (void)context;
+    if (model.board.skip != 0) {
+        const uint32_t next = (uint32_t)address + size;
+        model.board.skip = 0;
+        printf("model: skipped an instruction\n");
+        check(uc_reg_write(uc, UC_RISCV_REG_PC, &next));
+    }
+}
+
 /* Unicorn takes its callbacks as data pointers, which ISO C has no conversion for. */
 #define ADD_HOOK(uc, type, callback)                                                               \
     check(uc_hook_add(uc, &(uc_hook){0}, type, __extension__(void *)(callback), NULL, 1, 0))
@@ -190,6 +200,10 @@ static uc_engine *open_engine(void) {
     map(uc, WINDOW, chip->data_window, window_size, UC_PROT_READ | UC_PROT_EXEC, cache_view());
     memset(known, 0, sizeof known);
     ADD_HOOK(uc, UC_HOOK_BLOCK, on_block);
+    if (model.board.skip != 0) {
+        check(uc_hook_add(uc, &(uc_hook){0}, UC_HOOK_CODE, __extension__(void *) on_skipped, NULL,
+                          model.board.skip, model.board.skip));
+    }
     ADD_HOOK(uc, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, on_access);
     ADD_HOOK(uc, UC_HOOK_MEM_READ_UNMAPPED | UC_HOOK_MEM_WRITE_UNMAPPED, on_unmapped);
     return uc;

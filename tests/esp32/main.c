@@ -20,6 +20,7 @@
  *   start=cpu-reset                 An application has closed gates, left every bus master at work
  *                                   and reset only the core.
  *   resets=COUNT                    The run ends at that reset.
+ *   skip=ADDRESS                    A glitch skips that instruction, the first time it is reached.
  *   rules=all                       Goes on after a broken rule, to list each one.
  *   meter=on                        Prints what each boot took, at its hand-off. */
 /* clang-format on */

@@ -114,6 +114,7 @@ typedef struct {
     bool goes_on; /* after a broken rule */
     bool metered, starts_after_application;
     uint32_t resets; /* after which the run ends, or 0 */
+    uint32_t skip;   /* the address of an instruction that a glitch skips once, or 0 */
 } board_options;
 
 typedef struct {

@@ -91,6 +91,10 @@ static void set_resets(const char *value) {
     model.board.resets = number(value, 10000);
 }
 
+static void set_skip(const char *value) {
+    model.board.skip = number(value, UINT32_MAX);
+}
+
 static void set_input(const char *value) {
     static buffer input;
     require(file_read(value, FLASH_SIZE, &input), "cannot read %s", value);
@@ -105,7 +109,7 @@ static const struct {
     {"key", set_key},       {"flash", set_flash}, {"status", set_status},
     {"adc", set_adc},       {"high", set_high},   {"low", set_low},
     {"fuse", set_fuse},     {"input", set_input}, {"secure-version", set_secure_version},
-    {"resets", set_resets},
+    {"resets", set_resets}, {"skip", set_skip},
 };
 
 void apply_option(const char *option) {
