@@ -42,10 +42,9 @@ static pqb_err load_state(pqb_boot *boot) {
     const pqb_err result = pqb_journal_open(&boot->journal, &boot->storage, boot->port->secret);
     pqb_charge_to(boot, PQB_WORK_OTHER);
     const pqb_state *stored = &boot->journal.record.state;
-    const uint32_t floor = pqb_keyring_floor(boot);
-    if (result != PQB_OK || stored->bundle.rank < floor ||
-        stored->counter < pqb_keyring_counter(boot, stored->bundle.rank)) {
-        boot->state.counter = pqb_keyring_counter(boot, floor);
+    if (result != PQB_OK || stored->bundle.rank < pqb_keyring_floor(boot) ||
+        stored->counter < pqb_keyring_counter(boot, stored)) {
+        boot->state.counter = pqb_keyring_counter(boot, &boot->state);
         pqb_raise_threat(boot, PQB_THREAT_HIGH);
         return result != PQB_OK ? result : PQB_ERR_JOURNAL_REPLAYED;
     }

@@ -164,9 +164,14 @@ uint32_t pqb_keyring_floor(const pqb_boot *boot) {
     return port->monotonic_read != NULL ? port->monotonic_read(port->context) : 0;
 }
 
-uint32_t pqb_keyring_counter(const pqb_boot *boot, uint32_t rank) {
+uint32_t pqb_keyring_counter(const pqb_boot *boot, const pqb_state *state) {
     const pqb_port *port = boot->port;
-    return port->counter_read != NULL ? port->counter_read(port->context, rank) : 0;
+    const uint32_t floor = pqb_keyring_floor(boot);
+    const uint32_t rank =
+        state->previous_bundle.present ? state->previous_bundle.rank : state->bundle.rank;
+    return port->counter_read != NULL
+               ? port->counter_read(port->context, rank > floor ? rank : floor)
+               : 0;
 }
 
 pqb_err pqb_keyring_retire_older(const pqb_boot *boot) {
@@ -174,7 +179,7 @@ pqb_err pqb_keyring_retire_older(const pqb_boot *boot) {
     const pqb_state *state = &boot->state;
     const uint32_t rank = state->bundle.rank;
     const uint32_t floor = pqb_keyring_floor(boot);
-    const uint32_t counter = pqb_keyring_counter(boot, rank);
+    const uint32_t counter = pqb_keyring_counter(boot, state);
     PQB_CONFIRM(rank >= floor && state->counter >= counter);
     if (state->phase == PQB_PHASE_TRIAL) {
         return PQB_OK;

@@ -29,8 +29,9 @@ pqb_bundle_change pqb_keyring_change(pqb_boot *boot, const pqb_bundle_record *re
 /* The least rank that a bundle may have, by the port's monotonic counter. */
 uint32_t pqb_keyring_floor(const pqb_boot *boot);
 
-/* The security counter that the port keeps for a rank, or 0. */
-uint32_t pqb_keyring_counter(const pqb_boot *boot, uint32_t rank);
+/* The least security counter that a state may have, by what the port keeps, or 0. A bundle on trial
+ * has none yet, so it is that of the last bundle which the state or the port knows as confirmed. */
+uint32_t pqb_keyring_counter(const pqb_boot *boot, const pqb_state *state);
 
 /* Outside a trial, retires every older bundle and every lower security counter, for good. It fails
  * only if the state is itself retired, which no boot gets this far with but by a glitch. */

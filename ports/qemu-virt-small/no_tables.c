@@ -11,7 +11,7 @@ pqb_err pqb_tables_get(const pqb_boot *boot, pqb_table table, pqb_source *out) {
     return PQB_ERR_BUNDLE_TABLES;
 }
 
-/* The linker sends here the checks with a prepared key, which no boot then reaches. */
+/* The linker sends here the checks with a prepared key and its size, which no boot then reaches. */
 pqb_verdict pqb_tables_absent(void);
 pqb_verdict pqb_tables_absent(void) {
     return PQB_INVALID;

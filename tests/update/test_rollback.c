@@ -99,6 +99,23 @@ TEST(a_flash_that_is_rewound_to_before_an_update_boots_nothing) {
     assert_int_equal(accept_upload(OLD_WITH(FIRST_BUNDLE)), PQB_ERR_IMAGE_COUNTER);
 }
 
+TEST(a_flash_that_is_rewound_into_the_trial_of_a_reverted_bundle_boots_nothing) {
+    nor_flash unconfirmed = {0};
+    nor_flash before = {0};
+    start();
+    install(PAPER_FILE);
+    nor_copy(&unconfirmed, &sim.device.flash);
+    assert_int_equal(sim_confirm(), PQB_OK);
+    nor_copy(&before, &sim.device.flash);
+    nor_copy(&sim.device.flash, &unconfirmed);
+    nor_free(&unconfirmed);
+    expect_revert(PQB_CAUSE_WATCHDOG, V1, PQB_ERR_TRIAL_WATCHDOG);
+    update(V2);
+    nor_copy(&sim.device.flash, &before);
+    nor_free(&before);
+    expect_refusal(PQB_ERR_JOURNAL_REPLAYED);
+}
+
 TEST(a_counter_that_new_keys_lowered_stays_low_over_an_erased_journal) {
     start();
     update(IMAGE(.version = 6, .counter = UINT32_MAX));
@@ -141,6 +158,7 @@ int main(void) {
         cmocka_unit_test(the_first_bootloaders_let_any_newer_bundle_lower_the_counter),
         cmocka_unit_test(an_erased_journal_lets_no_older_image_in),
         cmocka_unit_test(a_flash_that_is_rewound_to_before_an_update_boots_nothing),
+        cmocka_unit_test(a_flash_that_is_rewound_into_the_trial_of_a_reverted_bundle_boots_nothing),
         cmocka_unit_test(a_counter_that_new_keys_lowered_stays_low_over_an_erased_journal),
         cmocka_unit_test(
             a_board_that_keeps_only_the_epoch_needs_a_newer_bundle_after_an_erased_journal),
