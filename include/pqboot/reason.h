@@ -4,15 +4,12 @@
 #define PQBOOT_REASON_H
 
 /* X(symbol, number, name, explanation). The number's high byte is the module. */
-#define PQB_REASONS(X) PQB_ADMISSION_REASONS(X) PQB_LATER_REASONS(X)
+#define PQB_REASONS(X) PQB_ADMISSION_REASONS(X) PQB_OTHER_REASONS(X)
 
 /* Those for which a file can be refused. Serial recovery holds the names of these alone. */
 #define PQB_ADMISSION_REASONS(X)                                                                   \
     X(FLASH_READ, 0x0101, "flash-read", "the flash could not be read")                             \
     X(FLASH_WRITE, 0x0102, "flash-write", "the flash could not be programmed or erased")           \
-    X(BOARD_LAYOUT, 0x0103, "board-layout", "the board's flash layout is not usable")              \
-    X(BOARD_SECRET, 0x0104, "board-secret", "the device has no secret or no root key")             \
-    X(BOARD_PMP, 0x0105, "board-pmp", "the PMP could not be set as intended")                      \
     X(BOARD_GLITCH, 0x0106, "board-glitch", "a step that was done twice had two results")          \
     X(IMAGE_ABSENT, 0x0201, "image-absent", "there is no image header")                            \
     X(IMAGE_HEADER, 0x0202, "image-header", "the image's header size is not valid")                \
@@ -27,7 +24,6 @@
     X(IMAGE_PQC, 0x020B, "image-mldsa-pqc", "the ML-DSA-87 signature is not valid")                \
     X(IMAGE_CLASS, 0x020C, "image-class", "the image is for another product class")                \
     X(IMAGE_COUNTER, 0x020D, "image-counter", "the image's security counter is too low")           \
-    X(IMAGE_CHANGED, 0x020E, "image-changed", "the image is not the one that was admitted")        \
     X(IMAGE_EMPTY, 0x020F, "image-empty", "the image has no payload")                              \
     X(BUNDLE_FORMAT, 0x0301, "bundle-format", "the bundle is malformed")                           \
     X(BUNDLE_VERSION, 0x0302, "bundle-version", "the bundle has an unknown format version")        \
@@ -41,13 +37,17 @@
     X(BUNDLE_NEEDED, 0x0309, "bundle-needed",                                                      \
       "the device has no bundle, and the image brings none")                                       \
     X(BUNDLE_NO_ROOM, 0x030A, "bundle-no-room", "the monotonic counter cannot hold the epoch")     \
+    X(JOURNAL_FULL, 0x0404, "journal-full", "the journal's record numbers are used up")
+
+#define PQB_OTHER_REASONS(X)                                                                       \
+    X(BOARD_LAYOUT, 0x0103, "board-layout", "the board's flash layout is not usable")              \
+    X(BOARD_SECRET, 0x0104, "board-secret", "the device has no secret or no root key")             \
+    X(BOARD_PMP, 0x0105, "board-pmp", "the PMP could not be set as intended")                      \
+    X(IMAGE_CHANGED, 0x020E, "image-changed", "the image is not the one that was admitted")        \
     X(BUNDLE_TABLES, 0x030B, "bundle-tables", "the prepared keys do not match their seal")         \
     X(JOURNAL_EMPTY, 0x0401, "journal-empty", "the journal holds no valid record")                 \
     X(JOURNAL_REPLAYED, 0x0402, "journal-replayed", "an old journal record was put back")          \
     X(JOURNAL_VERSION, 0x0403, "journal-version", "the journal has an unknown format version")     \
-    X(JOURNAL_FULL, 0x0404, "journal-full", "the journal's record numbers are used up")
-
-#define PQB_LATER_REASONS(X)                                                                       \
     X(TRIAL_UNCONFIRMED, 0x0501, "trial-unconfirmed", "the update restarted without confirming")   \
     X(TRIAL_WATCHDOG, 0x0502, "trial-watchdog", "the watchdog stopped the update's trial")         \
     X(TRIAL_FAULT, 0x0503, "trial-fault", "the update faulted during its trial")                   \

@@ -6,7 +6,8 @@
 test_every_reason_is_listed_as_the_header_defines_it() {
     printf '%s\n' '#include "pqboot/reason.h"' '#define ROW(s, number, name, text) @number name text' \
         'PQB_REASONS(ROW)' | cc -E -P -I "$PQBOOT_SOURCE/include" - | tr '@' '\n' |
-        sed -n 's/^\(0x....\) "\(.*\)" "\(.*\)" *$/| \1 | \2 | \u\3. |/p' >wanted
+        sed -n 's/^\(0x....\) "\(.*\)" "\(.*\)" *$/| \1 | \2 | \u\3. |/p' |
+        LC_ALL=C sort >wanted
     grep -q image-absent wanted
     tr -d '`' <"$PQBOOT_SOURCE/docs/reasons.md" | grep '^| 0x' | diff wanted -
 }
