@@ -150,6 +150,9 @@ make_scenarios() {
     # Only the fuses know that the counter has risen since.
     scenario rolled-back.rewound updated 40 0 $no_mode 0x0402
     cp --sparse=always rewound.img "$flash"
+    scenario rolled-back.rewound-bundle updated 40 0 $no_mode 0x0402
+    cp --sparse=always rewound.img "$flash"
+    stage same-keys.bundle
     scenario good.locked admitted 40 1 0 0
     if [ "$board" != qemu-virt-small ]; then
         provision --bundle genuine.bundle --image good.img --handoff monitor monitor
