@@ -27,8 +27,8 @@ bool pqb_rig_erase_or_cut(void *context, uint32_t offset) {
 }
 
 /* The fuses hold two lists: ranks, and security counters. An entry is a value, and then its
- * complement XOR a key, which for a counter is its rank. This gives the highest value under a key.
- * `at` goes from the list's start to its first unused entry, or to `end`. */
+ * complement XOR a key, which for a counter comes from its rank. This gives the highest value under
+ * a key. `at` goes from the list's start to its first unused entry, or to `end`. */
 static uint32_t scan(uint32_t *at, uint32_t end, uint32_t key) {
     uint32_t highest = 0;
     for (; *at < end; *at += 8) {
@@ -72,15 +72,21 @@ bool pqb_rig_monotonic_raise(void *context, uint32_t value) {
     return append(RIG_MONOTONIC, RIG_COUNTERS, 0, value);
 }
 
+/* An entry that was cut after its value reads as one whose key is that value, so no key is a likely
+ * counter. */
+static uint32_t key_of(uint32_t rank) {
+    return rank ^ 0x5A5A5000U;
+}
+
 uint32_t pqb_rig_counter_read(void *context, uint32_t rank) {
     (void)context;
     uint32_t at = RIG_COUNTERS;
-    return scan(&at, RIG_FUSES_SIZE, rank);
+    return scan(&at, RIG_FUSES_SIZE, key_of(rank));
 }
 
 bool pqb_rig_counter_raise(void *context, uint32_t rank, uint32_t counter) {
     (void)context;
-    return append(RIG_COUNTERS, RIG_FUSES_SIZE, rank, counter);
+    return append(RIG_COUNTERS, RIG_FUSES_SIZE, key_of(rank), counter);
 }
 
 uint32_t pqb_rig_instructions(void *context) {

@@ -48,4 +48,22 @@ test_a_revert_always_finishes() {
     cut_everywhere 30 '.version == "1.0.0+0" and (.trial | not) and .counter == 16777216 and .threat == "low"'
 }
 
+test_a_counter_that_is_torn_in_the_fuses_binds_no_later_epoch() {
+    sign 1.0.0 "$examples/hello.bin" old.img --counter 2
+    expect 0 pqboot provision --keys "$keys" --bundle "$(bundle default)" --image old.img dev
+    cp -r --sparse=always dev saved
+    expect 0 pqboot run saved --json
+    # A first boot ends by storing the counter, and then the epoch.
+    expect 0 pqboot run dev --json --cut-power "$(jq '.flash_operations - 1' out)"
+    expect_json '.ending == "power-cut"'
+    boots '.counter == 2 and .epoch == 1'
+
+    expect 0 pqboot keygen --root-from "$keys" next
+    expect 0 pqboot bundle --keys next --root-keys "$keys" --from "$(bundle default)" next.bundle
+    expect 0 pqboot sign --keys next --version 2.0.0 --counter 1 --bundle next.bundle \
+        "$examples/hello.bin" new.img
+    boots .trial --stage new.img
+    boots '.counter == 1 and .epoch == 2'
+}
+
 run_tests
