@@ -102,6 +102,7 @@ bool listener_connect(listener *self, const char *location, key_watch *keys) {
 
 bool listener_start(listener *self) {
     const struct sigaction action = {.sa_handler = stop};
+    signal(SIGPIPE, SIG_IGN); /* whoever reads the log may go away */
     return ((sigaction(SIGTERM, &action, NULL) == 0 && sigaction(SIGINT, &action, NULL) == 0) ||
             FAIL(STATUS_USAGE, "cannot catch signals: %s", strerror(errno))) &&
            worker_start(&self->state->checkins.thread) && worker_start(&self->state->upkeep.thread);

@@ -86,6 +86,21 @@ test_a_failing_database_refuses_until_it_is_back() {
     grep -q 'warning.*rejections' "$log" || fail "the failure was not logged: $(cat "$log")"
 }
 
+test_a_server_outlives_the_reader_of_its_log() {
+    begin 1
+    mkfifo pipe
+    "$PQBOOT" serve --db "$db" --listen 127.0.0.1:0 --keys server-keys >pipe 2>&1 &
+    server=$!
+    servers+=("$server")
+    head -n 1 pipe >first
+    await_listening "$server" first
+    sql 'ALTER TABLE pqboot RENAME TO away'
+    coap-client-notls -B 15 "coap://127.0.0.1:$port/blob/$(printf '%064d' 0)" >answer 2>&1
+    grep -q '^5.03' answer || fail "not 5.03: $(cat answer)"
+    sql 'ALTER TABLE away RENAME TO pqboot'
+    check_in .accepted 1 v1.img
+}
+
 if [ "$BACKEND" = postgres ]; then
     # signal_backends SIGNAL: to those that serve pqboot in this test's database.
     signal_backends() {
