@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 #include <libgen.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "host/device/folder.h"
@@ -36,7 +37,7 @@ static bool is_named_as_input(const char *path) {
     return fnmatch("*.@(ini|csv|pem|der|key)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
-static bool kind_by_content(const char *path, const char **kind) {
+static bool kind_by_content(const char *path, const char *target, const char **kind) {
     AUTO_BUFFER head = {0};
     if (!file_read_head(path, FILE_KIND_HEAD, &head)) {
         return false;
@@ -48,7 +49,9 @@ static bool kind_by_content(const char *path, const char **kind) {
     if (!file_kind(span_of(&head), kind)) {
         return false;
     }
-    *kind = *kind == NULL && is_named_as_input(path) ? "named as a settings file or a key" : *kind;
+    if (*kind == NULL && (is_named_as_input(path) || is_named_as_input(target))) {
+        *kind = "named as a settings file or a key";
+    }
     return true;
 }
 
@@ -57,12 +60,14 @@ bool guard_output(const cli_args *args, const char *path) {
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
         return true;
     }
+    AUTO_TEXT resolved = realpath(path, NULL); /* a write goes through a link */
+    const char *target = resolved != NULL ? resolved : path;
     const char *kind = NULL;
     if (is_file(cli_value(args, "passphrase-file"), &status)) {
         kind = "the passphrase's file";
-    } else if (is_part_of_device(path, &status)) {
+    } else if (is_part_of_device(path, &status) || is_part_of_device(target, &status)) {
         kind = "part of a device";
-    } else if (!kind_by_content(path, &kind)) {
+    } else if (!kind_by_content(path, target, &kind)) {
         return false;
     }
     return kind == NULL ||

@@ -66,6 +66,7 @@ static const known_kind lines[] = {
     {"^[ \t]*@[[:xdigit:]]{4}", "firmware as TI-TXT or Verilog text"},
     {"^[ \t]*\\[[[:alpha:]][^]]*\\]", "a settings file"},
     {"^[ \t]*\\{?[ \t]*\"[^\"]+\"[ \t]*:", "a JSON file"},
+    {"^M[A-I][[:alnum:]+/]{42,}=*$", "a key or certificate in base64"},
     {"^#! ?/", "a script"},
     {"^version https://git-lfs", "a Git LFS pointer"},
     {NULL, NULL},
@@ -80,10 +81,14 @@ static const char *kind_by_start(span file) {
     return known->kind;
 }
 
-/* Keys, plain or encrypted, certificates and PKCS#12 stores are each one ASN.1 sequence. */
+/* Keys, plain or encrypted, certificates and PKCS#12 stores are each one ASN.1 sequence. An editor
+ * may have added a line's ending. */
 static bool is_der(span file) {
     const uint8_t *next = file.data;
     ASN1_SEQUENCE_ANY *parts = d2i_ASN1_SEQUENCE_ANY(NULL, &next, (long)file.size);
+    while (next < file.data + file.size && isspace(*next)) {
+        next++;
+    }
     const bool whole = sk_ASN1_TYPE_num(parts) >= 2 && next == file.data + file.size;
     sk_ASN1_TYPE_pop_free(parts, ASN1_TYPE_free);
     ERR_clear_error();

@@ -69,6 +69,10 @@ test_a_key_is_refused_in_any_encoding() {
     for key in "$keys"/{root,ed25519,mldsa-pqc.pub}.pem safe/ed25519.pem; do
         to_der "$key" >der
         refused "it is a key or certificate in DER" der
+        printf '\r\n' >>der
+        refused "it is a key or certificate in DER" der
+        sed '/-----/d' "$key" >bare
+        refused "it is a key or certificate in base64" bare
     done
     iconv -t UTF-16 "$keys/ed25519.pem" >wide
     refused "it is a key" wide
@@ -176,6 +180,19 @@ test_no_settings_file_or_key_is_overwritten() {
     done
     expect 0 sign -v 1 "$hello" device/image.hex
     expect 0 sign -v 2 "$hello" device/image.hex
+}
+
+test_a_link_does_not_hide_what_an_output_would_replace() {
+    expect 0 sign -v 1 "$hello" image
+    expect 0 pqboot provision --keys "$keys" --image image device
+    printf '\1%.0s' {1..32} >raw.key
+    local file
+    for file in device/fuses.img raw.key; do
+        ln -sf "$file" link
+        expect_error 2 "never overwritten" sign -v 1 "$hello" link
+    done
+    ln -sf image link
+    expect 0 sign -v 2 "$hello" link
 }
 
 test_endless_input_is_refused_at_its_limit() {
