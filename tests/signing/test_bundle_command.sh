@@ -95,6 +95,13 @@ test_a_bundle_is_the_same_each_time_wherever_its_predecessor_is_found() {
     cmp image.hex.next device.next
 }
 
+test_the_bundle_that_provision_makes_has_the_images_counter() {
+    expect 0 sign -v 1 --security-counter 9 "$payload" image
+    expect 0 pqboot provision --keys "$keys" --image image device
+    expect 0 pqboot bundle --keys "$keys" --from device/bundles/* --json next
+    expect_json '.counter == 9'
+}
+
 test_a_successor_that_devices_would_refuse_is_not_made() {
     local command=(pqboot bundle --keys "$keys" new)
     expect_error 2 "its epoch is 7" "${command[@]}" --from "$lamp" --epoch 7
