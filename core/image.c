@@ -77,6 +77,8 @@ static pqb_err read_header(pqb_image_reader *reader, pqb_image *image) {
     if (image->flags != 0) {
         return PQB_ERR_IMAGE_FLAGS;
     }
+    /* The stored size is the one to go by: if a glitch left it 0, this would pass for a bundle. */
+    pqb_barrier();
     const uint64_t end = (uint64_t)image->header_size + image->payload_size + protected_size;
     if (end > reader->source->size) {
         return PQB_ERR_IMAGE_SIZE;
