@@ -29,8 +29,10 @@ EXTOBJS = $(foreach source,$(SOURCES),$(call object_of,$(source)))
 
 include $(APPDIR)/Application.mk
 
+HEADERS := $(shell find $(PQBOOT_ROOT) -name '*.h')
+
 define OBJECT_RULE
-$(call object_of,$1): $(PQBOOT_ROOT)/$1 $(TOPDIR)/.config
+$(call object_of,$1): $(PQBOOT_ROOT)/$1 $(HEADERS) $(TOPDIR)/.config
 	$$(call $(if $(filter %.S,$1),ASSEMBLE,COMPILE),$$<,$$@)
 endef
 $(foreach source,$(SOURCES),$(eval $(call OBJECT_RULE,$(source))))
