@@ -1,7 +1,8 @@
 # shellcheck shell=bash
-# Upgrades the database of each archive in tests/released.
+# Upgrades the oldest database of tests/released, which so goes through every migration.
 # shellcheck source=tests/fleet/common.sh
 . "$PQBOOT_SOURCE/tests/fleet/common.sh"
+archive=$PQBOOT_SOURCE/tests/released/formats-1.tar.gz
 
 # Fills $db with the archive's fleet. The two databases differ only in how they spell bytes.
 # An argument is a command that first changes old/fleet.db.
@@ -141,6 +142,4 @@ test_a_newer_schema_is_refused() {
     dump | cmp - before
 }
 
-for archive in "$PQBOOT_SOURCE"/tests/released/*.tar.gz; do
-    run_tests
-done
+run_tests

@@ -76,6 +76,7 @@ static void overreach_monitor(pqb_layout *layout) {
     const pqb_partition image = {"image", layout->primary};
     layout->data = journal;
     CHECK(pqb_app_data_erase(&forged, 0, SECTOR) == PQB_ERR_FLASH_WRITE);
+    layout->data = layout->primary;
     CHECK(pqb_app_data_erase(&image, pqb_layout_capacity(layout) - SECTOR, SECTOR) ==
           PQB_ERR_FLASH_WRITE);
     layout->data = data;

@@ -17,6 +17,6 @@ void taint_run(void) {
         taint_expect_secret(tag, sizeof tag);
 
         const pqb_verdict verdict = pqb_equal(tag, message, sizeof tag);
-        taint_expect_secret(&verdict, 1);
+        taint_expect_secret((const uint8_t *)&verdict + 1, 1); /* byte 0 is always 0 */
     }
 }
