@@ -9,7 +9,7 @@ static const energy_profile profile = {
 /* Each boot takes a second, so sleep costs 10 mJ in an interval of 101 s. */
 static const projection_costs costs = {
     .boot = {{1, 2}, {1, 5}, {1, 6}, {1, 10}},
-    .charged = {{2000000, 5000000, 6000000, 10000000}},
+    .charged = {.mode = {2000000, 5000000, 6000000, 10000000}},
 };
 static const projection_usage plain = {.capacity = 200000, .interval = 101, .checkin_every = 1};
 
