@@ -2,9 +2,9 @@
 
 #include "bench/measure.h"
 #include "bench/operations.h"
-#include "crypto/bytes.h"
-#include "crypto/chacha20.h"
-#include "crypto/hpke.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/chacha20.h"
+#include "lib/crypto/hpke.h"
 
 static pqb_hpke_work work;
 static pqb_hpke_context context;

@@ -2,15 +2,15 @@
 
 #include "bench/encryption.h"
 #include "bench/measure.h"
-#include "crypto/bytes.h"
-#include "crypto/ed25519.h"
-#include "crypto/hmac.h"
-#include "crypto/mldsa.h"
-#include "crypto/mldsa_sign.h"
-#include "crypto/poly1305.h"
-#include "crypto/sha512.h"
-#include "crypto/shake.h"
-#include "crypto/slhdsa.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/ed25519.h"
+#include "lib/crypto/hmac.h"
+#include "lib/crypto/mldsa.h"
+#include "lib/crypto/mldsa_sign.h"
+#include "lib/crypto/poly1305.h"
+#include "lib/crypto/sha512.h"
+#include "lib/crypto/shake.h"
+#include "lib/crypto/slhdsa.h"
 
 bench_input input;
 

@@ -4,7 +4,7 @@
 
 #include "client/flash.h"
 #include "client/monitor.h"
-#include "core/try.h"
+#include "pqboot/try.h"
 
 static pqb_writer staging; /* open while its `storage` is set */
 

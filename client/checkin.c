@@ -1,12 +1,12 @@
 /* The check-in. Each step ends by asking the bootloader for something, which may restart the
  * device, and the answer that waits says which step is next. */
 #include "client/pending.h"
-#include "core/try.h"
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
+#include "lib/format/protocol.h"
 #include "pqboot/app.h"
 #include "pqboot/app_service.h"
 #include "pqboot/ota.h"
-#include "services/protocol.h"
+#include "pqboot/try.h"
 
 _Static_assert((int)PQB_SEED_SIZE == (int)PQB_COAP_SEED_SIZE, "the bootloader seeds the client");
 

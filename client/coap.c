@@ -2,8 +2,8 @@
 #include "pqboot/coap.h"
 
 #include "client/coap_exchange.h"
-#include "core/try.h"
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
+#include "pqboot/try.h"
 
 enum {
     TAG_SIZE = 4,

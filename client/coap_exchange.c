@@ -1,8 +1,8 @@
 #include "client/coap_exchange.h"
 
-#include "core/try.h"
-#include "crypto/bytes.h"
-#include "crypto/chacha20.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/chacha20.h"
+#include "pqboot/try.h"
 
 enum {
     ID_ROUNDS = 4,

@@ -1,6 +1,6 @@
 #include "client/coap_message.h"
 
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "pqboot/coap.h"
 
 enum {

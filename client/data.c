@@ -1,9 +1,9 @@
 #include <stddef.h>
 
-#include "core/try.h"
 #include "pqboot/app_board.h"
 #include "pqboot/app_data.h"
 #include "pqboot/app_flash.h"
+#include "pqboot/try.h"
 
 /* As the layout file's reader does it. */
 static char fold(char letter) {

@@ -2,13 +2,13 @@
  * as it matches the release's tags. So no record can be torn, or be left by another release. */
 #include "client/flash.h"
 #include "client/pending.h"
-#include "core/try.h"
-#include "crypto/aead.h"
-#include "crypto/bytes.h"
+#include "lib/crypto/aead.h"
+#include "lib/crypto/bytes.h"
+#include "lib/format/protocol.h"
 #include "pqboot/app.h"
 #include "pqboot/app_board.h"
 #include "pqboot/ota.h"
-#include "services/protocol.h"
+#include "pqboot/try.h"
 
 #define BLOB_PATH "blob/"
 #define NO_TAGS UINT32_MAX

@@ -6,11 +6,11 @@
 
 #include <stddef.h>
 
-#include "core/try.h"
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "pqboot/app.h"
 #include "pqboot/app_board.h"
 #include "pqboot/app_flash.h"
+#include "pqboot/try.h"
 
 /* Drivers take aligned RAM. */
 static _Alignas(4) uint8_t copy[PQB_MAX_WRITE_UNIT];

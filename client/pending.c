@@ -1,10 +1,10 @@
 #include "client/pending.h"
 
 #include "client/flash.h"
-#include "core/try.h"
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "pqboot/app.h"
 #include "pqboot/app_flash.h"
+#include "pqboot/try.h"
 
 /* It starts the sector of the trailer's marks, which always leave it room. */
 typedef struct {

@@ -3,8 +3,8 @@
 #include <stddef.h>
 
 #include "client/monitor.h"
+#include "lib/format/protocol.h"
 #include "pqboot/app.h"
-#include "services/protocol.h"
 
 /* Many bits, so that RAM which lost power does not pass for it. */
 #define CHECKIN_PENDING 0x31435150U

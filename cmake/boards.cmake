@@ -18,12 +18,12 @@ function(pqb_with_arch out common)
     set(sources ${${common}})
     foreach(source IN LISTS ARGN)
         cmake_path(GET source FILENAME name)
-        list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/arch/riscv/${name})
+        list(FILTER sources EXCLUDE REGEX "/${name}$")
     endforeach()
     set(${out} ${sources} ${ARGN} PARENT_SCOPE)
 endfunction()
 
-# pqb_check_returns(TARGET): its functions, and those of core/ and crypto/, return through
+# pqb_check_returns(TARGET): its functions, and those of lib/, return through
 # checked_frames.S. The monitor's do not, so that its calls stay quick.
 function(pqb_check_returns target)
     target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/arch/riscv/checked_frames.S)

@@ -1,4 +1,4 @@
-# Builds for RV32 cores that have Zbb, Zbkb or Zknh. crypto/rv32/extensions.inc reads -march.
+# Builds for RV32 cores that have Zbb, Zbkb or Zknh. lib/crypto/rv32/extensions.inc reads -march.
 set(PQBOOT_ISA rv32imac CACHE STRING "rv32imac, then any of _zbb, _zbkb and _zknh that the core has")
 
 # The libraries that all boards share use no atomics, so they also suit a core that has none.

@@ -11,9 +11,9 @@ add_compile_options(-O2 -g)
 add_compile_definitions(_GNU_SOURCE PQBOOT_VERSION="${PROJECT_VERSION}")
 
 pqb_crypto_sources(crypto_sources)
-pqb_glob(core_sources core/*.c services/*.c)
-pqb_glob(host_sources host/*/*.c ports/*/host.c arch/riscv/memory_map.c arch/riscv/pmp.c
-    ports/esp32/app_image.c ports/esp32?*/chip.c)
+pqb_glob(host_sources host/*/*.c host/*/*/*.c ports/*/host.c arch/riscv/memory_map.c
+    arch/riscv/pmp.c ports/esp32/app_image.c ports/esp32?*/chip.c)
+list(REMOVE_ITEM host_sources ${PROJECT_SOURCE_DIR}/host/cli/main.c)
 
 # pqb_host_variant(SUFFIX DIRECTORY FLAG...): the libraries and the command, built with FLAGs.
 function(pqb_host_variant suffix directory)
@@ -25,7 +25,7 @@ function(pqb_host_variant suffix directory)
     target_link_libraries(pqb_host${suffix} PUBLIC pqb_device${suffix} OpenSSL::Crypto
         PkgConfig::HOST_LIBS ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
 
-    add_executable(pqboot${suffix} host/main.c)
+    add_executable(pqboot${suffix} host/cli/main.c)
     target_link_libraries(pqboot${suffix} PRIVATE pqb_host${suffix})
     set_target_properties(pqboot${suffix} PROPERTIES OUTPUT_NAME pqboot
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${directory})

@@ -2,7 +2,7 @@
 # relative to themselves, so these folders are fixed and an installation can be moved.
 include(CMakePackageConfigHelpers)
 
-set_property(SOURCE host/main.c APPEND PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE host/cli/main.c APPEND PROPERTY COMPILE_DEFINITIONS
     PQBOOT_STATIC_OPENSSL=$<BOOL:${OPENSSL_USE_STATIC_LIBS}>)
 
 set(generated ${PROJECT_BINARY_DIR}/sdk)

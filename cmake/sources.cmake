@@ -10,15 +10,19 @@ function(pqb_glob out)
     set(${out} ${found} PARENT_SCOPE)
 endfunction()
 
-# pqb_crypto_sources(OUT [DIRECTORY]): the crypto library. A kernel in crypto/DIRECTORY replaces
-# the one of the same name in crypto/portable.
+# The device code that knows no board, apart from its cryptography.
+pqb_glob(core_sources lib/*/*.c firmware/bootloader/boot.c firmware/bootloader/context.c)
+list(FILTER core_sources EXCLUDE REGEX "/lib/crypto/[^/]*$")
+
+# pqb_crypto_sources(OUT [DIRECTORY]): the crypto library. A kernel in lib/crypto/DIRECTORY replaces
+# the one of the same name in lib/crypto/portable.
 function(pqb_crypto_sources out)
-    pqb_glob(sources crypto/*.c crypto/portable/*.c)
+    pqb_glob(sources lib/crypto/*.c lib/crypto/portable/*.c)
     foreach(directory IN LISTS ARGN)
-        pqb_glob(kernels crypto/${directory}/*.c crypto/${directory}/*.S)
+        pqb_glob(kernels lib/crypto/${directory}/*.c lib/crypto/${directory}/*.S)
         foreach(kernel IN LISTS kernels)
             get_filename_component(name ${kernel} NAME_WE)
-            list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/crypto/portable/${name}.c)
+            list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/lib/crypto/portable/${name}.c)
         endforeach()
         list(APPEND sources ${kernels})
     endforeach()

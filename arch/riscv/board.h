@@ -3,7 +3,7 @@
 #define PQB_ARCH_BOARD_H
 
 #include "arch/riscv/memory_map.h"
-#include "services/service.h"
+#include "lib/attest/service.h"
 
 typedef struct {
     const pqb_port *port;

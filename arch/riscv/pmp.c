@@ -1,6 +1,6 @@
 #include "arch/riscv/pmp.h"
 
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 
 typedef struct {
     pqb_pmp *pmp;

@@ -3,7 +3,7 @@
 #define PQB_ARCH_PMP_REGISTERS_H
 
 #include "arch/riscv/pmp.h"
-#include "services/service.h"
+#include "lib/attest/service.h"
 
 _Static_assert((int)PQB_PMP_ENTRIES == PQB_SERVICE_PMP_ENTRIES && PQB_PMP_ENTRIES == 16 &&
                    offsetof(pqb_pmp_registers, config) == 16 * sizeof(uintptr_t),

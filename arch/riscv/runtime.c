@@ -1,5 +1,5 @@
 /* The two functions that gcc calls even in freestanding code, for a program with no C library. */
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 
 void *memcpy(void *to, const void *from, size_t size);
 void *memset(void *to, int value, size_t size);

@@ -9,10 +9,10 @@
 #include <string.h>
 #include <strings.h>
 
+#include "host/base/buffer.h"
+#include "host/base/error.h"
+#include "host/base/output.h"
 #include "host/cli/imgtool.h"
-#include "host/util/buffer.h"
-#include "host/util/error.h"
-#include "host/util/output.h"
 
 enum {
     MAX_OPTIONS = 48,

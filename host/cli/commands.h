@@ -1,4 +1,4 @@
-/* Every command, in the order of `pqboot --help`. Each is defined in host/commands/. */
+/* Every command, in the order of `pqboot --help`. Each is defined in host/cli/commands/. */
 #ifndef PQB_HOST_COMMANDS_H
 #define PQB_HOST_COMMANDS_H
 

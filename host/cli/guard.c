@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "host/device/folder.h"
-#include "host/esp/esp.h"
-#include "host/firmware/file_kind.h"
-#include "host/firmware/intel_hex.h"
-#include "host/util/file.h"
+#include "host/base/file.h"
+#include "host/image/input/file_kind.h"
+#include "host/image/input/intel_hex.h"
+#include "host/provision/esp/esp.h"
+#include "host/provision/folder.h"
 
 static bool is_file(const char *path, const struct stat *file) {
     struct stat status;

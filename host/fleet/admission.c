@@ -1,10 +1,10 @@
 #include "host/fleet/admission.h"
 
-#include "core/layout.h"
-#include "core/rules.h"
-#include "core/try.h"
-#include "host/attest/evidence.h"
-#include "host/signing/product_class.h"
+#include "host/fleet/attest/evidence.h"
+#include "host/image/product_class.h"
+#include "lib/format/layout.h"
+#include "lib/verify/rules.h"
+#include "pqboot/try.h"
 
 footing footing_of(const fleet *self, const fleet_device *device) {
     const device_report *report = &device->report;

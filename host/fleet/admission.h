@@ -1,4 +1,4 @@
-/* What a device's bootloader will make of a release, by the rules of core/rules.h. */
+/* What a device's bootloader will make of a release, by the rules of lib/verify/rules.h. */
 #ifndef PQB_HOST_FLEET_ADMISSION_H
 #define PQB_HOST_FLEET_ADMISSION_H
 

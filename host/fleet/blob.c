@@ -3,8 +3,8 @@
 #include <openssl/rand.h>
 #include <string.h>
 
-#include "crypto/bytes.h"
-#include "host/keys/key.h"
+#include "host/image/keys/key.h"
+#include "lib/crypto/bytes.h"
 
 static aead_key key_of_chunk(const uint8_t key[AEAD_KEY_SIZE], uint32_t size, uint32_t index) {
     aead_key result;

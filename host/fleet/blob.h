@@ -1,10 +1,10 @@
-/* A release as it travels: see services/protocol.h. */
+/* A release as it travels: see lib/format/protocol.h. */
 #ifndef PQB_HOST_FLEET_BLOB_H
 #define PQB_HOST_FLEET_BLOB_H
 
-#include "host/hpke/suite.h"
-#include "host/signing/container.h"
-#include "services/protocol.h"
+#include "host/fleet/hpke/suite.h"
+#include "host/image/container.h"
+#include "lib/format/protocol.h"
 
 static inline uint32_t blob_size(uint32_t release_size) {
     return pqb_blob_data_offset(release_size) + release_size;

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "host/base/output.h"
 #include "host/fleet/blob.h"
-#include "host/keys/key.h"
-#include "host/util/output.h"
+#include "host/image/keys/key.h"
 
 bool blob_write(fleet *self, int64_t release, span blob) {
     bool done =

@@ -1,7 +1,7 @@
 #include "host/fleet/catalogue.h"
 
-#include "crypto/bytes.h"
-#include "host/layout/layout.h"
+#include "host/image/layout/layout.h"
+#include "lib/crypto/bytes.h"
 
 bool release_has_image(const fleet_release *release) {
     return !pqb_all(release->holds.image, 0, DIGEST_SIZE);

@@ -4,12 +4,12 @@
 #include <string.h>
 #include <time.h>
 
-#include "host/attest/evidence.h"
+#include "host/base/names.h"
+#include "host/base/output.h"
+#include "host/fleet/attest/evidence.h"
 #include "host/fleet/blob.h"
 #include "host/fleet/rejections.h"
-#include "host/signing/describe.h"
-#include "host/util/names.h"
-#include "host/util/output.h"
+#include "host/image/describe.h"
 
 static const char *const stage_names[STAGE_OUTSIDE + 1] = {
 #define STAGE_NAME(symbol, name) name,

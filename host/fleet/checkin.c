@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "crypto/bytes.h"
 #include "host/fleet/history.h"
 #include "host/fleet/planner.h"
 #include "host/fleet/rejections.h"
+#include "lib/crypto/bytes.h"
 
 static software software_of(const pqb_claims *claims) {
     software runs = {.version = version_pack(claims->version),

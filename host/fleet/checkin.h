@@ -2,7 +2,7 @@
 #ifndef PQB_HOST_FLEET_CHECKIN_H
 #define PQB_HOST_FLEET_CHECKIN_H
 
-#include "host/attest/evidence.h"
+#include "host/fleet/attest/evidence.h"
 #include "host/fleet/fleet.h"
 
 typedef enum {

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/base/buffer.h"
+#include "host/base/error.h"
 #include "host/fleet/db_backend.h"
-#include "host/util/buffer.h"
-#include "host/util/error.h"
 
 static const db_patience command_patience = {.lock = 30000, .silence = 120000};
 

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "host/util/buffer.h"
+#include "host/base/buffer.h"
 
 typedef struct db db;
 

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#include "host/base/buffer.h"
+#include "host/base/error.h"
 #include "host/fleet/db_backend.h"
-#include "host/util/buffer.h"
-#include "host/util/error.h"
 
 enum {
     TYPE_BYTEA = 17,

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/base/error.h"
 #include "host/fleet/db_backend.h"
 #include "host/fleet/sqlite_file.h"
-#include "host/util/error.h"
 
 enum {
     RETRY_MILLISECONDS = 10

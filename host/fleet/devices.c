@@ -1,9 +1,9 @@
 /* The tables of devices, their reports and their nonces. */
 #include <string.h>
 
-#include "host/attest/json_file.h"
+#include "host/base/file.h"
 #include "host/fleet/columns.h"
-#include "host/util/file.h"
+#include "host/provision/json_file.h"
 
 #define FIRST_COLUMNS "first_image, first_content, " KEYS_COLUMNS
 #define FIRST_FIELDS(number, bytes, f)                                                             \

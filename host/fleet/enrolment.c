@@ -6,14 +6,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "crypto/bytes.h"
-#include "host/attest/json_file.h"
-#include "host/attest/known.h"
-#include "host/layout/layout.h"
-#include "host/signing/bundle.h"
-#include "host/signing/claims.h"
-#include "host/signing/product_class.h"
-#include "host/util/file.h"
+#include "host/base/file.h"
+#include "host/image/bundle.h"
+#include "host/image/claims.h"
+#include "host/image/layout/layout.h"
+#include "host/image/product_class.h"
+#include "host/provision/json_file.h"
+#include "host/provision/known.h"
+#include "lib/crypto/bytes.h"
 
 static bool is_folder(const char *path) {
     struct stat status;

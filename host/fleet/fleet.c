@@ -6,7 +6,7 @@
 
 #include "host/fleet/schema.h"
 #include "host/fleet/server_keys.h"
-#include "host/keys/key.h"
+#include "host/image/keys/key.h"
 
 static bool take_up(fleet *self, db_use use) {
     int64_t version = 0;

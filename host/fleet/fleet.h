@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-#include "core/state.h"
-#include "host/attest/evidence.h"
+#include "host/fleet/attest/evidence.h"
 #include "host/fleet/db.h"
 #include "host/fleet/key_names.h"
-#include "services/protocol.h"
+#include "lib/format/protocol.h"
+#include "lib/format/state.h"
 
 enum {
     DIGEST_SIZE = 32,

@@ -1,7 +1,7 @@
 #include "host/fleet/history.h"
 
-#include "crypto/bytes.h"
-#include "host/attest/evidence.h"
+#include "host/fleet/attest/evidence.h"
+#include "lib/crypto/bytes.h"
 
 high_mark high_mark_after(const high_mark *peak, int64_t rank, const image_keys *keys) {
     high_mark after = *peak;

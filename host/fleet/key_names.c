@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "crypto/bytes.h"
-#include "host/signing/bundle.h"
+#include "host/image/bundle.h"
+#include "lib/crypto/bytes.h"
 
 key_match key_name_compare(const uint8_t *a, const uint8_t *b, size_t size) {
     static const uint8_t unknown[KEY_HASH_SIZE];

@@ -3,8 +3,8 @@
 #ifndef PQB_HOST_FLEET_KEY_NAMES_H
 #define PQB_HOST_FLEET_KEY_NAMES_H
 
-#include "core/bundle.h"
-#include "host/keys/key_set.h"
+#include "host/image/keys/key_set.h"
+#include "lib/format/bundle.h"
 
 typedef struct {
     uint8_t ed25519[KEY_HASH_SIZE]; /* an image's KEYHASH */

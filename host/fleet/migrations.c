@@ -9,7 +9,7 @@
 #include "host/fleet/backfill.h"
 #include "host/fleet/fleet.h"
 #include "host/fleet/schema.h"
-#include "host/keys/key.h"
+#include "host/image/keys/key.h"
 
 #define NUMBER " BIGINT NOT NULL"
 #define BYTES " BYTEA NOT NULL"

@@ -2,9 +2,9 @@
 #ifndef PQB_HOST_FLEET_OPTIONS_H
 #define PQB_HOST_FLEET_OPTIONS_H
 
+#include "host/base/error.h"
 #include "host/cli/cli.h"
-#include "host/signing/product_class.h"
-#include "host/util/error.h"
+#include "host/image/product_class.h"
 
 #define DB_OPTION                                                                                  \
     {                                                                                              \

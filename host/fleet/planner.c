@@ -3,11 +3,11 @@
  * bundle alone comes last, when no newer image can be reached. */
 #include "host/fleet/planner.h"
 
-#include "core/rules.h"
-#include "crypto/bytes.h"
+#include "host/base/names.h"
 #include "host/fleet/rejections.h"
 #include "host/fleet/server_keys.h"
-#include "host/util/names.h"
+#include "lib/crypto/bytes.h"
+#include "lib/verify/rules.h"
 
 /* What a search may pass over. */
 enum {

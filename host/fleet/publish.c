@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 
-#include "core/rules.h"
 #include "host/fleet/blob_store.h"
 #include "host/fleet/catalogue.h"
 #include "host/fleet/rejections.h"
 #include "host/fleet/release_file.h"
-#include "host/signing/product_class.h"
+#include "host/image/product_class.h"
+#include "lib/verify/rules.h"
 
 static const fleet_release *find(const fleet *self, const release_subject *subject) {
     if (subject->number != 0) {

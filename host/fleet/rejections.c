@@ -1,8 +1,8 @@
 #include "host/fleet/rejections.h"
 
-#include "core/rules.h"
 #include "host/fleet/admission.h"
 #include "host/fleet/columns.h"
+#include "lib/verify/rules.h"
 
 #define REJECTION_FIELDS(number, bytes, r)                                                         \
     bytes((r).device), number((r).release), number((r).reverted), number((r).reason),              \

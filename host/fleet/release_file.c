@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "host/keys/key_folder.h"
-#include "host/signing/verify.h"
+#include "host/image/keys/key_folder.h"
+#include "host/image/verify.h"
 
 static bool describe_bundle_part(const char *name, span bytes, const key_set *roots,
                                  pqb_bundle *bundle, fleet_release *release) {

@@ -2,11 +2,11 @@
 #include <endian.h>
 #include <stdlib.h>
 
-#include "crypto/bytes.h"
 #include "host/fleet/blob_store.h"
 #include "host/fleet/catalogue.h"
 #include "host/fleet/columns.h"
-#include "host/keys/key.h"
+#include "host/image/keys/key.h"
+#include "lib/crypto/bytes.h"
 
 #define RELEASE_FIELDS(number, bytes, r)                                                           \
     number((r).id), SOFTWARE_FIELDS(number, bytes, (r).holds), number((r).bundle_counter),         \

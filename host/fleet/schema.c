@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "host/util/error.h"
+#include "host/base/error.h"
 
 bool schema_version(db *self, int64_t *version) {
     int64_t all = 0;

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "host/util/error.h"
+#include "host/base/error.h"
 
 /* The file holds content keys, so only its owner may read it. SQLite gives the log the same mode.
  */

@@ -1,6 +1,6 @@
 /* The table of operators' threat levels. */
 #include "host/fleet/columns.h"
-#include "host/signing/product_class.h"
+#include "host/image/product_class.h"
 
 #define ORDER_FIELDS(number, bytes, o)                                                             \
     number((o).scope), bytes((o).subject), number((o).level), number((o).revision)

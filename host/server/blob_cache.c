@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/util/process.h"
+#include "host/base/process.h"
 
 static void empty(blob_cache *self, cached_blob *blob) {
     self->held_bytes -= blob->bytes.size;

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "host/util/process.h"
+#include "host/base/process.h"
 
 enum {
     QUIET_SECONDS = 1, /* a shorter wait for a lock is no trouble */

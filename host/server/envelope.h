@@ -1,10 +1,10 @@
-/* Opening a check-in and sealing its response: see services/protocol.h. */
+/* Opening a check-in and sealing its response: see lib/format/protocol.h. */
 #ifndef PQB_HOST_SERVER_ENVELOPE_H
 #define PQB_HOST_SERVER_ENVELOPE_H
 
-#include "host/hpke/hpke.h"
-#include "host/signing/container.h"
-#include "services/protocol.h"
+#include "host/fleet/hpke/hpke.h"
+#include "host/image/container.h"
+#include "lib/format/protocol.h"
 
 /* It is secret, and it belongs to one request. */
 typedef struct {

@@ -4,8 +4,8 @@
 
 #include <coap3/coap.h>
 
+#include "host/image/container.h"
 #include "host/server/uploads.h"
-#include "host/signing/container.h"
 
 /* In place of a code: nothing is to be sent yet. */
 #define NO_ANSWER COAP_EMPTY_CODE

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "host/keys/key_set.h"
-#include "host/util/output.h"
+#include "host/base/output.h"
+#include "host/image/keys/key_set.h"
 
 /* What tells one state of a pair of files from another. Zeros unless both are there. */
 typedef struct {

@@ -4,8 +4,8 @@
 
 #include <coap3/coap.h>
 
+#include "host/image/container.h"
 #include "host/server/uploads.h"
-#include "host/signing/container.h"
 
 /* Its data is NULL if the option is absent. */
 span option_value(const coap_pdu_t *request, coap_option_num_t number);

@@ -3,9 +3,9 @@
 #include <string.h>
 #include <time.h>
 
-#include "host/attest/json_file.h"
+#include "host/base/process.h"
+#include "host/provision/json_file.h"
 #include "host/server/options.h"
-#include "host/util/process.h"
 
 enum {
     BLOB_MAX_AGE = 86400,

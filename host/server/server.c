@@ -3,7 +3,7 @@
 #include <openssl/rand.h>
 #include <string.h>
 
-#include "host/keys/key_folder.h"
+#include "host/image/keys/key_folder.h"
 #include "host/server/envelope.h"
 #include "host/server/trouble.h"
 

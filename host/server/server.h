@@ -5,8 +5,8 @@
 #include <stdatomic.h>
 
 #include "host/fleet/checkin.h"
+#include "host/fleet/hpke/xwing.h"
 #include "host/fleet/server_keys.h"
-#include "host/hpke/xwing.h"
 #include "host/server/stamp.h"
 
 enum {

@@ -9,7 +9,7 @@
 #include <openssl/rand.h>
 #include <string.h>
 
-#include "host/keys/key.h"
+#include "host/image/keys/key.h"
 
 enum {
     MAC_SIZE = 32,

@@ -1,8 +1,8 @@
 #include "host/server/trouble.h"
 
-#include "host/util/error.h"
-#include "host/util/output.h"
-#include "host/util/process.h"
+#include "host/base/error.h"
+#include "host/base/output.h"
+#include "host/base/process.h"
 
 enum {
     REPEAT_SECONDS = 10

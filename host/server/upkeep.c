@@ -4,11 +4,11 @@
 #include <openssl/rand.h>
 #include <time.h>
 
+#include "host/base/output.h"
+#include "host/base/process.h"
 #include "host/fleet/blob_store.h"
 #include "host/fleet/schema.h"
-#include "host/keys/key.h"
-#include "host/util/output.h"
-#include "host/util/process.h"
+#include "host/image/keys/key.h"
 
 enum {
     ROUND_MILLISECONDS = 250,

@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "host/util/error.h"
+#include "host/base/error.h"
 
 bool bell_open(int *bell) {
     *bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);

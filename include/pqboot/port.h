@@ -63,7 +63,7 @@ typedef struct {
     uint32_t (*instructions)(void *context);
 
     /* Optional: without it, the budget reckons with RV32IMAC and mapped flash. */
-    const struct pqb_cost_model *costs; /* see core/cost.h */
+    const struct pqb_cost_model *costs; /* see lib/policy/cost.h */
 
     /* Optional: a number that can only rise, kept outside the flash. */
     uint32_t (*monotonic_read)(void *context);

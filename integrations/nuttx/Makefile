@@ -19,7 +19,6 @@ ifeq ($(CONFIG_PQBOOT_SAMPLE),y)
   STACKSIZE = 4096
 endif
 
-# Before NuttX's own folders, which have a crypto/ too.
 CFLAGS += -iquote $(PQBOOT_ROOT)
 AFLAGS += -iquote $(PQBOOT_ROOT)
 

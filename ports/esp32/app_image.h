@@ -4,7 +4,7 @@
 #ifndef PQB_ESP32_APP_IMAGE_H
 #define PQB_ESP32_APP_IMAGE_H
 
-#include "crypto/source.h"
+#include "lib/crypto/source.h"
 #include "ports/esp32/chip.h"
 
 #define ESP_MCUBOOT_MAGIC 0xACE637D3U

@@ -1,5 +1,5 @@
-#include "core/image.h"
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
+#include "lib/format/image.h"
 #include "ports/esp32/app_image.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"

@@ -1,7 +1,7 @@
 /* An ESP32 chip as the RISC-V bootloader sees it. */
 #include "arch/riscv/csr.h"
-#include "arch/riscv/resident.h"
-#include "crypto/bytes.h"
+#include "firmware/bootloader/resident.h"
+#include "lib/crypto/bytes.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
 #include "ports/esp32/notes.h"

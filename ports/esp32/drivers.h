@@ -3,7 +3,7 @@
 #define PQB_ESP32_DRIVERS_H
 
 #include "arch/riscv/board.h"
-#include "core/context.h"
+#include "firmware/bootloader/context.h"
 #include "ports/esp32/chip.h"
 #include "ports/esp32/settings.h"
 

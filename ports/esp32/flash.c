@@ -1,5 +1,5 @@
 /* SPI flash, through the mask ROM. */
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
 

@@ -1,7 +1,7 @@
 /* The loader's and the bootloader's flash. Reads come through the cache, which is several times
  * as fast as the mask ROM. They are still copies in RAM: the flash is exposed, and a line that the
  * cache fetches again may differ, so nothing is checked or used where it is mapped. */
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
 

@@ -1,7 +1,7 @@
 /* What the mask ROM loads, and what its secure boot checks. With its services the bootloader is
  * larger than the ROM accepts, so this copies it to SRAM, and checks the copy. */
-#include "crypto/bytes.h"
-#include "crypto/sha256.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/sha256.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
 

@@ -1,11 +1,11 @@
-/* The monitor's traps, in place of arch/riscv/monitor.c. The C3 has no mie to mask interrupts with,
- * and the interrupt controllers are not the application's, so no M-mode is imitated here: an
+/* The monitor's traps, in place of firmware/monitor/monitor.c. The C3 has no mie to mask interrupts
+ * with, and the interrupt controllers are not the application's, so no M-mode is imitated here: an
  * application makes calls, and any other trap is a fault. */
-#include "arch/riscv/monitor.h"
+#include "firmware/monitor/monitor.h"
 
 #include "arch/riscv/csr.h"
 #include "arch/riscv/handoff.h"
-#include "arch/riscv/resident.h"
+#include "firmware/bootloader/resident.h"
 #include "ports/esp32/chip.h"
 #include "ports/esp32/hardware.h"
 

@@ -1,6 +1,6 @@
 /* What the bootloader says on the console, and serial recovery there. */
 #include "arch/riscv/csr.h"
-#include "core/recovery.h"
+#include "lib/recovery/recovery.h"
 #include "ports/esp32/drivers.h"
 
 static void print_field(const char *name, uint32_t value, uint32_t base) {

@@ -1,5 +1,5 @@
 /* From the first instructions to main. */
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "ports/esp32/drivers.h"
 
 extern uint8_t __data_start[], __data_end[], __bss_end[];

@@ -1,6 +1,6 @@
 /* The device secret. */
-#include "crypto/bytes.h"
-#include "crypto/hmac.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/hmac.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
 

@@ -1,7 +1,7 @@
 /* SHA-256's compression function on the chip's engine, in place of the library's kernel. Each call
  * loads and saves the whole state, so hashes may be interleaved and forked. */
-#include "crypto/sha2.h"
-#include "crypto/sha256.h"
+#include "lib/crypto/sha2.h"
+#include "lib/crypto/sha256.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
 

@@ -1,5 +1,5 @@
 /* What the bootloader does on the ESP32-C3 before an application starts. */
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/kept_place.h"
 

@@ -1,5 +1,5 @@
 /* The ESP32-C6 as the pqboot command sees it. */
-#include "host/esp/esp.h"
+#include "host/provision/esp/esp.h"
 #include "ports/esp32c6/map.h"
 
 /* The areas that the map of revision 0 does not have. */

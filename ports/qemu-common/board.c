@@ -1,5 +1,5 @@
 /* An emulated board as the RISC-V bootloader sees it. */
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "ports/qemu-common/port.h"
 
 extern const uint8_t __stack_bottom[], __stage_end[];

@@ -1,7 +1,7 @@
 /* The application's link: frames over a serial line, which `pqboot run --server` carries by UDP. */
 #include "pqboot/link.h"
 
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "ports/qemu-common/line.h"
 #include "ports/qemu-common/link_frames.h"
 

@@ -2,7 +2,7 @@
 #ifndef PQB_RIG_PORT_H
 #define PQB_RIG_PORT_H
 
-#include "core/context.h"
+#include "firmware/bootloader/context.h"
 #include "ports/qemu-common/drivers.h"
 #include "ports/qemu-common/rig.h"
 

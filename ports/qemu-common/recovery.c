@@ -1,4 +1,4 @@
-#include "core/recovery.h"
+#include "lib/recovery/recovery.h"
 #include "ports/qemu-common/port.h"
 
 static bool read_byte(void *context, uint8_t *byte) {

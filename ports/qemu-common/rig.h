@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "core/meter.h"
+#include "lib/format/meter.h"
 #include "ports/qemu-common/endings.h"
 #include "pqboot/port.h"
 

@@ -1,5 +1,5 @@
 /* An SPI NOR flash with the common JEDEC commands, behind the FU540's SPI controller. */
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "ports/qemu-common/drivers.h"
 #include "ports/qemu-sifive-u/map.h"
 

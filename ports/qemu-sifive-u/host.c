@@ -1,5 +1,5 @@
 /* qemu-sifive-u as the pqboot command sees it. */
-#include "host/board/board.h"
+#include "host/image/board/board.h"
 #include "ports/qemu-common/rig.h"
 #include "ports/qemu-sifive-u/layout.h"
 

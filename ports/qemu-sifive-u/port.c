@@ -1,6 +1,6 @@
 /* qemu-sifive-u as the bootloader sees it. */
 #include "ports/qemu-common/port.h"
-#include "core/cost.h"
+#include "lib/policy/cost.h"
 #include "ports/qemu-sifive-u/layout.h"
 
 enum {

@@ -1,6 +1,7 @@
-/* In place of the services, the monitor and arch/riscv/resident.c, which holds their memory. */
-#include "arch/riscv/monitor.h"
-#include "arch/riscv/resident.h"
+/* In place of the services, the monitor and firmware/bootloader/resident.c, which holds their
+ * memory. */
+#include "firmware/bootloader/resident.h"
+#include "firmware/monitor/monitor.h"
 
 pqb_boot pqb_this_boot __attribute__((section(".noinit")));
 /* Of the work area's members, only the first is still used. */

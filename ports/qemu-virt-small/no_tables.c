@@ -1,5 +1,5 @@
-/* In place of core/tables.c: no key is ever prepared, so every check is streamed. */
-#include "core/tables.h"
+/* In place of lib/store/tables.c: no key is ever prepared, so every check is streamed. */
+#include "lib/store/tables.h"
 
 pqb_err pqb_tables_ensure(pqb_boot *boot) {
     boot->state.tables = 0;

@@ -2,7 +2,7 @@
 #ifndef PQB_VIRT_HOST_H
 #define PQB_VIRT_HOST_H
 
-#include "host/board/board.h"
+#include "host/image/board/board.h"
 #include "ports/qemu-virt/areas.h"
 #include "ports/qemu-virt/layout.h"
 

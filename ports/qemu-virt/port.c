@@ -1,6 +1,6 @@
 /* QEMU's `virt` machine as the bootloader sees it, with either register width. */
 #include "ports/qemu-common/port.h"
-#include "core/cost.h"
+#include "lib/policy/cost.h"
 #include "ports/qemu-virt/areas.h"
 #include "ports/qemu-virt/buses.h"
 #include "ports/qemu-virt/layout.h"

@@ -44,7 +44,7 @@ view == "symbols" {
         size[nodes] = fields == 4 ? number(field[2]) : 0
         file = halves[2]
         sub(/:[0-9]+$/, "", file)
-        if (match(file, /(arch|core|crypto|ports|services)(\/[^\/]*)?\/[^\/]*$/))
+        if (match(file, /(arch|firmware|lib|ports)(\/[^\/]*)(\/[^\/]*)?\/[^\/]*$/))
             file = substr(file, RSTART)
         if (field[fields - 1] ~ /[bB]/) is_zeroed[nodes] = 1
         name[nodes] = file ":" symbol

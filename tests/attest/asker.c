@@ -1,9 +1,9 @@
 /* Asks for evidence, reports a threat, seals a check-in and sleeps. Woken, it opens the response
  * that it finds in its place, twice. It runs the same under both hand-offs. */
 #include "examples/console.h"
+#include "lib/format/protocol.h"
 #include "pqboot/app.h"
 #include "pqboot/app_service.h"
-#include "services/protocol.h"
 
 typedef struct {
     uint8_t response[PQB_RESPONSE_SIZE];

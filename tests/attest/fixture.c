@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "host/keys/key.h"
+#include "host/image/keys/key.h"
 
 service_rig rig;
 

@@ -2,8 +2,8 @@
 #ifndef PQB_TESTS_ATTEST_FIXTURE_H
 #define PQB_TESTS_ATTEST_FIXTURE_H
 
-#include "host/attest/evidence.h"
-#include "services/protocol.h"
+#include "host/fleet/attest/evidence.h"
+#include "lib/format/protocol.h"
 #include "tests/sim/steps.h"
 
 #define NONCE ((span){(const uint8_t *)"a nonce that has thirty-two byte", 32})

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "crypto/bytes.h"
-#include "host/keys/key_folder.h"
-#include "host/util/file.h"
+#include "host/base/file.h"
+#include "host/image/keys/key_folder.h"
+#include "lib/crypto/bytes.h"
 #include "ports/qemu-virt/map.h"
 #include "pqboot/mailbox.h"
 #include "tests/attest/mock_server.h"

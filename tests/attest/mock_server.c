@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "host/hpke/hpke.h"
+#include "host/fleet/hpke/hpke.h"
 
 static bool seal_response(hpke_suite *suite, const hpke_context *context, const uint8_t *enc,
                           const pqb_response *answer, uint8_t response[PQB_RESPONSE_SIZE]) {

@@ -2,9 +2,9 @@
 #ifndef PQB_TESTS_ATTEST_MOCK_SERVER_H
 #define PQB_TESTS_ATTEST_MOCK_SERVER_H
 
-#include "host/keys/key_set.h"
-#include "host/signing/container.h"
-#include "services/protocol.h"
+#include "host/image/container.h"
+#include "host/image/keys/key_set.h"
+#include "lib/format/protocol.h"
 
 typedef struct {
     uint8_t plain[PQB_CHECKIN_PLAIN_SIZE];

@@ -1,7 +1,7 @@
 /* The device's half of the check-in, against a server made of OpenSSL. */
 #include <string.h>
 
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "pqboot/app_service.h"
 #include "tests/attest/fixture.h"
 #include "tests/attest/mock_server.h"

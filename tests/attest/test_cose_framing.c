@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/attest/evidence.h"
-#include "host/attest/json_file.h"
-#include "host/util/file.h"
+#include "host/base/file.h"
+#include "host/fleet/attest/evidence.h"
+#include "host/provision/json_file.h"
 #include "tests/sim/expect.h"
 
 enum {

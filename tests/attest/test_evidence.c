@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "crypto/bytes.h"
-#include "host/keys/key.h"
-#include "host/signing/bundle.h"
-#include "host/util/names.h"
-#include "services/cache.h"
+#include "host/base/names.h"
+#include "host/image/bundle.h"
+#include "host/image/keys/key.h"
+#include "lib/attest/cache.h"
+#include "lib/crypto/bytes.h"
 #include "tests/attest/fixture.h"
 
 static cbor_item_t *load(const uint8_t *bytes, size_t size) {

@@ -1,7 +1,7 @@
 /* With no entropy, one nonce and the same claims, check-ins must still all differ. */
 #include <string.h>
 
-#include "core/update.h"
+#include "lib/update/update.h"
 #include "tests/attest/fixture.h"
 
 enum {

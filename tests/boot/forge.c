@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "crypto/bytes.h"
-#include "host/keys/signer.h"
+#include "host/image/keys/signer.h"
+#include "lib/crypto/bytes.h"
 
 void forge_classical(buffer *image) {
     uint8_t *digest = image->data + image->size - PQB_IMAGE_TAIL_SIZE + 2 * PQB_TLV_HEADER_SIZE;

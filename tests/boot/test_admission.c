@@ -1,8 +1,8 @@
 /* What a device's first boot admits and refuses. */
 #include <string.h>
 
-#include "crypto/bytes.h"
-#include "host/signing/bundle.h"
+#include "host/image/bundle.h"
+#include "lib/crypto/bytes.h"
 #include "tests/boot/forge.h"
 
 static nor_flash *const flash = &sim.device.flash;

@@ -1,5 +1,5 @@
 /* Changes each byte of a small image in turn. The sanitized build takes a sample. */
-#include "core/admit.h"
+#include "lib/verify/admit.h"
 #include "tests/boot/forge.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* A port whose image is copied to RAM: what is left there is what was checked. */
 #include <string.h>
 
-#include "core/admit.h"
+#include "lib/verify/admit.h"
 #include "tests/sim/steps.h"
 
 enum {

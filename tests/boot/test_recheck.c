@@ -1,7 +1,7 @@
 /* Every boot after admission: the four modes, seals, retention RAM and prepared keys. */
 #include <string.h>
 
-#include "core/tables.h"
+#include "lib/store/tables.h"
 #include "tests/sim/steps.h"
 
 #define PAPER BUNDLE(.epoch = 2, .paper = 1)

@@ -1,7 +1,7 @@
 /* Takes the board through each kind of reset, and checks at each what should have lasted. */
-#include "core/layout.h"
-#include "crypto/bytes.h"
 #include "examples/console.h"
+#include "lib/crypto/bytes.h"
+#include "lib/format/layout.h"
 #include "tests/conformance/conformance.h"
 
 #define MAGIC 0x31464E43U

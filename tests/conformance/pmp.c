@@ -1,8 +1,8 @@
 /* The board's memory map and the core's PMP, by real accesses with the application's privilege. */
 #include "arch/riscv/csr.h"
 #include "arch/riscv/pmp_registers.h"
-#include "crypto/bytes.h"
 #include "examples/console.h"
+#include "lib/crypto/bytes.h"
 #include "tests/conformance/conformance.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "crypto/source.h"
+#include "lib/crypto/source.h"
 
 typedef struct {
     uint8_t *next;

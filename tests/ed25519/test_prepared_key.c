@@ -8,8 +8,8 @@
 #include <openssl/evp.h>
 #include <stdlib.h>
 
-#include "crypto/ed25519.h"
-#include "crypto/edwards25519_comb.h"
+#include "lib/crypto/ed25519.h"
+#include "lib/crypto/edwards25519_comb.h"
 #include "tests/ed25519/memory_sink.h"
 
 enum {

@@ -12,8 +12,8 @@
 
 #include <cmocka.h>
 
-#include "host/util/error.h"
-#include "host/util/file.h"
+#include "host/base/error.h"
+#include "host/base/file.h"
 
 /* Equal to one part in a million. */
 #define assert_near(value, wanted) assert_true(fabs((value) - (wanted)) <= 1e-6 * fabs(wanted))

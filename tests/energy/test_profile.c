@@ -1,4 +1,4 @@
-#include "host/energy/profile.h"
+#include "host/provision/energy/profile.h"
 #include "tests/energy/scratch.h"
 
 #define BASED "[profile]\nbase = esp32c6-software\n"

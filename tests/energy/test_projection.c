@@ -1,6 +1,6 @@
-#include "host/energy/projection.h"
-#include "host/energy/units.h"
-#include "host/policy/policy_file.h"
+#include "host/image/policy/policy_file.h"
+#include "host/lab/projection.h"
+#include "host/provision/energy/units.h"
 #include "tests/energy/scratch.h"
 
 static const energy_profile profile = {

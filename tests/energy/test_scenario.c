@@ -1,4 +1,4 @@
-#include "host/evaluate/scenario.h"
+#include "host/lab/scenario.h"
 #include "tests/energy/scratch.h"
 
 static scenario loaded;

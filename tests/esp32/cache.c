@@ -1,6 +1,6 @@
 /* The flash's window: its MMU, and a cache that keeps a line until it is dropped or invalidated,
  * whatever has happened to the flash or the MMU since. */
-#include "host/cycles/cache.h"
+#include "host/lab/cycles/cache.h"
 
 #include <string.h>
 

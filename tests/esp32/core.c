@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unicorn/unicorn.h>
 
-#include "host/cycles/pipeline.h"
+#include "host/lab/cycles/pipeline.h"
 #include "tests/esp32/model.h"
 
 enum {

@@ -2,7 +2,7 @@
  * the chip as its own bootloader leaves it. */
 #include <string.h>
 
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "tests/esp32/esp32c6.h"
 #include "tests/esp32/model.h"
 

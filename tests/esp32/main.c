@@ -30,8 +30,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "host/esp/esp.h"
-#include "host/util/file.h"
+#include "host/base/file.h"
+#include "host/provision/esp/esp.h"
 #include "tests/esp32/model.h"
 
 enum {

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/policy.h"
-#include "host/energy/profile.h"
+#include "host/provision/energy/profile.h"
+#include "lib/policy/policy.h"
 #include "tests/esp32/model.h"
 
 meter_readings meter;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/util/file.h"
+#include "host/base/file.h"
 #include "tests/esp32/model.h"
 
 enum {

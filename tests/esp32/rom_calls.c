@@ -2,7 +2,7 @@
  * does. */
 #include <string.h>
 
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "tests/esp32/esp32c3.h"
 #include "tests/esp32/model.h"
 

@@ -1,5 +1,5 @@
 /* Devices with the first ESP32 bootloaders are still judged by the PMP registers that those set. */
-#include "host/board/board.h"
+#include "host/image/board/board.h"
 #include "tests/sim/expect.h"
 
 static const struct {

@@ -1,8 +1,8 @@
 /* Asks for evidence and a check-in, sleeps, and then reaches for the HMAC peripheral. */
 #include "examples/console.h"
+#include "lib/format/protocol.h"
 #include "pqboot/app.h"
 #include "pqboot/app_service.h"
-#include "services/protocol.h"
 
 extern const volatile uint32_t hmac_registers[];
 

@@ -1,6 +1,6 @@
 /* Only the board's recovery, which the bootloader calls through a pointer, needs this much stack.
  */
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "ports/qemu-common/port.h"
 
 void pqb_rig_recover(pqb_boot *boot) {

@@ -5,9 +5,9 @@
 
 #include <cmocka.h>
 
-#include "host/cycles/pipeline.h"
-#include "host/cycles/trace.h"
-#include "host/util/error.h"
+#include "host/base/error.h"
+#include "host/lab/cycles/pipeline.h"
+#include "host/lab/cycles/trace.h"
 
 #define HALF(bits) (uint8_t)(bits), (uint8_t)((bits) >> 8)
 #define FULL(bits) HALF(bits), HALF((bits) >> 16)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The bootloader's prediction of its own instructions, which core/cost.c makes.
+# The bootloader's prediction of its own instructions, which lib/policy/cost.c makes.
 export PQBOOT=$PQBOOT_BUILD/bin/pqboot # many boots, and only the firmware is on test
 # shellcheck source=tests/emulated/common.sh
 . "$PQBOOT_SOURCE/tests/emulated/common.sh"

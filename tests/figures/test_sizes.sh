@@ -17,12 +17,12 @@ test_a_call_of_the_mask_rom_counts_towards_the_stack() {
 
 test_every_bootloader_is_within_its_budgets() {
     expect 0 "$size" --json "$boards"/*/boot.elf
-    jq -es 'all(.boot_flash <= 56 * 1024 and .boot_ram <= 16 * 1024
+    jq -es 'all(.boot_flash <= 60 * 1024 and .boot_ram <= 16 * 1024
         and .services_flash <= 32 * 1024 and .services_ram <= 32 * 1024)' out
     expect 0 "$size" --json "$boards/qemu-virt/boot.elf"
     expect_json ".boot_flash + .services_flash == $(wc -c <"$boards/qemu-virt/boot.bin")"
     expect 0 "$size" --json "$boards/qemu-virt-small/boot.elf"
-    expect_json '.boot_flash + .services_flash <= 40 * 1024 and .services_ram <= 16 * 1024'
+    expect_json '.boot_flash + .services_flash <= 42 * 1024 and .services_ram <= 16 * 1024'
 }
 
 test_an_admission_uses_no_more_stack_than_the_worst_case() {

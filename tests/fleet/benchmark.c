@@ -11,9 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "host/base/process.h"
 #include "host/fleet/enrolment.h"
 #include "host/server/server.h"
-#include "host/util/process.h"
 #include "tests/fleet/client.h"
 #include "tests/fleet/mock_device.h"
 

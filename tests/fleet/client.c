@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "host/util/process.h"
+#include "host/base/process.h"
 
 enum {
     PATIENCE = 60 /* seconds */

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "host/util/file.h"
+#include "host/base/file.h"
 #include "tests/fleet/client.h"
 #include "tests/fleet/mock_device.h"
 

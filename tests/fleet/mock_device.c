@@ -4,8 +4,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "crypto/bytes.h"
-#include "host/keys/key_folder.h"
+#include "host/image/keys/key_folder.h"
+#include "lib/crypto/bytes.h"
 
 bool mock_device_init(mock_device *self, uint32_t number) {
     uint8_t seed[32] = {0};

@@ -2,8 +2,8 @@
 #ifndef PQB_TESTS_FLEET_MOCK_DEVICE_H
 #define PQB_TESTS_FLEET_MOCK_DEVICE_H
 
-#include "host/attest/evidence.h"
-#include "host/keys/key.h"
+#include "host/fleet/attest/evidence.h"
+#include "host/image/keys/key.h"
 #include "host/server/envelope.h"
 
 /* Start with {0}. */

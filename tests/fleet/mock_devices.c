@@ -8,17 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "crypto/bytes.h"
-#include "host/attest/json_file.h"
-#include "host/attest/known.h"
+#include "host/base/file.h"
+#include "host/base/names.h"
+#include "host/base/output.h"
 #include "host/cli/cli.h"
 #include "host/fleet/blob.h"
 #include "host/fleet/release_file.h"
-#include "host/keys/key_folder.h"
-#include "host/signing/verify.h"
-#include "host/util/file.h"
-#include "host/util/names.h"
-#include "host/util/output.h"
+#include "host/image/keys/key_folder.h"
+#include "host/image/verify.h"
+#include "host/provision/json_file.h"
+#include "host/provision/known.h"
+#include "lib/crypto/bytes.h"
 #include "tests/fleet/client.h"
 #include "tests/fleet/mock_device.h"
 
@@ -139,7 +139,8 @@ static bool seal(const cli_args *args, mock_device *device, hpke_suite *suite, c
     return mock_device_seal(device, suite, key, link->last.payload, sealed);
 }
 
-/* Decrypts a fetched blob by the words of services/protocol.h, and saves the release in its place.
+/* Decrypts a fetched blob by the words of lib/format/protocol.h, and saves the release in its
+ * place.
  */
 static bool decrypt(const char *path, hpke_suite *suite, const pqb_offer *offer) {
     AUTO_BUFFER blob = {0};

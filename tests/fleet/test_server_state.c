@@ -8,12 +8,12 @@
 
 #include <cmocka.h>
 
-#include "crypto/bytes.h"
+#include "host/base/file.h"
 #include "host/fleet/enrolment.h"
 #include "host/fleet/planner.h"
-#include "host/keys/key_set.h"
+#include "host/image/keys/key_set.h"
 #include "host/server/listener.h"
-#include "host/util/file.h"
+#include "lib/crypto/bytes.h"
 #include "tests/fleet/mock_device.h"
 
 enum {

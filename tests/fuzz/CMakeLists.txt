@@ -23,14 +23,16 @@ pqb_glob(checked tests/sim/nor.c tests/sim/product.c tests/sim/sim.c tests/sim/s
     tests/fuzz/support/craft.c tests/fuzz/support/device.c)
 foreach(source IN LISTS PQBOOT_SOURCES)
     file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
-    if(name MATCHES "^crypto/portable/")
+    if(name MATCHES "^lib/crypto/portable/")
         list(APPEND kernels ${source})
-    elseif(name MATCHES "^(arch|core|services|host/(attest|energy|firmware|fleet|policy|server))/"
-            OR name MATCHES "^host/(signing/|text/|evaluate/(csv_table|scenario))"
-            OR name MATCHES "^host/(device/|esp/|layout/|keys/(key_folder|passphrase|pem))"
+    elseif(name MATCHES "^(lib/crypto|host/(fleet/hpke|image/board))/"
+            OR name MATCHES "^host/image/keys/(key|key_set|signer)\\.c")
+        list(APPEND checked ${source})
+    elseif(name MATCHES "^(arch|lib|firmware|host/(emulator|fleet|image|provision|server))/"
+            OR name MATCHES "^host/(base/(decode|ini_file|number)|lab/(csv_table|projection|scenario))"
             OR name STREQUAL "ports/esp32/app_image.c")
         list(APPEND guiding ${source})
-    elseif(NOT name MATCHES "^host/(bench|commands|cycles|evaluate)/")
+    elseif(NOT name MATCHES "^host/(cli/commands|lab)/")
         list(APPEND checked ${source})
     endif()
 endforeach()
@@ -38,7 +40,7 @@ set_source_files_properties(${checked} PROPERTIES COMPILE_OPTIONS "${sanitizers}
 set_source_files_properties(${guiding} PROPERTIES
     COMPILE_OPTIONS "${sanitizers};-fsanitize=fuzzer-no-link")
 # Tracing the comparisons of base64 and the CRC would take most of a run, and teach nothing.
-set_property(SOURCE ${PROJECT_SOURCE_DIR}/core/smp_serial.c APPEND PROPERTY
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/lib/recovery/smp_serial.c APPEND PROPERTY
     COMPILE_OPTIONS -O2 -fno-sanitize-coverage=trace-cmp)
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -O2)
 add_library(product STATIC ${guiding} ${checked} ${kernels})
@@ -78,8 +80,8 @@ target_link_options(fuzz_server PRIVATE LINKER:--wrap=request_open)
 set_source_files_properties(../recovery/wire.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 
 # The monitor runs over mock registers, and its `__asm__ volatile("wfi")` becomes nothing.
-pqb_glob(monitor arch/riscv/monitor.c arch/riscv/monitor_calls.c arch/riscv/plain_csr.c
-    arch/riscv/virtual_core.c)
+pqb_glob(monitor firmware/monitor/monitor.c firmware/monitor/monitor_calls.c firmware/monitor/plain_csr.c
+    firmware/monitor/virtual_core.c)
 target_sources(fuzz_monitor PRIVATE ${monitor})
 set_source_files_properties(${monitor} PROPERTIES COMPILE_OPTIONS
     "-fsanitize=fuzzer-no-link;-include;tests/fuzz/support/mock_csr.h;-D__asm__=;-Dvolatile(text)=")

@@ -4,12 +4,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "host/device/describe.h"
-#include "host/device/folder.h"
-#include "host/esp/esp.h"
-#include "host/util/file.h"
-#include "host/util/output.h"
-#include "host/util/process.h"
+#include "host/base/file.h"
+#include "host/base/output.h"
+#include "host/base/process.h"
+#include "host/emulator/describe.h"
+#include "host/provision/esp/esp.h"
+#include "host/provision/folder.h"
 #include "ports/esp32/app_image.h"
 #include "tests/fuzz/support/fuzz.h"
 

@@ -2,7 +2,7 @@
  * it, the policy decides some boots, and the device is offered it. */
 #include <string.h>
 
-#include "host/signing/describe.h"
+#include "host/image/describe.h"
 #include "tests/fuzz/support/device.h"
 
 enum {

@@ -3,7 +3,7 @@
  * out, all goes well. */
 #include <string.h>
 
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "tests/attest/mock_server.h"
 #include "tests/fuzz/support/device.h"
 #include "tests/ota/device.h"

@@ -2,10 +2,10 @@
  * input is an option byte, and then a file or the recipe of one. */
 #include <string.h>
 
-#include "host/signing/describe.h"
-#include "host/signing/draft.h"
-#include "host/signing/padding.h"
-#include "host/signing/verify.h"
+#include "host/image/describe.h"
+#include "host/image/draft.h"
+#include "host/image/padding.h"
+#include "host/image/verify.h"
 #include "tests/fuzz/support/craft.h"
 #include "tests/fuzz/support/notary.h"
 #include "tests/sim/steps.h"

@@ -3,7 +3,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "host/device/debugger.h"
+#include "host/emulator/debugger.h"
 #include "tests/fuzz/support/fuzz.h"
 
 enum {

@@ -5,17 +5,17 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/layout.h"
-#include "host/attest/json_file.h"
-#include "host/attest/known.h"
+#include "host/base/file.h"
 #include "host/cli/guard.h"
-#include "host/device/folder.h"
 #include "host/fleet/enrolment.h"
-#include "host/keys/key_folder.h"
-#include "host/keys/pem.h"
-#include "host/layout/layout.h"
-#include "host/layout/request.h"
-#include "host/util/file.h"
+#include "host/image/keys/key_folder.h"
+#include "host/image/keys/pem.h"
+#include "host/image/layout/layout.h"
+#include "host/image/layout/request.h"
+#include "host/provision/folder.h"
+#include "host/provision/json_file.h"
+#include "host/provision/known.h"
+#include "lib/format/layout.h"
 #include "tests/fuzz/support/notary.h"
 #include "tests/sim/steps.h"
 

@@ -1,7 +1,7 @@
 /* Admission and the re-checks, on an image that is staged or written over the running one. */
 #include <string.h>
 
-#include "host/signing/verify.h"
+#include "host/image/verify.h"
 #include "tests/fuzz/support/craft.h"
 #include "tests/fuzz/support/device.h"
 

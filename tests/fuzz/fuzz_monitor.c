@@ -5,10 +5,10 @@
 #include <sys/mman.h>
 
 #include "arch/riscv/handoff.h"
-#include "arch/riscv/monitor.h"
 #include "arch/riscv/pmp_registers.h"
-#include "arch/riscv/resident.h"
-#include "arch/riscv/virtual_core.h"
+#include "firmware/bootloader/resident.h"
+#include "firmware/monitor/monitor.h"
+#include "firmware/monitor/virtual_core.h"
 #include "pqboot/app_board.h"
 #include "tests/fuzz/support/device.h"
 #include "tests/fuzz/support/mock_csr.h"

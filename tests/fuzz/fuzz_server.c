@@ -6,11 +6,11 @@
 #include <time.h>
 
 #include "client/coap_message.h"
-#include "crypto/bytes.h"
+#include "host/base/file.h"
 #include "host/fleet/enrolment.h"
 #include "host/server/envelope.h"
 #include "host/server/listener.h"
-#include "host/util/file.h"
+#include "lib/crypto/bytes.h"
 #include "pqboot/coap.h"
 #include "tests/fuzz/support/notary.h"
 #include "tests/sim/steps.h"

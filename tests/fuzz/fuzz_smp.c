@@ -1,6 +1,6 @@
 /* Serial recovery: the framing, the CBOR reader and the commands. An input is a list of requests,
  * each of which enters at one layer and is framed correctly from there outwards. */
-#include "core/cbor_reader.h"
+#include "lib/format/cbor_reader.h"
 #include "tests/fuzz/support/device.h"
 #include "tests/recovery/session.h"
 

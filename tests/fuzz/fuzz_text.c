@@ -3,11 +3,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "host/energy/profile.h"
-#include "host/evaluate/scenario.h"
-#include "host/policy/policy_describe.h"
-#include "host/policy/policy_file.h"
-#include "host/text/number.h"
+#include "host/base/number.h"
+#include "host/image/policy/policy_describe.h"
+#include "host/image/policy/policy_file.h"
+#include "host/lab/scenario.h"
+#include "host/provision/energy/profile.h"
 #include "tests/fuzz/support/fuzz.h"
 
 void fuzz_start(void) {

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "core/journal.h"
-#include "crypto/bytes.h"
-#include "host/device/folder.h"
-#include "host/util/buffer.h"
+#include "host/base/buffer.h"
+#include "host/provision/folder.h"
+#include "lib/crypto/bytes.h"
+#include "lib/store/journal.h"
 #include "tests/glitch/memo.h"
 
 enum {

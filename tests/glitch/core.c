@@ -3,7 +3,7 @@
 #include <err.h>
 #include <string.h>
 
-#include "host/util/error.h"
+#include "host/base/error.h"
 #include "tests/glitch/symbols.h"
 
 enum {

@@ -3,9 +3,9 @@
 #include <err.h>
 #include <string.h>
 
-#include "core/image.h"
-#include "crypto/bytes.h"
-#include "host/util/error.h"
+#include "host/base/error.h"
+#include "lib/crypto/bytes.h"
+#include "lib/format/image.h"
 
 enum {
     PRIMARY = VIRT_FLASH + VIRT_PRIMARY,

@@ -2,7 +2,7 @@
 #ifndef PQB_GLITCH_JUDGE_H
 #define PQB_GLITCH_JUDGE_H
 
-#include "host/util/buffer.h"
+#include "host/base/buffer.h"
 #include "tests/glitch/core.h"
 
 typedef enum {

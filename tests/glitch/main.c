@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/util/error.h"
-#include "host/util/file.h"
+#include "host/base/error.h"
+#include "host/base/file.h"
 #include "tests/glitch/symbols.h"
 #include "tests/glitch/trial.h"
 #include "tests/glitch/walk.h"

@@ -4,8 +4,8 @@
 #include <gelf.h>
 #include <string.h>
 
-#include "host/util/error.h"
-#include "host/util/file.h"
+#include "host/base/error.h"
+#include "host/base/file.h"
 
 enum {
     ELF_LIMIT = 1 << 26

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "bench/measure.h"
-#include "crypto/hmac.h"
-#include "crypto/poly1305.h"
+#include "lib/crypto/hmac.h"
+#include "lib/crypto/poly1305.h"
 
 static uint8_t key[32], message[100], out[32];
 static size_t size;

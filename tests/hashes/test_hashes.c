@@ -7,11 +7,11 @@
 
 #include <cmocka.h>
 
-#include "crypto/hmac.h"
-#include "crypto/poly1305.h"
-#include "crypto/sha2.h"
-#include "crypto/slhdsa.h"
-#include "host/bench/sample.h"
+#include "host/lab/bench/sample.h"
+#include "lib/crypto/hmac.h"
+#include "lib/crypto/poly1305.h"
+#include "lib/crypto/sha2.h"
+#include "lib/crypto/slhdsa.h"
 
 static const uint8_t key[32] = {1, 2, 3, [16] = 4, 5, 6};
 

@@ -1,7 +1,7 @@
 /* What P6 promises in the end, judged by the truth and by the device itself, not by the planner. */
-#include "host/attest/json_file.h"
 #include "host/fleet/census.h"
 #include "host/fleet/rejections.h"
+#include "host/provision/json_file.h"
 #include "tests/histories/world.h"
 
 /* A thief's version is worth nothing. */

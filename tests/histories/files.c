@@ -1,10 +1,10 @@
 #include "tests/histories/files.h"
 
 #include "host/fleet/release_file.h"
-#include "host/keys/key_folder.h"
-#include "host/policy/policy_file.h"
-#include "host/signing/bundle.h"
-#include "host/signing/sign.h"
+#include "host/image/bundle.h"
+#include "host/image/keys/key_folder.h"
+#include "host/image/policy/policy_file.h"
+#include "host/image/sign.h"
 #include "tests/sim/expect.h"
 #include "tests/sim/product.h"
 

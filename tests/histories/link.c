@@ -1,13 +1,13 @@
 /* The network between the client and the fleet's logic, without CoAP. The device's signature and
  * HPKE have tests of their own and would take nearly all the time, so the linker puts these in
  * their place, with --wrap. */
-#include "crypto/hmac.h"
-#include "crypto/hpke.h"
-#include "crypto/mldsa_sign.h"
-#include "host/attest/json_file.h"
 #include "host/fleet/catalogue.h"
 #include "host/fleet/checkin.h"
 #include "host/fleet/server_keys.h"
+#include "host/provision/json_file.h"
+#include "lib/crypto/hmac.h"
+#include "lib/crypto/hpke.h"
+#include "lib/crypto/mldsa_sign.h"
 #include "pqboot/coap.h"
 #include "tests/histories/world.h"
 

@@ -1,9 +1,9 @@
 /* A device of the fleet. Its application does what examples/sensor.c does. */
 #include "client/pending.h"
-#include "core/try.h"
 #include "pqboot/app.h"
 #include "pqboot/app_service.h"
 #include "pqboot/ota.h"
+#include "pqboot/try.h"
 #include "tests/attest/fixture.h"
 #include "tests/histories/world.h"
 

@@ -7,7 +7,7 @@
 #ifndef PQB_TESTS_HISTORIES_WORLD_H
 #define PQB_TESTS_HISTORIES_WORLD_H
 
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "tests/histories/files.h"
 #include "tests/sim/sim.h"
 

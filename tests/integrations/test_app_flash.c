@@ -1,7 +1,7 @@
 /* pqboot/app_flash.h, used as update code for MCUboot uses it, on each kind of flash. */
 #include <string.h>
 
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "pqboot/app.h"
 #include "pqboot/app_flash.h"
 #include "tests/sim/steps.h"

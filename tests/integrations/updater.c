@@ -2,9 +2,9 @@
  * a later major version from a data partition. Its own minor version says how. */
 #include <stddef.h>
 
-#include "crypto/bytes.h"
 #include "examples/console.h"
 #include "integrations/rtos/pqboot_rtos.h"
+#include "lib/crypto/bytes.h"
 #include "pqboot/app.h"
 #include "pqboot/app_data.h"
 #include "pqboot/app_flash.h"

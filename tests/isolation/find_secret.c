@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/derive.h"
-#include "crypto/hmac.h"
-#include "host/util/file.h"
+#include "host/base/file.h"
+#include "lib/crypto/hmac.h"
+#include "lib/store/derive.h"
 
 enum {
     SIZE = PQB_SECRET_SIZE,

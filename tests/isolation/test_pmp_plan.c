@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "host/board/board.h"
+#include "host/image/board/board.h"
 #include "ports/qemu-virt/map.h"
 
 enum {

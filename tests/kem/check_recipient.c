@@ -1,10 +1,10 @@
 /* Checks for the host's vector runner alone: host/hpke, and the OpenSSL algorithms under it. */
 #include <string.h>
 
-#include "crypto/bytes.h"
-#include "crypto/hpke.h"
-#include "host/hpke/hpke.h"
-#include "host/keys/key.h"
+#include "host/fleet/hpke/hpke.h"
+#include "host/image/keys/key.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/hpke.h"
 #include "tests/kem/keys.h"
 #include "tests/vectors/runner.h"
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "host/keys/key.h"
+#include "host/image/keys/key.h"
 
 static void require(bool succeeded) {
     if (!succeeded) {

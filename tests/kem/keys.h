@@ -2,7 +2,7 @@
 #ifndef PQB_TESTS_KEM_KEYS_H
 #define PQB_TESTS_KEM_KEYS_H
 
-#include "host/hpke/xwing.h"
+#include "host/fleet/hpke/xwing.h"
 
 enum {
     XWING_SEED_SIZE = 32,

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "crypto/mlkem_poly.h"
+#include "lib/crypto/mlkem_poly.h"
 
 enum {
     N = PQB_MLKEM_N,

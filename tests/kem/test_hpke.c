@@ -9,11 +9,11 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "crypto/bytes.h"
-#include "crypto/hpke.h"
-#include "host/hpke/hpke.h"
-#include "host/keys/key.h"
-#include "host/util/error.h"
+#include "host/base/error.h"
+#include "host/fleet/hpke/hpke.h"
+#include "host/image/keys/key.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/hpke.h"
 #include "tests/kem/keys.h"
 
 #define INFO "info"

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "crypto/mldsa_poly.h"
+#include "lib/crypto/mldsa_poly.h"
 
 enum {
     Q = PQB_MLDSA_Q,

@@ -1,8 +1,8 @@
 /* The polynomial arithmetic at the limits that it states, against plain 64-bit arithmetic. */
 #include <string.h>
 
-#include "crypto/mldsa_pack.h"
-#include "crypto/mldsa_table.h"
+#include "lib/crypto/mldsa_pack.h"
+#include "lib/crypto/mldsa_table.h"
 #include "tests/mldsa/expect.h"
 
 enum {

@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "crypto/mldsa_message.h"
-#include "crypto/mldsa_pack.h"
-#include "crypto/mldsa_sample.h"
-#include "crypto/mldsa_table.h"
+#include "lib/crypto/mldsa_message.h"
+#include "lib/crypto/mldsa_pack.h"
+#include "lib/crypto/mldsa_sample.h"
+#include "lib/crypto/mldsa_table.h"
 
 #define SET PQB_MLDSA_87
 

@@ -2,7 +2,7 @@
  * near an edge or, with --every-residue, one representative of each residue. */
 #include <string.h>
 
-#include "crypto/mldsa_round.h"
+#include "lib/crypto/mldsa_round.h"
 #include "tests/mldsa/expect.h"
 
 enum {

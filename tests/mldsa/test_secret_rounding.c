@@ -2,7 +2,7 @@
  */
 #include <string.h>
 
-#include "crypto/mldsa_secret.h"
+#include "lib/crypto/mldsa_secret.h"
 #include "tests/mldsa/expect.h"
 
 enum {

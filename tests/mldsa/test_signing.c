@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "crypto/mldsa_signer.h"
+#include "lib/crypto/mldsa_signer.h"
 
 enum {
     UNTOUCHED = 0x5A,

@@ -19,11 +19,11 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-#include "host/attest/json_file.h"
-#include "host/signing/container.h"
-#include "host/util/output.h"
-#include "host/util/process.h"
-#include "services/protocol.h"
+#include "host/base/output.h"
+#include "host/base/process.h"
+#include "host/image/container.h"
+#include "host/provision/json_file.h"
+#include "lib/format/protocol.h"
 #include "tests/sim/nor.h"
 
 enum {

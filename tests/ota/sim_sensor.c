@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "host/attest/known.h"
-#include "host/keys/key_folder.h"
+#include "host/image/keys/key_folder.h"
+#include "host/provision/known.h"
 #include "pqboot/udp_link.h"
 #include "tests/ota/device.h"
 

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "client/pending.h"
-#include "crypto/bytes.h"
-#include "crypto/sha256.h"
 #include "host/fleet/blob.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/sha256.h"
 #include "pqboot/ota.h"
 #include "tests/ota/wire.h"
 #include "tests/sim/steps.h"

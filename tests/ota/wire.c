@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "tests/sim/nor.h"
 
 wire_state wire;

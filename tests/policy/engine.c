@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "host/policy/policy_file.h"
+#include "host/image/policy/policy_file.h"
 
 /* In the proportions of a 256 KiB image. One percent of a pqc boot is 240. */
 static const pqb_costs usual_costs = {.mode = {2300, 15300, 15700, 24000}};

@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "host/text/number.h"
-#include "host/util/error.h"
+#include "host/base/error.h"
+#include "host/base/number.h"
 
 static const number_unit joules[] = {{"uJ", 1}, {"mJ", 1000}, {NULL, 0}};
 static const number_kind percent = {"a percentage", 0, 100, false, number_percent};

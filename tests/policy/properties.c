@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "core/policy.h"
+#include "lib/policy/policy.h"
 
 enum {
     POLICIES = 1500,

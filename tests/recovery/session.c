@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/recovery.h"
+#include "lib/recovery/recovery.h"
 
 buffer to_device;
 buffer from_device;

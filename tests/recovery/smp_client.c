@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "host/util/file.h"
+#include "host/base/file.h"
 #include "tests/recovery/wire.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* SMP's framing and CBOR, with good requests and bad. */
 #include <string.h>
 
-#include "core/cbor_reader.h"
-#include "core/smp_serial.h"
+#include "lib/format/cbor_reader.h"
+#include "lib/recovery/smp_serial.h"
 #include "tests/recovery/session.h"
 
 #define BYTES(literal) ((span){(const uint8_t *)(literal), sizeof(literal) - 1})

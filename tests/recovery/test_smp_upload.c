@@ -1,7 +1,7 @@
 /* Uploads through recovery, and what the simulated device then boots. */
 #include <string.h>
 
-#include "host/signing/padding.h"
+#include "host/image/padding.h"
 #include "tests/recovery/session.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/util/output.h"
+#include "host/base/output.h"
 
 enum {
     HEADER_SIZE = 8,

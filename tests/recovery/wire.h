@@ -6,7 +6,7 @@
 #include <cbor.h>
 #include <jansson.h>
 
-#include "host/signing/container.h"
+#include "host/image/container.h"
 
 typedef struct {
     uint8_t operation; /* with the version's bits */

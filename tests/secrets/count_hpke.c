@@ -1,7 +1,7 @@
 /* All of HPKE's sender, and the refusal of a response. Only the public key steers the sampling. */
 #include <stdlib.h>
 
-#include "crypto/hpke.h"
+#include "lib/crypto/hpke.h"
 #include "tests/secrets/count.h"
 
 static struct {

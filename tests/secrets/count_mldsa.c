@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "crypto/keccak.h"
-#include "crypto/mldsa_pack.h"
-#include "crypto/mldsa_round.h"
-#include "crypto/mldsa_signer.h"
+#include "lib/crypto/keccak.h"
+#include "lib/crypto/mldsa_pack.h"
+#include "lib/crypto/mldsa_round.h"
+#include "lib/crypto/mldsa_signer.h"
 #include "tests/secrets/count.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "crypto/shake.h"
+#include "lib/crypto/shake.h"
 #include "tests/secrets/count.h"
 
 static uint8_t secret[301];

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "crypto/field25519.h"
-#include "crypto/keccak.h"
-#include "crypto/mldsa_poly.h"
-#include "crypto/poly1305_blocks.h"
-#include "crypto/sha2.h"
+#include "lib/crypto/field25519.h"
+#include "lib/crypto/keccak.h"
+#include "lib/crypto/mldsa_poly.h"
+#include "lib/crypto/poly1305_blocks.h"
+#include "lib/crypto/sha2.h"
 
 enum {
     STACK_WORDS = 256,

@@ -1,7 +1,7 @@
 /* bool keeps_registers(const uintptr_t arguments[4], void (*kernel)(void), void *stack_top)
  *
  * Runs the kernel on that stack, and says whether it gave back sp, gp, tp and s0 to s11. */
-#include "crypto/rv32/hash_macros.inc"
+#include "lib/crypto/rv32/hash_macros.inc"
 
 #define KEPT gp, tp, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
 

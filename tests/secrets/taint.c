@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <valgrind/memcheck.h>
 
-#include "crypto/declassify.h"
+#include "lib/crypto/declassify.h"
 
 void pqb_declassify(void *bytes, size_t size) {
     VALGRIND_MAKE_MEM_DEFINED(bytes, size);

@@ -1,4 +1,4 @@
-#include "crypto/hmac.h"
+#include "lib/crypto/hmac.h"
 #include "tests/secrets/taint.h"
 
 void taint_run(void) {

@@ -1,5 +1,5 @@
 /* HPKE's sender, and so ML-KEM, X25519, SHA-3 and ChaCha20; and the opening of a response. */
-#include "crypto/hpke.h"
+#include "lib/crypto/hpke.h"
 #include "tests/secrets/taint.h"
 
 void taint_run(void) {

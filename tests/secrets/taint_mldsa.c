@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "crypto/mldsa_sign.h"
+#include "lib/crypto/mldsa_sign.h"
 #include "tests/secrets/taint.h"
 
 static _Alignas(4) uint8_t cache[PQB_MLDSA44_CACHE_SIZE];

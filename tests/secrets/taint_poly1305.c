@@ -1,5 +1,5 @@
-#include "crypto/bytes.h"
-#include "crypto/poly1305.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/poly1305.h"
 #include "tests/secrets/taint.h"
 
 void taint_run(void) {

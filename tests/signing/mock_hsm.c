@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/keys/pem.h"
-#include "host/util/file.h"
+#include "host/base/file.h"
+#include "host/image/keys/pem.h"
 
 static bool sign_hedged(EVP_PKEY *key, char *context, buffer *out) {
     uint8_t input[128];

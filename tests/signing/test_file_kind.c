@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/firmware/file_kind.h"
+#include "host/image/input/file_kind.h"
 
 static unsigned long rounds = 1000;
 static uint8_t payload[4096];

@@ -6,13 +6,13 @@
 
 #include <cmocka.h>
 
-#include "crypto/bytes.h"
-#include "host/keys/signer.h"
-#include "host/policy/policy_file.h"
-#include "host/signing/padding.h"
-#include "host/signing/product_class.h"
-#include "host/signing/sign.h"
-#include "host/signing/verify.h"
+#include "host/image/keys/signer.h"
+#include "host/image/padding.h"
+#include "host/image/policy/policy_file.h"
+#include "host/image/product_class.h"
+#include "host/image/sign.h"
+#include "host/image/verify.h"
+#include "lib/crypto/bytes.h"
 
 enum {
     BUNDLE_COUNTER = 5

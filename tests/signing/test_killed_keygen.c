@@ -11,9 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "host/keys/key_folder.h"
-#include "host/util/error.h"
-#include "host/util/file.h"
+#include "host/base/error.h"
+#include "host/base/file.h"
+#include "host/image/keys/key_folder.h"
 
 enum {
     SAVED = 1 << KEY_ED25519 | 1 << KEY_SERVER_X25519,

@@ -7,8 +7,8 @@
 
 #include <cmocka.h>
 
-#include "crypto/ed25519.h"
-#include "host/keys/key.h"
+#include "host/image/keys/key.h"
+#include "lib/crypto/ed25519.h"
 
 /* R is the identity and S is 0, which fits any message if the key is the identity too. */
 static void expect_refused(const uint8_t raw[PQB_ED25519_KEY_SIZE]) {

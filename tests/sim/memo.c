@@ -1,11 +1,11 @@
-/* Remembers what the pure, slow functions of crypto/ returned, by their entire input, so that a
+/* Remembers what the pure, slow functions of lib/crypto/ returned, by their entire input, so that a
  * long test can boot many thousand times. The linker puts these in their place, with --wrap. */
 #include <string.h>
 
-#include "crypto/ed25519.h"
-#include "crypto/mldsa.h"
-#include "crypto/slhdsa.h"
-#include "host/util/buffer.h"
+#include "host/base/buffer.h"
+#include "lib/crypto/ed25519.h"
+#include "lib/crypto/mldsa.h"
+#include "lib/crypto/slhdsa.h"
 #include "tests/sim/expect.h"
 
 WRAP(pqb_slhdsa_verify);

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/policy/policy_file.h"
-#include "host/signing/bundle.h"
-#include "host/signing/sign.h"
+#include "host/image/bundle.h"
+#include "host/image/policy/policy_file.h"
+#include "host/image/sign.h"
 #include "tests/sim/expect.h"
 #include "tests/sim/nor.h"
 

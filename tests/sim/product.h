@@ -3,8 +3,8 @@
 #ifndef PQB_TESTS_SIM_PRODUCT_H
 #define PQB_TESTS_SIM_PRODUCT_H
 
-#include "host/keys/key_set.h"
-#include "host/signing/container.h"
+#include "host/image/container.h"
+#include "host/image/keys/key_set.h"
 
 /* Generation 0 has ML-DSA-44 and generation 1 ML-DSA-65. They share their two root keys. */
 const key_set *product_keys(uint32_t generation);

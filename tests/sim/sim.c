@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "core/factory.h"
-#include "core/try.h"
+#include "lib/store/factory.h"
 #include "pqboot/app.h"
 #include "pqboot/app_board.h"
+#include "pqboot/try.h"
 
 enum {
     BUNDLE_ROOM = 14 << 10, /* for a bundle under an SLH-DSA-128s root */

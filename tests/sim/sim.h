@@ -1,4 +1,4 @@
-/* A simulated device for cmocka tests, which runs the real core/ and client/ code. There is one,
+/* A simulated device for cmocka tests, which runs the real lib/ and client/ code. There is one,
  * `sim`, since an application has one board. Link pqb_sim_checked (or pqb_sim, unsanitized).
  *
  *     sim_provision(&sim_usual, product_bundle((bundle_spec){0}), product_image((image_spec){0}));
@@ -10,8 +10,8 @@
 #ifndef PQB_TESTS_SIM_SIM_H
 #define PQB_TESTS_SIM_SIM_H
 
-#include "core/boot.h"
-#include "core/rules.h"
+#include "firmware/bootloader/boot.h"
+#include "lib/verify/rules.h"
 #include "tests/sim/expect.h"
 #include "tests/sim/nor.h"
 #include "tests/sim/product.h"

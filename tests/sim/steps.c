@@ -1,7 +1,7 @@
 #include "tests/sim/steps.h"
 
-#include "core/move.h"
-#include "core/update.h"
+#include "lib/update/move.h"
+#include "lib/update/update.h"
 
 const sim_geometry sim_geometries[SIM_GEOMETRY_COUNT] = {
     /* sector, unit, erased, ecc, mapped, tables, capacity, spare sectors, journal sectors */

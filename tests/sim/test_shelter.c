@@ -1,10 +1,10 @@
 /* A flash that an attacker can change at any moment. */
 #include <string.h>
 
-#include "core/shelter.h"
-#include "core/tables.h"
-#include "host/signing/sign.h"
-#include "services/cache.h"
+#include "host/image/sign.h"
+#include "lib/attest/cache.h"
+#include "lib/store/shelter.h"
+#include "lib/store/tables.h"
 #include "tests/attest/fixture.h"
 
 #define PAPER BUNDLE(.epoch = 2, .paper = 1)

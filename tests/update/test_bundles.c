@@ -1,5 +1,5 @@
 /* Key rotation, revocation, product classes and changes of policy. */
-#include "core/update.h"
+#include "lib/update/update.h"
 #include "tests/sim/steps.h"
 
 #define SPARE_FILE BUNDLE_FILE(.epoch = 0, .spare = 1)

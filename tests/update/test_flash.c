@@ -1,7 +1,7 @@
 /* Updates on each kind of flash, and on flash that is wearing out. */
 #include <string.h>
 
-#include "core/layout.h"
+#include "lib/format/layout.h"
 #include "tests/sim/steps.h"
 
 static nor_flash *const flash = &sim.device.flash;

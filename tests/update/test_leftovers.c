@@ -1,5 +1,5 @@
 /* The whole primary slot is executable, so nothing of an earlier image may stay in it. */
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "tests/sim/steps.h"
 
 static void expect_alone(span image) {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/try.h"
+#include "pqboot/try.h"
 #include "tests/update/stories.h"
 
 enum {

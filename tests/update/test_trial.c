@@ -1,6 +1,6 @@
 /* Installing an update, and how its trial ends. */
-#include "core/try.h"
 #include "pqboot/app.h"
+#include "pqboot/try.h"
 #include "tests/sim/steps.h"
 
 static bool is_marked(pqb_region slot, pqb_mark mark) {

@@ -1,7 +1,7 @@
 /* The field, the scalars and the curve of Ed25519. Both cores are little-endian, so limbs are
  * compared and copied as bytes. */
-#include "crypto/edwards25519_comb.h"
-#include "crypto/edwards25519_window.h"
+#include "lib/crypto/edwards25519_comb.h"
+#include "lib/crypto/edwards25519_window.h"
 #include "tests/ed25519/memory_sink.h"
 #include "tests/vectors/runner.h"
 

@@ -1,8 +1,8 @@
 #include <string.h>
 
-#include "crypto/aead.h"
-#include "crypto/bytes.h"
-#include "crypto/chacha20.h"
+#include "lib/crypto/aead.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/chacha20.h"
 #include "tests/vectors/runner.h"
 
 static void check_cipher(int unused) {

@@ -1,4 +1,4 @@
-#include "crypto/ed25519.h"
+#include "lib/crypto/ed25519.h"
 #include "tests/ed25519/memory_sink.h"
 #include "tests/vectors/runner.h"
 

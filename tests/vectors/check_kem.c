@@ -1,9 +1,9 @@
 /* The device's key encapsulation and HPKE. A record that fails has a key that must be refused. */
 #include <string.h>
 
-#include "crypto/bytes.h"
-#include "crypto/hpke.h"
-#include "crypto/sha3.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/hpke.h"
+#include "lib/crypto/sha3.h"
 #include "tests/vectors/runner.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef PQB_TESTS_VECTORS_CHECK_MLDSA_H
 #define PQB_TESTS_VECTORS_CHECK_MLDSA_H
 
-#include "crypto/mldsa.h"
+#include "lib/crypto/mldsa.h"
 #include "tests/vectors/runner.h"
 
 /* A sink's callback, whose context is a vector_bytes with room to grow. */

@@ -2,7 +2,7 @@
  * algorithm 24), so these checks decode the records' and compare its parts. */
 #include <string.h>
 
-#include "crypto/mldsa_signer.h"
+#include "lib/crypto/mldsa_signer.h"
 #include "tests/vectors/check_mldsa.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "crypto/shake.h"
+#include "lib/crypto/shake.h"
 #include "tests/vectors/runner.h"
 
 static void update(void *state, const void *data, size_t size) {

@@ -1,4 +1,4 @@
-#include "crypto/slhdsa_internal.h"
+#include "lib/crypto/slhdsa_internal.h"
 #include "tests/vectors/runner.h"
 
 static const uint8_t *public_key(pqb_slhdsa_set set) {

@@ -2,9 +2,9 @@
  */
 #include <string.h>
 
-#include "crypto/bytes.h"
-#include "crypto/field25519.h"
-#include "crypto/x25519.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/field25519.h"
+#include "lib/crypto/x25519.h"
 #include "tests/vectors/runner.h"
 
 static void check_field(int unused) {

@@ -1,7 +1,7 @@
 #include <openssl/evp.h>
 
-#include "crypto/bytes.h"
-#include "host/hpke/suite.h"
+#include "host/fleet/hpke/suite.h"
+#include "lib/crypto/bytes.h"
 #include "tests/vectors/generator.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include <openssl/evp.h>
 #include <string.h>
 
-#include "crypto/ed25519.h"
+#include "lib/crypto/ed25519.h"
 #include "tests/vectors/generator.h"
 #include "tests/vectors/reference25519.h"
 

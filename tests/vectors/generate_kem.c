@@ -1,9 +1,9 @@
 #include <openssl/core_names.h>
 
-#include "crypto/bytes.h"
-#include "crypto/hpke.h"
-#include "host/hpke/hpke.h"
-#include "host/keys/key.h"
+#include "host/fleet/hpke/hpke.h"
+#include "host/image/keys/key.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/hpke.h"
 #include "tests/kem/keys.h"
 #include "tests/vectors/generator.h"
 

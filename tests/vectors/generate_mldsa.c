@@ -5,7 +5,7 @@
 #include <openssl/evp.h>
 #include <string.h>
 
-#include "crypto/bytes.h"
+#include "lib/crypto/bytes.h"
 #include "tests/vectors/generator.h"
 
 static const char *algorithm(const mldsa_record *record) {

@@ -2,7 +2,7 @@
 #ifndef PQB_TESTS_VECTORS_GENERATE_MLDSA_H
 #define PQB_TESTS_VECTORS_GENERATE_MLDSA_H
 
-#include "crypto/mldsa_params.h"
+#include "lib/crypto/mldsa_params.h"
 
 typedef struct {
     pqb_mldsa_set set;

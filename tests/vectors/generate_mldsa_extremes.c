@@ -3,9 +3,9 @@
  * commitments are made with the device's arithmetic, and OpenSSL confirms every verdict. */
 #include <string.h>
 
-#include "crypto/mldsa_key.h"
-#include "crypto/mldsa_pack.h"
-#include "crypto/mldsa_round.h"
+#include "lib/crypto/mldsa_key.h"
+#include "lib/crypto/mldsa_pack.h"
+#include "lib/crypto/mldsa_round.h"
 #include "tests/vectors/generate_mldsa.h"
 #include "tests/vectors/generator.h"
 

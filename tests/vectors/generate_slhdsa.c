@@ -1,5 +1,5 @@
 /* One signature of each set, since signing is slow, then changes to each of its inputs. */
-#include "host/bench/sample.h"
+#include "host/lab/bench/sample.h"
 #include "tests/vectors/generator.h"
 
 static void print_record(const bench_sample *sample, size_t context_size, bool pass) {

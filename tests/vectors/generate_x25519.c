@@ -1,4 +1,4 @@
-#include "host/keys/key.h"
+#include "host/image/keys/key.h"
 #include "tests/vectors/generator.h"
 #include "tests/vectors/reference25519.h"
 

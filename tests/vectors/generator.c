@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/util/buffer.h"
+#include "host/base/buffer.h"
 
 enum {
     MAX_GENERATORS = 64

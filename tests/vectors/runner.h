@@ -17,7 +17,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "crypto/source.h"
+#include "lib/crypto/source.h"
 
 /* An allocation of exactly `size` bytes, so that the sanitizer sees a read past the end. */
 typedef struct {

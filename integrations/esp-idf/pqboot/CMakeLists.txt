@@ -13,7 +13,6 @@ if(NOT IDF_TARGET MATCHES "^esp32c[36]$")
     message(FATAL_ERROR "pqboot: IDF_TARGET must be esp32c3 or esp32c6, and is ${IDF_TARGET}")
 endif()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${pqboot_root}/client/sources.txt")
-# Not a plain include folder, since ESP-IDF has headers under crypto/ too.
 target_compile_options(${COMPONENT_LIB} PRIVATE "-iquote${pqboot_root}")
 
 include("${pqboot_component}/overrides.cmake")

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "host/util/file.h"
+#include "host/base/file.h"
 #include "tests/fuzz/support/fuzz.h"
 
 int LLVMFuzzerInitialize(const int *count, char ***arguments);

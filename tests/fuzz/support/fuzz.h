@@ -2,7 +2,7 @@
 #ifndef PQB_TESTS_FUZZ_H
 #define PQB_TESTS_FUZZ_H
 
-#include "host/signing/container.h"
+#include "host/image/container.h"
 #include "tests/sim/expect.h"
 
 /* Runs once, before any input. */

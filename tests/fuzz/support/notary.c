@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "core/tables.h"
-#include "crypto/bytes.h"
-#include "crypto/ed25519.h"
-#include "host/keys/key_set.h"
+#include "host/image/keys/key_set.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/ed25519.h"
+#include "lib/store/tables.h"
 
 WRAP(key_generate);
 WRAP(key_sign);

@@ -1,0 +1,126 @@
+/* What an application may ask of the monitor. Every argument is hostile until it is checked, at the
+ * registers' full width. */
+#include "arch/riscv/pmp_registers.h"
+#include "firmware/bootloader/resident.h"
+#include "firmware/monitor/monitor.h"
+#include "lib/crypto/bytes.h"
+#include "pqboot/try.h"
+
+static bool app_may(uint8_t access, uintptr_t address, uintptr_t size) {
+    return pqb_memory_allows(&pqb_monitor_map, address, size, access);
+}
+
+static bool inside(pqb_region region, uintptr_t offset, uintptr_t size) {
+    return offset >= region.offset && size <= region.size &&
+           offset - region.offset <= region.size - size;
+}
+
+/* The primary slot's trailer and the data partitions may change, and outside a trial the secondary
+ * slot. */
+static pqb_err check_writable(uintptr_t offset, uintptr_t size) {
+    const pqb_layout *layout = pqb_this_boot.layout;
+    const pqb_region trailer = {layout->primary.offset + pqb_layout_capacity(layout),
+                                layout->trailer_size};
+    if (inside(layout->secondary, offset, size)) {
+        return pqb_this_boot.status.trial ? PQB_ERR_APP_ON_TRIAL : PQB_OK;
+    }
+    return inside(trailer, offset, size) || inside(layout->data, offset, size) ? PQB_OK
+                                                                               : PQB_ERR_APP_USAGE;
+}
+
+static pqb_err read_flash(uintptr_t offset, uintptr_t address, uintptr_t size) {
+    const pqb_layout *layout = pqb_this_boot.layout;
+    if (!(inside(layout->primary, offset, size) || inside(layout->secondary, offset, size) ||
+          inside(layout->data, offset, size)) ||
+        size > sizeof pqb_this_work.flash_data || !app_may(PQB_ACCESS_WRITE, address, size)) {
+        return PQB_ERR_APP_USAGE;
+    }
+    PQB_TRY(pqb_storage_read(&pqb_this_boot.storage, (uint32_t)offset, pqb_this_work.flash_data,
+                             (uint32_t)size));
+    pqb_copy((void *)address, pqb_this_work.flash_data, size);
+    return PQB_OK;
+}
+
+static pqb_err write_flash(uintptr_t offset, uintptr_t address, uintptr_t size) {
+    const pqb_flash *flash = &pqb_platform.port->flash;
+    const pqb_layout *layout = flash->layout;
+    PQB_TRY(check_writable(offset, size));
+    if (size == 0 || size > sizeof pqb_this_work.flash_data ||
+        (offset | size) % layout->write_unit != 0 ||
+        offset % layout->sector_size + size > layout->sector_size ||
+        !app_may(PQB_ACCESS_READ, address, size)) {
+        return PQB_ERR_APP_USAGE;
+    }
+    /* The driver gets aligned RAM, even if the data lies in the flash that it is about to disturb.
+     */
+    pqb_copy(pqb_this_work.flash_data, (const void *)address, size);
+    return flash->write(flash->context, (uint32_t)offset, pqb_this_work.flash_data, (uint32_t)size)
+               ? PQB_OK
+               : PQB_ERR_FLASH_WRITE;
+}
+
+static pqb_err erase_flash(uintptr_t offset) {
+    const uint32_t sector_size = pqb_this_boot.layout->sector_size;
+    PQB_TRY(check_writable(offset, sector_size));
+    return offset % sector_size == 0
+               ? pqb_storage_erase(&pqb_this_boot.storage, (uint32_t)offset, sector_size)
+               : PQB_ERR_APP_USAGE;
+}
+
+static pqb_call_result answer(uintptr_t request, uintptr_t argument, uintptr_t buffer,
+                              uintptr_t size, uintptr_t capacity) {
+    if ((request | argument | capacity) >> 16 >> 16 != 0 || size > capacity ||
+        !app_may(PQB_ACCESS_READ | PQB_ACCESS_WRITE, buffer, capacity)) {
+        return (pqb_call_result){PQB_ERR_APP_USAGE, 0};
+    }
+    pqb_pmp_registers pmp;
+    pqb_pmp_read(&pmp);
+    pmp.count = PQB_PMP_ENTRIES;
+    const pqb_service services = pqb_services_behind(&pmp);
+    pqb_call call = {(uint32_t)request, (uint32_t)argument, (uint8_t *)buffer, (uint32_t)size,
+                     (uint32_t)capacity};
+    const pqb_err result = pqb_service_answer(&services, &call);
+    return (pqb_call_result){result, call.size};
+}
+
+/* The watchdog runs only on trial. */
+static pqb_err on_trial(void (*action)(void)) {
+    if (pqb_this_boot.status.trial) {
+        action();
+    }
+    return PQB_OK;
+}
+
+static pqb_err act(const uintptr_t a[6]) {
+    switch (a[0]) {
+    case PQB_CALL_NOTHING:
+        return PQB_OK;
+    case PQB_CALL_FLASH_READ:
+        return read_flash(a[1], a[2], a[3]);
+    case PQB_CALL_FLASH_WRITE:
+        return write_flash(a[1], a[2], a[3]);
+    case PQB_CALL_FLASH_ERASE:
+        return erase_flash(a[1]);
+    case PQB_CALL_WATCHDOG_FEED:
+        return on_trial(pqb_platform.watchdog_feed);
+    case PQB_CALL_WATCHDOG_STOP:
+        return on_trial(pqb_platform.watchdog_stop);
+    case PQB_CALL_RESET:
+        pqb_platform.reset();
+        return PQB_OK;
+    case PQB_CALL_SLEEP:
+        pqb_platform.sleep();
+        return PQB_OK;
+    case PQB_CALL_POWER_OFF:
+        pqb_board_power_off();
+    case PQB_CALL_FAULT:
+        pqb_board_trap();
+    default:
+        return PQB_ERR_APP_USAGE;
+    }
+}
+
+pqb_call_result pqb_monitor_serve(const uintptr_t a[6]) {
+    return a[0] == PQB_CALL_SERVICE ? answer(a[1], a[2], a[3], a[4], a[5])
+                                    : (pqb_call_result){act(a), 0};
+}

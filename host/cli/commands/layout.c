@@ -1,0 +1,64 @@
+#include <inttypes.h>
+
+#include "host/base/output.h"
+#include "host/cli/commands.h"
+#include "host/image/layout/layout.h"
+
+static json_t *report_rows(const board *target) {
+    layout_row rows[LAYOUT_MAX_ROWS];
+    const size_t count = layout_rows(target, rows);
+    json_t *regions = json_array();
+    output_text("  Offset      Address     End            KiB\n");
+    for (const layout_row *row = rows; row < rows + count; row++) {
+        const uint32_t address = target->flash_address + row->region.offset;
+        output_text("  0x%08" PRIx32 "  0x%08" PRIx32 "  0x%08" PRIx32 "  %6" PRIu32 "  %s%s\n",
+                    row->region.offset, address, address + row->region.size,
+                    row->region.size / 1024, row->is_partition ? "partition " : "", row->name);
+        json_array_append_new(regions,
+                              json_pack("{ss sb sI sI sI}", "name", row->name, "partition",
+                                        row->is_partition, "offset", (json_int_t)row->region.offset,
+                                        "address", (json_int_t)address, "size",
+                                        (json_int_t)row->region.size));
+    }
+    return regions;
+}
+
+static bool run(const cli_args *args) {
+    const board *target =
+        layout_board(cli_value(args, "board"), args->operand_count > 0 ? args->operands[0] : NULL);
+    if (target == NULL) {
+        return false;
+    }
+    const pqb_layout *layout = &target->layout;
+    const uint32_t link = board_image_address(target) + target->header_size;
+    const uint32_t locked = layout_pmp_entries(target, PQB_HANDOFF_LOCKED);
+    const uint32_t monitor = layout_pmp_entries(target, PQB_HANDOFF_MONITOR);
+    output_text("The flash of %s:\n\n", target->name);
+    json_t *regions = report_rows(target);
+    output_text("\nApplications are linked at 0x%08" PRIx32 ". A signed image can have %" PRIu32
+                " KiB.\nThe PMP takes up to %" PRIu32 " entries under locked, and %" PRIu32
+                " under monitor.\n",
+                link, pqb_layout_capacity(layout) / 1024, locked, monitor);
+    output_json(json_pack(
+        "{ss sI sI sI sI s{sI sI} so}", "board", target->name, "sector_size",
+        (json_int_t)layout->sector_size, "slot_size", (json_int_t)layout->primary.size, "capacity",
+        (json_int_t)pqb_layout_capacity(layout), "link_address", (json_int_t)link, "pmp_entries",
+        "locked", (json_int_t)locked, "monitor", (json_int_t)monitor, "regions", regions));
+    return true;
+}
+
+static const cli_option options[] = {
+    {.name = "board", .values = "BOARD", .help = "the board (the file's, or else qemu-virt)"},
+    {0},
+};
+
+const cli_command layout_command = {
+    .name = "layout",
+    .operands = "[FILE]",
+    .summary = "Check a flash layout, and print its addresses",
+    .details =
+        "FILE sets the size of the slots and names data partitions. Without it, the board's\n"
+        "own layout is printed. share/pqboot/example/layout.ini is one to start from.",
+    .options = options,
+    .run = run,
+};

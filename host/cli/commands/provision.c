@@ -1,0 +1,187 @@
+#include <string.h>
+
+#include "host/base/names.h"
+#include "host/base/output.h"
+#include "host/cli/commands.h"
+#include "host/emulator/device.h"
+#include "host/image/input/firmware.h"
+#include "host/image/keys/key_folder.h"
+#include "host/image/keys/passphrase.h"
+#include "host/image/layout/layout.h"
+#include "host/image/policy/policy_file.h"
+#include "host/image/verify.h"
+#include "host/provision/esp/esp.h"
+#include "host/provision/identity.h"
+
+static bool read_bundle(const char *path, buffer *bundle) {
+    AUTO_BUFFER file = {0};
+    span inside;
+    if (!firmware_read_signed(path, &file) ||
+        bundle_unwrap(path, span_of(&file), &inside) != PQB_OK) {
+        return false;
+    }
+    buffer_append(bundle, inside.data, inside.size);
+    return true;
+}
+
+static bool make_bundle(const cli_args *args, key_set *keys, const pqb_image *image,
+                        buffer *bundle) {
+    const char *folder = cli_value(args, "keys");
+    bundle_request request = {.epoch = 1, .counter = image->counter};
+    memcpy(request.product_class, image->product_class, sizeof request.product_class);
+    return policy_load_for_devices(cli_value(args, "policy"), &request.policy) &&
+           key_folder_load(folder, KEYS_IMAGE | KEYS_SERVER, keys) &&
+           key_folder_load_private(folder, KEYS_ROOT, cli_value(args, "passphrase-file"), keys) &&
+           bundle_make(keys, &request, bundle);
+}
+
+/* The bundle that was named, else the one that the image carries, else a new one. */
+static bool choose_bundle(const cli_args *args, key_set *keys, span file, buffer *bundle) {
+    if (cli_flag(args, "bundle")) {
+        return read_bundle(cli_value(args, "bundle"), bundle);
+    }
+    pqb_image image = {0};
+    if (image_peek(cli_value(args, "image"), file, &image) != PQB_OK) {
+        if (!cli_flag(args, "unchecked")) {
+            return false;
+        }
+        error_clear();
+        image = (pqb_image){0};
+    }
+    if (image.bundle_size == 0 || cli_flag(args, "policy")) {
+        return make_bundle(args, keys, &image, bundle);
+    }
+    buffer_append(bundle, image_bundle(file, &image).data, image.bundle_size);
+    return true;
+}
+
+static bool check_risk(const cli_args *args, const board *target, pqb_handoff handoff) {
+    const char *risk = target->risks[handoff];
+    return risk == NULL || cli_flag(args, "accept-risk") ||
+           FAIL(STATUS_USAGE, "%s under the %s hand-off: %s; --accept-risk allows it", target->name,
+                handoff_name(handoff), risk);
+}
+
+static bool read_options(const cli_args *args, device_contents *contents) {
+    const char *handoff = cli_value(args, "handoff");
+    contents->handoff = contents->board->handoff;
+    if (handoff != NULL && !handoff_parse(handoff, &contents->handoff)) {
+        return FAIL(STATUS_USAGE, "--handoff: '%s' is not locked or monitor", handoff);
+    }
+    if (!check_risk(args, contents->board, contents->handoff)) {
+        return false;
+    }
+    contents->development = cli_flag(args, "development");
+    if (!esp_read_options(args, contents->board, &contents->esp)) {
+        return false;
+    }
+    return !(cli_flag(args, "bundle") && cli_flag(args, "policy")) ||
+           FAIL(STATUS_USAGE,
+                "--bundle and --policy exclude each other: a bundle holds its policy");
+}
+
+static bool report(const char *folder, const device_contents *contents,
+                   const pqb_bundle_head *head) {
+    const board *target = contents->board;
+    const char *handoff = handoff_name(contents->handoff);
+    device_identity identity;
+    if (!identity_read(folder, &identity)) {
+        return false;
+    }
+    AUTO_TEXT id = text_hex(identity.id, sizeof identity.id);
+    output_text("Provisioned %s: board %s, hand-off %s, policy %s, epoch %u.\n"
+                "Its id is %s. Its first boot admits the image.\n",
+                folder, target->name, handoff, head->policy.name, head->epoch, id);
+    AUTO_TEXT flash = target->esp != NULL ? esp_flash_command(target, folder) : NULL;
+    AUTO_TEXT fuse =
+        target->esp != NULL && !contents->development ? esp_fuse_command(target, folder) : NULL;
+    if (flash != NULL) {
+        output_text("Write the flash with:\n  %s\n", flash);
+    }
+    if (fuse != NULL) {
+        output_text("The chip boots nothing until its key is burnt, which cannot be undone:\n  %s\n"
+                    "Then delete " ESP_KEY_FILE ".\n",
+                    fuse);
+    }
+    if (contents->development) {
+        output_text("It is a development device: no fuse is burnt, and its secret is not safe.\n");
+    }
+    if (target->esp != NULL) {
+        output_text("This port has not yet run on silicon.\n");
+    }
+    output_json(json_pack("{so ss ss ss so sI so so sb}", "device", json_text(folder), "id", id,
+                          "board", target->name, "handoff", handoff, "policy",
+                          json_text(head->policy.name), "epoch", (json_int_t)head->epoch,
+                          "flash_command", json_text(flash), "fuse_command", json_text(fuse),
+                          "development", contents->development));
+    return true;
+}
+
+static bool run(const cli_args *args) {
+    const char *image_path = cli_value(args, "image");
+    const char *bundle_name = cli_flag(args, "bundle") ? cli_value(args, "bundle") : image_path;
+    device_contents contents = {
+        .board = layout_board(cli_value(args, "board"), cli_value(args, "layout"))};
+    AUTO_KEY_SET keys = {0};
+    AUTO_BUFFER image = {0};
+    AUTO_BUFFER bundle = {0};
+    pqb_bundle opened;
+    pqb_image parsed;
+    if (contents.board == NULL || !read_options(args, &contents) ||
+        !device_read_image(contents.board, image_path, &image) ||
+        !key_folder_load(cli_value(args, "keys"), KEYS_ROOTS, &keys) ||
+        !key_set_roots(&keys, contents.roots) ||
+        !choose_bundle(args, &keys, span_of(&image), &bundle) ||
+        bundle_verify(bundle_name, span_of(&bundle), &keys, &opened) != PQB_OK ||
+        (!cli_flag(args, "unchecked") &&
+         image_verify_by_bundle(image_path, span_of(&image), &opened, &parsed) != PQB_OK)) {
+        return false;
+    }
+    if (contents.board->esp != NULL && !cli_flag(args, "unchecked") &&
+        !esp_check_image(contents.board, image_path, span_of(&image), contents.handoff)) {
+        return false;
+    }
+    if (!esp_check_epoch(bundle_name, &contents.esp, opened.head.epoch)) {
+        return false;
+    }
+    contents.bundle = opened.bytes;
+    contents.image = pqb_source_memory(image.data, (uint32_t)image.size);
+    return device_provision(args->operands[0], &contents) &&
+           report(args->operands[0], &contents, &opened.head);
+}
+
+static const cli_option options[] = {
+    {.name = "keys", .values = "KEYS", .use = CLI_REQUIRED, .help = "the folder of keys"},
+    {.name = "image", .values = "IMAGE", .use = CLI_REQUIRED, .help = "the signed firmware"},
+    {.name = "bundle",
+     .values = "FILE",
+     .help = "a signed bundle, so that no private key is needed"},
+    {.name = "policy",
+     .values = "NAME|FILE",
+     .help = "make a bundle with this policy: " POLICY_SHIPPED},
+    {.name = "board", .values = "BOARD", .help = "the board (qemu-virt)"},
+    LAYOUT_OPTION,
+    {.name = "handoff",
+     .values = "H",
+     .help = "how the application starts: locked (the default on most boards) or monitor"},
+    {.name = "accept-risk", .help = "allow a hand-off under which the board breaks a promise"},
+    {.name = "development",
+     .help = "burn no fuse: the secret is not protected, and the device's evidence says so"},
+    ESP_OPTIONS,
+    {.name = "unchecked", .help = "write an image that the device will refuse, to see it do so"},
+    PASSPHRASE_OPTION,
+    {0},
+};
+
+const cli_command provision_command = {
+    .name = "provision",
+    .operands = "DEVICE",
+    .summary = "Make a device, with its own secret, in a new folder",
+    .details =
+        "The device gets the bundle given by --bundle, or else the one inside the image. With\n"
+        "neither, or with --policy, a bundle of epoch 1 is signed with the root's private key.\n"
+        "The folder can be copied or moved. It holds the device's secret. Its " IDENTITY_FILE "\n"
+        "is public, and is what a fleet enrols.",
+    .options = options,
+    .run = run,
+};

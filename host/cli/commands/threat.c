@@ -1,0 +1,107 @@
+#include <string.h>
+
+#include "host/base/names.h"
+#include "host/base/output.h"
+#include "host/cli/commands.h"
+#include "host/fleet/fleet.h"
+#include "host/fleet/options.h"
+
+static bool read_order(const cli_args *args, threat_order *order, bool *clear) {
+    const char *word = args->operands[0];
+    pqb_threat level = PQB_THREAT_LOW;
+    *clear = strcasecmp(word, "clear") == 0;
+    if (!*clear && !threat_parse(word, &level)) {
+        return FAIL(STATUS_USAGE, "'%s' is not low, elevated, high or clear", word);
+    }
+    if (cli_flag(args, "device") && cli_flag(args, "class")) {
+        return FAIL(STATUS_USAGE, "--device and --class exclude each other");
+    }
+    order->level = level;
+    order->scope = cli_flag(args, "device")  ? SCOPE_DEVICE
+                   : cli_flag(args, "class") ? SCOPE_CLASS
+                                             : SCOPE_FLEET;
+    return class_from_options(args, order->subject);
+}
+
+static bool give(fleet *self, const char *device_name, threat_order *order, bool clear) {
+    if (device_name != NULL) {
+        fleet_device device;
+        if (!device_named(self, device_name, &device)) {
+            return false;
+        }
+        memcpy(order->subject, device.id, sizeof device.id);
+    }
+    order->revision = self->revision;
+    return clear ? threat_clear(self, order) : threat_set(self, order);
+}
+
+static void print_order(const threat_order *order) {
+    const char *level = threat_name((unsigned)order->level);
+    const bool of_fleet = order->scope == SCOPE_FLEET;
+    const char *scope = of_fleet ? "fleet" : order->scope == SCOPE_CLASS ? "class" : "device";
+    AUTO_TEXT id = text_hex(order->subject, sizeof order->subject);
+    const class_text class = class_name(order->subject);
+    const char *subject = of_fleet ? "" : order->scope == SCOPE_CLASS ? class.text : id;
+    output_text("%-8s  %s%s%s\n", level != NULL ? level : "?", scope, of_fleet ? "" : " ", subject);
+    output_json(json_pack("{ss ss? ss?}", "scope", scope, "subject", of_fleet ? NULL : subject,
+                          "level", level));
+}
+
+/* `given` is the order that was just set, or zeros. */
+static bool list(fleet *self, const threat_order *given) {
+    AUTO_BUFFER found = {0};
+    if (!threats_list(self, &found)) {
+        return false;
+    }
+    const threat_order *orders = (const threat_order *)found.data;
+    size_t lower = 0;
+    for (size_t i = 0; i < found.size / sizeof *orders; i++) {
+        print_order(&orders[i]);
+        lower += orders[i].scope < given->scope && orders[i].level < given->level;
+    }
+    if (found.size == 0) {
+        output_text("No threat level is set, so each device keeps its own.\n");
+    }
+    if (lower != 0) {
+        output_warning("narrower scopes keep their own, lower level: %zu of those listed", lower);
+    }
+    return true;
+}
+
+static bool run(const cli_args *args) {
+    const bool changes = args->operand_count != 0;
+    threat_order order = {0};
+    bool clear = false;
+    AUTO_FLEET self = {0};
+    if (!changes &&
+        (cli_flag(args, "device") || cli_flag(args, "class") || cli_flag(args, "vendor"))) {
+        return FAIL(STATUS_USAGE, "threat needs a LEVEL with --device or --class");
+    }
+    if ((changes && !read_order(args, &order, &clear)) ||
+        !fleet_open(&self, cli_value(args, "db"), changes ? DB_EXISTING : DB_READ)) {
+        return false;
+    }
+    return (!changes || (fleet_begin_change(&self) &&
+                         db_end(self.db, give(&self, cli_value(args, "device"), &order, clear)))) &&
+           list(&self, &order);
+}
+
+static const cli_option options[] = {
+    DB_OPTION,
+    {.name = "device", .values = "DEVICE", .help = "one device: its id, folder or identity file"},
+    CLASS_OPTION,
+    VENDOR_OPTION,
+    {0},
+};
+
+const cli_command threat_command = {
+    .name = "threat",
+    .operands = "[LEVEL]",
+    .summary = "Set the threat level of a fleet, a class or a device",
+    .details =
+        "LEVEL is low, elevated, high or clear; without it, the levels are only listed. The\n"
+        "narrowest scope applies, at a device's next check-in. A level lowers only a trusted\n"
+        "device, and lowers a device's own alarm only if it is set after that was reported.",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,82 @@
+/* An emulated device: a folder that holds its flash, its fuses and its retention RAM. */
+#ifndef PQB_HOST_EMULATOR_DEVICE_H
+#define PQB_HOST_EMULATOR_DEVICE_H
+
+#include "host/base/buffer.h"
+#include "host/emulator/bridge.h"
+#include "host/emulator/debugger.h"
+#include "host/emulator/fault.h"
+#include "host/image/board/board.h"
+#include "lib/crypto/source.h"
+#include "lib/format/meter.h"
+#include "ports/esp32/settings.h"
+#include "pqboot/status.h"
+
+/* What the factory puts in a device. */
+typedef struct {
+    const board *board;
+    pqb_root_key roots[PQB_ROOT_COUNT];
+    pqb_source bundle; /* the bundle itself, without a container; mapped */
+    pqb_source image;  /* the signed image; mapped */
+    pqb_handoff handoff;
+    bool development; /* no fuse protects its secret */
+    esp_options esp;
+} device_contents;
+
+/* Makes the folder, whole or not at all, with a fresh secret. It must not exist, or be empty. */
+bool device_provision(const char *folder, const device_contents *contents);
+
+/* Reads an image or a bundle, as a binary or Intel HEX, into an empty buffer. It must fit the
+ * board's slot, and any padding after it is left out. */
+bool device_read_image(const board *target, const char *path, buffer *image);
+
+/* The board of a device, or NULL if the folder is not one. */
+const board *device_board(const char *folder);
+
+/* Whether the secondary slot is in use: a move is unfinished, or a trial unconfirmed. */
+bool device_is_mid_update(const char *folder, bool *mid_update);
+
+/* Does what an application would: writes the secondary slot, and asks for an install.
+ * The file becomes known to a verifier at the reset that admits it. */
+bool device_stage(const char *folder, const buffer *image);
+
+/* The world around one reset. With PQB_CAUSE_POWER_ON, retention RAM is lost. */
+typedef struct {
+    pqb_inputs inputs;
+    double timeout; /* seconds; 0 for none */
+    int console;    /* a descriptor for the UART's output, or 0 to drop it */
+    int terminal;   /* instead of `console`, a descriptor for both of the UART's directions, or 0.
+                     * With one, a device that starts no application waits in serial recovery. */
+    bridge *link;   /* NULL for a board with no link */
+    debugger *gdb;  /* or NULL. With one, `timeout` counts only the time that the core runs. */
+    uint32_t cut_power; /* lose power inside this flash operation, counted from 1; 0 for never */
+    bool measure_ram;   /* which adds some instructions to the count */
+    bool answer_only;   /* power off once the mailbox is answered, with no application run */
+} device_conditions;
+
+typedef enum {
+    DEVICE_POWERED_OFF,
+    DEVICE_ASLEEP,
+    DEVICE_RESET, /* by software, a fault or the watchdog: see `next_cause` */
+    DEVICE_REFUSED,
+    DEVICE_POWER_CUT,
+    DEVICE_TIMED_OUT,
+} device_ending;
+
+typedef struct {
+    bool booted;               /* the bootloader handed off to an application */
+    uint64_t instructions;     /* from reset to hand-off or refusal; 0 if it reached neither */
+    uint32_t ram;              /* the bootloader's data and deepest stack, if it was measured */
+    uint32_t flash_operations; /* the bootloader's writes and erases */
+    pqb_status status;
+    pqb_meter meter;
+    radio_traffic radio; /* the application's, until the next reset */
+    device_ending ending;
+    pqb_cause next_cause;
+    device_fault fault; /* if that is PQB_CAUSE_FAULT */
+} device_boot;
+
+/* Runs the device in QEMU from one reset to the next. Fails only if it cannot be run. */
+bool device_reset(const char *folder, const device_conditions *conditions, device_boot *boot);
+
+#endif

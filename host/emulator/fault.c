@@ -1,0 +1,143 @@
+#include "host/emulator/fault.h"
+
+#include <inttypes.h>
+
+#include "host/base/buffer.h"
+#include "host/base/output.h"
+
+/* The values of mcause, from the RISC-V privileged specification. */
+enum {
+    FETCH_FAULT = 1,
+    USER_ECALL = 8,
+    MACHINE_ECALL = 11,
+    CAUSE_COUNT,
+};
+
+typedef struct {
+    const char *name;
+    const char *words;
+    bool has_address; /* in mtval */
+} cause;
+
+static const cause exceptions[CAUSE_COUNT] = {
+    {"fetch-misaligned", "misaligned jump to", true},
+    [FETCH_FAULT] = {"fetch-access", "cannot run code at", true},
+    {"illegal-instruction", "illegal instruction", false},
+    {"breakpoint", "ebreak", false},
+    {"load-misaligned", "misaligned load from", true},
+    {"load-access", "cannot load from", true},
+    {"store-misaligned", "misaligned store to", true},
+    {"store-access", "cannot store to", true},
+    [USER_ECALL] = {"ecall", "ecall with no handler", false},
+    [MACHINE_ECALL] = {"ecall", "ecall with no handler", false},
+};
+
+/* The top bit of a register of either width. */
+static bool is_interrupt(uint64_t mcause) {
+    return mcause >> 31 != 0;
+}
+
+static bool is_trap(const rig_trap *trap) {
+    return trap->cause != 0 || trap->pc != 0;
+}
+
+/* An application with a handler takes these all the time, so the last one says nothing. */
+static bool is_routine(const rig_trap *trap) {
+    return is_interrupt(trap->cause) || trap->cause == MACHINE_ECALL;
+}
+
+static device_fault trapped(const rig_trap *trap, uint64_t caller) {
+    return (device_fault){.kind = FAULT_TRAP,
+                          .mcause = trap->cause,
+                          .mtval = trap->value,
+                          .at.address = trap->pc,
+                          .caller.address = trap->cause == FETCH_FAULT ? caller : 0};
+}
+
+device_fault fault_from_notes(const rig_fault_notes *notes) {
+    const bool had_handler = notes->vector != 0;
+    if (is_trap(&notes->application) && !(had_handler && is_routine(&notes->application))) {
+        /* A handler's call of pqb_app_fault has replaced the return address. */
+        return trapped(&notes->application, had_handler ? 0 : notes->caller);
+    }
+    if (notes->caller != 0) {
+        return (device_fault){.kind = FAULT_CALL, .caller.address = notes->caller};
+    }
+    /* The monitor takes a request to fault as an ecall, whatever led to it. */
+    if (is_trap(&notes->bootloader) && notes->bootloader.cause != USER_ECALL) {
+        return trapped(&notes->bootloader, 0);
+    }
+    return (device_fault){.kind = FAULT_UNKNOWN};
+}
+
+static cause cause_of(const device_fault *fault) {
+    if (fault->kind == FAULT_CALL) {
+        return (cause){"call", "the application gave up, by pqb_app_fault or abort", false};
+    }
+    if (fault->kind == FAULT_UNKNOWN) {
+        return (cause){"unknown", "the firmware left no note of its cause", false};
+    }
+    if (is_interrupt(fault->mcause)) {
+        return (cause){"interrupt", "interrupt with no handler", false};
+    }
+    return fault->mcause < CAUSE_COUNT && exceptions[fault->mcause].name != NULL
+               ? exceptions[fault->mcause]
+               : (cause){"exception", "exception", false};
+}
+
+static void print_place(const char *label, const code_place *place) {
+    output_text("  %-7s 0x%08" PRIx64, label, place->address);
+    if (place->function[0] != '\0') {
+        output_text(" in %s", place->function);
+    }
+    if (place->line != 0) {
+        output_text(", %s:%d", place->file, place->line);
+    }
+    output_text("\n");
+}
+
+void fault_print(const device_fault *fault) {
+    if (fault->kind == FAULT_NONE) {
+        return;
+    }
+    const cause why = cause_of(fault);
+    output_text("  fault   %s", why.words);
+    if (why.has_address) {
+        output_text(" 0x%08" PRIx64, fault->mtval);
+    }
+    if (fault->kind == FAULT_TRAP) {
+        output_text(" (%s, mcause 0x%" PRIx64 ")\n", why.name, fault->mcause);
+        print_place("at", &fault->at);
+    } else {
+        output_text("\n");
+    }
+    if (fault->caller.address != 0) {
+        print_place("from", &fault->caller);
+    }
+}
+
+/* As text, since JSON's readers lose the low bits of a large number. */
+static json_t *hex_if(bool applies, uint64_t value) {
+    AUTO_TEXT text = text_format("0x%08" PRIx64, value);
+    return json_text(applies ? text : NULL);
+}
+
+json_t *fault_json(const device_fault *fault) {
+    if (fault->kind == FAULT_NONE) {
+        return json_null();
+    }
+    const cause why = cause_of(fault);
+    const bool trap = fault->kind == FAULT_TRAP;
+    const code_place *place = fault->caller.address != 0 ? &fault->caller : &fault->at;
+    json_t *object = json_object();
+    json_object_set_new(object, "cause", json_text(why.name));
+    json_object_set_new(object, "mcause", hex_if(trap, fault->mcause));
+    json_object_set_new(object, "pc", hex_if(trap, fault->at.address));
+    json_object_set_new(object, "address", hex_if(why.has_address, fault->mtval));
+    json_object_set_new(object, "caller", hex_if(place == &fault->caller, place->address));
+    json_object_set_new(object, "function",
+                        json_text(place->function[0] != '\0' ? place->function : NULL));
+    json_object_set_new(object, "file", json_text(place->line != 0 ? place->file : NULL));
+    json_object_set_new(object, "line", place->line != 0 ? json_integer(place->line) : json_null());
+    return object;
+}

@@ -1,0 +1,184 @@
+#include "host/image/describe.h"
+
+#include <string.h>
+
+#include "host/base/names.h"
+#include "host/base/output.h"
+#include "host/image/padding.h"
+#include "host/image/product_class.h"
+#include "lib/crypto/bytes.h"
+
+enum {
+    SHOWN_DIGITS = 64, /* of a TLV's value, in text */
+    DEPENDENCY_SIZE = 12,
+};
+
+json_t *describe_class(const uint8_t uuid[PQB_CLASS_SIZE]) {
+    return class_is_set(uuid) ? json_string(class_name(uuid).text) : json_null();
+}
+
+static json_t *describe_key_hash(const EVP_PKEY *key) {
+    uint8_t hash[KEY_HASH_SIZE];
+    return key != NULL && key_hash(key, hash) ? json_hex(hash, sizeof hash) : json_null();
+}
+
+json_t *describe_key(const EVP_PKEY *key) {
+    uint8_t id[PQB_ROOT_ID_SIZE];
+    const bool is_root = key != NULL && (EVP_PKEY_is_a(key, ALGORITHM_ROOT_128S) ||
+                                         EVP_PKEY_is_a(key, ALGORITHM_ROOT_256S));
+    return json_pack("{ss? so so}", "algorithm", key != NULL ? key_algorithm(key) : NULL,
+                     "key_hash", describe_key_hash(key), "root_id",
+                     is_root && bundle_root_id(key, id) ? json_hex(id, sizeof id) : json_null());
+}
+
+json_t *describe_bundle(const pqb_bundle *bundle) {
+    const pqb_bundle_head *head = &bundle->head;
+    AUTO_KEY_SET keys = {0};
+    uint8_t digest[32];
+    if (!bundle_image_keys(bundle, &keys) || !bundle_digest(bundle, digest)) {
+        return NULL;
+    }
+    json_t *hashes = json_object();
+    for (key_id id = KEY_ED25519; id <= KEY_PQC; id++) {
+        json_object_set_new(hashes, key_name(id), describe_key_hash(keys.key[id]));
+    }
+    AUTO_TEXT policy = text_format("%.*s", (int)sizeof head->policy.name, head->policy.name);
+    return json_pack("{ss si sI sI so so so ss so ss so}", "type", "bundle", "format_version",
+                     head->format_version, "epoch", (json_int_t)head->epoch, "counter",
+                     (json_int_t)head->counter, "class", describe_class(head->product_class),
+                     "policy", json_text(policy), "digest", json_hex(digest, sizeof digest), "root",
+                     root_algorithm(head->root_set), "root_id",
+                     json_hex(head->root_id, sizeof head->root_id), "hybrid",
+                     hybrid_algorithm(head->hybrid_set), "key_hashes", hashes);
+}
+
+/* The value in words, for the types that have a plain reading; otherwise null. */
+static json_t *describe_meaning(const tlv *item) {
+    const uint8_t *value = item->value.data;
+    if (item->type == PQB_TLV_COUNTER && item->value.size == 4) {
+        return json_sprintf("%u", (unsigned)pqb_load_le32(value));
+    }
+    if ((item->type == PQB_TLV_CLASS || item->type == TLV_VENDOR) &&
+        item->value.size == PQB_CLASS_SIZE) {
+        return describe_class(value);
+    }
+    if (item->type == TLV_DEPENDENCY && item->value.size == DEPENDENCY_SIZE) {
+        return json_sprintf("image %u at %s or later", value[0],
+                            version_name(container_version(value + 4)).text);
+    }
+    return json_null();
+}
+
+static void describe_tlvs(span tlvs, bool is_protected, json_t *list) {
+    for (tlv item; tlv_next(&tlvs, &item);) {
+        json_array_append_new(list, json_pack("{si ss sb sI so so}", "type", item.type, "name",
+                                              tlv_name(item.type), "protected", is_protected,
+                                              "size", (json_int_t)item.value.size, "value",
+                                              json_hex(item.value.data, item.value.size), "meaning",
+                                              describe_meaning(&item)));
+    }
+}
+
+static json_t *describe_trailer(span rest) {
+    if (rest.size == 0) {
+        return json_null();
+    }
+    padding form;
+    const bool clean = padding_recognise(rest, &form);
+    const bool magic = form.alignment != 0;
+    return json_pack("{sI sb sb so sb sb}", "size", (json_int_t)rest.size, "only_padding", clean,
+                     "magic", magic, "alignment",
+                     magic ? json_integer(form.alignment) : json_null(), "image_ok", form.image_ok,
+                     "copy_done", form.copy_done);
+}
+
+static json_t *describe_embedded(const char *name, span tlvs) {
+    tlv item;
+    pqb_bundle bundle;
+    if (!tlv_find(tlvs, PQB_TLV_BUNDLE, &item)) {
+        return json_null();
+    }
+    return bundle_open(name, item.value, &bundle) == PQB_OK ? describe_bundle(&bundle) : NULL;
+}
+
+json_t *describe_image(const char *name, const container *parts) {
+    json_t *bundle = describe_embedded(name, parts->protected_tlvs);
+    if (bundle == NULL) {
+        return NULL;
+    }
+    const span claims = parts->protected_tlvs;
+    tlv item;
+    json_t *counter = tlv_find(claims, PQB_TLV_COUNTER, &item) && item.value.size == 4
+                          ? json_integer(pqb_load_le32(item.value.data))
+                          : json_null();
+    json_t *class = tlv_find(claims, PQB_TLV_CLASS, &item) ? describe_meaning(&item) : json_null();
+    const bool post_quantum =
+        tlv_find(claims, PQB_TLV_HYBRID, &item) && tlv_find(claims, PQB_TLV_PQC, &item);
+    json_t *tlvs = json_array();
+    describe_tlvs(claims, true, tlvs);
+    describe_tlvs(parts->unprotected_tlvs, false, tlvs);
+    AUTO_TEXT flags = container_flag_names(parts->flags);
+    return json_pack(
+        "{ss ss so so sI sI sI sI sI ss sb sb so so so}", "type", "image", "version",
+        version_name(parts->version).text, "counter", counter, "class", class, "size",
+        (json_int_t)(parts->rest.data - parts->header.data), "header_size",
+        (json_int_t)parts->header.size, "payload_size", (json_int_t)parts->payload.size,
+        "load_address", (json_int_t)parts->load_address, "flags", (json_int_t)parts->flags,
+        "flag_names", flags, "hash_matches", container_hash_matches(parts), "post_quantum",
+        post_quantum, "tlvs", tlvs, "bundle", bundle, "trailer", describe_trailer(parts->rest));
+}
+
+static void print_tlvs(json_t *list) {
+    size_t index = 0;
+    json_t *item = NULL;
+    json_array_foreach(list, index, item) {
+        const char *meaning = json_string_value(json_object_get(item, "meaning"));
+        const char *value =
+            meaning != NULL ? meaning : json_string_value(json_object_get(item, "value"));
+        output_text("  0x%04llx  %-11s  %-16s %5lld  %.*s%s\n",
+                    json_integer_value(json_object_get(item, "type")),
+                    json_is_true(json_object_get(item, "protected")) ? "protected" : "unprotected",
+                    json_string_value(json_object_get(item, "name")),
+                    json_integer_value(json_object_get(item, "size")),
+                    strlen(value) > SHOWN_DIGITS ? SHOWN_DIGITS / 2 : SHOWN_DIGITS, value,
+                    strlen(value) > SHOWN_DIGITS ? "..." : "");
+    }
+}
+
+static char *scalar_text(const char *field, const json_t *value) {
+    if (json_is_integer(value)) {
+        const bool in_hex = strcmp(field, "flags") == 0 || strcmp(field, "load_address") == 0;
+        return text_format(in_hex ? "0x%llx" : "%lld", json_integer_value(value));
+    }
+    if (json_is_boolean(value)) {
+        return text_format("%s", json_is_true(value) ? "yes" : "no");
+    }
+    return text_format("%s", json_is_string(value) ? json_string_value(value) : "none");
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): descriptions are made above, and nest three deep at most. */
+static void print_fields(json_t *object, int indent) {
+    const char *field = NULL;
+    json_t *value = NULL;
+    json_object_foreach(object, field, value) {
+        AUTO_TEXT label = text_format("%*s%s:", indent, "", field);
+        for (char *c = strchr(label, '_'); c != NULL; c = strchr(c, '_')) {
+            *c = ' ';
+        }
+        if (json_is_object(value)) {
+            output_text("%s\n", label);
+            print_fields(value, indent + 2);
+        } else if (json_is_array(value)) {
+            output_text("%s\n", label);
+            print_tlvs(value);
+        } else {
+            AUTO_TEXT text = scalar_text(field, value);
+            output_text("%-18s %s\n", label, text);
+        }
+    }
+}
+
+void describe_print(json_t *description) {
+    print_fields(description, 0);
+    output_json(description);
+}

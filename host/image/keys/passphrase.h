@@ -1,0 +1,22 @@
+/* The passphrase of private keys: from a file, else $PQBOOT_PASSPHRASE, else the terminal. */
+#ifndef PQB_HOST_IMAGE_KEYS_PASSPHRASE_H
+#define PQB_HOST_IMAGE_KEYS_PASSPHRASE_H
+
+#include <stdbool.h>
+
+#include "host/base/buffer.h"
+
+/* The entry for a command's table of options. */
+#define PASSPHRASE_OPTION                                                                          \
+    {                                                                                              \
+        .name = "passphrase-file", .values = "FILE",                                               \
+        .help = "the private keys' passphrase (or set $PQBOOT_PASSPHRASE)"                         \
+    }
+
+/* Whether there is a passphrase to be had without asking. `file` may be NULL. */
+bool passphrase_is_given(const char *file);
+
+/* Gets the passphrase for `subject`, a key file or a folder. A new one is asked for twice. */
+bool passphrase_get(const char *file, const char *subject, bool is_new, buffer *out);
+
+#endif

@@ -1,0 +1,54 @@
+#include "host/lab/bench/monitor_call.h"
+
+#include <string.h>
+
+#include "host/base/error.h"
+#include "host/base/file.h"
+#include "host/base/process.h"
+#include "lib/crypto/bytes.h"
+#include "ports/qemu-common/endings.h"
+#include "ports/qemu-virt/map.h"
+
+#define PROGRAM "monitor-bench.elf"
+
+enum {
+    TIMEOUT_SECONDS = 60,
+    REPORT_SIZE = 8,
+};
+
+bool bench_monitor_call(bench_result *result) {
+    AUTO_TEXT folder = file_shipped("boards/qemu-virt");
+    AUTO_TEXT program = text_format("%s/" PROGRAM, folder);
+    AUTO_TEXT bootloader = text_format("loader,file=boot.bin,force-raw=on,addr=%#x", VIRT_FLASH);
+    AUTO_TEXT starter = text_format("loader,file=" PROGRAM ",cpu-num=0");
+    if (!file_exists(program)) {
+        return FAIL(STATUS_USAGE, "%s: missing; scripts/build makes it", program);
+    }
+    /* clang-format off */
+    const char *const arguments[] = {
+        "qemu-system-riscv32", "-M", "virt", "-cpu", "sifive-e31", "-m", "4M", "-bios", "none",
+        "-display", "none", "-monitor", "none", "-serial", "stdio", "-nic", "none",
+        "-icount", "shift=0,sleep=off", "-device", bootloader, "-device", starter, NULL};
+    /* clang-format on */
+    AUTO_BUFFER report = {0};
+    AUTO_BUFFER errors = {0};
+    const process_request request = {.arguments = arguments,
+                                     .folder = folder,
+                                     .output = &report,
+                                     .errors = &errors,
+                                     .timeout = TIMEOUT_SECONDS};
+    process_result ended;
+    if (!process_run(&request, &ended)) {
+        return false;
+    }
+    if (ended.status != RIG_EXIT_POWER_OFF || report.size != REPORT_SIZE) {
+        const char *said = errors.size > 0 ? (const char *)errors.data : "";
+        return FAIL(ended.timed_out ? STATUS_TIMEOUT : STATUS_USAGE,
+                    "%s: QEMU ended with status %d: %.*s", program, ended.status,
+                    (int)strcspn(said, "\n"), said);
+    }
+    *result = (bench_result){.name = BENCH_MONITOR_CALL, .count = 1};
+    result->mean = result->instructions[0] = pqb_load_le32(report.data);
+    result->ram = result->stack = pqb_load_le32(report.data + 4);
+    return result->stack != 0 || FAIL(STATUS_REFUSED, "%s: the monitor refused the call", program);
+}

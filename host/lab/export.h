@@ -1,0 +1,25 @@
+/* An evaluation as data and as tables. docs/energy.md lists the keys and columns. */
+#ifndef PQB_HOST_LAB_EXPORT_H
+#define PQB_HOST_LAB_EXPORT_H
+
+#include <jansson.h>
+
+#include "host/lab/evaluation.h"
+
+/* A new object. */
+json_t *export_json(const evaluation *self);
+
+/* A new object with the cost of admission and of each mode. */
+json_t *export_modes_json(const energy_profile *profile, const lab_modes *modes);
+
+void export_csv(const evaluation *self, buffer *csv);
+
+/* These append tables, as table.h describes them. */
+void export_cycles_table(const evaluation *self, buffer *table);
+void export_totals_table(const evaluation *self, buffer *table);
+void export_modes_table(const energy_profile *profile, const lab_modes *modes, buffer *table);
+
+/* Sentences on admission, overdraft and prediction, each on a line of its own. */
+void export_notes(const evaluation *self, buffer *text);
+
+#endif

@@ -1,0 +1,19 @@
+/* The three parts of the AdaptivePQC-Boot paper's experiment. Each prints its text through
+ * output_text, and returns a new object with its figures or fails with NULL. */
+#ifndef PQB_HOST_LAB_PAPER_H
+#define PQB_HOST_LAB_PAPER_H
+
+#include <jansson.h>
+
+#include "host/provision/energy/profile.h"
+
+/* The paper's energy for each mode, through the policy engine and the `paper` policy. */
+json_t *paper_accounting(const energy_profile *profile);
+
+/* Our signature checks alone, with twelve fresh keys, beside the paper's times. */
+json_t *paper_signatures(const energy_profile *profile);
+
+/* Whole boots of 256 KiB through the drain, under `paper` and `default`. */
+json_t *paper_boots(const energy_profile *profile);
+
+#endif

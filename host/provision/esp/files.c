@@ -1,0 +1,149 @@
+/* What `provision` makes for a chip. It runs neither esptool nor espefuse. */
+#include <openssl/hmac.h>
+#include <openssl/rand.h>
+#include <openssl/sha.h>
+#include <string.h>
+
+#include "host/base/error.h"
+#include "host/base/file.h"
+#include "host/base/names.h"
+#include "host/image/layout/layout.h"
+#include "host/provision/esp/esp.h"
+#include "host/provision/folder.h"
+#include "lib/store/factory.h"
+#include "ports/esp32/app_image.h"
+
+enum {
+    FLASH_MODE_DIO = 2,
+    FLASH_4_MIB_AT_40_MHZ = 0x20,
+    NO_WRITE_PROTECT_PIN = 0xEE,
+    CHECKSUM_SEED = 0xEF,
+};
+
+static void append_segment(buffer *image, uint32_t address, span bytes, uint8_t *checksum) {
+    const uint32_t head[2] = {address, (uint32_t)bytes.size};
+    buffer_append(image, head, sizeof head);
+    buffer_append(image, bytes.data, bytes.size);
+    for (size_t i = 0; i < bytes.size; i++) {
+        *checksum ^= bytes.data[i];
+    }
+}
+
+/* The mask ROM's format: the checksum ends a block of 16 bytes, and a SHA-256 follows. */
+static void make_loader(const esp_chip *chip, span code, const esp_settings *settings,
+                        buffer *image) {
+    const esp_image_header header = {.magic = ESP_IMAGE_MAGIC,
+                                     .segment_count = 2,
+                                     .flash_mode = FLASH_MODE_DIO,
+                                     .flash_size_and_speed = FLASH_4_MIB_AT_40_MHZ,
+                                     .entry = chip->loader,
+                                     .write_protect_pin = NO_WRITE_PROTECT_PIN,
+                                     .chip_id = chip->id,
+                                     .most_revision = {0xFF, 0xFF},
+                                     .hash_appended = 1};
+    uint8_t checksum = CHECKSUM_SEED;
+    uint8_t digest[SHA256_DIGEST_LENGTH];
+    buffer_append(image, &header, sizeof header);
+    append_segment(image, chip->settings, (span){(const uint8_t *)settings, sizeof *settings},
+                   &checksum);
+    append_segment(image, chip->loader, code, &checksum);
+    buffer_extend(image, 0, 15 - image->size % 16);
+    buffer_append(image, &checksum, 1);
+    SHA256(image->data, image->size, digest);
+    buffer_append(image, digest, sizeof digest);
+}
+
+static bool read_shipped(const board *target, const char *name, size_t limit, buffer *out) {
+    AUTO_TEXT relative = text_format("boards/%s/%s", target->name, name);
+    AUTO_TEXT path = file_shipped(relative);
+    return file_read(path, limit, out) &&
+           ((out->size > 0 && out->size % 4 == 0) || FAIL(STATUS_USAGE, "%s: it is damaged", path));
+}
+
+static bool add_bootloader(const device_contents *contents, const uint8_t *secret, uint8_t *flash,
+                           buffer *loader) {
+    AUTO_BUFFER code = {0};
+    AUTO_BUFFER stage = {0};
+    esp_settings settings = {.format_version = ESP_SETTINGS_VERSION,
+                             .handoff = contents->handoff,
+                             .options = contents->esp};
+    if (!read_shipped(contents->board, "loader.bin", ESP_LOADER_SIZE, &code) ||
+        !read_shipped(contents->board, "boot.bin", ESP_STAGE_SIZE, &stage) ||
+        !layout_install(contents->board, "boot.bin", &stage) || !esp_rates(settings.energy)) {
+        return false;
+    }
+    settings.stage_size = (uint32_t)stage.size;
+    SHA256(stage.data, stage.size, settings.stage_sha256);
+    memcpy(settings.roots, contents->roots, sizeof settings.roots);
+    if (contents->development) {
+        settings.development = ESP_DEVELOPMENT;
+        memcpy(settings.development_secret, secret, sizeof settings.development_secret);
+    }
+    make_loader(contents->board->esp, span_of(&code), &settings, loader);
+    memcpy(flash, loader->data, loader->size);
+    memcpy(flash + ESP_STAGE, stage.data, stage.size);
+    return true;
+}
+
+static bool write_flash(void *flash, uint32_t offset, const void *data, uint32_t size) {
+    memcpy((uint8_t *)flash + offset, data, size);
+    return true;
+}
+
+static bool erase_flash(void *flash, uint32_t offset) {
+    memset((uint8_t *)flash + offset, 0xFF, ESP_SECTOR_SIZE);
+    return true;
+}
+
+static bool create(const char *folder, const char *name, const buffer *bytes, mode_t mode) {
+    AUTO_TEXT path = text_format("%s/%s", folder, name);
+    return file_create(path, bytes->data, bytes->size, mode);
+}
+
+bool esp_write_files(const char *folder, const char *name, const device_contents *contents,
+                     uint8_t secret[PQB_SECRET_SIZE]) {
+    static const uint8_t label[] = ESP_SECRET_LABEL;
+    AUTO_BUFFER key = {0};
+    AUTO_BUFFER loader = {0};
+    AUTO_BUFFER image = {0};
+    uint8_t *flash = buffer_extend(&image, 0xFF, ESP_FLASH_SIZE);
+    if (RAND_priv_bytes(buffer_extend(&key, 0, ESP_KEY_SIZE), ESP_KEY_SIZE) != 1 ||
+        HMAC(EVP_sha256(), key.data, ESP_KEY_SIZE, label, sizeof label - 1, secret, NULL) == NULL) {
+        return FAIL(STATUS_USAGE, "%s: OpenSSL cannot make the device secret", name);
+    }
+    const pqb_port port = {
+        .flash = {flash, NULL, write_flash, erase_flash, flash, &contents->board->layout},
+        .secret = secret,
+        .roots = contents->roots,
+    };
+    const pqb_err result = pqb_factory_write(&port, &contents->bundle, &contents->image);
+    if (result != PQB_OK) {
+        return FAIL(STATUS_REFUSED, "%s: %s", name, reason_explanation(result));
+    }
+    const mode_t mode = contents->development ? 0600 : 0666;
+    return add_bootloader(contents, secret, flash, &loader) &&
+           create(folder, DEVICE_FLASH, &image, mode) &&
+           create(folder, ESP_LOADER_FILE, &loader, mode) &&
+           (contents->development || create(folder, ESP_KEY_FILE, &key, 0600));
+}
+
+/* A path as one word of a shell command, which no tool takes for an option. */
+static char *quote(const char *folder, const char *name) {
+    AUTO_BUFFER word = {0};
+    buffer_printf(&word, "'%s", folder[0] == '-' || folder[0] == '@' ? "./" : "");
+    for (; *folder != '\0'; folder++) {
+        buffer_append(&word, *folder == '\'' ? "'\\''" : folder, *folder == '\'' ? 4 : 1);
+    }
+    return text_format("%s/%s'", (const char *)word.data, name);
+}
+
+char *esp_flash_command(const board *target, const char *folder) {
+    AUTO_TEXT path = quote(folder, DEVICE_FLASH);
+    return text_format("esptool --chip %s write-flash 0 %s", target->name, path);
+}
+
+char *esp_fuse_command(const board *target, const char *folder) {
+    AUTO_TEXT path = quote(folder, ESP_KEY_FILE);
+    return text_format("espefuse --chip %s --port \"$PORT\" burn-key BLOCK_KEY%d %s HMAC_UP",
+                       target->name, ESP_KEY, path);
+}

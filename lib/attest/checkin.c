@@ -1,0 +1,173 @@
+#include "lib/attest/checkin.h"
+
+#include "lib/attest/evidence.h"
+#include "lib/crypto/bytes.h"
+#include "lib/crypto/hmac.h"
+#include "pqboot/try.h"
+
+enum {
+    ENC_OFFSET = 1,
+    PLAIN_OFFSET = ENC_OFFSET + PQB_CHECKIN_ENC_SIZE,
+    LENGTH_SIZE = 2,
+};
+_Static_assert((int)PQB_CHECKIN_ENC_SIZE == (int)PQB_HPKE_ENC_SIZE &&
+                   LENGTH_SIZE + PQB_EVIDENCE_MAX <= PQB_CHECKIN_PLAIN_SIZE,
+               "the request must hold any token");
+
+/* What opens the response. HMAC hashes a key as long as enc || nonce first, so the hash's state
+ * can stand in for `enc`. */
+typedef struct {
+    pqb_sha256_state enc;
+    uint8_t secret[PQB_HPKE_SECRET_SIZE];
+    uint8_t bundle[PQB_SHA256_SIZE]; /* a server that was replaced since has no say */
+    uint8_t mac[PQB_DERIVED_SIZE];
+} pending;
+_Static_assert(sizeof(pending) <= PQB_RETENTION_SERVICES_SIZE, "it must fit");
+
+static uint8_t *retained(const pqb_boot *boot) {
+    return boot->port->retention + PQB_RETENTION_SERVICES;
+}
+
+static void authenticate(const pqb_boot *boot, pending *wait, uint8_t mac[PQB_DERIVED_SIZE]) {
+    pqb_copy(wait->bundle, boot->state.bundle.digest, sizeof wait->bundle);
+    pqb_derive(mac, boot->port->secret, PQB_USE_PENDING, wait, offsetof(pending, mac));
+}
+
+/* A boot checks only the bundle's head, and a changed key would send the evidence to a stranger.
+ * The key ends the bundle's body. */
+__attribute__((noinline)) static pqb_err read_server_key(pqb_job *job) {
+    const pqb_bundle *bundle = &job->boot->bundle;
+    const uint32_t offset = pqb_bundle_offset(&bundle->head, PQB_BUNDLE_SERVER_KEY);
+    const pqb_source before = pqb_source_slice(&bundle->bytes, 0, offset);
+    pqb_sha256_state hash;
+    uint8_t digest[PQB_SHA256_SIZE];
+    pqb_sha256_init(&hash);
+    PQB_TRY(pqb_job_hash(job, &before, &hash));
+    if (!pqb_source_read(&bundle->bytes, offset, job->server_key, sizeof job->server_key)) {
+        return PQB_ERR_FLASH_READ;
+    }
+    pqb_sha256_update(&hash, job->server_key, sizeof job->server_key);
+    pqb_sha256_final(&hash, digest);
+    return pqb_equal(digest, job->boot->state.bundle.digest, sizeof digest) == PQB_VALID
+               ? PQB_OK
+               : PQB_ERR_BUNDLE_CHANGED;
+}
+
+/* Seals the plaintext in job->answer where it lies. */
+__attribute__((noinline)) static pqb_err seal_request(pqb_job *job) {
+    const pqb_source key = pqb_source_memory(job->server_key, sizeof job->server_key);
+    uint8_t *request = job->answer;
+    uint8_t *plain = request + PLAIN_OFFSET;
+    pqb_hpke_context context;
+    pending wait = {0};
+    request[0] = PQB_CHECKIN_VERSION;
+    const bool sealed =
+        pqb_hpke_setup(&context, request + ENC_OFFSET, &key, PQB_CHECKIN_INFO,
+                       sizeof PQB_CHECKIN_INFO - 1, job->random.sealing, &job->hpke) &&
+        pqb_hpke_seal(&context, request, ENC_OFFSET, plain, PQB_CHECKIN_PLAIN_SIZE,
+                      plain + PQB_CHECKIN_PLAIN_SIZE) &&
+        pqb_hpke_export(&context, PQB_RESPONSE_LABEL, sizeof PQB_RESPONSE_LABEL - 1, wait.secret,
+                        sizeof wait.secret);
+    if (sealed) {
+        pqb_sha256_init(&wait.enc);
+        pqb_sha256_update(&wait.enc, request + ENC_OFFSET, PQB_CHECKIN_ENC_SIZE);
+        authenticate(job->boot, &wait, wait.mac);
+        pqb_copy(retained(job->boot), &wait, sizeof wait);
+    }
+    pqb_wipe(&context, sizeof context);
+    pqb_wipe(&wait, sizeof wait);
+    return sealed ? PQB_OK : PQB_ERR_CHECKIN_KEY;
+}
+
+pqb_err pqb_checkin_seal(pqb_job *job) {
+    if (job->boot->port->retention == NULL) {
+        return PQB_ERR_CHECKIN_RETENTION;
+    }
+    if (!job->boot->status.may_check_in) {
+        return PQB_ERR_CHECKIN_POSTPONED;
+    }
+    uint8_t *plain = job->answer + PLAIN_OFFSET;
+    pqb_cbor_writer token = {.out = plain + LENGTH_SIZE, .capacity = PQB_EVIDENCE_MAX};
+    pqb_fill(plain, 0, PQB_CHECKIN_PLAIN_SIZE);
+    PQB_TRY(pqb_evidence_make(job, &token));
+    pqb_store_le16(plain, (uint16_t)token.size);
+    PQB_TRY(read_server_key(job));
+    job->answer_size = PQB_CHECKIN_SIZE;
+    return seal_request(job);
+}
+
+/* RFC 9458, section 4.4. */
+static pqb_verdict decrypt(pending *wait, uint8_t response[PQB_RESPONSE_SIZE]) {
+    uint8_t *text = response + PQB_RESPONSE_NONCE_SIZE;
+    struct {
+        uint8_t salt[PQB_SHA256_SIZE];
+        uint8_t prk[PQB_SHA256_SIZE];
+        uint8_t key[PQB_AEAD_KEY_SIZE];
+        uint8_t nonce[PQB_AEAD_NONCE_SIZE];
+    } keys;
+    pqb_sha256_update(&wait->enc, response, PQB_RESPONSE_NONCE_SIZE);
+    pqb_sha256_final(&wait->enc, keys.salt);
+    pqb_hkdf_extract(keys.prk, keys.salt, sizeof keys.salt, wait->secret, sizeof wait->secret);
+    const pqb_verdict verdict =
+        pqb_hkdf_expand(keys.key, sizeof keys.key, keys.prk, "key", 3) &&
+                pqb_hkdf_expand(keys.nonce, sizeof keys.nonce, keys.prk, "nonce", 5)
+            ? pqb_aead_open(keys.key, keys.nonce, "", 0, text, PQB_RESPONSE_PLAIN_SIZE,
+                            text + PQB_RESPONSE_PLAIN_SIZE)
+            : PQB_INVALID;
+    pqb_wipe(&keys, sizeof keys);
+    return verdict;
+}
+
+/* Decrypts job->input where it lies. */
+static pqb_err open_response(pqb_job *job) {
+    pending wait;
+    uint8_t mac[PQB_DERIVED_SIZE];
+    pqb_copy(&wait, retained(job->boot), sizeof wait);
+    authenticate(job->boot, &wait, mac);
+    pqb_err result = PQB_ERR_CHECKIN_NONE;
+    if (pqb_equal(mac, wait.mac, sizeof mac) == PQB_VALID) {
+        result = decrypt(&wait, job->input) == PQB_VALID ? PQB_OK : PQB_ERR_CHECKIN_RESPONSE;
+    }
+    pqb_wipe(&wait, sizeof wait);
+    return result;
+}
+
+/* Any raise since the seal would have ended the wait, so the server has heard of them all. A level
+ * that could not be stored may rise, but not fall. */
+static pqb_err store_threat(pqb_boot *boot, uint8_t level) {
+    pqb_state *state = &boot->state;
+    const uint8_t before = state->threat;
+    const uint8_t was_raised = state->raised;
+    state->raised = 0;
+    if (level != PQB_THREAT_UNCHANGED) {
+        state->threat = level;
+        /* Confirming a bundle on trial sets the level to this one. */
+        state->trial_threat = state->phase != PQB_PHASE_IDLE ? level : state->trial_threat;
+    }
+    const pqb_err result = pqb_commit(boot);
+    if (result != PQB_OK) {
+        pqb_raise_threat(boot, before);
+        state->raised = was_raised;
+    }
+    return result;
+}
+
+pqb_err pqb_checkin_open(pqb_job *job) {
+    pqb_boot *boot = job->boot;
+    if (boot->port->retention == NULL) {
+        return PQB_ERR_CHECKIN_RETENTION;
+    }
+    PQB_TRY(open_response(job));
+    pqb_cancel_checkin(boot);
+
+    pqb_response response;
+    pqb_copy(&response, job->input + PQB_RESPONSE_NONCE_SIZE, sizeof response);
+    if (response.format_version != PQB_CHECKIN_VERSION || !response.accepted ||
+        (response.threat >= PQB_THREAT_COUNT && response.threat != PQB_THREAT_UNCHANGED)) {
+        return PQB_ERR_CHECKIN_REFUSED;
+    }
+    PQB_TRY(store_threat(boot, response.threat));
+    pqb_copy(job->answer, &response.offer, sizeof response.offer);
+    job->answer_size = sizeof response.offer;
+    return PQB_OK;
+}

@@ -1,0 +1,19 @@
+/* Randomness for a device that may have no entropy at all.
+ *
+ * It is derived from the device secret, a counter, the message, and the board's entropy if any.
+ * The counter is an era, a batch and an index. The index is in retention RAM, and moves before each
+ * use. When it is lost the next batch is journalled, and when the journal is lost the next era
+ * begins. Should a counter repeat even so, only the very same message gets the same randomness. */
+#ifndef PQB_LIB_ATTEST_RANDOM_H
+#define PQB_LIB_ATTEST_RANDOM_H
+
+#include "lib/attest/work.h"
+
+/* Moves the counter on, and gives its new value. The state must have an era. */
+pqb_err pqb_random_advance(pqb_boot *boot, pqb_sequence *value);
+
+/* Fills job->random, for this message. Each value of the counter is for one draw. */
+pqb_err pqb_random_draw(pqb_job *job, const pqb_sequence *counter, const void *message,
+                        uint32_t size);
+
+#endif

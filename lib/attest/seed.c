@@ -1,0 +1,25 @@
+#include "lib/attest/seed.h"
+
+#include "lib/attest/cache.h"
+#include "lib/attest/random.h"
+#include "lib/crypto/bytes.h"
+#include "pqboot/try.h"
+
+/* What is signed begins with a CBOR array, so no signature is ever drawn for this message. */
+static const char message[] = "pqboot/v1/seed";
+_Static_assert(sizeof(pqb_randomness) >= PQB_SEED_SIZE, "one draw is enough");
+
+pqb_err pqb_seed_answer(pqb_job *job) {
+    if (job->boot->state.services.era == 0) {
+        /* An era begins with the signing cache. */
+        pqb_source cache;
+        pqb_derive(job->seed, job->boot->port->secret, PQB_USE_SIGNING_KEY, "", 0);
+        PQB_TRY(pqb_cache_open(job, &cache));
+    }
+    pqb_sequence counter;
+    PQB_TRY(pqb_random_advance(job->boot, &counter));
+    PQB_TRY(pqb_random_draw(job, &counter, message, sizeof message - 1));
+    pqb_copy(job->answer, &job->random, PQB_SEED_SIZE);
+    job->answer_size = PQB_SEED_SIZE;
+    return PQB_OK;
+}

@@ -1,0 +1,87 @@
+#include "lib/attest/service.h"
+
+#include "lib/attest/checkin.h"
+#include "lib/attest/evidence.h"
+#include "lib/attest/seed.h"
+#include "lib/crypto/bytes.h"
+#include "lib/policy/budget.h"
+
+typedef struct {
+    uint32_t request;
+    uint32_t least_input;
+    uint32_t most_input;
+    uint32_t most_answer;
+    pqb_err (*answer)(pqb_job *job);
+} handler;
+
+static const handler handlers[] = {
+    {PQB_REQUEST_EVIDENCE, PQB_NONCE_MIN, PQB_NONCE_MAX, PQB_EVIDENCE_MAX, pqb_evidence_answer},
+    {PQB_REQUEST_CHECKIN_SEAL, PQB_CHECKIN_NONCE_SIZE, PQB_CHECKIN_NONCE_SIZE, PQB_CHECKIN_SIZE,
+     pqb_checkin_seal},
+    {PQB_REQUEST_CHECKIN_OPEN, PQB_RESPONSE_SIZE, PQB_RESPONSE_SIZE, sizeof(pqb_offer),
+     pqb_checkin_open},
+    {PQB_REQUEST_SEED, 0, 0, PQB_SEED_SIZE, pqb_seed_answer},
+};
+_Static_assert((int)PQB_CHECKIN_SIZE <= (int)PQB_MAILBOX_CAPACITY, "it must hold any answer");
+
+/* NULL unless the request is known, and its input and any answer have room. */
+static const handler *find_handler(const pqb_call *call) {
+    for (size_t i = 0; i < sizeof handlers / sizeof handlers[0]; i++) {
+        const handler *each = &handlers[i];
+        if (each->request == call->request && call->size >= each->least_input &&
+            call->size <= pqb_min(each->most_input, call->capacity) &&
+            call->capacity >= each->most_answer) {
+            return each;
+        }
+    }
+    return NULL;
+}
+
+static pqb_err dispatch(const pqb_service *service, pqb_call *call) {
+    if (call->request == PQB_REQUEST_REPORT_THREAT) {
+        pqb_raise_threat(service->boot, call->argument);
+        call->size = 0;
+        return pqb_commit(service->boot);
+    }
+    const handler *found = find_handler(call);
+    if (found == NULL) {
+        call->size = 0;
+        return PQB_ERR_SERVICE_REQUEST;
+    }
+    pqb_job *job = (pqb_job *)service->work;
+    job->service = service;
+    job->boot = service->boot;
+    job->argument = call->argument;
+    job->input_size = call->size;
+    pqb_copy(job->input, call->buffer, job->input_size);
+    const pqb_err result = found->answer(job);
+    call->size = result == PQB_OK ? job->answer_size : 0;
+    pqb_copy(call->buffer, job->answer, call->size);
+    pqb_wipe(job, sizeof *job);
+    return result;
+}
+
+pqb_err pqb_service_answer(const pqb_service *service, pqb_call *call) {
+    const pqb_err result = dispatch(service, call);
+    pqb_show_state(service->boot, &service->boot->status);
+    if (service->shown != NULL) {
+        pqb_show_state(service->boot, service->shown);
+    }
+    return result;
+}
+
+void pqb_service_answer_mailbox(const pqb_service *service) {
+    pqb_boot *boot = service->boot;
+    pqb_mailbox *mailbox = boot->port->mailbox;
+    if (!boot->request_waits) {
+        return;
+    }
+    boot->request_waits = false;
+    pqb_call call = {mailbox->request, mailbox->argument, mailbox->data, mailbox->size,
+                     sizeof mailbox->data};
+    mailbox->result = pqb_service_answer(service, &call);
+    mailbox->size = call.size;
+    /* Last, so that a reset leaves the whole answer or none. */
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    mailbox->magic = PQB_MAILBOX_ANSWERED;
+}

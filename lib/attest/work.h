@@ -1,0 +1,61 @@
+/* What the services keep in their work area. All of it is private, and wiped after each call. */
+#ifndef PQB_LIB_ATTEST_WORK_H
+#define PQB_LIB_ATTEST_WORK_H
+
+#include "lib/crypto/hpke.h"
+#include "lib/crypto/mldsa_sign.h"
+#include "lib/crypto/sha256.h"
+#include "lib/format/claims.h"
+#include "lib/format/cose.h"
+#include "lib/format/protocol.h"
+
+enum {
+    PQB_EVIDENCE_MAX = PQB_COSE_FRAMING + PQB_CLAIMS_MAX + PQB_MLDSA44_SIGNATURE_SIZE
+};
+
+/* All the randomness of one answer. */
+typedef struct {
+    uint8_t signing[PQB_MLDSA44_RANDOM_SIZE];
+    uint8_t sealing[PQB_HPKE_RANDOM_SIZE];
+} pqb_randomness;
+
+typedef struct {
+    const pqb_service *service;
+    pqb_boot *boot;
+    uint32_t argument;
+    uint32_t input_size;
+    uint32_t answer_size;
+    uint8_t input[PQB_RESPONSE_SIZE];
+    uint8_t answer[PQB_CHECKIN_SIZE];
+
+    uint8_t seed[PQB_MLDSA44_SEED_SIZE]; /* the signing key */
+    pqb_randomness random;
+    union {
+        struct { /* building the signing cache */
+            pqb_writer writer;
+            uint8_t public_key[PQB_MLDSA44_KEY_SIZE];
+        };
+        struct { /* making evidence */
+            pqb_claims claims;
+            uint8_t payload[PQB_CLAIMS_MAX];
+            uint8_t signed_part[PQB_COSE_FRAMING + PQB_CLAIMS_MAX];
+            uint8_t signature[PQB_MLDSA44_SIGNATURE_SIZE];
+        };
+        uint8_t server_key[PQB_SERVER_KEY_SIZE];
+    };
+    union {
+        pqb_mldsa44_work mldsa;
+        pqb_hpke_work hpke;
+        uint8_t block[PQB_BLOCK_SIZE];
+    };
+} pqb_job;
+_Static_assert(sizeof(pqb_job) <= sizeof(pqb_service_work), "it must fit the work area");
+
+/* Hands all of `source` to `absorb`, in pieces, through job->block unless it is mapped. */
+pqb_err pqb_job_absorb(pqb_job *job, const pqb_source *source,
+                       void (*absorb)(void *state, const void *bytes, size_t size), void *state);
+
+/* The same, into a SHA-256 state. */
+pqb_err pqb_job_hash(pqb_job *job, const pqb_source *source, pqb_sha256_state *hash);
+
+#endif

@@ -1,0 +1,33 @@
+/* Keys and authenticators from the device secret. */
+#ifndef PQB_LIB_STORE_DERIVE_H
+#define PQB_LIB_STORE_DERIVE_H
+
+#include <stdint.h>
+
+#include "pqboot/port.h"
+
+enum {
+    PQB_DERIVED_SIZE = 32
+};
+
+/* Each use has its own number, which is stable. */
+typedef enum {
+    PQB_USE_JOURNAL = 1,
+    PQB_USE_RETENTION = 2,
+    PQB_USE_SEAL_KEY = 3,
+    PQB_USE_SEAL = 4,
+    PQB_USE_SIGNING_KEY = 5,
+    PQB_USE_CACHE_KEY = 6,
+    PQB_USE_CACHE_SEAL = 7,
+    PQB_USE_RANDOM = 8,
+    PQB_USE_RANDOM_INDEX = 9,
+    PQB_USE_PENDING = 10,
+    PQB_USE_TABLE_KEY = 11,
+    PQB_USE_TABLE_SEAL = 12,
+} pqb_use;
+
+/* HMAC-SHA-256(secret, "pqboot1" || use || data) */
+void pqb_derive(uint8_t out[PQB_DERIVED_SIZE], const uint8_t secret[PQB_SECRET_SIZE], pqb_use use,
+                const void *data, uint32_t size);
+
+#endif

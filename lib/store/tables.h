@@ -1,0 +1,34 @@
+/* Prepared keys: the bundle's keys, expanded into flash. They are a cache, valid only while the
+ * journal says so, and admission never relies on them. */
+#ifndef PQB_LIB_STORE_TABLES_H
+#define PQB_LIB_STORE_TABLES_H
+
+#include "firmware/bootloader/context.h"
+
+/* Values of the state's `tables`. */
+enum {
+    /* Raise this when the layout of any prepared key changes; devices then rebuild theirs. */
+    PQB_TABLES_VERSION = 1,
+    /* They could not be written. Only a new bundle or a failed check leads to another try. */
+    PQB_TABLES_UNWRITABLE = 0xFF,
+};
+
+typedef enum {
+    PQB_TABLE_ED25519,
+    PQB_TABLE_HYBRID,
+    PQB_TABLE_PQC,
+    PQB_TABLE_COUNT,
+} pqb_table;
+
+static inline bool pqb_tables_ready(const pqb_boot *boot) {
+    return boot->state.tables == PQB_TABLES_VERSION;
+}
+
+/* On an exposed flash, `out` is valid until the shelter is next used. */
+pqb_err pqb_tables_get(const pqb_boot *boot, pqb_table table, pqb_source *out);
+
+/* Builds the tables for boot->bundle unless they are ready. The next commit records them. If they
+ * do not fit or cannot be written, the keys stay streamed. */
+pqb_err pqb_tables_ensure(pqb_boot *boot);
+
+#endif
