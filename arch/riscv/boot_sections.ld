@@ -18,6 +18,6 @@ __returns_below = ALIGN(ORIGIN(FLASH) + LENGTH(FLASH), 0x1000);
 
 __boot_ram_start = ORIGIN(RAM);
 __boot_ram_end = ORIGIN(RAM) + LENGTH(RAM);
-__stage_end = __work_start + __room_size;
+__stage_end = __work_start + __scratch_size;
 ASSERT(__stage_end - __boot_ram_start <= __stage_size, "the boot stage has outgrown its RAM")
 ASSERT(LENGTH(RAM) % 256 == 0, "the hand-off wipes RAM in steps of up to 256 bytes")

@@ -157,7 +157,7 @@ static pqb_err run(pqb_boot *boot) {
     return finish(boot, &image);
 }
 
-pqb_err pqb_boot_run(pqb_boot *boot, pqb_room *room, const pqb_port *port,
+pqb_err pqb_boot_run(pqb_boot *boot, pqb_scratch *room, const pqb_port *port,
                      const pqb_inputs *inputs) {
     begin(boot, port, inputs);
     boot->room = room;

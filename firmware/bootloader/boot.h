@@ -9,7 +9,7 @@
  * why nothing may. Either way boot->status and boot->meter tell what was done. As a guard against
  * glitches, the caller also makes sure that boot->cleared is PQB_VALID before it starts the image.
  */
-pqb_err pqb_boot_run(pqb_boot *boot, pqb_room *room, const pqb_port *port,
+pqb_err pqb_boot_run(pqb_boot *boot, pqb_scratch *room, const pqb_port *port,
                      const pqb_inputs *inputs);
 
 /* Called before `shared` gets the new status, so that one image leaves nothing for the next: no

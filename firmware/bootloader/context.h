@@ -32,13 +32,13 @@ typedef union {
     uint8_t block[PQB_BLOCK_SIZE];
     pqb_mldsa_work mldsa;
     pqb_ed25519_work ed25519;
-} pqb_room;
+} pqb_scratch;
 
 /* The fields that are most used come first, where short instructions reach them. */
 typedef struct {
     pqb_storage storage;
     const pqb_port *port;
-    pqb_room *room;
+    pqb_scratch *room;
     const pqb_layout *layout;
 
     /* PQB_VALID while the last image judged is the primary slot's, and has passed. It is reached

@@ -6,7 +6,7 @@
 
 /* Used one at a time. Only `room` counts towards the boot stage's RAM. */
 typedef union {
-    pqb_room room;
+    pqb_scratch room;
     pqb_service_work service;
     _Alignas(4) uint8_t flash_data[PQB_MAX_WRITE_UNIT];
 } pqb_work_area;

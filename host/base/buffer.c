@@ -9,7 +9,7 @@
 
 static _Noreturn void out_of_memory(void) {
     fputs("pqboot: out of memory\n", stderr);
-    exit(STATUS_USAGE);
+    exit(ERROR_INPUT);
 }
 
 uint8_t *buffer_extend(buffer *self, uint8_t value, size_t size) {

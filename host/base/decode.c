@@ -85,7 +85,7 @@ bool text_read(const char *path, size_t limit, buffer *text) {
     AUTO_BUFFER raw = {0};
     return file_read(path, limit, &raw) &&
            (text_decode(raw.data, raw.size, text) ||
-            FAIL(STATUS_USAGE, "%s: it is not a text file; save it as plain text in UTF-8", path));
+            FAIL(ERROR_INPUT, "%s: it is not a text file; save it as plain text in UTF-8", path));
 }
 
 char *text_trim(char *text) {

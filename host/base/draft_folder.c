@@ -27,7 +27,7 @@ static bool is_at(int folder, const char *path) {
 }
 
 static bool fail_draft(const draft_folder *self) {
-    return FAIL(STATUS_USAGE, "%s: cannot make the folder: %s", self->target, strerror(errno));
+    return FAIL(ERROR_INPUT, "%s: cannot make the folder: %s", self->target, strerror(errno));
 }
 
 /* A draft is locked for as long as it is written. Gives -1, with ENOENT if it has gone meanwhile.
@@ -174,7 +174,7 @@ bool draft_folder_finish(draft_folder *self) {
     fsync(self->lock);
     if (self->adds ? !add_files(self) : rename(self->path, self->target) != 0) {
         const bool taken = errno == ENOTEMPTY || errno == EEXIST || errno == ENOTDIR;
-        return FAIL(STATUS_USAGE, "%s: %s", self->target,
+        return FAIL(ERROR_INPUT, "%s: %s", self->target,
                     taken ? "it exists already, and is never overwritten" : strerror(errno));
     }
     interrupt_forget(self->path);

@@ -4,11 +4,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static _Thread_local exit_status recorded_status;
+static _Thread_local error_class recorded_status;
 static _Thread_local char recorded_message[2048];
 
-void error_record(exit_status status, const char *format, ...) {
-    if (recorded_status != STATUS_DONE) {
+void error_record(error_class status, const char *format, ...) {
+    if (recorded_status != ERROR_NONE) {
         return;
     }
     recorded_status = status;
@@ -24,7 +24,7 @@ void error_record(exit_status status, const char *format, ...) {
     }
 }
 
-exit_status error_status(void) {
+error_class error_status(void) {
     return recorded_status;
 }
 
@@ -33,6 +33,6 @@ const char *error_message(void) {
 }
 
 void error_clear(void) {
-    recorded_status = STATUS_DONE;
+    recorded_status = ERROR_NONE;
     recorded_message[0] = '\0';
 }

@@ -6,14 +6,16 @@
 #include <stdbool.h>
 
 typedef enum {
-    STATUS_DONE = 0,
-    STATUS_REFUSED = 1, /* a bad signature, no bootable image */
-    STATUS_USAGE = 2,   /* wrong usage or unreadable input */
-    STATUS_TIMEOUT = 3,
-} exit_status;
+    ERROR_NONE = 0,
+    ERROR_REFUSED = 1, /* a bad signature, no bootable image */
+    ERROR_INPUT = 2,   /* wrong usage or unreadable input */
+    ERROR_TIMEOUT = 3,
+    ERROR_UNAVAILABLE,
+    ERROR_INTERNAL,
+} error_class;
 
 /* Records a failure, unless one is already recorded. The message names the file and the cause. */
-void error_record(exit_status status, const char *format, ...)
+void error_record(error_class status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 static inline bool error_false(void) {
@@ -23,8 +25,8 @@ static inline bool error_false(void) {
 /* FAIL(status, format, ...): records a failure and is false. A macro, so that analysers see it. */
 #define FAIL(...) (error_record(__VA_ARGS__), error_false())
 
-/* STATUS_DONE and "" if nothing has failed. */
-exit_status error_status(void);
+/* ERROR_NONE and "" if nothing has failed. */
+error_class error_status(void);
 const char *error_message(void);
 void error_clear(void);
 

@@ -13,7 +13,7 @@
 #include "host/base/interrupt.h"
 
 static bool fail_errno(const char *path, const char *action) {
-    return FAIL(STATUS_USAGE, "%s: cannot %s: %s", path, action, strerror(errno));
+    return FAIL(ERROR_INPUT, "%s: cannot %s: %s", path, action, strerror(errno));
 }
 
 static bool read_all(int file, const char *path, size_t limit, buffer *out) {
@@ -31,7 +31,7 @@ static bool read_all(int file, const char *path, size_t limit, buffer *out) {
     }
     explicit_bzero(block, sizeof block);
     if (too_large) {
-        return FAIL(STATUS_USAGE, "%s: larger than the limit of %zu bytes", path, limit);
+        return FAIL(ERROR_INPUT, "%s: larger than the limit of %zu bytes", path, limit);
     }
     return got == 0 || fail_errno(path, "read");
 }
@@ -101,7 +101,7 @@ static bool write_whole(const char *path, const void *data, size_t size, mode_t 
 bool file_write(const char *path, const void *data, size_t size, mode_t mode) {
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        return FAIL(STATUS_USAGE, "%s: cannot write: it is not a regular file", path);
+        return FAIL(ERROR_INPUT, "%s: cannot write: it is not a regular file", path);
     }
     /* A symbolic link stays a link: what it points to is replaced. */
     AUTO_TEXT target = realpath(path, NULL);
@@ -130,7 +130,7 @@ bool folder_make(const char *path) {
     }
     struct stat status;
     return (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) ||
-           FAIL(STATUS_USAGE, "%s: it is not a folder", path);
+           FAIL(ERROR_INPUT, "%s: it is not a folder", path);
 }
 
 char *folder_temporary(void) {

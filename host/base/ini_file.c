@@ -23,7 +23,7 @@ void ini_record(const char *path, unsigned line, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    error_record(STATUS_USAGE, "%s:%u: %s", path, line, cause);
+    error_record(ERROR_INPUT, "%s:%u: %s", path, line, cause);
 }
 
 static char *without_comment(char *line) {

@@ -55,7 +55,7 @@ bool number_read(const char *where, const char *text, const number_kind *kind, d
     if (unit != NULL) {
         double grouped = round(number * 1000) * unit->scale;
         if (may_group && accepts(kind, &grouped)) {
-            return FAIL(STATUS_USAGE, "%s: '%s' is ambiguous; write %.0f or %g", where, text,
+            return FAIL(ERROR_INPUT, "%s: '%s' is ambiguous; write %.0f or %g", where, text,
                         number * 1000, number);
         }
         double scaled = number * unit->scale;
@@ -64,5 +64,5 @@ bool number_read(const char *where, const char *text, const number_kind *kind, d
             return true;
         }
     }
-    return FAIL(STATUS_USAGE, "%s: '%s' is not %s", where, text, kind->expected);
+    return FAIL(ERROR_INPUT, "%s: '%s' is not %s", where, text, kind->expected);
 }

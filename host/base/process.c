@@ -125,7 +125,7 @@ static bool collect(int file, const char *program, buffer *out) {
     const off_t size = lseek(file, 0, SEEK_END);
     return (size >= 0 && size <= OUTPUT_LIMIT &&
             pread(file, buffer_extend(out, 0, (size_t)size), (size_t)size, 0) == size) ||
-           FAIL(STATUS_USAGE, "%s: it printed more than %d bytes", program, OUTPUT_LIMIT);
+           FAIL(ERROR_INPUT, "%s: it printed more than %d bytes", program, OUTPUT_LIMIT);
 }
 
 static bool run_with(const process_request *request, const streams *files, process_result *result) {
@@ -138,11 +138,11 @@ static bool run_with(const process_request *request, const streams *files, proce
     const pid_t child = ready ? start(request, files) : -1;
     int cause = errno;
     if (child > 0 && !await(child, request, files->output[0], result)) {
-        return FAIL(STATUS_USAGE, "%s: it printed more than the limit of %zu bytes",
+        return FAIL(ERROR_INPUT, "%s: it printed more than the limit of %zu bytes",
                     request->name != NULL ? request->name : program, output_limit(request));
     }
     if (child < 0 || pread(files->failure, &cause, sizeof cause, 0) > 0) {
-        return FAIL(STATUS_USAGE, "cannot run %s: %s", program, strerror(cause));
+        return FAIL(ERROR_INPUT, "cannot run %s: %s", program, strerror(cause));
     }
     return collect(files->errors, program, request->errors);
 }
@@ -155,7 +155,7 @@ bool process_run(const process_request *request, process_result *result) {
     /* A parent that ignores SIGCHLD passes that on, and the exit status would be lost. */
     signal(SIGCHLD, SIG_DFL);
     const bool done = (pipe2(files.output, O_CLOEXEC) == 0 ||
-                       FAIL(STATUS_USAGE, "cannot make a pipe: %s", strerror(errno))) &&
+                       FAIL(ERROR_INPUT, "cannot make a pipe: %s", strerror(errno))) &&
                       run_with(request, &files, result);
     close(files.input);
     close(files.output[0]);

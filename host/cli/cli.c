@@ -118,20 +118,20 @@ static bool fail_option(const cli_command *command, const option_table *table, i
                         const char *last) {
     const cli_option *known = optopt != 0 ? find_option(table, optopt) : NULL;
     if (code == ':') {
-        return FAIL(STATUS_USAGE, "no value after '%s'; see 'pqboot %s --help'", last,
+        return FAIL(ERROR_INPUT, "no value after '%s'; see 'pqboot %s --help'", last,
                     command->name);
     }
     if (known != NULL) {
-        return FAIL(STATUS_USAGE, "--%s takes no value", known->name);
+        return FAIL(ERROR_INPUT, "--%s takes no value", known->name);
     }
     AUTO_TEXT typed = optopt != 0 ? text_format("-%c", optopt)
                                   : text_format("%.*s", (int)strcspn(last, "="), last);
     const char *advice = imgtool_advice(command->name, typed);
     if (advice != NULL) {
-        return FAIL(STATUS_USAGE, "unknown option '%s', which is imgtool's; %s", typed, advice);
+        return FAIL(ERROR_INPUT, "unknown option '%s', which is imgtool's; %s", typed, advice);
     }
     const bool is_ambiguous = optopt == 0 && count_starting(table, typed + 2) > 1;
-    return FAIL(STATUS_USAGE, "%s option '%s'; see 'pqboot %s --help'",
+    return FAIL(ERROR_INPUT, "%s option '%s'; see 'pqboot %s --help'",
                 is_ambiguous ? "ambiguous" : "unknown", typed, command->name);
 }
 
@@ -146,16 +146,16 @@ static bool parse_options(const cli_command *command, const option_table *table,
             return fail_option(command, table, code, arguments[optind - 1]);
         }
         if (option->use != CLI_REPEATED && option->values != NULL && cli_flag(args, option->name)) {
-            return FAIL(STATUS_USAGE, "--%s is given twice", option->name);
+            return FAIL(ERROR_INPUT, "--%s is given twice", option->name);
         }
         if (args->given_count == CLI_MAX_GIVEN) {
-            return FAIL(STATUS_USAGE, "more than %d options", CLI_MAX_GIVEN);
+            return FAIL(ERROR_INPUT, "more than %d options", CLI_MAX_GIVEN);
         }
         cli_given *given = &args->given[args->given_count++];
         *given = (cli_given){option, {option->values != NULL ? optarg : "", NULL}};
         if (option->values != NULL && strchr(option->values, ' ') != NULL) {
             if (optind == count) {
-                return FAIL(STATUS_USAGE, "--%s takes %s", option->name, option->values);
+                return FAIL(ERROR_INPUT, "--%s takes %s", option->name, option->values);
             }
             given->values[1] = arguments[optind++];
         }
@@ -170,7 +170,7 @@ static bool check_complete(const cli_command *command, const option_table *table
     for (size_t i = 0; i < table->count; i++) {
         const cli_option *option = table->options[i];
         if (option->use == CLI_REQUIRED && !cli_flag(args, option->name)) {
-            return FAIL(STATUS_USAGE, "%s needs --%s %s", command->name, option->name,
+            return FAIL(ERROR_INPUT, "%s needs --%s %s", command->name, option->name,
                         option->values);
         }
     }
@@ -181,7 +181,7 @@ static bool check_complete(const cli_command *command, const option_table *table
     const size_t least = strchr(command->operands, '[') != NULL ? words - 1 : words;
     const size_t most = strstr(command->operands, "...") != NULL ? SIZE_MAX : words;
     if (args->operand_count < least || args->operand_count > most) {
-        return FAIL(STATUS_USAGE, "%s takes %s; see 'pqboot %s --help'", command->name,
+        return FAIL(ERROR_INPUT, "%s takes %s; see 'pqboot %s --help'", command->name,
                     words > 0 ? command->operands : "only options", command->name);
     }
     return true;
@@ -245,7 +245,7 @@ bool cli_number(const cli_args *args, const char *name, uint32_t least, uint32_t
                 uint32_t *value) {
     const char *text = cli_value(args, name);
     if (text != NULL && (!cli_parse_number(text, value) || *value < least || *value > most)) {
-        return FAIL(STATUS_USAGE, "--%s: '%s' is not a whole number from %" PRIu32 " to %" PRIu32,
+        return FAIL(ERROR_INPUT, "--%s: '%s' is not a whole number from %" PRIu32 " to %" PRIu32,
                     name, text, least, most);
     }
     return true;

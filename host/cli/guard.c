@@ -71,6 +71,6 @@ bool guard_output(const cli_args *args, const char *path) {
         return false;
     }
     return kind == NULL ||
-           FAIL(STATUS_USAGE, "%s: it is %s, and is never overwritten; name another output", path,
+           FAIL(ERROR_INPUT, "%s: it is %s, and is never overwritten; name another output", path,
                 kind);
 }

@@ -28,8 +28,8 @@ static bool is_help(const char *argument) {
 static bool fail_command(const char *name) {
     const char *advice = imgtool_advice(name, "");
     return advice != NULL
-               ? FAIL(STATUS_USAGE, "unknown command '%s', which is imgtool's; %s", name, advice)
-               : FAIL(STATUS_USAGE, "unknown command '%s'; see 'pqboot --help'", name);
+               ? FAIL(ERROR_INPUT, "unknown command '%s', which is imgtool's; %s", name, advice)
+               : FAIL(ERROR_INPUT, "unknown command '%s'; see 'pqboot --help'", name);
 }
 
 /* Turns "help COMMAND" into "COMMAND --help". */
@@ -43,7 +43,7 @@ static void move_help_last(int count, char **arguments) {
 
 static bool dispatch(int count, char **arguments) {
     if (count == 0) {
-        return FAIL(STATUS_USAGE, "no command; see 'pqboot --help'");
+        return FAIL(ERROR_INPUT, "no command; see 'pqboot --help'");
     }
     move_help_last(count, arguments);
     if (is_help(arguments[0])) {
@@ -76,7 +76,7 @@ static bool dispatch(int count, char **arguments) {
         print_commands(arguments[0]);
         return true;
     }
-    return FAIL(STATUS_USAGE, "%s needs a subcommand; see 'pqboot %s --help'", arguments[0],
+    return FAIL(ERROR_INPUT, "%s needs a subcommand; see 'pqboot %s --help'", arguments[0],
                 arguments[0]);
 }
 
@@ -85,7 +85,7 @@ static bool dispatch(int count, char **arguments) {
 static bool start_openssl(void) {
     return !PQBOOT_STATIC_OPENSSL || getenv("OPENSSL_CONF") != NULL ||
            OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL) == 1 ||
-           FAIL(STATUS_USAGE, "OpenSSL cannot start");
+           FAIL(ERROR_INPUT, "OpenSSL cannot start");
 }
 
 int main(int argc, char **argv) {
@@ -98,9 +98,9 @@ int main(int argc, char **argv) {
     const int skipped = argc > 1 && strcmp(argv[1], "--json") == 0 ? 2 : 1;
     const bool done = start_openssl() && dispatch(argc - skipped, argv + skipped);
     if (done && fflush(stdout) == 0 && !ferror(stdout)) {
-        return STATUS_DONE;
+        return ERROR_NONE;
     }
-    FAIL(STATUS_USAGE, "cannot write to standard output");
+    FAIL(ERROR_INPUT, "cannot write to standard output");
     fprintf(stderr, "pqboot: %s\n", error_message());
     if (!output_has_json()) {
         output_json(json_pack("{so}", "error", json_text(error_message())));

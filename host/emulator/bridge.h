@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 
 #include "host/provision/energy/profile.h"
-#include "ports/qemu-common/link_frames.h"
+#include "lib/format/link_frames.h"
 
 /* Start with {0}. A descriptor is 0 while it is not open. */
 typedef struct {

@@ -27,8 +27,8 @@ static bool read_last_inputs(const char *path, pqb_inputs *inputs) {
     if (!device_folder_open(&folder, path)) {
         return false;
     }
-    const rig_hidden *hidden = folder.hidden;
-    if (hidden->report.outcome == RIG_OUTCOME_BOOTED) {
+    const harness_hidden *hidden = folder.hidden;
+    if (hidden->report.outcome == HARNESS_OUTCOME_BOOTED) {
         inputs->battery = hidden->sensors.battery;
         inputs->threat = (pqb_threat)hidden->sensors.threat;
         inputs->energy = hidden->sensors.energy;
@@ -39,7 +39,7 @@ static bool read_last_inputs(const char *path, pqb_inputs *inputs) {
 static bool take_token(const char *folder, const device_boot *boot, const pqb_mailbox *mailbox,
                        buffer *token) {
     if (boot->ending == DEVICE_TIMED_OUT) {
-        return FAIL(STATUS_TIMEOUT, "%s: no evidence after %d s", folder, TIMEOUT);
+        return FAIL(ERROR_TIMEOUT, "%s: no evidence after %d s", folder, TIMEOUT);
     }
     const bool answered =
         mailbox->magic == PQB_MAILBOX_ANSWERED && mailbox->size <= sizeof mailbox->data;
@@ -48,7 +48,7 @@ static bool take_token(const char *folder, const device_boot *boot, const pqb_ma
         return true;
     }
     const char *why = reason_explanation(answered ? mailbox->result : boot->status.failure);
-    return FAIL(STATUS_REFUSED, "%s: no evidence: %s", folder,
+    return FAIL(ERROR_REFUSED, "%s: no evidence: %s", folder,
                 why != NULL ? why : "the bootloader did not answer");
 }
 
@@ -62,7 +62,7 @@ bool device_challenge(const char *folder, span nonce, pqb_measure measure, buffe
                            .argument = measure,
                            .size = (uint32_t)nonce.size};
     if (nonce.size < PQB_NONCE_MIN || nonce.size > PQB_NONCE_MAX) {
-        return FAIL(STATUS_USAGE, "a nonce has %d to %d bytes", PQB_NONCE_MIN, PQB_NONCE_MAX);
+        return FAIL(ERROR_INPUT, "a nonce has %d to %d bytes", PQB_NONCE_MIN, PQB_NONCE_MAX);
     }
     memcpy(mailbox.data, nonce.data, nonce.size);
     if (!read_last_inputs(folder, &conditions.inputs) || !swap_mailbox(folder, &mailbox)) {

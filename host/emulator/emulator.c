@@ -77,26 +77,26 @@ static bool run_qemu(const device_folder *folder, const device_conditions *condi
 static void set_up(const device_folder *folder, const device_conditions *conditions) {
     const pqb_inputs *inputs = &conditions->inputs;
     const qemu_machine *machine = folder->machine;
-    rig_hidden *hidden = folder->hidden;
+    harness_hidden *hidden = folder->hidden;
     const uint32_t lost = inputs->cause == PQB_CAUSE_POWER_ON ? machine->ram_size
                           : inputs->cause == PQB_CAUSE_WAKE   ? machine->shared
                                                               : machine->app_ram;
-    memset(folder->ram, RIG_RAM_PAINT, lost);
+    memset(folder->ram, HARNESS_RAM_PAINT, lost);
     if (machine->ending != 0) {
         folder->ram[machine->ending] = 0;
     }
-    *folder->fault = (rig_fault_notes){0};
-    hidden->report = (rig_report){0};
-    hidden->sensors = (rig_sensors){.cause = inputs->cause,
-                                    .battery = inputs->battery,
-                                    .threat = inputs->threat,
-                                    .tamper = inputs->tamper,
-                                    .recovery = inputs->recovery,
-                                    .energy = inputs->energy,
-                                    .cut_power = conditions->cut_power,
-                                    .measure_ram = conditions->measure_ram,
-                                    .serial = conditions->terminal != 0,
-                                    .answer_only = conditions->answer_only};
+    *folder->fault = (harness_fault_notes){0};
+    hidden->report = (harness_report){0};
+    hidden->sensors = (harness_sensors){.cause = inputs->cause,
+                                        .battery = inputs->battery,
+                                        .threat = inputs->threat,
+                                        .tamper = inputs->tamper,
+                                        .recovery = inputs->recovery,
+                                        .energy = inputs->energy,
+                                        .cut_power = conditions->cut_power,
+                                        .measure_ram = conditions->measure_ram,
+                                        .serial = conditions->terminal != 0,
+                                        .answer_only = conditions->answer_only};
 }
 
 static void end_in_reset(device_boot *boot, pqb_cause cause) {
@@ -107,27 +107,27 @@ static void end_in_reset(device_boot *boot, pqb_cause cause) {
 /* False if the number is not one of the board's. */
 static bool read_ending(int status, device_boot *boot) {
     switch (status) {
-    case RIG_EXIT_POWER_OFF:
+    case HARNESS_EXIT_POWER_OFF:
         boot->ending = DEVICE_POWERED_OFF;
         return true;
-    case RIG_EXIT_SLEEP:
+    case HARNESS_EXIT_SLEEP:
         boot->ending = DEVICE_ASLEEP;
         return true;
-    case RIG_EXIT_POWER_CUT:
+    case HARNESS_EXIT_POWER_CUT:
         boot->ending = DEVICE_POWER_CUT;
         return true;
-    case RIG_EXIT_PMP:
+    case HARNESS_EXIT_PMP:
         boot->booted = false;
         boot->status.failure = PQB_ERR_BOARD_PMP;
         boot->ending = DEVICE_REFUSED;
         return true;
-    case RIG_EXIT_REFUSED:
+    case HARNESS_EXIT_REFUSED:
         boot->ending = boot->booted ? DEVICE_POWERED_OFF : DEVICE_REFUSED;
         return true;
-    case RIG_EXIT_RESET:
+    case HARNESS_EXIT_RESET:
         end_in_reset(boot, PQB_CAUSE_SOFTWARE);
         return true;
-    case RIG_EXIT_FAULT:
+    case HARNESS_EXIT_FAULT:
         end_in_reset(boot, PQB_CAUSE_FAULT);
         return true;
     case 0:
@@ -165,8 +165,8 @@ bool device_reset(const char *path, const device_conditions *conditions, device_
     if (!run_qemu(&folder, conditions, &errors, &result)) {
         return false;
     }
-    const rig_report *report = &folder.hidden->report;
-    *boot = (device_boot){.booted = report->outcome == RIG_OUTCOME_BOOTED,
+    const harness_report *report = &folder.hidden->report;
+    *boot = (device_boot){.booted = report->outcome == HARNESS_OUTCOME_BOOTED,
                           .instructions = report->instructions,
                           .ram = report->ram,
                           .flash_operations = report->flash_operations,
@@ -182,14 +182,14 @@ bool device_reset(const char *path, const device_conditions *conditions, device_
     } else if (!result.timed_out &&
                !read_ending(in_ram ? folder.ram[folder.machine->ending] : result.status, boot)) {
         const char *text = first_error((const char *)errors.data);
-        return FAIL(STATUS_USAGE, "%s: QEMU ended with status %d: %.*s", path, result.status,
+        return FAIL(ERROR_INPUT, "%s: QEMU ended with status %d: %.*s", path, result.status,
                     (int)strcspn(text, "\n"), text);
     }
     if (boot->next_cause == PQB_CAUSE_FAULT) {
         boot->fault = fault_from_notes(folder.fault);
     }
     if (boot->ending == DEVICE_POWER_CUT) {
-        memset(folder.ram, RIG_RAM_PAINT, folder.machine->ram_size);
+        memset(folder.ram, HARNESS_RAM_PAINT, folder.machine->ram_size);
     }
     return device_folder_settle_staged(&folder, &boot->status);
 }

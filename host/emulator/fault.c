@@ -37,16 +37,16 @@ static bool is_interrupt(uint64_t mcause) {
     return mcause >> 31 != 0;
 }
 
-static bool is_trap(const rig_trap *trap) {
+static bool is_trap(const harness_trap *trap) {
     return trap->cause != 0 || trap->pc != 0;
 }
 
 /* An application with a handler takes these all the time, so the last one says nothing. */
-static bool is_routine(const rig_trap *trap) {
+static bool is_routine(const harness_trap *trap) {
     return is_interrupt(trap->cause) || trap->cause == MACHINE_ECALL;
 }
 
-static device_fault trapped(const rig_trap *trap, uint64_t caller) {
+static device_fault trapped(const harness_trap *trap, uint64_t caller) {
     return (device_fault){.kind = FAULT_TRAP,
                           .mcause = trap->cause,
                           .mtval = trap->value,
@@ -54,7 +54,7 @@ static device_fault trapped(const rig_trap *trap, uint64_t caller) {
                           .caller.address = trap->cause == FETCH_FAULT ? caller : 0};
 }
 
-device_fault fault_from_notes(const rig_fault_notes *notes) {
+device_fault fault_from_notes(const harness_fault_notes *notes) {
     const bool had_handler = notes->vector != 0;
     if (is_trap(&notes->application) && !(had_handler && is_routine(&notes->application))) {
         /* A handler's call of pqb_app_fault has replaced the return address. */

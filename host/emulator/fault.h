@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "ports/qemu-common/rig.h"
+#include "lib/format/harness.h"
 
 typedef enum {
     FAULT_NONE,
@@ -29,7 +29,7 @@ typedef struct {
     code_place caller; /* a return address, where `at` is missing or is no code; or 0 */
 } device_fault;
 
-device_fault fault_from_notes(const rig_fault_notes *notes);
+device_fault fault_from_notes(const harness_fault_notes *notes);
 
 /* A few lines of text, and a JSON object. For FAULT_NONE, nothing and null. */
 void fault_print(const device_fault *fault);

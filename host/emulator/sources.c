@@ -40,7 +40,7 @@ bool sources_add(source_maps *self, const char *path) {
         return false;
     }
     if (!elf_file_recognise(&file)) {
-        return FAIL(STATUS_USAGE, "%s: not an ELF file", path);
+        return FAIL(ERROR_INPUT, "%s: not an ELF file", path);
     }
     if (!elf_file_parse(&file, &map->loaded)) {
         return false;
@@ -48,7 +48,7 @@ bool sources_add(source_maps *self, const char *path) {
     map->session = dwfl_begin(&callbacks);
     map->module = dwfl_report_elf(map->session, path, path, -1, 0, false);
     return (map->module != NULL && dwfl_report_end(map->session, NULL, NULL) == 0) ||
-           FAIL(STATUS_USAGE, "%s: %s", path, dwfl_errmsg(-1));
+           FAIL(ERROR_INPUT, "%s: %s", path, dwfl_errmsg(-1));
 }
 
 /* What it loads outside the slot was left out when it was signed. */

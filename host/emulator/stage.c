@@ -55,7 +55,7 @@ bool device_read_image(const board *target, const char *path, buffer *image) {
     }
     const uint32_t capacity = pqb_layout_capacity(&target->layout);
     return image->size <= capacity ||
-           FAIL(STATUS_USAGE, "%s: its %zu bytes do not fit in a slot of %s, which holds %u", path,
+           FAIL(ERROR_INPUT, "%s: its %zu bytes do not fit in a slot of %s, which holds %u", path,
                 image->size, target->name, capacity);
 }
 
@@ -75,7 +75,7 @@ bool device_stage(const char *path, const buffer *image) {
             pqb_storage_erase(&storage, slot.offset, slot.size) == PQB_OK &&
             pqb_storage_copy(&storage, slot.offset, &bytes) == PQB_OK &&
             pqb_mark_set(&storage, slot, PQB_MARK_MAGIC) == PQB_OK) ||
-           FAIL(STATUS_USAGE, "%s: cannot write the secondary slot", path);
+           FAIL(ERROR_INPUT, "%s: cannot write the secondary slot", path);
 }
 
 static bool has_bundle(const device_folder *folder, const pqb_state *state, span bytes) {

@@ -18,7 +18,7 @@ static const db_backend *choose_backend(const char *location) {
     /* A mistyped URL must neither become a file nor be quoted, since it may hold a password. */
     if (*location == '\0' || strstr(location, ":/") != NULL ||
         strcasestr(location, "password=") != NULL) {
-        FAIL(STATUS_USAGE, "--db must be the path of a SQLite file or a postgresql:// URL");
+        FAIL(ERROR_INPUT, "--db must be the path of a SQLite file or a postgresql:// URL");
         return NULL;
     }
     return &db_sqlite;
@@ -63,11 +63,11 @@ bool db_set_patience(db *self, db_patience patience) {
 }
 
 bool db_fail(db *self, db_cause cause, const char *message) {
-    if (error_status() == STATUS_DONE) {
+    if (error_status() == ERROR_NONE) {
         self->cause = cause;
     }
     const char *text = cause == DB_LOCKED ? "it is locked by another process" : message;
-    return FAIL(STATUS_USAGE, "%s: %.*s", self->name, (int)strcspn(text, "\n"), text);
+    return FAIL(ERROR_INPUT, "%s: %.*s", self->name, (int)strcspn(text, "\n"), text);
 }
 
 db_cause db_last_cause(const db *self) {
@@ -75,14 +75,14 @@ db_cause db_last_cause(const db *self) {
 }
 
 bool db_run(db *self, const db_query *query) {
-    self->cause = error_status() == STATUS_DONE ? DB_OTHER_CAUSE : self->cause;
+    self->cause = error_status() == ERROR_NONE ? DB_OTHER_CAUSE : self->cause;
     size_t slot = 0;
     while (slot < DB_MAX_STATEMENTS && self->sql[slot] != NULL && self->sql[slot] != query->sql) {
         slot++;
     }
     if (slot == DB_MAX_STATEMENTS || query->in_count > DB_MAX_VALUES ||
         query->out_count > DB_MAX_VALUES) {
-        return FAIL(STATUS_USAGE, "%s: too many statements or values", self->name);
+        return FAIL(ERROR_INPUT, "%s: too many statements or values", self->name);
     }
     self->sql[slot] = query->sql;
     int64_t rows = 0;
@@ -111,7 +111,7 @@ bool db_deliver(const db *self, const db_query *query, const db_value *row) {
             continue;
         }
         if (row[i].size != column->size) {
-            return FAIL(STATUS_USAGE, "%s: it is damaged: a value has %zu bytes, not %zu",
+            return FAIL(ERROR_INPUT, "%s: it is damaged: a value has %zu bytes, not %zu",
                         self->name, row[i].size, column->size);
         }
         if (column->size == 0) {

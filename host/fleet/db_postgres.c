@@ -45,7 +45,7 @@ static void await_result(db *self) {
          (unsent = PQflush(connection)) == 1 || (unsent == 0 && PQisBusy(connection));) {
         struct pollfd link = {PQsocket(connection), unsent ? POLLIN | POLLOUT : POLLIN, 0};
         if (poll(&link, 1, self->patience.silence) == 0) {
-            error_record(STATUS_USAGE, "%s: it has not answered for %d seconds", self->name,
+            error_record(ERROR_INPUT, "%s: it has not answered for %d seconds", self->name,
                          self->patience.silence / 1000);
             shutdown(link.fd, SHUT_RDWR);
         }
@@ -104,8 +104,8 @@ static bool is_well_formed(const char *url) {
 static bool open_url(db *self) {
     const char *url = self->location;
     if (!is_well_formed(url)) {
-        return FAIL(STATUS_USAGE, "the postgresql:// URL is malformed; in a password, write %%40 "
-                                  "for @, %%2F for /, %%3F for ?, %%26 for & and %%25 for %%");
+        return FAIL(ERROR_INPUT, "the postgresql:// URL is malformed; in a password, write %%40 "
+                                 "for @, %%2F for /, %%3F for ?, %%26 for & and %%25 for %%");
     }
     const char *at = strchr(url, '@');
     const char *place = at != NULL ? at + 1 : strstr(url, "://") + 3;
@@ -190,7 +190,7 @@ static bool run(db *self, size_t slot, const db_query *query, int64_t *rows) {
     /* A server outlives a restart of the database. Outside a transaction every statement only
      * reads, begins one or tidies up, so it can be repeated. */
     if (PQstatus(self->connection) == CONNECTION_BAD && !self->in_transaction &&
-        error_status() == STATUS_DONE) {
+        error_status() == ERROR_NONE) {
         forget_statements(self);
         PQreset(self->connection);
         PQclear(result);

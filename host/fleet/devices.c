@@ -93,7 +93,7 @@ bool device_named(fleet *self, const char *name, fleet_device *device) {
     device_identity identity;
     if (!hex_parse(name, identity.id, sizeof identity.id)) {
         if (!file_exists(name)) {
-            return FAIL(STATUS_USAGE,
+            return FAIL(ERROR_INPUT,
                         "%s: it is not a device's id of 32 hexadecimal digits, a device's folder "
                         "or an identity file",
                         name);
@@ -104,7 +104,7 @@ bool device_named(fleet *self, const char *name, fleet_device *device) {
     }
     bool found = false;
     return device_find(self, identity.id, device, identity.public_key, &found) &&
-           (found || FAIL(STATUS_USAGE, "%s: that device is not enrolled", name));
+           (found || FAIL(ERROR_INPUT, "%s: that device is not enrolled", name));
 }
 
 bool devices_list(fleet *self, buffer *devices) {

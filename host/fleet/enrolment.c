@@ -43,7 +43,7 @@ static bool read_keys(const char *folder, const applicant *before, applicant *ne
             bundle_open(path, span_of(&bytes), &bundle) == PQB_OK &&
             bundle_digest(&bundle, digest) &&
             (same_digest(digest, next->factory.bundle) ||
-             FAIL(STATUS_USAGE, "%s: it is not the bundle that its name says", path)) &&
+             FAIL(ERROR_INPUT, "%s: it is not the bundle that its name says", path)) &&
             bundle_keys_name(&bundle, &next->first.keys));
 }
 
@@ -71,11 +71,11 @@ static bool read_factory(const char *folder, applicant *next) {
           json_unpack(json_object_iter_value(image), "{ss sI s?s}", "version", &version_text,
                       "counter", &counter, "content", &content) != 0)) ||
         (content != NULL && !hex_parse(content, next->first.content, DIGEST_SIZE))) {
-        return FAIL(STATUS_USAGE, "%s: its first image or bundle is missing or not valid", path);
+        return FAIL(ERROR_INPUT, "%s: its first image or bundle is missing or not valid", path);
     }
     if (!version_parse(version_text, &version) || counter < 0 || counter > UINT32_MAX) {
         error_clear();
-        return FAIL(STATUS_USAGE, "%s: its first image's version or counter is not valid", path);
+        return FAIL(ERROR_INPUT, "%s: its first image's version or counter is not valid", path);
     }
     factory->version = version_pack(version);
     factory->counter = counter;
@@ -107,7 +107,7 @@ static bool is_json(const char *name) {
 static bool read_many(const char *folder, buffer *applicants) {
     DIR *entries = opendir(folder);
     if (entries == NULL) {
-        return FAIL(STATUS_USAGE, "%s: %s", folder, strerror(errno));
+        return FAIL(ERROR_INPUT, "%s: %s", folder, strerror(errno));
     }
     const size_t before = applicants->size;
     bool read = true;
@@ -118,11 +118,10 @@ static bool read_many(const char *folder, buffer *applicants) {
             read = read_one(path, applicants);
         }
     }
-    read = read && (errno == 0 || FAIL(STATUS_USAGE, "%s: %s", folder, strerror(errno)));
+    read = read && (errno == 0 || FAIL(ERROR_INPUT, "%s: %s", folder, strerror(errno)));
     closedir(entries);
-    return read &&
-           (applicants->size != before ||
-            FAIL(STATUS_USAGE, "%s: it holds no " IDENTITY_FILE ", and no devices", folder));
+    return read && (applicants->size != before ||
+                    FAIL(ERROR_INPUT, "%s: it holds no " IDENTITY_FILE ", and no devices", folder));
 }
 
 bool applicants_read(const char *path, buffer *applicants) {
@@ -189,14 +188,14 @@ bool fleet_enroll(fleet *self, const applicant *candidate,
     if (found &&
         (memcmp(key, candidate->identity.public_key, sizeof key) != 0 || !agree(&device, &fresh))) {
         return FAIL(
-            STATUS_REFUSED,
+            ERROR_REFUSED,
             "device %s is enrolled with another class, board, layout, hand-off or factory image",
             id);
     }
     if (class_is_set(product_class)) {
         if (class_is_set(device.factory_class) &&
             memcmp(device.factory_class, product_class, PQB_CLASS_SIZE) != 0) {
-            return FAIL(STATUS_REFUSED, "device %s has the class %s in its bundle", id,
+            return FAIL(ERROR_REFUSED, "device %s has the class %s in its bundle", id,
                         class_name(device.factory_class).text);
         }
         memcpy(device.product_class, product_class, PQB_CLASS_SIZE);

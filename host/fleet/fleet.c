@@ -14,7 +14,7 @@ static bool take_up(fleet *self, db_use use) {
         return false;
     }
     if (version == 0 && (use == DB_READ || use == DB_EXISTING)) {
-        return FAIL(STATUS_USAGE, "%s: it holds no fleet; 'pqboot enroll' starts one",
+        return FAIL(ERROR_INPUT, "%s: it holds no fleet; 'pqboot enroll' starts one",
                     db_name(self->db));
     }
     const bool is_latest = version == schema_latest;
@@ -48,7 +48,7 @@ bool fleet_refresh(fleet *self) {
         return false;
     }
     if (version != schema_latest) {
-        return FAIL(STATUS_USAGE, "%s: its schema changed to version %" PRId64 " while it was open",
+        return FAIL(ERROR_INPUT, "%s: its schema changed to version %" PRId64 " while it was open",
                     db_name(self->db), version);
     }
     if (revision != self->revision && !(releases_load(self) && server_keys_load(self))) {

@@ -18,7 +18,7 @@ static inline bool class_from_options(const cli_args *args, uint8_t uuid[PQB_CLA
     if (cli_flag(args, "class")) {
         return class_parse(cli_value(args, "class"), vendor, uuid);
     }
-    return vendor == NULL || FAIL(STATUS_USAGE, "--vendor only qualifies the name of a --class");
+    return vendor == NULL || FAIL(ERROR_INPUT, "--vendor only qualifies the name of a --class");
 }
 
 #endif

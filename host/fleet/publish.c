@@ -35,7 +35,7 @@ static bool choose_class(const char *name, const uint8_t wanted[PQB_CLASS_SIZE],
         class_is_set(release->signed_class) ? release->signed_class : release->bundle_class;
     const bool chosen = class_is_set(wanted);
     if (chosen && !pqb_rule_class_fits(own, wanted)) {
-        return FAIL(STATUS_REFUSED, "%s: it is signed for the class %s, not %s", name,
+        return FAIL(ERROR_REFUSED, "%s: it is signed for the class %s, not %s", name,
                     class_name(own).text, class_name(wanted).text);
     }
     if (chosen || is_new) {
@@ -59,7 +59,7 @@ static bool check_epoch(const fleet *self, const char *name, const fleet_release
     for (size_t i = 0; i < self->release_count; i++) {
         const fleet_release *other = &self->releases[i];
         if (!release_is_extract(other) && are_rivals(release, other)) {
-            return FAIL(STATUS_REFUSED,
+            return FAIL(ERROR_REFUSED,
                         "%s: release %" PRId64 " offers another bundle of epoch %" PRId64
                         "; make this one again, with a higher epoch",
                         name, other->id, other->holds.rank & PQB_MAX_EPOCH);
@@ -117,7 +117,7 @@ bool fleet_publish(fleet *self, const release_subject *subject, const release_te
     const fleet_release *before = find(self, subject);
     const bool has_file = subject->file.size != 0;
     if (before == NULL && !has_file) {
-        return FAIL(STATUS_USAGE, "%s: there is no such release", subject->name);
+        return FAIL(ERROR_INPUT, "%s: there is no such release", subject->name);
     }
     const bool was_offered = before != NULL && before->state == RELEASE_OFFERED;
     fleet_release release = has_file ? subject->described : *before;

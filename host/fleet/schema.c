@@ -13,7 +13,7 @@ bool schema_version(db *self, int64_t *version) {
     }
     if (ours == 0) {
         return all == 0 ||
-               FAIL(STATUS_USAGE,
+               FAIL(ERROR_INPUT,
                     "%s: it holds the tables of something other than a fleet, or is being restored",
                     db_name(self));
     }
@@ -21,10 +21,10 @@ bool schema_version(db *self, int64_t *version) {
         return false;
     }
     if (*version < 1) {
-        return FAIL(STATUS_USAGE, "%s: it is damaged: its schema has no version", db_name(self));
+        return FAIL(ERROR_INPUT, "%s: it is damaged: its schema has no version", db_name(self));
     }
     return *version <= schema_latest ||
-           FAIL(STATUS_USAGE,
+           FAIL(ERROR_INPUT,
                 "%s: its schema has version %" PRId64 ", and this pqboot reads up to %" PRId64
                 "; use a newer pqboot",
                 db_name(self), *version, schema_latest);

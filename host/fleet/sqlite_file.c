@@ -18,11 +18,11 @@ static bool find_or_create(const char *path, db_use use) {
         return true;
     }
     if (use == DB_READ || use == DB_EXISTING) {
-        return FAIL(STATUS_USAGE, "%s: %s", path, strerror(errno));
+        return FAIL(ERROR_INPUT, "%s: %s", path, strerror(errno));
     }
     const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     return (file >= 0 && close(file) == 0) ||
-           FAIL(STATUS_USAGE, "%s: cannot create it: %s", path, strerror(errno));
+           FAIL(ERROR_INPUT, "%s: cannot create it: %s", path, strerror(errno));
 }
 
 static bool has_companion(const char *path, const char *suffix) {
@@ -66,13 +66,13 @@ bool sqlite_file_open(sqlite_file *self, const char *path, db_use use) {
     /* Names such as ":memory:" and "file:x" would mean something else to SQLite. */
     AUTO_TEXT whole = realpath(path, NULL);
     if (whole == NULL) {
-        return FAIL(STATUS_USAGE, "%s: %s", path, strerror(errno));
+        return FAIL(ERROR_INPUT, "%s: %s", path, strerror(errno));
     }
     if (is_writable(whole)) {
         return sqlite3_open_v2(whole, &self->handle, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK;
     }
     return use == DB_READ ? open_unwritable(self, whole)
-                          : FAIL(STATUS_USAGE, "%s: cannot write to it, or to its folder", path);
+                          : FAIL(ERROR_INPUT, "%s: cannot write to it, or to its folder", path);
 }
 
 void sqlite_file_close(sqlite_file *self) {

@@ -20,7 +20,7 @@ static bool check_class(fleet *self, const uint8_t wanted[PQB_CLASS_SIZE]) {
         }
         buffer_printf(&names, "%s%s", at != 0 ? ", " : "", class_name(classes.data + at).text);
     }
-    return FAIL(STATUS_USAGE,
+    return FAIL(ERROR_INPUT,
                 "%s: no device has the class %s, which a name gives only with the right --vendor; "
                 "the devices' classes are: %s",
                 db_name(self->db), class_name(wanted).text,

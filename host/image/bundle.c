@@ -48,11 +48,11 @@ bool bundle_make(const key_set *keys, const bundle_request *request, buffer *out
     const key_id root = request->spare ? KEY_ROOT_SPARE : KEY_ROOT;
     for (key_id id = 0; id < KEY_COUNT; id++) {
         if (keys->key[id] == NULL && (id == root || (1U << id & KEYS_ROOTS) == 0)) {
-            return FAIL(STATUS_USAGE, "a bundle needs the key %s", key_name(id));
+            return FAIL(ERROR_INPUT, "a bundle needs the key %s", key_name(id));
         }
     }
     if (request->epoch > PQB_MAX_EPOCH || !pqb_policy_valid(&request->policy)) {
-        return FAIL(STATUS_USAGE, "no device would take a bundle with this epoch or policy");
+        return FAIL(ERROR_INPUT, "no device would take a bundle with this epoch or policy");
     }
     AUTO_BUFFER bundle = {0};
     uint8_t digest[SHA512_DIGEST_LENGTH];
@@ -87,7 +87,7 @@ pqb_err bundle_unwrap(const char *name, span file, span *bundle) {
                       name);
     }
     container parts;
-    PQB_TRY(container_parse(name, file, STATUS_REFUSED, &parts));
+    PQB_TRY(container_parse(name, file, ERROR_REFUSED, &parts));
     const pqb_source source = pqb_source_memory(file.data, (uint32_t)file.size);
     pqb_image image;
     if (pqb_image_peek(&source, &image) != PQB_OK || !pqb_image_is_bundle(&image)) {

@@ -208,7 +208,7 @@ static pqb_err split(span file, container *parts) {
     return take_area(&parts->rest, PQB_AREA_UNPROTECTED, &parts->unprotected_tlvs);
 }
 
-pqb_err container_parse(const char *name, span file, exit_status status, container *parts) {
+pqb_err container_parse(const char *name, span file, error_class status, container *parts) {
     const pqb_err result = split(file, parts);
     if (result == PQB_ERR_IMAGE_ABSENT) {
         FAIL(status, "%s: it is not a signed image: there is no MCUboot header", name);

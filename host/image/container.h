@@ -49,7 +49,7 @@ typedef struct {
 bool container_has_magic(span file);
 
 /* Splits a file into its parts, and checks that each TLV fits. A failure has this status. */
-pqb_err container_parse(const char *name, span file, exit_status status, container *parts);
+pqb_err container_parse(const char *name, span file, error_class status, container *parts);
 
 /* Checks the image against its SHA-256, -384 or -512 TLV. Records no failure. */
 bool container_hash_matches(const container *parts);
@@ -80,6 +80,6 @@ void container_write_header(uint8_t header[PQB_IMAGE_HEADER_SIZE], pqb_version v
 pqb_err refuse(const char *name, pqb_err reason);
 
 /* REFUSE(reason, format, ...): the same, with a message of the caller's. */
-#define REFUSE(reason, ...) (error_record(STATUS_REFUSED, __VA_ARGS__), (reason))
+#define REFUSE(reason, ...) (error_record(ERROR_REFUSED, __VA_ARGS__), (reason))
 
 #endif

@@ -41,7 +41,7 @@ static bool from_binary(const char *name, span bytes, const draft_options *optio
     }
     const bool has_room = starts_with_room(bytes, size);
     if (options->header_size_given && !has_room) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s: it does not start with %" PRIu32 " bytes of 0 or 0xff for the header; add "
                     "--pad-header to put the header before it",
                     name, size);
@@ -79,13 +79,13 @@ static bool from_linked(const char *name, const firmware *input, const draft_opt
         return true;
     }
     if (input->address == options->slot_address) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s: it leaves no room for the header: its first 0x%" PRIx32
                     " bytes are not all "
                     "zeros or all 0xff, and its code must start at 0x%08" PRIx64,
                     name, options->header_size, start);
     }
-    return FAIL(STATUS_USAGE,
+    return FAIL(ERROR_INPUT,
                 "%s: it is not linked for the primary slot: it starts at 0x%08" PRIx64
                 ", and code after a header of 0x%" PRIx32 " bytes must start at 0x%08" PRIx64,
                 name, input->address, options->header_size, start);
@@ -134,7 +134,7 @@ static bool carry_tlvs(const char *name, const container *parts, draft *self) {
     tlv item;
     for (span left = parts->protected_tlvs; tlv_next(&left, &item);) {
         if (!carry_tlv(&item, given, self)) {
-            return FAIL(STATUS_USAGE, "%s: its %s TLV is malformed or repeated", name,
+            return FAIL(ERROR_INPUT, "%s: its %s TLV is malformed or repeated", name,
                         tlv_name(item.type));
         }
     }
@@ -151,10 +151,10 @@ static bool carry_tlvs(const char *name, const container *parts, draft *self) {
 static bool check_image(const char *name, const container *parts, padding *form) {
     if ((parts->flags & ~(uint32_t)CONTAINER_FLAG_FIXED_ADDRESS) != 0) {
         AUTO_TEXT flags = container_flag_names(parts->flags);
-        return FAIL(STATUS_USAGE, "%s: the image has an unsupported flag: %s", name, flags);
+        return FAIL(ERROR_INPUT, "%s: the image has an unsupported flag: %s", name, flags);
     }
     if (!container_hash_matches(parts)) {
-        return FAIL(STATUS_REFUSED, "%s: the image does not match its own hash, so it is damaged",
+        return FAIL(ERROR_REFUSED, "%s: the image does not match its own hash, so it is damaged",
                     name);
     }
     return padding_recognise(parts->rest, form) || padding_check(name, parts->rest) == PQB_OK;
@@ -163,7 +163,7 @@ static bool check_image(const char *name, const container *parts, padding *form)
 static bool from_image(const char *name, span file, const draft_options *options, draft *self) {
     container parts;
     padding form;
-    if (container_parse(name, file, STATUS_USAGE, &parts) != PQB_OK ||
+    if (container_parse(name, file, ERROR_INPUT, &parts) != PQB_OK ||
         !check_image(name, &parts, &form)) {
         return false;
     }

@@ -35,7 +35,7 @@ bool fit_is_loaded_by_segments(const board *target, span payload) {
 static bool check_start(const char *name, span payload, const board *target) {
     if (word_at(payload, 0) == 4 && payload.size >= 16 &&
         memcmp(payload.data + 12, "GNU", 4) == 0) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s: it starts with the linker's note, where the bootloader jumps to; place "
                     ".note.gnu.build-id after the code, or link with --build-id=none",
                     name);
@@ -44,8 +44,8 @@ static bool check_start(const char *name, span payload, const board *target) {
                          ((word_at(payload, 0) & 0xFF) == ESP_IMAGE_MAGIC &&
                           word_at(payload, IDF_DESCRIPTION) == IDF_DESCRIPTION_MAGIC);
     return !for_esp || target->esp != NULL ||
-           FAIL(STATUS_USAGE, "%s: it is an application for an ESP32, not for %s; see --board",
-                name, target->name);
+           FAIL(ERROR_INPUT, "%s: it is an application for an ESP32, not for %s; see --board", name,
+                target->name);
 }
 
 static uint32_t bits(uint32_t word, unsigned from, unsigned count, unsigned to) {
@@ -84,7 +84,7 @@ static bool check_entry(const char *name, const firmware *input, span payload) {
         entry == start + (uint64_t)first_jump(payload)) {
         return true;
     }
-    return FAIL(STATUS_USAGE,
+    return FAIL(ERROR_INPUT,
                 "%s: its entry point is at 0x%08" PRIx64 ", but the bootloader starts it at its "
                 "first byte, 0x%08" PRIx64 "; put the entry first in the linker script",
                 name, entry, start);
@@ -133,7 +133,7 @@ static bool check_memory(const char *name, const program_facts *program, const b
     }
     stray = stray == NULL && !uses_board ? reserved : stray;
     return stray == NULL ||
-           FAIL(STATUS_USAGE,
+           FAIL(ERROR_INPUT,
                 "%s: it is linked for another chip: it uses %" PRIu64
                 " bytes of RAM at 0x%08" PRIx64 ", which %s does not have; see --board",
                 name, stray->size, stray->address, target->name);
@@ -144,7 +144,7 @@ bool fit_check(const char *name, const firmware *input, const target_slot *slot,
     const board *target = slot->board;
     const unsigned width = target->is_rv64 ? 64 : 32;
     if (input->program.width != 0 && input->program.width != width) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s: it is a %u-bit program, but %s has a %u-bit core; see --board", name,
                     input->program.width, target->name, width);
     }

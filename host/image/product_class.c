@@ -24,10 +24,10 @@ static bool read_uuid(const char *text, uint8_t uuid[PQB_CLASS_SIZE]) {
     }
     if (digits.size != UUID_DIGITS ||
         OPENSSL_hexstr2buf_ex(uuid, PQB_CLASS_SIZE, NULL, (const char *)digits.data, '\0') != 1) {
-        return FAIL(STATUS_USAGE, "'%s' is not a UUID: it has %zu hexadecimal digits, not %d", text,
+        return FAIL(ERROR_INPUT, "'%s' is not a UUID: it has %zu hexadecimal digits, not %d", text,
                     digits.size, UUID_DIGITS);
     }
-    return class_is_set(uuid) || FAIL(STATUS_USAGE, "the UUID of all zeros stands for no class");
+    return class_is_set(uuid) || FAIL(ERROR_INPUT, "the UUID of all zeros stands for no class");
 }
 
 /* RFC 9562, section 5.5. */
@@ -48,7 +48,7 @@ static bool hash_name(const char *text, const uint8_t *space, uint8_t uuid[PQB_C
 static bool parse_in(const char *text, const uint8_t *space, uint8_t uuid[PQB_CLASS_SIZE]) {
     const size_t length = strlen(text);
     if (length == 0) {
-        return FAIL(STATUS_USAGE, "the name of a class or vendor is empty");
+        return FAIL(ERROR_INPUT, "the name of a class or vendor is empty");
     }
     const bool is_uuid =
         length >= NEARLY_A_UUID && strspn(text, "0123456789abcdefABCDEF-{} \r\n") == length;

@@ -47,7 +47,7 @@ static bool check_bundle(const char *name, const key_set *keys, const sign_reque
     }
     for (key_id id = KEY_ED25519; id <= KEY_PQC; id++) {
         if (EVP_PKEY_eq(listed.key[id], keys->key[id]) != 1) {
-            return FAIL(STATUS_REFUSED,
+            return FAIL(ERROR_REFUSED,
                         "%s: the bundle would not admit the image: it lists another %s key", name,
                         key_name(id));
         }
@@ -58,19 +58,19 @@ static bool check_bundle(const char *name, const key_set *keys, const sign_reque
 static bool check_request(const char *name, const key_set *keys, const sign_request *request) {
     const uint32_t header_size = request->header_size;
     if (header_size < PQB_IMAGE_HEADER_SIZE || header_size > UINT16_MAX || header_size % 4 != 0) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s: the header size is %" PRIu32 ", not a multiple of 4 from 32 to 65532",
                     name, header_size);
     }
     if (request->payload.size == 0) {
-        return FAIL(STATUS_USAGE, "%s: the payload is empty, so there is nothing to sign", name);
+        return FAIL(ERROR_INPUT, "%s: the payload is empty, so there is nothing to sign", name);
     }
     if (image_signed_size(keys, request) > CONTAINER_MAX_FILE) {
-        return FAIL(STATUS_USAGE, "%s: the image would be larger than the limit of %d bytes", name,
+        return FAIL(ERROR_INPUT, "%s: the image would be larger than the limit of %d bytes", name,
                     CONTAINER_MAX_FILE);
     }
     if (protected_size(keys, request) > CONTAINER_MAX_AREA) {
-        return FAIL(STATUS_USAGE, "%s: the protected TLVs would take %zu bytes, and only %d fit",
+        return FAIL(ERROR_INPUT, "%s: the protected TLVs would take %zu bytes, and only %d fit",
                     name, protected_size(keys, request), CONTAINER_MAX_AREA);
     }
     return request->bundle.size == 0 || check_bundle(name, keys, request);
@@ -100,7 +100,7 @@ static bool check_prefix(const char *name, const buffer *prefix) {
     const pqb_source source = pqb_source_memory(trial.data, (uint32_t)trial.size);
     pqb_image image;
     return (pqb_image_peek(&source, &image) == PQB_OK && image.prefix_size == prefix->size) ||
-           FAIL(STATUS_USAGE,
+           FAIL(ERROR_INPUT,
                 "%s: it has a protected TLV that a device would refuse, such as an empty one of "
                 "type 0",
                 name);

@@ -33,10 +33,10 @@ bool slot_from_options(const cli_args *args, target_slot *slot) {
         return false;
     }
     if ((write_unit & (write_unit - 1)) != 0) {
-        return FAIL(STATUS_USAGE, "--align: %" PRIu32 " is not a power of two", write_unit);
+        return FAIL(ERROR_INPUT, "--align: %" PRIu32 " is not a power of two", write_unit);
     }
     if (erased != 0 && erased != 0xFF) {
-        return FAIL(STATUS_USAGE, "--erased-val: it must be 0 or 0xff");
+        return FAIL(ERROR_INPUT, "--erased-val: it must be 0 or 0xff");
     }
     const uint32_t alignment = mark_alignment(write_unit);
     const bool is_boards =
@@ -54,7 +54,7 @@ bool slot_from_options(const cli_args *args, target_slot *slot) {
     return true;
 }
 
-bool slot_check_fit(const char *name, size_t image_size, uint32_t capacity, exit_status status) {
+bool slot_check_fit(const char *name, size_t image_size, uint32_t capacity, error_class status) {
     return image_size <= capacity ||
            FAIL(status,
                 "%s: too large for the slot: the signed image takes %zu bytes, and %" PRIu32

@@ -20,7 +20,7 @@ typedef struct {
 bool slot_from_options(const cli_args *args, target_slot *slot);
 
 /* Refuses an image that does not fit, with this status. */
-bool slot_check_fit(const char *name, size_t image_size, uint32_t capacity, exit_status status);
+bool slot_check_fit(const char *name, size_t image_size, uint32_t capacity, error_class status);
 
 /* Warns of whatever would keep this image from working on the slot's board. */
 void slot_warn(const target_slot *slot, uint32_t header_size, size_t image_size);

@@ -15,7 +15,7 @@ static bool find_bundle(const char *path, span file, span *bundle) {
         return true;
     }
     if (!container_has_magic(file)) {
-        return FAIL(STATUS_REFUSED, "%s: it is not a bundle, nor an image with one inside", path);
+        return FAIL(ERROR_REFUSED, "%s: it is not a bundle, nor an image with one inside", path);
     }
     pqb_image image;
     if (image_peek(path, file, &image) != PQB_OK) {
@@ -23,7 +23,7 @@ static bool find_bundle(const char *path, span file, span *bundle) {
     }
     *bundle = image_bundle(file, &image);
     return bundle->size > 0 ||
-           FAIL(STATUS_REFUSED,
+           FAIL(ERROR_REFUSED,
                 "%s: it is an image with no bundle inside; a device's first bundle is in the "
                 "folder that provision made, under bundles/",
                 path);
@@ -49,13 +49,13 @@ bool succession_read(const char *path, const key_set *roots, bundle_request *old
 
 bool succession_check(const char *old_path, const bundle_request *old, const bundle_request *next) {
     if (next->spare == old->spare && next->epoch <= old->epoch) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s: its epoch is %" PRIu32 ", and devices that have it take only a higher one",
                     old_path, old->epoch);
     }
     if (class_is_set(old->product_class) &&
         memcmp(old->product_class, next->product_class, PQB_CLASS_SIZE) != 0) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s: its class is %s, and devices that were provisioned with it take no other",
                     old_path, class_name(old->product_class).text);
     }

@@ -28,7 +28,7 @@ static const char *foreign_algorithm(const container *parts) {
 /* Records the parser's refusal, with whatever detail a more lenient reading can add. */
 static pqb_err explain(const char *name, span file, pqb_err reason) {
     container parts;
-    if (container_parse(name, file, STATUS_REFUSED, &parts) != PQB_OK) {
+    if (container_parse(name, file, ERROR_REFUSED, &parts) != PQB_OK) {
         return reason;
     }
     if (reason == PQB_ERR_IMAGE_FLAGS) {
@@ -132,7 +132,7 @@ pqb_err image_verify_by_bundle(const char *name, span file, const pqb_bundle *bu
 
 bool image_content_digest(span file, const pqb_image *image, uint8_t digest[32]) {
     if (image->prefix_size > file.size) {
-        return FAIL(STATUS_REFUSED, "the image is truncated");
+        return FAIL(ERROR_REFUSED, "the image is truncated");
     }
     AUTO_BUFFER content = {0};
     buffer_append(&content, file.data, image->prefix_size);

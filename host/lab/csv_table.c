@@ -24,8 +24,8 @@ static void take_cell(void *data, size_t size, void *context) {
         self->row.cells[self->taken++] = text_format("%s", cell);
         self->row.count = *cell != '\0' ? self->taken : self->row.count;
     } else if (*cell != '\0') {
-        self->failed = !FAIL(STATUS_USAGE, "%s:%u: more than %d columns", self->path,
-                             self->row.line, CSV_MAX_COLUMNS);
+        self->failed = !FAIL(ERROR_INPUT, "%s:%u: more than %d columns", self->path, self->row.line,
+                             CSV_MAX_COLUMNS);
     }
 }
 
@@ -56,7 +56,7 @@ bool csv_visit(const char *path, const char *text, char separator, csv_visitor v
                void *context) {
     struct csv_parser parser;
     if (csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL) != 0) {
-        return FAIL(STATUS_USAGE, "%s: cannot start the CSV parser", path);
+        return FAIL(ERROR_INPUT, "%s: cannot start the CSV parser", path);
     }
     csv_set_delim(&parser, (unsigned char)separator);
     reading self = {.path = path, .visit = visit, .context = context};
@@ -75,6 +75,6 @@ bool csv_visit(const char *path, const char *text, char separator, csv_visitor v
     parsed = parsed && csv_fini(&parser, take_cell, take_row, &self) == 0;
     clear_row(&self);
     csv_free(&parser);
-    return !self.failed && (parsed || FAIL(STATUS_USAGE, "%s:%u: a quotation mark is not paired",
+    return !self.failed && (parsed || FAIL(ERROR_INPUT, "%s:%u: a quotation mark is not paired",
                                            path, self.row.line));
 }

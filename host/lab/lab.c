@@ -41,7 +41,7 @@ bool lab_open(lab *self, const energy_profile *profile, uint32_t image_size) {
     const size_t most =
         pqb_layout_capacity(&self->board->layout) - image_signed_size(&self->keys, &empty);
     return (image_size >= self->application.size && image_size <= most) ||
-           FAIL(STATUS_USAGE, "--image-size: %u is not from %zu to %zu bytes, which %s can boot",
+           FAIL(ERROR_INPUT, "--image-size: %u is not from %zu to %zu bytes, which %s can boot",
                 image_size, self->application.size, most, self->board->name);
 }
 
@@ -108,17 +108,17 @@ static bool boot_once(const lab *self, const char *folder, const pqb_situation *
         return false;
     }
     if (boot->ending == DEVICE_TIMED_OUT) {
-        return FAIL(STATUS_TIMEOUT, "the emulated device took more than %d s", BOOT_TIMEOUT);
+        return FAIL(ERROR_TIMEOUT, "the emulated device took more than %d s", BOOT_TIMEOUT);
     }
     if (!boot->booted) {
         const char *reason = reason_explanation(boot->status.failure);
-        return FAIL(STATUS_REFUSED, "the emulated device did not boot: %s",
+        return FAIL(ERROR_REFUSED, "the emulated device did not boot: %s",
                     reason != NULL ? reason : "it gave no reason");
     }
     const pqb_status *status = &boot->status;
     return ((status->admission != 0) == admits && (status->warm != 0) == warm &&
             (admits || status->mode < PQB_MODE_COUNT)) ||
-           FAIL(STATUS_REFUSED, "the emulated device did not do the %s that was asked of it",
+           FAIL(ERROR_REFUSED, "the emulated device did not do the %s that was asked of it",
                 admits ? "admission"
                 : warm ? "warm boot"
                        : "cold boot");
@@ -176,7 +176,7 @@ bool lab_measure_modes(lab *self, uint32_t image_size, lab_modes *modes) {
     bool done = lab_run(self, &plan, &modes->admission, modes->boot);
     for (unsigned mode = 0; done && mode < PQB_MODE_COUNT; mode++) {
         done = modes->boot[mode].status.mode == mode ||
-               FAIL(STATUS_REFUSED, "the emulated device did not boot in %s", mode_name(mode));
+               FAIL(ERROR_REFUSED, "the emulated device did not boot in %s", mode_name(mode));
     }
     return done;
 }

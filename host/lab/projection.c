@@ -48,11 +48,11 @@ static bool check_feasible(const model *self) {
     }
     longest += self->profile->rom_time + usage->awake + usage->transmit + usage->receive;
     if (longest > usage->interval) {
-        return FAIL(STATUS_USAGE, "a wake can take %.3g s, which is more than the interval of %g s",
+        return FAIL(ERROR_INPUT, "a wake can take %.3g s, which is more than the interval of %g s",
                     longest, usage->interval);
     }
     return usage->capacity <= cheapest * PROJECTION_MAX_WAKES ||
-           FAIL(STATUS_USAGE, "this cell could last more than the limit of %d wakes",
+           FAIL(ERROR_INPUT, "this cell could last more than the limit of %d wakes",
                 PROJECTION_MAX_WAKES);
 }
 

@@ -76,7 +76,7 @@ static bool read_header(reading *self, const csv_row *row) {
     for (self->width = 0; self->width < row->count; self->width++) {
         const column named = column_named(row->cells[self->width]);
         if (named != OTHER && has_column(self, named)) {
-            return FAIL(STATUS_USAGE, "%s:%u: there are two '%s' columns", self->path, row->line,
+            return FAIL(ERROR_INPUT, "%s:%u: there are two '%s' columns", self->path, row->line,
                         column_names[named]);
         }
         self->columns[self->width] = named;
@@ -117,7 +117,7 @@ static bool check_ignored(const reading *self, unsigned line, const char *cell) 
                           : wake_parse(cell, &unused.wake)   ? WAKE
                                                              : OTHER;
     return likely == OTHER || has_column(self, likely) ||
-           FAIL(STATUS_USAGE, "%s:%u: '%s' is in an unknown column; head that column '%s'",
+           FAIL(ERROR_INPUT, "%s:%u: '%s' is in an unknown column; head that column '%s'",
                 self->path, line, cell, column_names[likely]);
 }
 
@@ -128,11 +128,11 @@ static bool read_cell(reading *self, const csv_row *row, size_t index, pqb_situa
         return read_battery(self, row->line, cell, &cycle->battery);
     case THREAT:
         return *cell == '\0' || threat_parse(cell, &cycle->threat) ||
-               FAIL(STATUS_USAGE, "%s:%u: threat: '%s' is not low, elevated or high", self->path,
+               FAIL(ERROR_INPUT, "%s:%u: threat: '%s' is not low, elevated or high", self->path,
                     row->line, cell);
     case WAKE:
         return *cell == '\0' || wake_parse(cell, &cycle->wake) ||
-               FAIL(STATUS_USAGE, "%s:%u: wake: '%s' is not cold or warm", self->path, row->line,
+               FAIL(ERROR_INPUT, "%s:%u: wake: '%s' is not cold or warm", self->path, row->line,
                     cell);
     default:
         return check_ignored(self, row->line, cell);
@@ -146,13 +146,13 @@ static bool read_row(void *context, const csv_row *row) {
         return row->line < self->header_line || read_header(self, row);
     }
     if (row->count > self->width) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s:%u: more cells than headings; a number with a decimal comma needs quotes "
                     "if commas separate the cells",
                     self->path, row->line);
     }
     if (out->count == SCENARIO_MAX_CYCLES) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s:%u: more than the limit of %d cycles; for longer, see 'pqboot project'",
                     self->path, row->line, SCENARIO_MAX_CYCLES);
     }
@@ -212,12 +212,12 @@ static bool read_file(const char *path, scenario *out) {
         return false;
     }
     if (out->count == 0) {
-        return FAIL(STATUS_USAGE, "%s: %s", path,
+        return FAIL(ERROR_INPUT, "%s: %s", path,
                     self.width == 0 ? "no row has the heading 'battery'"
                                     : "there are no cycles under the headings");
     }
     return self.is_percent || self.fraction_line == 0 ||
-           FAIL(STATUS_USAGE,
+           FAIL(ERROR_INPUT,
                 "%s:%u: no battery level is over 1, so they may be fractions; write 85%% or 85, "
                 "not 0.85",
                 path, self.fraction_line);
@@ -230,7 +230,7 @@ bool scenario_load(const char *name_or_path, scenario *out) {
     AUTO_TEXT shipped = file_shipped(relative);
     const bool is_shipped = strchr(name_or_path, '/') == NULL && file_exists(shipped);
     if (!is_shipped && !file_exists(name_or_path)) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s: no such file, and not a shipped scenario (" SCENARIO_SHIPPED ")",
                     name_or_path);
     }

@@ -57,9 +57,9 @@ static bool map_file(const char *folder, const char *name, off_t size, off_t use
         close(file);
     }
     if (cause != 0) {
-        return FAIL(STATUS_USAGE, "%s: cannot open: %s", path, strerror(cause));
+        return FAIL(ERROR_INPUT, "%s: cannot open: %s", path, strerror(cause));
     }
-    return *out != NULL || FAIL(STATUS_USAGE, "%s: it has %lld bytes, and must have %lld", path,
+    return *out != NULL || FAIL(ERROR_INPUT, "%s: it has %lld bytes, and must have %lld", path,
                                 (long long)status.st_size, (long long)size);
 }
 
@@ -79,7 +79,7 @@ static bool map_files(device_folder *folder, const board *target, bool create) {
     const qemu_machine *machine = folder->machine = target->qemu;
     const uint32_t used = flash_used(&target->layout);
     if (!map_file(folder->path, DEVICE_FLASH, machine->flash_size, used, create, &folder->flash) ||
-        !map_file(folder->path, DEVICE_FUSES, machine->fuses_size, RIG_FUSES_SIZE, create,
+        !map_file(folder->path, DEVICE_FUSES, machine->fuses_size, HARNESS_FUSES_SIZE, create,
                   &folder->fuses) ||
         !map_file(folder->path, DEVICE_RAM, machine->ram_size, machine->ram_size, true,
                   &folder->ram)) {
@@ -87,12 +87,12 @@ static bool map_files(device_folder *folder, const board *target, bool create) {
     }
     if (create) {
         memset(folder->flash, target->layout.erased, used);
-        memset(folder->fuses, 0xFF, RIG_FUSES_SIZE);
+        memset(folder->fuses, 0xFF, HARNESS_FUSES_SIZE);
     }
     folder->shared = (pqb_shared *)(folder->ram + machine->shared);
-    folder->fault = (rig_fault_notes *)(folder->ram + machine->shared + PQB_SHARED_SIZE) - 1;
-    folder->hidden = (rig_hidden *)(folder->ram + machine->hidden);
-    const rig_identity *identity = (const rig_identity *)folder->fuses;
+    folder->fault = (harness_fault_notes *)(folder->ram + machine->shared + PQB_SHARED_SIZE) - 1;
+    folder->hidden = (harness_hidden *)(folder->ram + machine->hidden);
+    const harness_identity *identity = (const harness_identity *)folder->fuses;
     folder->port = (pqb_port){
         .flash = {folder->flash, NULL, write_flash, erase_flash, folder, &target->layout},
         .secret = identity->secret,
@@ -131,7 +131,7 @@ bool device_folder_create(device_folder *folder, const char *path, const board *
     if (!device_manifest_write(path, target, handoff) || !map_files(folder, target, true)) {
         return false;
     }
-    ((rig_identity *)folder->fuses)->handoff = handoff;
+    ((harness_identity *)folder->fuses)->handoff = handoff;
     return install_bootloader(folder, target);
 }
 
@@ -141,22 +141,22 @@ static bool unpack_manifest(const char *path, json_t *manifest, const board **ta
     const char *name = NULL;
     const char *started = NULL;
     if (json_unpack_ex(manifest, &error, 0, "{ss ss}", "board", &name, "handoff", &started) != 0) {
-        return FAIL(STATUS_USAGE, "%s: %s", path, error.text);
+        return FAIL(ERROR_INPUT, "%s: %s", path, error.text);
     }
     *target = board_find(name);
     if (*target == NULL) {
         error_clear();
-        return FAIL(STATUS_USAGE, "%s: unknown board '%s'", path, name);
+        return FAIL(ERROR_INPUT, "%s: unknown board '%s'", path, name);
     }
     *target = layout_restore(path, manifest, *target);
     return *target != NULL && (handoff_parse(started, handoff) ||
-                               FAIL(STATUS_USAGE, "%s: unknown hand-off '%s'", path, started));
+                               FAIL(ERROR_INPUT, "%s: unknown hand-off '%s'", path, started));
 }
 
 bool device_manifest_read(const char *folder, const board **target, pqb_handoff *handoff) {
     AUTO_TEXT path = text_format("%s/" DEVICE_MANIFEST, folder);
     if (!file_exists(path)) {
-        return FAIL(STATUS_USAGE, "%s: not a device folder; 'pqboot provision' makes one", folder);
+        return FAIL(ERROR_INPUT, "%s: not a device folder; 'pqboot provision' makes one", folder);
     }
     AUTO_JSON manifest = json_file_read(path, FORMAT_VERSION);
     return manifest != NULL && unpack_manifest(path, manifest, target, handoff);
@@ -174,7 +174,7 @@ bool device_folder_open(device_folder *folder, const char *path) {
         return false;
     }
     if (target->qemu == NULL) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s: there is no emulator for %s; write its " DEVICE_FLASH
                     " to a board with esptool",
                     path, target->name);
@@ -182,7 +182,7 @@ bool device_folder_open(device_folder *folder, const char *path) {
     folder->path = path;
     folder->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder->lock < 0 || flock(folder->lock, LOCK_EX | LOCK_NB) != 0) {
-        return FAIL(STATUS_USAGE, "%s: %s", path,
+        return FAIL(ERROR_INPUT, "%s: %s", path,
                     errno == EWOULDBLOCK ? "the device is already running" : strerror(errno));
     }
     return map_files(folder, target, false);
@@ -191,7 +191,7 @@ bool device_folder_open(device_folder *folder, const char *path) {
 bool device_folder_sync(const device_folder *folder) {
     return (msync(folder->flash, folder->machine->flash_size, MS_SYNC) == 0 &&
             msync(folder->fuses, folder->machine->fuses_size, MS_SYNC) == 0) ||
-           FAIL(STATUS_USAGE, "%s: cannot write: %s", folder->path, strerror(errno));
+           FAIL(ERROR_INPUT, "%s: cannot write: %s", folder->path, strerror(errno));
 }
 
 static void unmap(uint8_t *bytes, size_t size) {

@@ -3,7 +3,7 @@
 #define PQB_HOST_PROVISION_FOLDER_H
 
 #include "host/image/board/board.h"
-#include "ports/qemu-common/rig.h"
+#include "lib/format/harness.h"
 
 #define DEVICE_MANIFEST "device.json"
 #define DEVICE_STAGED "staged.img" /* what was staged, until the device admits or drops it */
@@ -17,8 +17,8 @@ typedef struct {
     uint8_t *fuses;
     uint8_t *ram;
     pqb_shared *shared; /* these three in `ram` */
-    rig_fault_notes *fault;
-    rig_hidden *hidden;
+    harness_fault_notes *fault;
+    harness_hidden *hidden;
     pqb_port port; /* over `flash` and `fuses` */
 } device_folder;
 

@@ -108,5 +108,5 @@ bool identity_read(const char *path, device_identity *identity) {
         return identity->board != NULL;
     }
     error_clear();
-    return FAIL(STATUS_USAGE, "%s: its '%s' is missing or not valid", file, wrong);
+    return FAIL(ERROR_INPUT, "%s: its '%s' is missing or not valid", file, wrong);
 }

@@ -21,17 +21,17 @@ json_t *json_file_read(const char *path, int version) {
     AUTO_JSON object =
         json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &error);
     if (object == NULL) {
-        FAIL(STATUS_USAGE, "%s: it is not JSON: line %d: %s", path, error.line, error.text);
+        FAIL(ERROR_INPUT, "%s: it is not JSON: line %d: %s", path, error.line, error.text);
         return NULL;
     }
     const json_int_t found = json_integer_value(json_object_get(object, "format_version"));
     if (found > version) {
-        FAIL(STATUS_USAGE, "%s: format version %" JSON_INTEGER_FORMAT " needs a later pqboot", path,
+        FAIL(ERROR_INPUT, "%s: format version %" JSON_INTEGER_FORMAT " needs a later pqboot", path,
              found);
         return NULL;
     }
     if (found != version) {
-        FAIL(STATUS_USAGE, "%s: its 'format_version' is missing or not valid", path);
+        FAIL(ERROR_INPUT, "%s: its 'format_version' is missing or not valid", path);
         return NULL;
     }
     return json_incref(object);
@@ -40,7 +40,7 @@ json_t *json_file_read(const char *path, int version) {
 bool json_file_write(const char *path, const json_t *object) {
     AUTO_TEXT json = json_dumps(object, JSON_INDENT(2));
     if (json == NULL) {
-        return FAIL(STATUS_USAGE, "%s: cannot encode it", path);
+        return FAIL(ERROR_INPUT, "%s: cannot encode it", path);
     }
     AUTO_TEXT text = text_format("%s\n", json);
     return file_write(path, text, strlen(text), 0666);

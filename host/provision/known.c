@@ -28,7 +28,7 @@ static json_t *load(const char *path) {
     AUTO_JSON known = json_file_read(path, FORMAT_VERSION);
     if (known != NULL && !(is_by_digest(json_object_get(known, "images")) &&
                            is_by_digest(json_object_get(known, "bundles")))) {
-        FAIL(STATUS_USAGE, "%s: its 'images' and 'bundles' must be objects whose keys are digests",
+        FAIL(ERROR_INPUT, "%s: its 'images' and 'bundles' must be objects whose keys are digests",
              path);
         return NULL;
     }
@@ -127,7 +127,7 @@ bool known_look_up(const char *folder, const pqb_claims *claims, known_image *im
     if (json_unpack(entry, "{ss sI}", "version", &version, "counter", &counter) != 0 ||
         counter < 0 || counter > UINT32_MAX || !version_parse(version, &image->version)) {
         error_clear();
-        return FAIL(STATUS_USAGE, "%s: an image's version or counter is not valid", path);
+        return FAIL(ERROR_INPUT, "%s: an image's version or counter is not valid", path);
     }
     memcpy(image->digest, claims->image, sizeof image->digest);
     image->counter = (uint32_t)counter;

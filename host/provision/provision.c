@@ -29,17 +29,17 @@ static bool fill(const char *path, const char *name, const device_contents *cont
     if (!device_folder_create(&folder, path, contents->board, contents->handoff)) {
         return false;
     }
-    rig_identity *identity = (rig_identity *)folder.fuses;
+    harness_identity *identity = (harness_identity *)folder.fuses;
     memcpy(identity->roots, contents->roots, sizeof identity->roots);
     if (contents->development) {
-        identity->development = RIG_DEVELOPMENT;
+        identity->development = HARNESS_DEVELOPMENT;
     }
     if (RAND_priv_bytes(identity->secret, sizeof identity->secret) != 1) {
-        return FAIL(STATUS_USAGE, "%s: OpenSSL has no randomness for the device secret", name);
+        return FAIL(ERROR_INPUT, "%s: OpenSSL has no randomness for the device secret", name);
     }
     const pqb_err result = pqb_factory_write(&folder.port, &contents->bundle, &contents->image);
     if (result != PQB_OK) {
-        return FAIL(STATUS_REFUSED, "%s: %s", name, reason_explanation(result));
+        return FAIL(ERROR_REFUSED, "%s: %s", name, reason_explanation(result));
     }
     return record(path, identity->secret, contents) && device_folder_sync(&folder);
 }

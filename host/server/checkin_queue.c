@@ -48,13 +48,13 @@ static queued_checkin *take_next(checkin_queue *self) {
 
 static void log_attempt(checkin_queue *self, checkin_outcome outcome, double waited) {
     if (outcome == OUTCOME_FAILED) {
-        error_record(STATUS_USAGE, "one was refused after waiting %d seconds for the database",
+        error_record(ERROR_INPUT, "one was refused after waiting %d seconds for the database",
                      CHECKIN_PATIENCE);
     }
     if (outcome == OUTCOME_LOCKED && waited < QUIET_SECONDS) {
         error_clear();
     }
-    if (error_status() != STATUS_DONE) {
+    if (error_status() != ERROR_NONE) {
         trouble_report(&self->log);
     } else if (outcome == OUTCOME_ACCEPTED) {
         trouble_end(&self->log);

@@ -37,14 +37,14 @@ static bool resolve(const char *text, coap_address_t *address) {
     AUTO_TEXT host = text_format("%.*s", length - 2 * bracket, text + bracket);
     if (*host == '\0' || (!bracket && strchr(host, ':') != NULL) || *port == '\0' ||
         strspn(port, "0123456789") != strlen(port) || strtoul(port, NULL, 10) > UINT16_MAX) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "--listen: '%s' is not ADDR:PORT, as in 127.0.0.1:5683 or [::]:5683", text);
     }
     const struct addrinfo hints = {.ai_socktype = SOCK_DGRAM, .ai_flags = AI_NUMERICSERV};
     struct addrinfo *found = NULL;
     const int result = getaddrinfo(host, port, &hints, &found);
     if (result != 0) {
-        return FAIL(STATUS_USAGE, "cannot listen on %s: %s", text, gai_strerror(result));
+        return FAIL(ERROR_INPUT, "cannot listen on %s: %s", text, gai_strerror(result));
     }
     coap_address_init(address);
     address->size = found->ai_addrlen;
@@ -59,7 +59,7 @@ static bool try_address(const char *text, coap_address_t *address) {
     const int trial = socket(address->addr.sa.sa_family, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     const bool is_free = (trial >= 0 && bind(trial, &address->addr.sa, address->size) == 0 &&
                           getsockname(trial, &address->addr.sa, &address->size) == 0) ||
-                         FAIL(STATUS_USAGE, "cannot listen on %s: %s", text, strerror(errno));
+                         FAIL(ERROR_INPUT, "cannot listen on %s: %s", text, strerror(errno));
     if (trial >= 0) {
         close(trial);
     }
@@ -78,11 +78,11 @@ bool listener_open(listener *self, const char *address) {
     self->context = coap_new_context(NULL);
     if (self->state == NULL || self->context == NULL ||
         coap_new_endpoint(self->context, &local, COAP_PROTO_UDP) == NULL) {
-        return FAIL(STATUS_USAGE, "cannot listen on %s", address);
+        return FAIL(ERROR_INPUT, "cannot listen on %s", address);
     }
     self->socket = filter_attach(&local);
     if (self->socket < 0) {
-        return FAIL(STATUS_USAGE, "cannot filter datagrams on %s: %s", address, strerror(errno));
+        return FAIL(ERROR_INPUT, "cannot filter datagrams on %s: %s", address, strerror(errno));
     }
     coap_context_set_max_idle_sessions(self->context, MAX_IDLE_PEERS);
     self->port = coap_address_get_port(&local);
@@ -104,7 +104,7 @@ bool listener_start(listener *self) {
     const struct sigaction action = {.sa_handler = stop};
     signal(SIGPIPE, SIG_IGN); /* whoever reads the log may go away */
     return ((sigaction(SIGTERM, &action, NULL) == 0 && sigaction(SIGINT, &action, NULL) == 0) ||
-            FAIL(STATUS_USAGE, "cannot catch signals: %s", strerror(errno))) &&
+            FAIL(ERROR_INPUT, "cannot catch signals: %s", strerror(errno))) &&
            worker_start(&self->state->checkins.thread) && worker_start(&self->state->upkeep.thread);
 }
 
@@ -118,13 +118,13 @@ bool listener_turn(listener *self, int milliseconds) {
     if ((poll(sources, 2, milliseconds) < 0 ||
          (sources[0].revents != 0 && coap_io_process(self->context, COAP_IO_NO_WAIT) < 0)) &&
         errno != EINTR) {
-        return FAIL(STATUS_USAGE, "cannot wait for datagrams: %s", strerror(errno));
+        return FAIL(ERROR_INPUT, "cannot wait for datagrams: %s", strerror(errno));
     }
     if (sources[1].revents != 0) {
         bell_await(self->bell, 0);
     }
     send_ready_answers(self);
-    if (error_status() != STATUS_DONE) {
+    if (error_status() != ERROR_NONE) {
         trouble_report(&self->state->log);
     }
     return true;

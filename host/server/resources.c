@@ -68,7 +68,7 @@ static coap_pdu_code_t send_response(exchange *self, const upload *finished) {
 }
 
 static coap_pdu_code_t give_up(exchange *self, const char *what, int seconds) {
-    error_record(STATUS_TIMEOUT, "%s got 5.03 after waiting %d seconds for the database", what,
+    error_record(ERROR_TIMEOUT, "%s got 5.03 after waiting %d seconds for the database", what,
                  seconds);
     trouble_report(&self->state->log);
     return COAP_RESPONSE_CODE_SERVICE_UNAVAILABLE;
@@ -273,7 +273,7 @@ bool resources_add(coap_context_t *context, resource_state *state) {
                                         ? coap_resource_init(coap_make_str_const(next->path), 0)
                                         : coap_resource_unknown_init(NULL);
         if (resource == NULL) {
-            return FAIL(STATUS_USAGE, "cannot set up libcoap");
+            return FAIL(ERROR_INPUT, "cannot set up libcoap");
         }
         coap_resource_set_userdata(resource, next);
         /* Left to itself, libcoap says that it has deleted a blob. */

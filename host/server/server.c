@@ -37,7 +37,7 @@ bool server_add_keys(server *self, const char *folder, const char *passphrase_fi
         return true;
     }
     if (self->key_count == SERVER_MAX_KEYS) {
-        return FAIL(STATUS_USAGE, "%s: a server takes at most %d sets of keys", folder,
+        return FAIL(ERROR_INPUT, "%s: a server takes at most %d sets of keys", folder,
                     SERVER_MAX_KEYS);
     }
     /* The other thread sees the key only once the count includes it. */

@@ -12,7 +12,7 @@
 
 bool bell_open(int *bell) {
     *bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    return *bell >= 0 || FAIL(STATUS_USAGE, "cannot make an eventfd: %s", strerror(errno));
+    return *bell >= 0 || FAIL(ERROR_INPUT, "cannot make an eventfd: %s", strerror(errno));
 }
 
 void bell_close(int *bell) {
@@ -55,7 +55,7 @@ bool worker_start(worker *self) {
     const int result = pthread_create(&self->thread, NULL, run, self);
     pthread_sigmask(SIG_SETMASK, &former, NULL);
     self->runs = result == 0;
-    return self->runs || FAIL(STATUS_USAGE, "cannot start a thread: %s", strerror(result));
+    return self->runs || FAIL(ERROR_INPUT, "cannot start a thread: %s", strerror(result));
 }
 
 bool worker_stop(worker *self) {

@@ -11,7 +11,7 @@ enum {
     PQB_ROOT_COUNT = 2, /* the root key, and a spare */
     PQB_MAX_WRITE_UNIT = 512,
     PQB_RETENTION_SIZE = 512,
-    PQB_SHELTER_SIZE = 52 * 1024,
+    PQB_KEY_RAM_SIZE = 52 * 1024,
 };
 
 /* Each callback returns false on failure. `write` gets whole, aligned write units, each at most
@@ -53,11 +53,11 @@ typedef struct {
      * every boot cold. */
     uint8_t *retention;
     pqb_mailbox *mailbox; /* NULL if the board has none */
-    /* NULL if the flash is out of a physical attacker's reach. Otherwise PQB_SHELTER_SIZE bytes of
+    /* NULL if the flash is out of a physical attacker's reach. Otherwise PQB_KEY_RAM_SIZE bytes of
      * RAM, aligned to 4, which nothing else can write during a boot or a service. Keys are then
      * sealed in flash, and used only from a checked copy. It must not change over a device's life.
      */
-    uint8_t *shelter;
+    uint8_t *key_ram;
 
     /* Optional: instructions since reset. Without it, admission costs the budget its reads only. */
     uint32_t (*instructions)(void *context);

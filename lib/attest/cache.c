@@ -2,7 +2,7 @@
 
 #include "lib/crypto/bytes.h"
 #include "lib/crypto/poly1305.h"
-#include "lib/store/shelter.h"
+#include "lib/store/key_ram.h"
 #include "lib/store/tables.h"
 #include "pqboot/try.h"
 
@@ -15,7 +15,7 @@ enum {
 static bool keys_reach(const pqb_layout *layout, pqb_mldsa_set hybrid, uint32_t start) {
     const uint32_t size = PQB_ED25519_PREPARED_SIZE + pqb_mldsa_prepared_size(hybrid) +
                           pqb_mldsa_prepared_size(PQB_MLDSA_87);
-    return size + PQB_TABLE_COUNT * PQB_SHELTER_SEAL_SIZE > start && size <= layout->tables.size;
+    return size + PQB_TABLE_COUNT * PQB_KEY_RAM_SEAL_SIZE > start && size <= layout->tables.size;
 }
 
 pqb_region pqb_cache_region(const pqb_layout *layout) {
@@ -50,7 +50,7 @@ static void seal_end(const pqb_boot *boot, pqb_poly1305_state *poly1305,
 
 /* `cache` takes the bytes that were checked, which on an exposed flash are a copy. */
 static pqb_verdict check(pqb_job *job, pqb_source stored, pqb_source *cache) {
-    if (pqb_shelter_copy(job->boot, &stored) != PQB_OK) {
+    if (pqb_key_ram_copy(job->boot, &stored) != PQB_OK) {
         return PQB_INVALID;
     }
     *cache = pqb_source_slice(&stored, ERA_SIZE, PQB_MLDSA44_CACHE_SIZE);

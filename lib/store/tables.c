@@ -1,6 +1,6 @@
 #include "lib/store/tables.h"
 
-#include "lib/store/shelter.h"
+#include "lib/store/key_ram.h"
 #include "pqboot/try.h"
 
 static pqb_mldsa_set hybrid_set(const pqb_boot *boot) {
@@ -13,7 +13,7 @@ static uint32_t table_offset(const pqb_boot *boot, pqb_table table) {
                                              pqb_mldsa_prepared_size(PQB_MLDSA_87)};
     uint32_t offset = 0;
     for (uint32_t i = 0; i < table && i < PQB_TABLE_COUNT; i++) {
-        offset += sizes[i] + (pqb_flash_exposed(boot) ? PQB_SHELTER_SEAL_SIZE : 0);
+        offset += sizes[i] + (pqb_flash_exposed(boot) ? PQB_KEY_RAM_SEAL_SIZE : 0);
     }
     return offset;
 }
@@ -22,7 +22,7 @@ pqb_err pqb_tables_get(const pqb_boot *boot, pqb_table table, pqb_source *out) {
     const uint32_t start = table_offset(boot, table);
     *out = pqb_storage_source(&boot->storage, boot->layout->tables.offset + start,
                               table_offset(boot, (pqb_table)(table + 1)) - start);
-    return pqb_shelter_unseal(boot, table, out);
+    return pqb_key_ram_unseal(boot, table, out);
 }
 
 static bool write_table(void *writer, const void *data, uint32_t size) {
@@ -35,7 +35,7 @@ static bool make_table(pqb_boot *boot, uint32_t table, const pqb_sink *out) {
     }
     const bool hybrid = table == PQB_TABLE_HYBRID;
     pqb_source key;
-    return pqb_shelter_key(boot, &boot->bundle, boot->state.bundle.digest,
+    return pqb_key_ram_key(boot, &boot->bundle, boot->state.bundle.digest,
                            hybrid ? PQB_BUNDLE_HYBRID_KEY : PQB_BUNDLE_PQC_KEY, &key) == PQB_OK &&
            pqb_mldsa_prepare(hybrid ? hybrid_set(boot) : PQB_MLDSA_87, &key, out,
                              &boot->room->mldsa);
@@ -47,7 +47,7 @@ static bool build(pqb_boot *boot) {
                     boot->layout->tables.size);
     const pqb_sink sink = {write_table, &writer};
     for (uint32_t table = 0; table < PQB_TABLE_COUNT; table++) {
-        if (!pqb_shelter_seal(boot, table, make_table, &sink)) {
+        if (!pqb_key_ram_seal(boot, table, make_table, &sink)) {
             return false;
         }
     }

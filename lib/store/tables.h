@@ -24,7 +24,7 @@ static inline bool pqb_tables_ready(const pqb_boot *boot) {
     return boot->state.tables == PQB_TABLES_VERSION;
 }
 
-/* On an exposed flash, `out` is valid until the shelter is next used. */
+/* On an exposed flash, `out` is valid until the key RAM is next used. */
 pqb_err pqb_tables_get(const pqb_boot *boot, pqb_table table, pqb_source *out);
 
 /* Builds the tables for boot->bundle unless they are ready. The next commit records them. If they

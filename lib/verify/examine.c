@@ -5,7 +5,7 @@
 #include "lib/crypto/sha256.h"
 #include "lib/crypto/sha512.h"
 #include "lib/policy/cost.h"
-#include "lib/store/shelter.h"
+#include "lib/store/key_ram.h"
 #include "lib/store/tables.h"
 #include "pqboot/try.h"
 
@@ -124,7 +124,7 @@ static pqb_err check_mldsa(pass *self, const mldsa_role *role, pqb_mldsa_set set
         pqb_source key;
         PQB_TRY(exam->prepared
                     ? pqb_tables_get(boot, role->table, &key)
-                    : pqb_shelter_key(boot, exam->bundle, exam->bundle_digest, role->key, &key));
+                    : pqb_key_ram_key(boot, exam->bundle, exam->bundle_digest, role->key, &key));
         *verdict = (exam->prepared ? pqb_mldsa_verify : pqb_mldsa_verify_streamed)(
             set, &key, role->context, role->context_size, message, role->message_size, work);
         boot->meter.flash_read += key.size;

@@ -8,7 +8,7 @@ __slot_size = DEFINED(__slot_size) ? __slot_size : ESP_SLOT_SIZE;
 MEMORY {
     FLASH : ORIGIN = ESP_WINDOW + ESP_PRIMARY + ESP_HEADER_SIZE, LENGTH = ROOM
     CONSTANTS : ORIGIN = ESP_DATA_WINDOW + ESP_PRIMARY + ESP_HEADER_SIZE, LENGTH = ROOM
-    RAM : ORIGIN = ESP_SRAM, LENGTH = ESP_SHELTER - ESP_SRAM
+    RAM : ORIGIN = ESP_SRAM, LENGTH = ESP_KEY_RAM - ESP_SRAM
 }
 
 /* Where RAM has another address for fetches, the application's PMP does not open that one. */

@@ -15,8 +15,8 @@ enum {
                       1 << 0x11 | 1 << 0x12,
 };
 
-extern uint8_t pqb_esp_shelter[ESP_SHELTER_SIZE];
-_Static_assert(ESP_SHELTER_SIZE >= PQB_SHELTER_SIZE, "the shelter must fit its place");
+extern uint8_t pqb_esp_key_ram[ESP_KEY_RAM_SIZE];
+_Static_assert(ESP_KEY_RAM_SIZE >= PQB_KEY_RAM_SIZE, "the key RAM must fit its place");
 
 static _Alignas(4) uint8_t secret[PQB_SECRET_SIZE];
 
@@ -36,7 +36,7 @@ static const pqb_port port = {
     .roots = pqb_esp_this_device.roots,
     .retention = pqb_esp_hidden.retention,
     .mailbox = &pqb_esp_shared.mailbox,
-    .shelter = pqb_esp_shelter,
+    .key_ram = pqb_esp_key_ram,
     .instructions = read_instructions,
     .costs = &pqb_esp_costs,
     .monotonic_read = pqb_esp_rank_read,

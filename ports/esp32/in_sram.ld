@@ -1,7 +1,7 @@
 /* What the loader and the bootloader share. The including script defines PROGRAM and its size. */
 pqb_esp_this_device = ESP_STAGE_RAM + ESP_STAGE_SIZE + ESP_LOADER_SIZE;
 pqb_esp_hidden = ESP_HIDDEN;
-pqb_esp_shelter = ESP_SHELTER;
+pqb_esp_key_ram = ESP_KEY_RAM;
 
 MEMORY {
     CODE : ORIGIN = PROGRAM + ESP_SRAM_CODE - ESP_SRAM, LENGTH = PROGRAM_SIZE

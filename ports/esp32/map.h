@@ -27,8 +27,8 @@
 #define ESP_WINDOW 0x42000000
 
 /* The bootloader's SRAM, upward from a chip's ESP_STAGE_RAM: the stage's code, the loader, the
- * settings, then the stack and data. A chip's ESP_SHELTER lies below them. */
-#define ESP_SHELTER_SIZE 0xD000
+ * settings, then the stack and data. A chip's ESP_KEY_RAM lies below them. */
+#define ESP_KEY_RAM_SIZE 0xD000
 #define ESP_STAGE_SIZE 0x15000
 #define ESP_LOADER_SIZE 0x1E00
 #define ESP_SETTINGS_SIZE 0x200

@@ -6,7 +6,7 @@
 void esp32c3_memory_map(const pqb_layout *layout, pqb_memory_map *map) {
     const pqb_area areas[] = {
         esp_image_area(ESP_DATA_WINDOW, layout),
-        {ESP_SRAM, ESP_SHELTER, PQB_AREA_APP_RAM},
+        {ESP_SRAM, ESP_KEY_RAM, PQB_AREA_APP_RAM},
         {ESP_SHARED, ESP_SHARED + ESP_SHARED_SIZE, PQB_AREA_APP_RAM},
         esp_image_area(ESP_WINDOW, layout),
         {ESP_KEPT_RAM, ESP_HIDDEN, PQB_AREA_APP_RAM},

@@ -11,7 +11,7 @@
 #define ESP_MMU_ENTRIES 128
 
 /* The shared pages do not fit in RTC RAM. Here they outlive a reset, but not deep sleep. */
-#define ESP_SHELTER 0x3FCAC000
+#define ESP_KEY_RAM 0x3FCAC000
 #define ESP_SHARED 0x3FCB9000
 #define ESP_STAGE_RAM 0x3FCBC000
 #define ESP_ROM_RAM 0x3FCDC710

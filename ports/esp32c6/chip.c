@@ -5,7 +5,7 @@
 /* Registers that count as the bootloader's are read-only under `locked`. */
 void esp32c6_memory_map(const pqb_layout *layout, pqb_memory_map *map) {
     const pqb_area areas[] = {
-        {ESP_SRAM, ESP_SHELTER, PQB_AREA_APP_RAM},
+        {ESP_SRAM, ESP_KEY_RAM, PQB_AREA_APP_RAM},
         esp_image_area(ESP_WINDOW, layout),
         {ESP_KEPT_RAM, ESP_HIDDEN, PQB_AREA_APP_RAM},
         {ESP_HIDDEN, ESP_HIDDEN + ESP_HIDDEN_SIZE, PQB_AREA_HIDDEN},

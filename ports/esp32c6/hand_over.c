@@ -40,7 +40,7 @@ static void set_apm(volatile uint32_t *apm, const apm_region regions[APM_REGIONS
  * register. An APM drops even M-mode's access to an address that is in no region, so the first
  * region of each holds them all, and gives the other modes nothing. */
 void pqb_esp_chip_fence_masters(pqb_handoff handoff) {
-    const uint32_t end = handoff == PQB_HANDOFF_LOCKED ? ESP_SRAM_END : ESP_SHELTER;
+    const uint32_t end = handoff == PQB_HANDOFF_LOCKED ? ESP_SRAM_END : ESP_KEY_RAM;
     const apm_region high_power[APM_REGIONS] = {
         {0, UINT32_MAX, 0},
         {ESP_SRAM, end - 1, REE0_ALL | REE2_ALL},

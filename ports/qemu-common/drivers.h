@@ -1,38 +1,38 @@
 /* The drivers that each emulated board has, for the bootloader and for applications. */
-#ifndef PQB_RIG_DRIVERS_H
-#define PQB_RIG_DRIVERS_H
+#ifndef PQB_HARNESS_DRIVERS_H
+#define PQB_HARNESS_DRIVERS_H
 
 #include "arch/riscv/board.h"
 
 /* As pqb_flash asks. `data` is in RAM, aligned to 4 bytes. Only unmapped flash has `read`. */
-bool pqb_rig_flash_read(void *context, uint32_t offset, void *out, uint32_t size);
-bool pqb_rig_flash_write(void *context, uint32_t offset, const void *data, uint32_t size);
-bool pqb_rig_flash_erase(void *context, uint32_t offset);
+bool pqb_harness_flash_read(void *context, uint32_t offset, void *out, uint32_t size);
+bool pqb_harness_flash_write(void *context, uint32_t offset, const void *data, uint32_t size);
+bool pqb_harness_flash_erase(void *context, uint32_t offset);
 
-void pqb_rig_watchdog_start(uint32_t seconds);
-void pqb_rig_watchdog_feed(void);
-void pqb_rig_watchdog_stop(void);
+void pqb_harness_watchdog_start(uint32_t seconds);
+void pqb_harness_watchdog_feed(void);
+void pqb_harness_watchdog_stop(void);
 
-void pqb_rig_uart_write(const void *data, uint32_t size);
+void pqb_harness_uart_write(const void *data, uint32_t size);
 /* Waits for a byte. */
-uint8_t pqb_rig_uart_read(void);
+uint8_t pqb_harness_uart_read(void);
 
-/* These are in endings.S, over the board's pqb_rig_finish. */
-_Noreturn void pqb_rig_sleep(void);
-_Noreturn void pqb_rig_reset(void);
-_Noreturn void pqb_rig_fault(void);
-_Noreturn void pqb_rig_refuse(void);
-_Noreturn void pqb_rig_lose_power(void);
-void pqb_rig_note_fault(const void *caller);
+/* These are in endings.S, over the board's pqb_harness_finish. */
+_Noreturn void pqb_harness_sleep(void);
+_Noreturn void pqb_harness_reset(void);
+_Noreturn void pqb_harness_fault(void);
+_Noreturn void pqb_harness_refuse(void);
+_Noreturn void pqb_harness_lose_power(void);
+void pqb_harness_note_fault(const void *caller);
 
 /* All of an emulated board's pqb_app_board, but for how it reads the flash. `pages` is the address
  * of the shared pages: a number, so that an application's linker script need not know it. */
-#define RIG_APP_BOARD(pages)                                                                       \
-    .flash.write = pqb_rig_flash_write, .flash.erase = pqb_rig_flash_erase,                        \
+#define HARNESS_APP_BOARD(pages)                                                                   \
+    .flash.write = pqb_harness_flash_write, .flash.erase = pqb_harness_flash_erase,                \
     .flash.layout = &((pqb_shared *)(pages))->layout, .shared = (pqb_shared *)(pages),             \
-    .watchdog_feed = pqb_rig_watchdog_feed, .watchdog_stop = pqb_rig_watchdog_stop,                \
-    .reset = pqb_rig_reset, .sleep = pqb_rig_sleep, .console = pqb_rig_uart_write,                 \
-    .power_off = pqb_board_power_off, .fault = pqb_rig_fault, .monitor_call = pqb_monitor_call,    \
-    .note_fault = pqb_rig_note_fault
+    .watchdog_feed = pqb_harness_watchdog_feed, .watchdog_stop = pqb_harness_watchdog_stop,        \
+    .reset = pqb_harness_reset, .sleep = pqb_harness_sleep, .console = pqb_harness_uart_write,     \
+    .power_off = pqb_board_power_off, .fault = pqb_harness_fault,                                  \
+    .monitor_call = pqb_monitor_call, .note_fault = pqb_harness_note_fault
 
 #endif

@@ -1,4 +1,4 @@
-/* Every way of stopping. Each puts its number in t0 for the board's pqb_rig_finish, which ends QEMU. */
+/* Every way of stopping. Each puts its number in t0 for the board's pqb_harness_finish, which ends QEMU. */
 #include "ports/qemu-common/endings.h"
 
     .macro routine name
@@ -9,7 +9,7 @@
 
     .macro finish number
     li t0, \number
-    tail pqb_rig_finish
+    tail pqb_harness_finish
     unimp
     .endm
 
@@ -18,15 +18,15 @@
     finish \number
     .endm
 
-    ending pqb_board_pmp_failed, RIG_EXIT_PMP
-    ending pqb_board_power_off, RIG_EXIT_POWER_OFF
-    ending pqb_rig_sleep, RIG_EXIT_SLEEP
-    ending pqb_rig_reset, RIG_EXIT_RESET
-    ending pqb_rig_fault, RIG_EXIT_FAULT
-    ending pqb_rig_refuse, RIG_EXIT_REFUSED
-    ending pqb_rig_lose_power, RIG_EXIT_POWER_CUT
+    ending pqb_board_pmp_failed, HARNESS_EXIT_PMP
+    ending pqb_board_power_off, HARNESS_EXIT_POWER_OFF
+    ending pqb_harness_sleep, HARNESS_EXIT_SLEEP
+    ending pqb_harness_reset, HARNESS_EXIT_RESET
+    ending pqb_harness_fault, HARNESS_EXIT_FAULT
+    ending pqb_harness_refuse, HARNESS_EXIT_REFUSED
+    ending pqb_harness_lose_power, HARNESS_EXIT_POWER_CUT
 
-/* Stores a register in a field of the rig_fault_notes at a1. */
+/* Stores a register in a field of the harness_fault_notes at a1. */
     .macro note register, offset
 #if __riscv_xlen == 64
     sd \register, \offset(a1)
@@ -41,7 +41,7 @@
     .endm
 
     .macro note_trap offset
-    li a1, RIG_FAULT_NOTES
+    li a1, HARNESS_FAULT_NOTES
     note_csr mcause, \offset
     note_csr mepc, (\offset+8)
     note_csr mtval, (\offset+16)
@@ -50,10 +50,10 @@
     .section .text.pqb_board_trap, "ax"
     .balign 4
     routine pqb_board_trap
-    note_trap RIG_FAULT_NOTES_BOOTLOADER
-    finish RIG_EXIT_FAULT
+    note_trap HARNESS_FAULT_NOTES_BOOTLOADER
+    finish HARNESS_EXIT_FAULT
 
-    routine pqb_rig_note_fault
+    routine pqb_harness_note_fault
     note_trap 0
     note a0, 24
     note_csr mtvec, 32

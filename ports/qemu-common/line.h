@@ -1,18 +1,18 @@
 /* What an emulated board gives the application's link: a serial line, and the host's time. */
-#ifndef PQB_RIG_LINE_H
-#define PQB_RIG_LINE_H
+#ifndef PQB_HARNESS_LINE_H
+#define PQB_HARNESS_LINE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
 /* False if the line is not fitted. */
-bool pqb_rig_line_start(void);
-void pqb_rig_line_put(uint8_t byte);
+bool pqb_harness_line_start(void);
+void pqb_harness_line_put(uint8_t byte);
 /* False if no byte waits. */
-bool pqb_rig_line_get(uint8_t *byte);
+bool pqb_harness_line_get(uint8_t *byte);
 
-uint64_t pqb_rig_line_nanoseconds(void);
+uint64_t pqb_harness_line_nanoseconds(void);
 /* Idles until a byte comes or the deadline passes. It may return early. */
-void pqb_rig_line_idle(uint64_t deadline);
+void pqb_harness_line_idle(uint64_t deadline);
 
 #endif

@@ -2,26 +2,27 @@
 
 /* Counts a flash operation, and says whether the host asked to lose power inside it. */
 static bool power_fails(void) {
-    return ++pqb_rig_hidden_page.report.flash_operations == pqb_rig_hidden_page.sensors.cut_power;
+    return ++pqb_harness_hidden_page.report.flash_operations ==
+           pqb_harness_hidden_page.sensors.cut_power;
 }
 
-bool pqb_rig_write_or_cut(void *context, uint32_t offset, const void *data, uint32_t size) {
+bool pqb_harness_write_or_cut(void *context, uint32_t offset, const void *data, uint32_t size) {
     if (power_fails()) {
-        pqb_rig_flash_write(context, offset, data, size / 2);
-        pqb_rig_lose_power();
+        pqb_harness_flash_write(context, offset, data, size / 2);
+        pqb_harness_lose_power();
     }
-    return pqb_rig_flash_write(context, offset, data, size);
+    return pqb_harness_flash_write(context, offset, data, size);
 }
 
-bool pqb_rig_erase_or_cut(void *context, uint32_t offset) {
+bool pqb_harness_erase_or_cut(void *context, uint32_t offset) {
     const bool fails = power_fails();
-    const bool erased = pqb_rig_flash_erase(context, offset);
+    const bool erased = pqb_harness_flash_erase(context, offset);
     if (fails) {
         /* The sector then holds neither its old bytes nor erased ones. */
-        const rig_sensors *junk = &pqb_rig_hidden_page.sensors;
-        const uint32_t end = offset + pqb_rig_port.flash.layout->sector_size;
-        pqb_rig_flash_write(context, end - (uint32_t)sizeof *junk, junk, sizeof *junk);
-        pqb_rig_lose_power();
+        const harness_sensors *junk = &pqb_harness_hidden_page.sensors;
+        const uint32_t end = offset + pqb_harness_port.flash.layout->sector_size;
+        pqb_harness_flash_write(context, end - (uint32_t)sizeof *junk, junk, sizeof *junk);
+        pqb_harness_lose_power();
     }
     return erased;
 }
@@ -32,8 +33,8 @@ bool pqb_rig_erase_or_cut(void *context, uint32_t offset) {
 static uint32_t scan(uint32_t *at, uint32_t end, uint32_t key) {
     uint32_t highest = 0;
     for (; *at < end; *at += 8) {
-        const uint32_t value = pqb_rig_fuse_read(*at);
-        const uint32_t check = pqb_rig_fuse_read(*at + 4);
+        const uint32_t value = pqb_harness_fuse_read(*at);
+        const uint32_t check = pqb_harness_fuse_read(*at + 4);
         if ((value & check) == UINT32_MAX) {
             break;
         }
@@ -44,32 +45,32 @@ static uint32_t scan(uint32_t *at, uint32_t end, uint32_t key) {
 
 static bool append(uint32_t at, uint32_t end, uint32_t key, uint32_t value) {
     scan(&at, end, key);
-    if (at == end || !pqb_rig_fuse_write(at, value)) {
+    if (at == end || !pqb_harness_fuse_write(at, value)) {
         return false;
     }
     if (power_fails()) {
-        pqb_rig_lose_power();
+        pqb_harness_lose_power();
     }
-    return pqb_rig_fuse_write(at + 4, ~value ^ key);
+    return pqb_harness_fuse_write(at + 4, ~value ^ key);
 }
 
-uint32_t pqb_rig_monotonic_read(void *context) {
+uint32_t pqb_harness_monotonic_read(void *context) {
     (void)context;
-    uint32_t at = RIG_MONOTONIC;
-    return scan(&at, RIG_COUNTERS, 0);
+    uint32_t at = HARNESS_MONOTONIC;
+    return scan(&at, HARNESS_COUNTERS, 0);
 }
 
-bool pqb_rig_monotonic_can_hold(void *context, uint32_t value) {
+bool pqb_harness_monotonic_can_hold(void *context, uint32_t value) {
     (void)context;
     (void)value;
-    uint32_t at = RIG_MONOTONIC;
-    scan(&at, RIG_COUNTERS, 0);
-    return at != RIG_COUNTERS;
+    uint32_t at = HARNESS_MONOTONIC;
+    scan(&at, HARNESS_COUNTERS, 0);
+    return at != HARNESS_COUNTERS;
 }
 
-bool pqb_rig_monotonic_raise(void *context, uint32_t value) {
+bool pqb_harness_monotonic_raise(void *context, uint32_t value) {
     (void)context;
-    return append(RIG_MONOTONIC, RIG_COUNTERS, 0, value);
+    return append(HARNESS_MONOTONIC, HARNESS_COUNTERS, 0, value);
 }
 
 /* An entry that was cut after its value reads as one whose key is that value, so no key is a likely
@@ -78,31 +79,31 @@ static uint32_t key_of(uint32_t rank) {
     return rank ^ 0x5A5A5000U;
 }
 
-uint32_t pqb_rig_counter_read(void *context, uint32_t rank) {
+uint32_t pqb_harness_counter_read(void *context, uint32_t rank) {
     (void)context;
-    uint32_t at = RIG_COUNTERS;
-    return scan(&at, RIG_FUSES_SIZE, key_of(rank));
+    uint32_t at = HARNESS_COUNTERS;
+    return scan(&at, HARNESS_FUSES_SIZE, key_of(rank));
 }
 
-bool pqb_rig_counter_raise(void *context, uint32_t rank, uint32_t counter) {
+bool pqb_harness_counter_raise(void *context, uint32_t rank, uint32_t counter) {
     (void)context;
-    return append(RIG_COUNTERS, RIG_FUSES_SIZE, key_of(rank), counter);
+    return append(HARNESS_COUNTERS, HARNESS_FUSES_SIZE, key_of(rank), counter);
 }
 
-uint32_t pqb_rig_instructions(void *context) {
+uint32_t pqb_harness_instructions(void *context) {
     (void)context;
     uint32_t count = 0;
     __asm__ volatile("csrr %0, minstret" : "=r"(count));
     return count;
 }
 
-pqb_inputs pqb_rig_read_inputs(void) {
-    const rig_sensors *sensors = &pqb_rig_hidden_page.sensors;
+pqb_inputs pqb_harness_read_inputs(void) {
+    const harness_sensors *sensors = &pqb_harness_hidden_page.sensors;
     return (pqb_inputs){.cause = (pqb_cause)sensors->cause,
                         .battery = sensors->battery,
                         .threat = (pqb_threat)sensors->threat,
                         .tamper = sensors->tamper != 0,
                         .recovery = sensors->recovery != 0,
-                        .development = pqb_rig_own_identity->development == RIG_DEVELOPMENT,
+                        .development = pqb_harness_own_identity->development == HARNESS_DEVELOPMENT,
                         .energy = sensors->energy};
 }

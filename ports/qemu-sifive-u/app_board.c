@@ -3,4 +3,5 @@
 #include "ports/qemu-common/drivers.h"
 #include "ports/qemu-sifive-u/map.h"
 
-const pqb_app_board pqb_board = {.flash.read = pqb_rig_flash_read, RIG_APP_BOARD(SIFIVE_SHARED)};
+const pqb_app_board pqb_board = {.flash.read = pqb_harness_flash_read,
+                                 HARNESS_APP_BOARD(SIFIVE_SHARED)};

@@ -67,7 +67,7 @@ static bool reachable(uint32_t offset, uint32_t size) {
     return size <= ADDRESS_LIMIT && offset <= ADDRESS_LIMIT - size;
 }
 
-bool pqb_rig_flash_read(void *context, uint32_t offset, void *out, uint32_t size) {
+bool pqb_harness_flash_read(void *context, uint32_t offset, void *out, uint32_t size) {
     (void)context;
     if (!reachable(offset, size)) {
         return false;
@@ -80,7 +80,7 @@ bool pqb_rig_flash_read(void *context, uint32_t offset, void *out, uint32_t size
     return true;
 }
 
-bool pqb_rig_flash_write(void *context, uint32_t offset, const void *data, uint32_t size) {
+bool pqb_harness_flash_write(void *context, uint32_t offset, const void *data, uint32_t size) {
     (void)context;
     if (!reachable(offset, size)) {
         return false;
@@ -93,7 +93,7 @@ bool pqb_rig_flash_write(void *context, uint32_t offset, const void *data, uint3
     return true;
 }
 
-bool pqb_rig_flash_erase(void *context, uint32_t offset) {
+bool pqb_harness_flash_erase(void *context, uint32_t offset) {
     (void)context;
     if (!reachable(offset, SIFIVE_SECTOR_SIZE)) {
         return false;

@@ -22,12 +22,12 @@ static void select_word(uint32_t offset) {
     OTP(WORD_INDEX) = offset / 4;
 }
 
-uint32_t pqb_rig_fuse_read(uint32_t offset) {
+uint32_t pqb_harness_fuse_read(uint32_t offset) {
     select_word(offset);
     return OTP(DATA_OUT);
 }
 
-bool pqb_rig_fuse_write(uint32_t offset, uint32_t word) {
+bool pqb_harness_fuse_write(uint32_t offset, uint32_t word) {
     select_word(offset);
     OTP(DATA_IN) = 0;
     for (uint32_t bit = 0; bit < 32; bit++) {
@@ -37,5 +37,5 @@ bool pqb_rig_fuse_write(uint32_t offset, uint32_t word) {
             OTP(WRITE_ENABLE) = 0;
         }
     }
-    return pqb_rig_fuse_read(offset) == word;
+    return pqb_harness_fuse_read(offset) == word;
 }

@@ -1,6 +1,6 @@
 /* qemu-sifive-u as the pqboot command sees it. */
 #include "host/image/board/board.h"
-#include "ports/qemu-common/rig.h"
+#include "lib/format/harness.h"
 #include "ports/qemu-sifive-u/layout.h"
 
 /* clang-format off */
@@ -19,7 +19,7 @@ static const qemu_machine machine = {
     .arguments = arguments,
     .link_arguments = link_arguments,
     .flash_size = SIFIVE_FLASH_SIZE,
-    .fuses_size = RIG_FUSES_SIZE,
+    .fuses_size = HARNESS_FUSES_SIZE,
     .ram_size = SIFIVE_RAM_SIZE,
     .boot_size = SIFIVE_ROM_SIZE,
     .boot_in_rom = true,

@@ -12,12 +12,12 @@ enum {
 };
 
 /* The UART is there whether or not anything is connected to it. */
-bool pqb_rig_line_start(void) {
+bool pqb_harness_line_start(void) {
     return true;
 }
 
 /* QEMU's UART has no speed, and drops what the host has not taken in time. This gives it one. */
-void pqb_rig_line_put(uint8_t byte) {
+void pqb_harness_line_put(uint8_t byte) {
     static uint32_t sent;
     if (++sent % BYTES_PER_MILLISECOND == 0) {
         pqb_sifive_alarm(SIFIVE_MTIMECMP, pqb_sifive_time() + SIFIVE_TICKS_PER_SECOND / 1000);
@@ -26,15 +26,15 @@ void pqb_rig_line_put(uint8_t byte) {
     pqb_sifive_uart_put(SIFIVE_LINK, byte);
 }
 
-bool pqb_rig_line_get(uint8_t *byte) {
+bool pqb_harness_line_get(uint8_t *byte) {
     return pqb_sifive_uart_get(SIFIVE_LINK, byte);
 }
 
-uint64_t pqb_rig_line_nanoseconds(void) {
+uint64_t pqb_harness_line_nanoseconds(void) {
     return pqb_sifive_time() * TICK;
 }
 
-void pqb_rig_line_idle(uint64_t deadline) {
+void pqb_harness_line_idle(uint64_t deadline) {
     pqb_sifive_alarm(SIFIVE_MTIMECMP, deadline / TICK + 1);
     pqb_sifive_uart_doze(SIFIVE_LINK, MIE_TIMER);
 }

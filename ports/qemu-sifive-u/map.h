@@ -27,7 +27,7 @@
 /* The image is copied to the L2 cache's memory, and runs there. */
 #define SIFIVE_LOAD 0x8000000
 /* The flash is a separate chip, so keys are used from a checked copy, past any slot's end. */
-#define SIFIVE_SHELTER 0x9000000
+#define SIFIVE_KEY_RAM 0x9000000
 /* Memory that stands in for a boot ROM. */
 #define SIFIVE_ROM 0x20000000
 #define SIFIVE_ROM_SIZE 0x40000

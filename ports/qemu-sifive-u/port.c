@@ -19,39 +19,39 @@ static const pqb_cost_model costs = {.base = 143000,
 
 /* The fuses are not in the address space either. This copy is wiped or hidden at the hand-off. */
 static union {
-    rig_identity fields;
-    uint32_t words[sizeof(rig_identity) / 4];
+    harness_identity fields;
+    uint32_t words[sizeof(harness_identity) / 4];
 } identity;
 
-const rig_identity *const pqb_rig_own_identity = &identity.fields;
+const harness_identity *const pqb_harness_own_identity = &identity.fields;
 
-const pqb_port pqb_rig_port = {
-    .flash.read = pqb_rig_flash_read,
+const pqb_port pqb_harness_port = {
+    .flash.read = pqb_harness_flash_read,
     .flash.layout = &record.layout,
     .load = (uint8_t *)SIFIVE_LOAD,
     .secret = identity.fields.secret,
     .roots = identity.fields.roots,
-    .shelter = (uint8_t *)SIFIVE_SHELTER,
+    .key_ram = (uint8_t *)SIFIVE_KEY_RAM,
     .costs = &costs,
-    RIG_PORT,
+    HARNESS_PORT,
 };
 
-void pqb_rig_memory_map(const pqb_layout *flash, pqb_memory_map *map) {
+void pqb_harness_memory_map(const pqb_layout *flash, pqb_memory_map *map) {
     sifive_memory_map(flash, map);
 }
 
-void pqb_rig_begin(void) {
+void pqb_harness_begin(void) {
     /* The first register of each is its control, and zero stops it. */
     for (uint32_t channel = 0; channel < DMA_CHANNELS; channel++) {
         SIFIVE_WORD(SIFIVE_DMA + channel * DMA_STRIDE) = 0;
     }
     SIFIVE_WORD(SIFIVE_ETHERNET) = 0;
-    pqb_rig_watchdog_stop();
+    pqb_harness_watchdog_stop();
     for (uint32_t i = 0; i < sizeof identity.words / 4; i++) {
-        identity.words[i] = pqb_rig_fuse_read(4 * i);
+        identity.words[i] = pqb_harness_fuse_read(4 * i);
     }
 }
 
-uintptr_t pqb_rig_prepare_entry(const pqb_boot *boot) {
+uintptr_t pqb_harness_prepare_entry(const pqb_boot *boot) {
     return SIFIVE_LOAD + boot->entry - boot->layout->primary.offset;
 }

@@ -46,13 +46,13 @@ void pqb_sifive_uart_doze(uintptr_t uart, uintptr_t others) {
     PLIC(PLIC_CLAIM) = claimed;
 }
 
-void pqb_rig_uart_write(const void *data, uint32_t size) {
+void pqb_harness_uart_write(const void *data, uint32_t size) {
     for (uint32_t i = 0; i < size; i++) {
         pqb_sifive_uart_put(SIFIVE_UART, ((const uint8_t *)data)[i]);
     }
 }
 
-uint8_t pqb_rig_uart_read(void) {
+uint8_t pqb_harness_uart_read(void) {
     uint8_t byte = 0;
     while (!pqb_sifive_uart_get(SIFIVE_UART, &byte)) {
         pqb_sifive_uart_doze(SIFIVE_UART, 0);

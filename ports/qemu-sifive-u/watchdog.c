@@ -10,18 +10,18 @@ static void expire_in(uint32_t seconds) {
 /* The period is kept where the bootloader's driver and the application's both find it. */
 #define PERIOD SIFIVE_WORD(SIFIVE_WATCHDOG_PERIOD)
 
-void pqb_rig_watchdog_start(uint32_t seconds) {
+void pqb_harness_watchdog_start(uint32_t seconds) {
     PERIOD = seconds;
     expire_in(seconds);
 }
 
-void pqb_rig_watchdog_feed(void) {
+void pqb_harness_watchdog_feed(void) {
     if (PERIOD != 0) {
         expire_in(PERIOD);
     }
 }
 
-void pqb_rig_watchdog_stop(void) {
+void pqb_harness_watchdog_stop(void) {
     PERIOD = 0;
     pqb_sifive_alarm(SIFIVE_WATCHDOG, UINT64_MAX);
 }

@@ -5,10 +5,10 @@
 
 pqb_boot pqb_this_boot __attribute__((section(".noinit")));
 /* Of the work area's members, only the first is still used. */
-pqb_room pqb_only_room __asm__("pqb_this_work") __attribute__((section(".work")));
+pqb_scratch pqb_only_room __asm__("pqb_this_work") __attribute__((section(".work")));
 
 pqb_service pqb_services_behind(const pqb_pmp_registers *pmp) {
-    __asm__(".globl __room_size\n.set __room_size, %0" : : "i"(sizeof(pqb_room)));
+    __asm__(".globl __scratch_size\n.set __scratch_size, %0" : : "i"(sizeof(pqb_scratch)));
     return (pqb_service){.boot = &pqb_this_boot, .pmp = pmp};
 }
 

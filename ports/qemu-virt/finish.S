@@ -1,9 +1,9 @@
 /* The test finisher ends QEMU, with t0 as its exit status. */
 #include "ports/qemu-virt/map.h"
 
-    .section .text.pqb_rig_finish, "ax"
-    .globl pqb_rig_finish
-pqb_rig_finish:
+    .section .text.pqb_harness_finish, "ax"
+    .globl pqb_harness_finish
+pqb_harness_finish:
     slli t0, t0, 16
     li t1, 0x3333
     or t0, t0, t1

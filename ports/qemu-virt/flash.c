@@ -43,7 +43,7 @@ static volatile uint32_t *word_at(uint32_t offset) {
     return (volatile uint32_t *)(uintptr_t)(VIRT_FLASH + offset);
 }
 
-bool pqb_rig_flash_write(void *context, uint32_t offset, const void *data, uint32_t size) {
+bool pqb_harness_flash_write(void *context, uint32_t offset, const void *data, uint32_t size) {
     (void)context;
     for (uint32_t i = 0; i < size / 4; i++) {
         if (word_at(offset)[i] != UINT32_MAX) {
@@ -53,7 +53,7 @@ bool pqb_rig_flash_write(void *context, uint32_t offset, const void *data, uint3
     return size < 4 || program(word_at(offset), data, size / 4);
 }
 
-bool pqb_rig_flash_erase(void *context, uint32_t offset) {
+bool pqb_harness_flash_erase(void *context, uint32_t offset) {
     (void)context;
     return program(word_at(offset), NULL, VIRT_SECTOR_SIZE / 4);
 }

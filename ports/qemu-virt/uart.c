@@ -20,7 +20,7 @@ enum {
 static volatile uint8_t *const uart = (volatile uint8_t *)VIRT_UART;
 static volatile uint32_t *const plic = (volatile uint32_t *)VIRT_PLIC;
 
-void pqb_rig_uart_write(const void *data, uint32_t size) {
+void pqb_harness_uart_write(const void *data, uint32_t size) {
     for (uint32_t i = 0; i < size; i++) {
         while ((uart[LINE_STATUS] & READY_TO_SEND) == 0) {
         }
@@ -39,7 +39,7 @@ static void doze(void) {
     plic[PLIC_CLAIM] = source;
 }
 
-uint8_t pqb_rig_uart_read(void) {
+uint8_t pqb_harness_uart_read(void) {
     while ((uart[LINE_STATUS] & RECEIVED) == 0) {
         doze();
     }

@@ -28,7 +28,7 @@ static void unlock(void) {
     REGISTER(uint16_t, ESB_RELOAD) = 0x86;
 }
 
-void pqb_rig_watchdog_start(uint32_t seconds) {
+void pqb_harness_watchdog_start(uint32_t seconds) {
     CONFIG(uint32_t, PCI_BAR0) = VIRT_WATCHDOG;
     CONFIG(uint16_t, PCI_COMMAND) = PCI_COMMAND_MEMORY;
     CONFIG(uint16_t, ESB_CONFIG) = ESB_CONFIG_NO_INTERRUPT;
@@ -39,11 +39,11 @@ void pqb_rig_watchdog_start(uint32_t seconds) {
     CONFIG(uint8_t, ESB_LOCK) = ESB_LOCK_ENABLE;
 }
 
-void pqb_rig_watchdog_feed(void) {
+void pqb_harness_watchdog_feed(void) {
     unlock();
     REGISTER(uint16_t, ESB_RELOAD) = ESB_RELOAD_NOW;
 }
 
-void pqb_rig_watchdog_stop(void) {
+void pqb_harness_watchdog_stop(void) {
     CONFIG(uint8_t, ESB_LOCK) = 0;
 }

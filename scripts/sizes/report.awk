@@ -88,7 +88,7 @@ END {
     mark(node["_start"], used_to_boot)
     boot_stack = deepest("boot", "_start")
 
-    boot_ram = ram - size[node["pqb_this_work"]] + value["__room_size"]
+    boot_ram = ram - size[node["pqb_this_work"]] + value["__scratch_size"]
     for (at in used) {
         if (at in used_to_boot) continue
         if (at in is_zeroed) boot_ram -= size[at]

@@ -4,21 +4,21 @@
 
 #include "host/image/keys/key.h"
 
-service_rig rig;
+service_harness harness;
 
 void hand_off(pqb_handoff handoff) {
     pqb_pmp plan;
     assert_true(board_expected_pmp(board_find(NULL), handoff, STATUS.trial, &plan));
     for (size_t i = 0; i < PQB_PMP_ENTRIES; i++) {
-        rig.pmp.address[i] = plan.address[i];
-        rig.pmp.config[i] = plan.config[i];
+        harness.pmp.address[i] = plan.address[i];
+        harness.pmp.config[i] = plan.config[i];
     }
-    rig.pmp.count = PQB_PMP_ENTRIES;
-    rig.service = (pqb_service){.boot = &sim.boot,
-                                .work = &rig.work,
-                                .handoff = handoff,
-                                .pmp = &rig.pmp,
-                                .shown = &sim.device.shared.status};
+    harness.pmp.count = PQB_PMP_ENTRIES;
+    harness.service = (pqb_service){.boot = &sim.boot,
+                                    .work = &harness.work,
+                                    .handoff = handoff,
+                                    .pmp = &harness.pmp,
+                                    .shown = &sim.device.shared.status};
 }
 
 void restart(pqb_cause cause) {
@@ -33,23 +33,24 @@ void start_services(void) {
 
 static pqb_err answer(const void *argument) {
     pqb_call call = *(const pqb_call *)argument;
-    const pqb_err result = pqb_service_answer(&rig.service, &call);
-    rig.answer = (span){rig.buffer, call.size};
+    const pqb_err result = pqb_service_answer(&harness.service, &call);
+    harness.answer = (span){harness.buffer, call.size};
     return result;
 }
 
 pqb_err serve(pqb_request request, uint32_t argument, span input) {
-    const pqb_call call = {request, argument, rig.buffer, (uint32_t)input.size, sizeof rig.buffer};
-    memset(&rig.work, 0xA5, sizeof rig.work);
-    memset(rig.buffer, 0, sizeof rig.buffer);
-    memcpy(rig.buffer, input.data, input.size);
+    const pqb_call call = {request, argument, harness.buffer, (uint32_t)input.size,
+                           sizeof harness.buffer};
+    memset(&harness.work, 0xA5, sizeof harness.work);
+    memset(harness.buffer, 0, sizeof harness.buffer);
+    memcpy(harness.buffer, input.data, input.size);
     return sim_run(answer, &call);
 }
 
 evidence challenge(pqb_measure measure) {
     evidence token;
     assert_int_equal(serve(PQB_REQUEST_EVIDENCE, measure, NONCE), PQB_OK);
-    assert_true(evidence_parse(rig.answer, &token));
+    assert_true(evidence_parse(harness.answer, &token));
     return token;
 }
 
@@ -60,7 +61,7 @@ expectation expecting(span image) {
     pqb_image parsed;
     assert_int_equal(pqb_image_peek(&source, &parsed), PQB_OK);
     known = (known_image){.version = parsed.version, .counter = parsed.counter};
-    identity = (device_identity){.board = board_find(NULL), .handoff = rig.service.handoff};
+    identity = (device_identity){.board = board_find(NULL), .handoff = harness.service.handoff};
     assert_true(hash_bytes("SHA256", image.data, parsed.tail_offset, known.digest));
     assert_true(identity_derive(&identity, sim.device.secret));
     return (expectation){

@@ -14,11 +14,11 @@ typedef struct {
     pqb_pmp_registers pmp;
     uint8_t buffer[PQB_MAILBOX_CAPACITY]; /* the application's */
     span answer;                          /* the last, in `buffer` */
-} service_rig;
+} service_harness;
 
-extern service_rig rig;
+extern service_harness harness;
 
-/* Sets the rig up as the bootloader does after a boot. */
+/* Sets the harness up as the bootloader does after a boot. */
 void hand_off(pqb_handoff handoff);
 
 /* A boot that must succeed, and then the `locked` hand-off. */
@@ -30,7 +30,7 @@ void start_services(void);
 /* One call, which a power cut may end. */
 pqb_err serve(pqb_request request, uint32_t argument, span input);
 
-/* Evidence for NONCE, which must parse. It points into rig.buffer. */
+/* Evidence for NONCE, which must parse. It points into harness.buffer. */
 evidence challenge(pqb_measure measure);
 
 /* What a verifier expects of the device, if it runs `image` and is asked for NONCE. It is valid

@@ -22,7 +22,7 @@ static bool respond(const char *keys_path, const char *ram_path, const char *tok
     pqb_shared *shared = (pqb_shared *)(ram.data + (VIRT_SHARED - VIRT_RAM));
     if (!mock_serve(&keys, (span){shared->mailbox.data, shared->mailbox.size}, &answer,
                     &exchange)) {
-        return FAIL(STATUS_REFUSED, "the request does not open");
+        return FAIL(ERROR_REFUSED, "the request does not open");
     }
     memcpy(shared->place.bytes, exchange.response, sizeof exchange.response);
     return file_write(token_path, exchange.plain + 2, pqb_load_le16(exchange.plain), 0600) &&

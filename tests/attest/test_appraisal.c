@@ -49,25 +49,26 @@ TEST(a_device_cannot_sign_for_another_id) {
 TEST(any_changed_byte_or_length_fails) {
     const expectation expected = expecting(V1);
     expect_trusted(V1);
-    const size_t size = rig.answer.size;
+    const size_t size = harness.answer.size;
     for (size_t i = 0; i < size; i++) {
         const uint8_t change = (uint8_t)(1U << (i + handoff) % 8);
-        rig.buffer[i] ^= change;
-        assert_false(appraisal_is_authentic(appraise_bytes(rig.answer, &expected)));
-        rig.buffer[i] ^= change;
-        assert_int_equal(appraise_bytes((span){rig.buffer, i}, &expected), 1U << CHECK_FORMAT);
+        harness.buffer[i] ^= change;
+        assert_false(appraisal_is_authentic(appraise_bytes(harness.answer, &expected)));
+        harness.buffer[i] ^= change;
+        assert_int_equal(appraise_bytes((span){harness.buffer, i}, &expected), 1U << CHECK_FORMAT);
     }
-    assert_int_equal(appraise_bytes((span){rig.buffer, size + 1}, &expected), 1U << CHECK_FORMAT);
+    assert_int_equal(appraise_bytes((span){harness.buffer, size + 1}, &expected),
+                     1U << CHECK_FORMAT);
 }
 
 /* The sanitizers watch the parser read lengths and counts of every kind, up to 2^64 - 1. */
 TEST(huge_lengths_are_refused_at_once) {
-    const size_t end = (size_t)(expect_trusted(V1).message.signature - rig.buffer);
+    const size_t end = (size_t)(expect_trusted(V1).message.signature - harness.buffer);
     for (size_t i = 0; i < end; i++) {
         for (unsigned type = 0; type < 8; type++) {
             AUTO_BUFFER bytes = {0};
             evidence token;
-            buffer_append(&bytes, rig.buffer, rig.answer.size);
+            buffer_append(&bytes, harness.buffer, harness.answer.size);
             memset(bytes.data + i, 0xFF, 9);
             bytes.data[i] = (uint8_t)(type << 5 | 27);
             assert_true(!evidence_parse(span_of(&bytes), &token) ||
@@ -99,13 +100,13 @@ TEST(any_other_pmp_layout_fails) {
     const expectation expected = expecting(V1);
     for (size_t i = 0; i < PQB_SERVICE_PMP_ENTRIES; i++) {
         hand_off(handoff);
-        rig.pmp.config[i] ^= i % 2 ? PQB_PMP_LOCKED : PQB_ACCESS_WRITE;
+        harness.pmp.config[i] ^= i % 2 ? PQB_PMP_LOCKED : PQB_ACCESS_WRITE;
         expect_failure(&expected, CHECK_PMP);
         hand_off(handoff);
-        rig.pmp.address[i] ^= (uintptr_t)1 << (i % 2 ? 0 : 8 * sizeof(uintptr_t) - 1);
+        harness.pmp.address[i] ^= (uintptr_t)1 << (i % 2 ? 0 : 8 * sizeof(uintptr_t) - 1);
         expect_failure(&expected, CHECK_PMP);
     }
-    rig.pmp.count = 0;
+    harness.pmp.count = 0;
     expect_failure(&expected, CHECK_PMP);
 }
 
@@ -132,7 +133,7 @@ TEST(an_unknown_bundle_or_a_low_epoch_or_counter_fails) {
     expected = expecting(V1);
     sim.boot.state.counter = 2;
     expect_failure(&expected, CHECK_COUNTER);
-    assert_int_equal(error_status(), STATUS_DONE);
+    assert_int_equal(error_status(), ERROR_NONE);
 }
 
 #define ON_A_DEVICE(name) cmocka_unit_test_setup(name, start_device)

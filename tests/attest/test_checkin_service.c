@@ -12,7 +12,7 @@ static const pqb_offer offer = {.size = 5000, .version = {.major = 2}, .blob = {
 static mock_exchange check_in_for(pqb_response response) {
     mock_exchange exchange;
     assert_int_equal(serve(PQB_REQUEST_CHECKIN_SEAL, 0, NONCE), PQB_OK);
-    assert_true(mock_serve(product_keys(0), rig.answer, &response, &exchange));
+    assert_true(mock_serve(product_keys(0), harness.answer, &response, &exchange));
     return exchange;
 }
 
@@ -28,8 +28,8 @@ static void expect_no_change(const mock_exchange *exchange, pqb_err reason) {
     const pqb_state before = sim.boot.state;
     const uint32_t operations = sim.operations;
     assert_int_equal(open_response(exchange), reason);
-    assert_true(rig.answer.size == 0 && sim.operations == operations);
-    assert_memory_equal(rig.buffer, exchange->response, PQB_RESPONSE_SIZE);
+    assert_true(harness.answer.size == 0 && sim.operations == operations);
+    assert_memory_equal(harness.buffer, exchange->response, PQB_RESPONSE_SIZE);
     assert_memory_equal(&sim.boot.state, &before, sizeof before);
 }
 
@@ -51,7 +51,7 @@ TEST(the_server_finds_trusted_evidence_and_then_zeros) {
     assert_true(evidence_parse((span){exchange.plain + 2, size}, &token));
     assert_int_equal(evidence_appraise(&token, &expected), 0);
     assert_true(pqb_all(exchange.plain + 2 + size, 0, sizeof exchange.plain - 2 - size));
-    assert_null(memmem(rig.buffer, sizeof rig.buffer, token.claims.id, 8));
+    assert_null(memmem(harness.buffer, sizeof harness.buffer, token.claims.id, 8));
 }
 
 TEST(a_response_sets_the_threat_level_and_gives_the_offer) {
@@ -62,8 +62,8 @@ TEST(a_response_sets_the_threat_level_and_gives_the_offer) {
         const mock_exchange exchange = check_in(sent[i]);
         restart(PQB_CAUSE_WAKE);
         assert_int_equal(open_response(&exchange), PQB_OK);
-        assert_int_equal(rig.answer.size, sizeof offer);
-        assert_memory_equal(rig.buffer, &offer, sizeof offer);
+        assert_int_equal(harness.answer.size, sizeof offer);
+        assert_memory_equal(harness.buffer, &offer, sizeof offer);
         assert_int_equal(sim.device.shared.status.threat, stored[i]);
         restart(PQB_CAUSE_POWER_ON);
         assert_int_equal(STATUS.stored_threat, stored[i]);
@@ -166,7 +166,7 @@ TEST(the_library_restarts_for_a_stored_level_only_while_a_response_is_pending) {
     assert_int_equal(sim_report_threat(PQB_THREAT_HIGH), PQB_OK);
     assert_int_equal(sim_run(ask_seal, NONCE.data), SIM_RESET);
     restart(PQB_CAUSE_SOFTWARE);
-    pqb_service_answer_mailbox(&rig.service);
+    pqb_service_answer_mailbox(&harness.service);
     assert_int_equal(pqb_app_collect(&answer), PQB_REQUEST_CHECKIN_SEAL);
     assert_int_equal(pqb_app_answer_waiting(), PQB_REQUEST_NONE);
     assert_true(mock_serve(product_keys(0), (span){answer.data, answer.size}, &lower, &exchange));
@@ -218,7 +218,7 @@ TEST(nothing_is_sealed_to_a_changed_server_key) {
     const pqb_bundle_head *head = &sim.boot.bundle.head;
     damage(SIM_LAYOUT->bundles[0], pqb_bundle_offset(head, PQB_BUNDLE_SIGNATURE) - 2);
     assert_int_equal(serve(PQB_REQUEST_CHECKIN_SEAL, 0, NONCE), PQB_ERR_BUNDLE_CHANGED);
-    assert_true(pqb_all(rig.buffer + NONCE.size, 0, sizeof rig.buffer - NONCE.size));
+    assert_true(pqb_all(harness.buffer + NONCE.size, 0, sizeof harness.buffer - NONCE.size));
 }
 
 int main(void) {

@@ -22,8 +22,8 @@ static cbor_item_t *load(const uint8_t *bytes, size_t size) {
 TEST(libcbor_reads_the_token_and_openssl_verifies_it) {
     start_services();
     challenge(PQB_MEASURE_AT_BOOT);
-    assert_int_equal(rig.buffer[0], 0xD2); /* tag 18, which libcbor does not know */
-    cbor_item_t *message = load(rig.buffer + 1, rig.answer.size - 1);
+    assert_int_equal(harness.buffer[0], 0xD2); /* tag 18, which libcbor does not know */
+    cbor_item_t *message = load(harness.buffer + 1, harness.answer.size - 1);
     assert_int_equal(cbor_array_size(message), 4);
     cbor_item_t **part = cbor_array_handle(message);
     cbor_item_t *header = load(cbor_bytestring_handle(part[0]), cbor_bytestring_length(part[0]));
@@ -39,7 +39,7 @@ TEST(libcbor_reads_the_token_and_openssl_verifies_it) {
     uint8_t bytes[1024];
     assert_true(cbor_array_push(structure, cbor_move(cbor_build_string("Signature1"))) &&
                 cbor_array_push(structure, part[0]) &&
-                cbor_array_push(structure, cbor_move(cbor_build_bytestring(rig.buffer, 0))) &&
+                cbor_array_push(structure, cbor_move(cbor_build_bytestring(harness.buffer, 0))) &&
                 cbor_array_push(structure, part[2]));
     const key_message signed_part = {"", bytes, cbor_serialize(structure, bytes, sizeof bytes)};
     AUTO_KEY key =
@@ -185,7 +185,7 @@ TEST(a_power_cut_while_the_cache_is_built_does_no_harm) {
         restart(PQB_CAUSE_WAKE);
         sim_cut_power(++cut, true);
         result = serve(PQB_REQUEST_EVIDENCE, 0, NONCE);
-        assert_true(result == PQB_OK || pqb_all(rig.buffer + NONCE.size, 0, 4000));
+        assert_true(result == PQB_OK || pqb_all(harness.buffer + NONCE.size, 0, 4000));
         sim.cut_at = 0;
         restart(PQB_CAUSE_POWER_ON);
         assert_int_equal(expect_trusted(V1).claims.last_failure, PQB_NO_FAILURE);
@@ -196,16 +196,17 @@ TEST(a_power_cut_while_the_cache_is_built_does_no_harm) {
 
 /* Signing reads the cache in each attempt, so this runs in the middle of every one. */
 static void meddle(__attribute__((unused)) uint32_t offset, __attribute__((unused)) uint32_t size) {
-    assert_true(pqb_all(rig.buffer + NONCE.size, 0, sizeof rig.buffer - NONCE.size));
-    rig.buffer[0]++;
+    assert_true(pqb_all(harness.buffer + NONCE.size, 0, sizeof harness.buffer - NONCE.size));
+    harness.buffer[0]++;
 }
 
 TEST(the_buffer_is_read_once_and_gets_only_the_finished_answer) {
     start_services();
     sim.before_read = meddle;
     expect_trusted(V1);
-    assert_true(pqb_all(rig.buffer + rig.answer.size, 0, sizeof rig.buffer - rig.answer.size));
-    assert_true(pqb_all(&rig.work, 0, sizeof(pqb_job)));
+    assert_true(pqb_all(harness.buffer + harness.answer.size, 0,
+                        sizeof harness.buffer - harness.answer.size));
+    assert_true(pqb_all(&harness.work, 0, sizeof(pqb_job)));
 }
 
 TEST(a_malformed_call_is_refused_and_changes_nothing) {
@@ -227,7 +228,7 @@ TEST(a_malformed_call_is_refused_and_changes_nothing) {
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
         pqb_call call = calls[i];
         call.buffer = calloc(1, call.capacity);
-        assert_int_equal(pqb_service_answer(&rig.service, &call), PQB_ERR_SERVICE_REQUEST);
+        assert_int_equal(pqb_service_answer(&harness.service, &call), PQB_ERR_SERVICE_REQUEST);
         assert_true(call.size == 0 && pqb_all(call.buffer, 0, call.capacity));
         free(call.buffer);
     }
@@ -240,11 +241,11 @@ TEST(the_mailbox_is_answered_once_and_not_after_a_power_on) {
     start_services();
     *mailbox = request;
     restart(PQB_CAUSE_SOFTWARE);
-    pqb_service_answer_mailbox(&rig.service);
+    pqb_service_answer_mailbox(&harness.service);
     assert_true(mailbox->magic == PQB_MAILBOX_ANSWERED && mailbox->result == PQB_OK);
     const pqb_mailbox answered = *mailbox;
     restart(PQB_CAUSE_WAKE);
-    pqb_service_answer_mailbox(&rig.service);
+    pqb_service_answer_mailbox(&harness.service);
     assert_memory_equal(mailbox, &answered, sizeof answered);
 
     /* RAM may keep its contents through a short loss of power. */
@@ -252,7 +253,7 @@ TEST(the_mailbox_is_answered_once_and_not_after_a_power_on) {
     for (int i = 0; i < 2; i++) {
         *mailbox = i == 0 ? request : answered;
         assert_int_equal(pqb_boot_run(&sim.boot, &sim.room, &sim.port, &sim.inputs), PQB_OK);
-        pqb_service_answer_mailbox(&rig.service);
+        pqb_service_answer_mailbox(&harness.service);
         assert_int_equal(mailbox->magic, 0);
     }
 }

@@ -19,10 +19,10 @@ static pqb_err expect_new_or_cut(pqb_request request) {
         return result;
     }
     assert_int_equal(result, PQB_OK);
-    const size_t offset = request == PQB_REQUEST_EVIDENCE ? rig.answer.size - 1000 : 1;
+    const size_t offset = request == PQB_REQUEST_EVIDENCE ? harness.answer.size - 1000 : 1;
     assert_true(seen_count < MAX_SEEN);
-    assert_null(memmem(seen, seen_count * SAMPLE_SIZE, rig.buffer + offset, SAMPLE_SIZE));
-    memcpy(seen[seen_count++], rig.buffer + offset, SAMPLE_SIZE);
+    assert_null(memmem(seen, seen_count * SAMPLE_SIZE, harness.buffer + offset, SAMPLE_SIZE));
+    memcpy(seen[seen_count++], harness.buffer + offset, SAMPLE_SIZE);
     return result;
 }
 
@@ -108,7 +108,7 @@ TEST(a_repeated_counter_still_differs_by_message_and_entropy) {
         sim_restore(&before);
         sim.inputs.battery = round == 0 ? 100 : 90;
         restart(PQB_CAUSE_POWER_ON);
-        rig.service.entropy = round == 0 ? some_entropy : NULL;
+        harness.service.entropy = round == 0 ? some_entropy : NULL;
         expect_new();
     }
     nor_free(&before.flash);

@@ -48,7 +48,7 @@ static buffer arrange(const container *model, const char *letters, size_t area_s
 
 buffer forge_arranged(const char *letters) {
     container model;
-    assert_int_equal(container_parse("image", V1, STATUS_USAGE, &model), PQB_OK);
+    assert_int_equal(container_parse("image", V1, ERROR_INPUT, &model), PQB_OK);
     /* The area's size is signed, so a draft finds it first. */
     AUTO_BUFFER draft = arrange(&model, letters, 0);
     buffer image = arrange(&model, letters, draft.size - model.header.size - model.payload.size);

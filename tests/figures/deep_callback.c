@@ -3,9 +3,9 @@
 #include "lib/crypto/bytes.h"
 #include "ports/qemu-common/port.h"
 
-void pqb_rig_recover(pqb_boot *boot) {
+void pqb_harness_recover(pqb_boot *boot) {
     uint8_t large[8000];
     pqb_fill(large, boot->status.cause, sizeof large);
-    pqb_rig_uart_write(large, sizeof large);
-    pqb_rig_refuse();
+    pqb_harness_uart_write(large, sizeof large);
+    pqb_harness_refuse();
 }

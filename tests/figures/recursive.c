@@ -3,15 +3,15 @@
 
 /* NOLINTNEXTLINE(misc-no-recursion): that is the flaw to be found */
 static void echo_backwards(void) {
-    const uint8_t byte = pqb_rig_uart_read();
+    const uint8_t byte = pqb_harness_uart_read();
     if (byte != 0) {
         echo_backwards();
     }
-    pqb_rig_uart_write(&byte, 1);
+    pqb_harness_uart_write(&byte, 1);
 }
 
-void pqb_rig_recover(pqb_boot *boot) {
+void pqb_harness_recover(pqb_boot *boot) {
     (void)boot;
     echo_backwards();
-    pqb_rig_refuse();
+    pqb_harness_refuse();
 }

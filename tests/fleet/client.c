@@ -49,7 +49,7 @@ bool client_open(client *self, uint16_t port) {
     self->session = coap_new_client_session(self->context, NULL, &server, COAP_PROTO_UDP);
     self->has_echo = false;
     if (self->session == NULL) {
-        return FAIL(STATUS_USAGE, "cannot open a CoAP session");
+        return FAIL(ERROR_INPUT, "cannot open a CoAP session");
     }
     coap_session_set_app_data(self->session, self);
     return true;
@@ -114,7 +114,7 @@ int client_send_block(client *self, const uint8_t request[PQB_CHECKIN_SIZE], uin
 
 static bool expect(const client *self, int code, size_t size) {
     return (self->last.code == code && self->last.size == size) ||
-           FAIL(STATUS_REFUSED, "the server answered %d with %zu bytes, not %d with %zu",
+           FAIL(ERROR_REFUSED, "the server answered %d with %zu bytes, not %d with %zu",
                 self->last.code, self->last.size, code, size);
 }
 

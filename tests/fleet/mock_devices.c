@@ -160,7 +160,7 @@ static bool decrypt(const char *path, hpke_suite *suite, const pqb_offer *offer)
                            buffer_extend(&plain, 0, size));
     }
     return opened ? file_write(path, plain.data, plain.size, 0666)
-                  : FAIL(STATUS_REFUSED, "%s: it does not decrypt", path);
+                  : FAIL(ERROR_REFUSED, "%s: it does not decrypt", path);
 }
 
 static bool check_in(const cli_args *args, mock_device *device, uint32_t number) {
@@ -237,5 +237,5 @@ int main(int argc, char **argv) {
         return 0;
     }
     fprintf(stderr, "mock_devices: %s\n", error_message());
-    return STATUS_USAGE;
+    return ERROR_INPUT;
 }

@@ -213,12 +213,12 @@ bool __wrap_process_run(const process_request *request, process_result *result) 
     AUTO_TEXT path = text_format("%s/" DEVICE_RAM, request->folder);
     const uint8_t how = take_byte(script);
     const uint8_t ending = take_byte(script);
-    rig_report report = {.outcome = how % 4, .instructions = how & 4 ? 2000000 : 0};
+    harness_report report = {.outcome = how % 4, .instructions = how & 4 ? 2000000 : 0};
     take_patches(script, &report, sizeof report);
     const int ram = open(path, O_WRONLY);
-    const off_t place = machine->hidden + (off_t)offsetof(rig_hidden, report);
+    const off_t place = machine->hidden + (off_t)offsetof(harness_hidden, report);
     assert_int_equal(pwrite(ram, &report, sizeof report, place), sizeof report);
-    rig_fault_notes notes = {0};
+    harness_fault_notes notes = {0};
     take_patches(script, &notes, sizeof notes);
     const off_t last = machine->shared + PQB_SHARED_SIZE - (off_t)sizeof notes;
     assert_int_equal(pwrite(ram, &notes, sizeof notes, last), sizeof notes);

@@ -93,7 +93,7 @@ static void restart_as_told(void) {
     }
     restart(causes[how % COUNT_OF(causes)]);
     if (!(how & UNANSWERED)) {
-        pqb_service_answer_mailbox(&rig.service);
+        pqb_service_answer_mailbox(&harness.service);
     }
     spoilt |= how != 0;
 }

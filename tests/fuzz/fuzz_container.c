@@ -26,7 +26,7 @@ void fuzz_start(void) {
 
 static void inspect(span file) {
     container parts;
-    if (!explained(container_parse("input", file, STATUS_USAGE, &parts) == PQB_OK, "input")) {
+    if (!explained(container_parse("input", file, ERROR_INPUT, &parts) == PQB_OK, "input")) {
         return;
     }
     assert_ptr_equal(parts.rest.data + parts.rest.size, file.data + file.size);

@@ -16,7 +16,7 @@ static bool awaits_response;
 
 static void answer(pqb_cause cause) {
     restart(cause);
-    pqb_service_answer_mailbox(&rig.service);
+    pqb_service_answer_mailbox(&harness.service);
 }
 
 static void begin_check_in(void) {

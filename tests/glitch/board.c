@@ -34,7 +34,7 @@ typedef struct {
 
 board_state board_now;
 static uint8_t flash[VIRT_JOURNAL + VIRT_JOURNAL_SIZE];
-static uint8_t fuses[RIG_FUSES_SIZE];
+static uint8_t fuses[HARNESS_FUSES_SIZE];
 static uint8_t ram[RAM_SIZE];
 static pqb_layout layout;
 static buffer changes;
@@ -96,24 +96,24 @@ bool board_load(const char *device) {
     layout = *folder.port.flash.layout;
     memcpy(flash, folder.flash, sizeof flash);
     memcpy(fuses, folder.fuses, sizeof fuses);
-    memset(ram, RIG_RAM_PAINT, sizeof ram);
+    memset(ram, HARNESS_RAM_PAINT, sizeof ram);
     return true;
 }
 
 void board_power_on(uint32_t battery) {
-    const uint32_t paint = RIG_RAM_PAINT * 0x01010101U;
+    const uint32_t paint = HARNESS_RAM_PAINT * 0x01010101U;
     for (size_t i = changes.size / sizeof(change); i-- > 0;) {
         const uintptr_t offset = (uintptr_t)((change *)changes.data)[i].at - (uintptr_t)ram;
         if (offset < sizeof ram) {
             store(VIRT_APP_RAM + (uint32_t)offset, 4, paint);
         }
     }
-    const rig_sensors sensors = {
+    const harness_sensors sensors = {
         .cause = PQB_CAUSE_POWER_ON, .battery = battery, .energy = {ENERGY_RATE, ENERGY_RATE}};
-    uint32_t words[(sizeof sensors + sizeof(rig_report)) / 4] = {0};
+    uint32_t words[(sizeof sensors + sizeof(harness_report)) / 4] = {0};
     memcpy(words, &sensors, sizeof sensors);
     for (uint32_t i = 0; i < sizeof words / sizeof words[0]; i++) {
-        store(VIRT_HIDDEN + (uint32_t)offsetof(rig_hidden, sensors) + 4 * i, 4, words[i]);
+        store(VIRT_HIDDEN + (uint32_t)offsetof(harness_hidden, sensors) + 4 * i, 4, words[i]);
     }
     board_now.flash_mode = FLASH_ARRAY;
     board_now.flash_words_left = 0;
@@ -169,7 +169,7 @@ bool board_write(uint32_t address, uint32_t size, uint32_t value) {
 }
 
 static void count_flash_operation(void) {
-    const uint32_t address = VIRT_HIDDEN + offsetof(rig_hidden, report.flash_operations);
+    const uint32_t address = VIRT_HIDDEN + offsetof(harness_hidden, report.flash_operations);
     store(address, 4, pqb_load_le32(locate(address, 4)) + 1);
 }
 

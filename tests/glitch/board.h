@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "ports/qemu-common/rig.h"
+#include "lib/format/harness.h"
 #include "ports/qemu-virt/map.h"
 
 /* The board's state, but for its memories, which their fingerprints stand for. */

@@ -34,7 +34,7 @@ static uint32_t ram_code_size;
 
 static void check(uc_err result) {
     if (result != UC_ERR_OK) {
-        errx(STATUS_USAGE, "Unicorn: %s", uc_strerror(result));
+        errx(ERROR_INPUT, "Unicorn: %s", uc_strerror(result));
     }
 }
 
@@ -235,7 +235,7 @@ static void forget_ram_code(core *self) {
 
 /* The start-up code then stores the code that runs from RAM, which Unicorn notices. */
 void core_reset(core *self) {
-    memset(self->ram, RIG_RAM_PAINT, sizeof self->ram);
+    memset(self->ram, HARNESS_RAM_PAINT, sizeof self->ram);
     /* The standard leaves MPP open at reset, so it has the value that is worst to keep. */
     self->csr = (privileged_state){.mstatus = MSTATUS_MPP};
     for (int i = 0; i < REGISTERS; i++) {

@@ -35,7 +35,7 @@ static void add_symbols(Elf_Data *table, size_t strings) {
 
 bool symbols_load(const char *path) {
     if (elf_version(EV_CURRENT) == EV_NONE || !file_read(path, ELF_LIMIT, &file)) {
-        return FAIL(STATUS_USAGE, "%s: libelf cannot start", path);
+        return FAIL(ERROR_INPUT, "%s: libelf cannot start", path);
     }
     elf = elf_memory((char *)file.data, file.size);
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) != NULL;) {
@@ -44,7 +44,7 @@ bool symbols_load(const char *path) {
             add_symbols(elf_getdata(section, NULL), header.sh_link);
         }
     }
-    return symbols.size > 0 || FAIL(STATUS_USAGE, "%s: not an ELF file with symbols", path);
+    return symbols.size > 0 || FAIL(ERROR_INPUT, "%s: not an ELF file with symbols", path);
 }
 
 uint32_t optional_symbol_address(const char *name) {
@@ -60,7 +60,7 @@ uint32_t optional_symbol_address(const char *name) {
 uint32_t symbol_address(const char *name) {
     const uint32_t address = optional_symbol_address(name);
     if (address == 0) {
-        errx(STATUS_USAGE, "the bootloader has no symbol %s", name);
+        errx(ERROR_INPUT, "the bootloader has no symbol %s", name);
     }
     return address;
 }

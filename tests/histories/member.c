@@ -81,7 +81,7 @@ static bool crashes(void) {
 
 static pqb_err run_application(const void *nothing) {
     (void)nothing;
-    pqb_service_answer_mailbox(&rig.service);
+    pqb_service_answer_mailbox(&harness.service);
     if (STATUS.trial && world.sky.cut_in_trial) {
         return SIM_POWER_CUT;
     }

@@ -18,7 +18,7 @@ static inline pqb_err run_application(const void *client) {
 
 static inline pqb_err answer_mailbox(const void *nothing) {
     (void)nothing;
-    pqb_service_answer_mailbox(&rig.service);
+    pqb_service_answer_mailbox(&harness.service);
     return PQB_OK;
 }
 

@@ -126,8 +126,8 @@ TEST(a_first_seed_begins_an_era_and_differs_between_devices) {
         assert_int_equal(sim.boot.state.services.era, 0);
         assert_int_equal(serve(PQB_REQUEST_SEED, 0, (span){NONCE.data, 0}), PQB_OK);
         assert_int_not_equal(sim.boot.state.services.era, 0);
-        assert_int_equal(rig.answer.size, PQB_SEED_SIZE);
-        memcpy(seeds[i], rig.answer.data, PQB_SEED_SIZE);
+        assert_int_equal(harness.answer.size, PQB_SEED_SIZE);
+        memcpy(seeds[i], harness.answer.data, PQB_SEED_SIZE);
     }
     assert_memory_not_equal(seeds[0], seeds[1], PQB_SEED_SIZE);
     expect_trusted(V1);

@@ -81,8 +81,8 @@ test_a_watchpoint_outlives_a_reset_and_a_deleted_breakpoint_does_not() {
 test_the_bootloader_is_debugged_at_each_reset() {
     device_with "$apps/qemu-virt.img"
     start
-    debug "$prefix/share/pqboot/boards/qemu-virt/boot.elf" 'break pqb_rig_read_inputs' continue \
-        'print pqb_rig_hidden_page.sensors.cause' continue 'print pqb_rig_hidden_page.sensors.cause' kill
+    debug "$prefix/share/pqboot/boards/qemu-virt/boot.elf" 'break pqb_harness_read_inputs' continue \
+        'print pqb_harness_hidden_page.sensors.cause' continue 'print pqb_harness_hidden_page.sensors.cause' kill
     saw '^.1 = 0$'
     saw '^.2 = 2$'
     ends 0 'map(.ending) == ["reset", "power-cut"]'
@@ -91,7 +91,7 @@ test_the_bootloader_is_debugged_at_each_reset() {
 test_a_step_over_the_reset_stops_at_the_first_instruction() {
     device_with "$apps/qemu-virt.img"
     start
-    debug "$apps/qemu-virt.elf" 'set osabi none' 'break *pqb_rig_finish' continue delete \
+    debug "$apps/qemu-virt.elf" 'set osabi none' 'break *pqb_harness_finish' continue delete \
         "while \$pc != 0x1000" stepi end 'break visit' continue kill
     saw 'visit \(starts=2\)'
     ends 0 'length == 2'

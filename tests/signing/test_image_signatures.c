@@ -56,7 +56,7 @@ static buffer sign(const sign_request *request) {
 
 /* Passes a result on, having checked that a refusal, and only that, left a message. */
 static pqb_err reported(pqb_err result) {
-    assert_int_equal(error_status(), result == PQB_OK ? STATUS_DONE : STATUS_REFUSED);
+    assert_int_equal(error_status(), result == PQB_OK ? ERROR_NONE : ERROR_REFUSED);
     error_clear();
     return result;
 }
@@ -69,7 +69,7 @@ static pqb_err verify(const buffer *file) {
 /* What someone who can forge Ed25519 does: other protected TLVs, under a valid classical tail. */
 static pqb_err verify_forged(const buffer *file, span tlvs) {
     container parts;
-    assert_int_equal(container_parse("image", span_of(file), STATUS_USAGE, &parts), PQB_OK);
+    assert_int_equal(container_parse("image", span_of(file), ERROR_INPUT, &parts), PQB_OK);
     AUTO_BUFFER forged = {0};
     buffer_append(&forged, file->data, parts.header.size + parts.payload.size);
     pqb_store_le16(forged.data + 10, (uint16_t)(tlvs.size + PQB_TLV_HEADER_SIZE));
@@ -93,7 +93,7 @@ static pqb_err verify_arranged(const char *letters) {
                                      0xA0};
     AUTO_BUFFER file = sign(&small);
     container parts;
-    assert_int_equal(container_parse("image", span_of(&file), STATUS_USAGE, &parts), PQB_OK);
+    assert_int_equal(container_parse("image", span_of(&file), ERROR_INPUT, &parts), PQB_OK);
     AUTO_BUFFER tlvs = {0};
     for (const char *letter = letters; *letter != '\0'; letter++) {
         const uint16_t type = types[strchr(names, *letter | 0x20) - names];
@@ -188,7 +188,7 @@ static void tlvs_that_a_device_would_refuse_are_not_signed(void **state) {
         AUTO_BUFFER file = {0};
         request.other_tlvs = (span){cases[i], sizeof cases[i]};
         assert_false(image_sign("image", &keys, &request, &file));
-        assert_int_equal(error_status(), STATUS_USAGE);
+        assert_int_equal(error_status(), ERROR_INPUT);
         error_clear();
     }
 }

@@ -57,7 +57,7 @@ typedef struct {
     pqb_port port;
     pqb_inputs inputs; /* for every boot from now on; at first a full battery and no threat */
     pqb_boot boot;     /* the last boot, with its status and state */
-    pqb_room room;
+    pqb_scratch room;
     pqb_rules rules; /* for the counter and the battery; at first the current ones */
 
     uint32_t operations; /* writes, erases and raises of the monotonic counter, so far */

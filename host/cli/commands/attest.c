@@ -20,7 +20,7 @@ enum {
 static bool choose_nonce(const cli_args *args, pqb_nonce *nonce) {
     const char *text = cli_value(args, "nonce");
     if (text == NULL && cli_flag(args, "token")) {
-        return FAIL(STATUS_USAGE, "--token needs --nonce, the challenge that it must answer");
+        return FAIL(ERROR_INPUT, "--token needs --nonce, the challenge that it must answer");
     }
     if (text == NULL) {
         nonce->size = NONCE_SIZE;
@@ -30,7 +30,7 @@ static bool choose_nonce(const cli_args *args, pqb_nonce *nonce) {
     nonce->size = (uint32_t)size;
     return (size >= PQB_NONCE_MIN && size <= PQB_NONCE_MAX &&
             hex_parse(text, nonce->bytes, size)) ||
-           FAIL(STATUS_USAGE, "--nonce: '%s' is not %d to %d bytes in hexadecimal", text,
+           FAIL(ERROR_INPUT, "--nonce: '%s' is not %d to %d bytes in hexadecimal", text,
                 PQB_NONCE_MIN, PQB_NONCE_MAX);
 }
 
@@ -39,7 +39,7 @@ static bool obtain(const cli_args *args, const expectation *expected, buffer *to
     const char *save = cli_value(args, "save");
     if (saved != NULL) {
         return save == NULL ? file_read(saved, TOKEN_FILE_LIMIT, token)
-                            : FAIL(STATUS_USAGE, "--token and --save exclude each other");
+                            : FAIL(ERROR_INPUT, "--token and --save exclude each other");
     }
     if (save != NULL && !guard_output(args, save)) {
         return false;

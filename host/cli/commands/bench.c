@@ -65,7 +65,7 @@ static void print_boot(const energy_profile *profile, const lab_modes *modes, un
 
 static bool measure_boots(const cli_args *args) {
     if (args->operand_count > 0 || cli_flag(args, "isa") || cli_flag(args, "samples")) {
-        return FAIL(STATUS_USAGE, "--boots takes no operation, --isa or --samples");
+        return FAIL(ERROR_INPUT, "--boots takes no operation, --isa or --samples");
     }
     uint32_t size = 0;
     energy_profile profile;

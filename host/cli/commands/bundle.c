@@ -15,7 +15,7 @@
 /* Without its policy named, a later bundle would put a fleet on `default`. */
 static bool check_first(const cli_args *args, const bundle_request *request) {
     return (request->epoch <= 1 && !request->spare) || cli_flag(args, "policy") ||
-           FAIL(STATUS_USAGE,
+           FAIL(ERROR_INPUT,
                 "%s replaces the devices' bundle, with its policy: give --from OLD to keep "
                 "that, or name one with --policy",
                 request->spare ? "a bundle of the spare root" : "an epoch above 1");
@@ -26,7 +26,7 @@ static bool read_options(const cli_args *args, bundle_request *request) {
     const char *class = cli_value(args, "class");
     const char *vendor = cli_value(args, "vendor");
     if (class == NULL && vendor != NULL) {
-        return FAIL(STATUS_USAGE, "--vendor only qualifies the name of a --class");
+        return FAIL(ERROR_INPUT, "--vendor only qualifies the name of a --class");
     }
     request->spare = request->spare || cli_flag(args, "spare");
     return cli_number(args, "epoch", 0, PQB_MAX_EPOCH, &request->epoch) &&

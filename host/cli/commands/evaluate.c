@@ -26,13 +26,13 @@ static const char *const file_names[FILE_COUNT] = {"cycles.csv", "evaluation.jso
 /* Finds, before the first boot, whatever would stop the files from being written. */
 static bool prepare_folder(const char *folder, const char *scenario_path) {
     if (*folder == '\0') {
-        return FAIL(STATUS_USAGE, "--out: the folder's name is empty");
+        return FAIL(ERROR_INPUT, "--out: the folder's name is empty");
     }
     if (!plots_available() || !folder_make(folder)) {
         return false;
     }
     if (access(folder, W_OK | X_OK) != 0) {
-        return FAIL(STATUS_USAGE, "%s: cannot write: %s", folder, strerror(errno));
+        return FAIL(ERROR_INPUT, "%s: cannot write: %s", folder, strerror(errno));
     }
     struct stat input = {0};
     const bool is_file = stat(scenario_path, &input) == 0;
@@ -43,10 +43,10 @@ static bool prepare_folder(const char *folder, const char *scenario_path) {
             continue;
         }
         if (!S_ISREG(old.st_mode)) {
-            return FAIL(STATUS_USAGE, "%s: cannot write: it is not a regular file", path);
+            return FAIL(ERROR_INPUT, "%s: cannot write: it is not a regular file", path);
         }
         if (is_file && old.st_dev == input.st_dev && old.st_ino == input.st_ino) {
-            return FAIL(STATUS_USAGE, "%s: the results would replace the scenario", path);
+            return FAIL(ERROR_INPUT, "%s: the results would replace the scenario", path);
         }
     }
     return true;

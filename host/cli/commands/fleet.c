@@ -129,7 +129,7 @@ static void print(const census *all, bool releases_only, bool csv) {
 
 static bool run(const cli_args *args) {
     if (cli_flag(args, "csv") && output_is_json()) {
-        return FAIL(STATUS_USAGE, "--csv and --json exclude each other");
+        return FAIL(ERROR_INPUT, "--csv and --json exclude each other");
     }
     AUTO_FLEET self = {0};
     AUTO_CENSUS all = {0};

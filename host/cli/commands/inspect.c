@@ -18,7 +18,7 @@ static json_t *inspect_key(const char *path, const buffer *file) {
 
 static json_t *inspect_container(const char *path, span file) {
     container parts;
-    if (container_parse(path, file, STATUS_USAGE, &parts) != PQB_OK) {
+    if (container_parse(path, file, ERROR_INPUT, &parts) != PQB_OK) {
         return NULL;
     }
     json_t *image = describe_image(path, &parts);
@@ -40,7 +40,7 @@ static bool run(const cli_args *args) {
     }
     const bool is_key = pem_classify(&file) != PEM_NOT_A_KEY;
     if (!is_key && !container_has_magic(span_of(&file))) {
-        return FAIL(STATUS_USAGE, "%s: it is not a signed image, a bundle or a PEM key", path);
+        return FAIL(ERROR_INPUT, "%s: it is not a signed image, a bundle or a PEM key", path);
     }
     json_t *description =
         is_key ? inspect_key(path, &file) : inspect_container(path, span_of(&file));

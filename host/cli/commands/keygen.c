@@ -14,7 +14,7 @@ static bool choose_root(const char *text, pqb_slhdsa_set *set) {
     const bool small = text != NULL && is_choice(text, "128s", ALGORITHM_ROOT_128S);
     *set = small ? PQB_SLHDSA_128S : PQB_SLHDSA_256S;
     return text == NULL || small || is_choice(text, "256s", ALGORITHM_ROOT_256S) ||
-           FAIL(STATUS_USAGE, "--root: '%s' is neither 256s nor 128s", text);
+           FAIL(ERROR_INPUT, "--root: '%s' is neither 256s nor 128s", text);
 }
 
 static bool choose_hybrid(const char *text, const key_set *old, pqb_mldsa_set *set) {
@@ -24,7 +24,7 @@ static bool choose_hybrid(const char *text, const key_set *old, pqb_mldsa_set *s
     }
     *set = is_choice(text, "65", ALGORITHM_MLDSA_65) ? PQB_MLDSA_65 : PQB_MLDSA_44;
     return *set == PQB_MLDSA_65 || is_choice(text, "44", ALGORITHM_MLDSA_44) ||
-           FAIL(STATUS_USAGE, "--hybrid: '%s' is neither 44 nor 65", text);
+           FAIL(ERROR_INPUT, "--hybrid: '%s' is neither 44 nor 65", text);
 }
 
 static bool make_keys(const cli_args *args, key_set *keys) {
@@ -34,7 +34,7 @@ static bool make_keys(const cli_args *args, key_set *keys) {
     if (old == NULL) {
         fresh |= spare ? KEYS_ROOTS : KEYS_ROOT;
     } else if (spare || cli_flag(args, "root")) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "--root-from keeps the root keys, so --root and --spare-root do not apply");
     } else {
         /* The old hybrid key is read only so that its successor is of the same set. */
@@ -74,7 +74,7 @@ static bool run(const cli_args *args) {
     AUTO_KEY_SET keys = {0};
     AUTO_BUFFER passphrase = {0};
     if (folder[0] == '\0') {
-        return FAIL(STATUS_USAGE, "the name of the key folder is empty");
+        return FAIL(ERROR_INPUT, "the name of the key folder is empty");
     }
     if (!key_folder_is_unused(folder) || !make_keys(args, &keys) ||
         (encrypt && !passphrase_get(file, folder, true, &passphrase)) ||

@@ -33,7 +33,7 @@ static bool run_paper(const cli_args *args) {
         output_json(object);
     }
     if (last == NULL) {
-        return FAIL(STATUS_USAGE, "--part: '%s' is not a, b or c", only);
+        return FAIL(ERROR_INPUT, "--part: '%s' is not a, b or c", only);
     }
     if (last != parts[0].name) {
         output_text(LAB_DISCLAIMER, profile.name);

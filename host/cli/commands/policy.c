@@ -19,7 +19,7 @@ static bool load_named(const cli_args *args, bool (*load)(const char *, pqb_poli
                        pqb_policy *policy) {
     const char *option = cli_value(args, "policy");
     if (option != NULL && args->operand_count > 0) {
-        return FAIL(STATUS_USAGE, "name the policy once: as '%s' or with --policy",
+        return FAIL(ERROR_INPUT, "name the policy once: as '%s' or with --policy",
                     args->operands[0]);
     }
     return load(args->operand_count > 0 ? args->operands[0] : option, policy);
@@ -80,7 +80,7 @@ static bool read_situation(const cli_args *args, pqb_situation *situation) {
     *situation = (pqb_situation){100, PQB_THREAT_LOW, is_warm ? PQB_WAKE_WARM : PQB_WAKE_COLD};
     const char *threat = cli_value(args, "threat");
     if (threat != NULL && !threat_parse(threat, &situation->threat)) {
-        return FAIL(STATUS_USAGE, "--threat: '%s' is not low, elevated or high", threat);
+        return FAIL(ERROR_INPUT, "--threat: '%s' is not low, elevated or high", threat);
     }
     return read_battery(args, "battery", &situation->battery);
 }
@@ -111,7 +111,7 @@ static bool read_bucket(const char *text, what_if *boot) {
     return policy->budget_unit == PQB_BUDGET_UNLIMITED ||
            boot->counters.tokens <=
                pqb_policy_nanojoules(policy, policy->budget_burst, &boot->costs) ||
-           FAIL(STATUS_USAGE, "--bucket: '%s' is more than the policy's burst", text);
+           FAIL(ERROR_INPUT, "--bucket: '%s' is more than the policy's burst", text);
 }
 
 static bool read_counters(const cli_args *args, what_if *boot) {
@@ -216,7 +216,7 @@ static bool run_show(const cli_args *args) {
     AUTO_TEXT path = policy_shipped_path(name);
     AUTO_BUFFER text = {0};
     if (path == NULL) {
-        return FAIL(STATUS_USAGE, "%s: not a shipped policy (" POLICY_SHIPPED ")", name);
+        return FAIL(ERROR_INPUT, "%s: not a shipped policy (" POLICY_SHIPPED ")", name);
     }
     if (!text_read(path, INI_FILE_MAX_BYTES, &text)) {
         return false;

@@ -47,7 +47,7 @@ static bool read_usage(const cli_args *args, double supply, projection_usage *us
         .checkin_every = 1, .horizon = SECONDS_A_YEAR, .always_cold = cli_flag(args, "cold")};
     const char *threat = cli_value(args, "threat");
     if (threat != NULL && !threat_parse(threat, &usage->threat)) {
-        return FAIL(STATUS_USAGE, "--threat: '%s' is not low, elevated or high", threat);
+        return FAIL(ERROR_INPUT, "--threat: '%s' is not low, elevated or high", threat);
     }
     const bool done = read_option(args, "capacity", &capacity, &usage->capacity) &&
                       read_option(args, "interval", &interval, &usage->interval) &&

@@ -58,7 +58,7 @@ static bool choose_bundle(const cli_args *args, key_set *keys, span file, buffer
 static bool check_risk(const cli_args *args, const board *target, pqb_handoff handoff) {
     const char *risk = target->risks[handoff];
     return risk == NULL || cli_flag(args, "accept-risk") ||
-           FAIL(STATUS_USAGE, "%s under the %s hand-off: %s; --accept-risk allows it", target->name,
+           FAIL(ERROR_INPUT, "%s under the %s hand-off: %s; --accept-risk allows it", target->name,
                 handoff_name(handoff), risk);
 }
 
@@ -66,7 +66,7 @@ static bool read_options(const cli_args *args, device_contents *contents) {
     const char *handoff = cli_value(args, "handoff");
     contents->handoff = contents->board->handoff;
     if (handoff != NULL && !handoff_parse(handoff, &contents->handoff)) {
-        return FAIL(STATUS_USAGE, "--handoff: '%s' is not locked or monitor", handoff);
+        return FAIL(ERROR_INPUT, "--handoff: '%s' is not locked or monitor", handoff);
     }
     if (!check_risk(args, contents->board, contents->handoff)) {
         return false;
@@ -76,8 +76,7 @@ static bool read_options(const cli_args *args, device_contents *contents) {
         return false;
     }
     return !(cli_flag(args, "bundle") && cli_flag(args, "policy")) ||
-           FAIL(STATUS_USAGE,
-                "--bundle and --policy exclude each other: a bundle holds its policy");
+           FAIL(ERROR_INPUT, "--bundle and --policy exclude each other: a bundle holds its policy");
 }
 
 static bool report(const char *folder, const device_contents *contents,

@@ -27,11 +27,11 @@ static bool read_terms(const cli_args *args, release_terms *terms) {
     const bool offers = percent != NULL || cli_flag(args, "class");
     terms->retry = cli_flag(args, "retry");
     if (cli_flag(args, "withdraw") + cli_flag(args, "known") + (offers || terms->retry) > 1) {
-        return FAIL(STATUS_USAGE, "--withdraw and --known exclude each other, and also --percent, "
-                                  "--class and --retry");
+        return FAIL(ERROR_INPUT, "--withdraw and --known exclude each other, and also --percent, "
+                                 "--class and --retry");
     }
     if (args->operand_count > MAX_FILES) {
-        return FAIL(STATUS_USAGE, "release takes an image, a bundle or both");
+        return FAIL(ERROR_INPUT, "release takes an image, a bundle or both");
     }
     terms->state = cli_flag(args, "withdraw") ? RELEASE_WITHDRAWN
                    : cli_flag(args, "known")  ? RELEASE_KNOWN
@@ -59,7 +59,7 @@ static bool read_item(const cli_args *args, const char *name, item *next) {
     if (!cli_flag(args, "withdraw")) {
         subject->file = span_of(&next->bytes);
         if (!(keys != NULL ? release_describe(name, keys, &subject->file, &subject->described)
-                           : FAIL(STATUS_USAGE, "release needs --keys KEYS to verify %s", name))) {
+                           : FAIL(ERROR_INPUT, "release needs --keys KEYS to verify %s", name))) {
             return false;
         }
     }

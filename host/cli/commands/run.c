@@ -55,7 +55,7 @@ static bool read_options(const cli_args *args, session *self) {
         .measure_ram = cli_flag(args, "measure-ram"),
     };
     if (threat != NULL && !threat_parse(threat, &conditions->inputs.threat)) {
-        return FAIL(STATUS_USAGE, "--threat: '%s' is not low, elevated or high", threat);
+        return FAIL(ERROR_INPUT, "--threat: '%s' is not low, elevated or high", threat);
     }
     if (!read_battery(cli_value(args, "battery"), &conditions->inputs.battery) ||
         !cli_number(args, "cut-power", 1, UINT32_MAX, &conditions->cut_power) ||
@@ -87,21 +87,21 @@ static bool run_device(const session *self, device_conditions conditions) {
 
     switch (boot.ending) {
     case DEVICE_RESET:
-        return FAIL(STATUS_REFUSED, "%s: it faulted %d times in a row%s", self->folder, MAX_FAULTS,
+        return FAIL(ERROR_REFUSED, "%s: it faulted %d times in a row%s", self->folder, MAX_FAULTS,
                     boot.fault.at.function[0] != '\0' || boot.fault.caller.function[0] != '\0'
                         ? ""
                         : "; is the image linked for this board? --elf names the line");
     case DEVICE_REFUSED:
         if (boot.status.failure == PQB_NO_FAILURE) {
-            return FAIL(STATUS_REFUSED, "%s: it is in recovery with nothing on its UART; add --pty",
+            return FAIL(ERROR_REFUSED, "%s: it is in recovery with nothing on its UART; add --pty",
                         self->folder);
         }
-        return FAIL(STATUS_REFUSED, "%s: nothing to boot: %s", self->folder,
+        return FAIL(ERROR_REFUSED, "%s: nothing to boot: %s", self->folder,
                     reason_explanation(boot.status.failure) != NULL
                         ? reason_explanation(boot.status.failure)
                         : "unknown reason");
     case DEVICE_TIMED_OUT:
-        return FAIL(STATUS_TIMEOUT, "%s: still running after %g s; see --timeout", self->folder,
+        return FAIL(ERROR_TIMEOUT, "%s: still running after %g s; see --timeout", self->folder,
                     self->timeout);
     default:
         return true;
@@ -135,7 +135,7 @@ static bool stage(const session *self, const char *path) {
             return false;
         }
     }
-    return FAIL(STATUS_REFUSED, "%s: its last update does not end, so nothing was staged",
+    return FAIL(ERROR_REFUSED, "%s: its last update does not end, so nothing was staged",
                 self->folder);
 }
 

@@ -24,7 +24,7 @@ static bool load_keys(const cli_args *args, key_watch *keys) {
     key_watch_scan(keys, true);
     /* Nobody is there to type the passphrase of a key that comes later. */
     return freopen("/dev/null", "r", stdin) != NULL ||
-           FAIL(STATUS_USAGE, "/dev/null: %s", strerror(errno));
+           FAIL(ERROR_INPUT, "/dev/null: %s", strerror(errno));
 }
 
 static void report_outcomes(const server *self) {

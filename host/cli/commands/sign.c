@@ -25,7 +25,7 @@ static bool read_input(const cli_args *args, const target_slot *slot, firmware *
     const cli_given *given = NULL;
     while ((given = cli_repeated(args, "exclude", placement.excluded_count)) != NULL) {
         if (!cli_parse_number(given->values[0], &excluded[placement.excluded_count++])) {
-            return FAIL(STATUS_USAGE, "--exclude: '%s' is not an address", given->values[0]);
+            return FAIL(ERROR_INPUT, "--exclude: '%s' is not an address", given->values[0]);
         }
     }
     return firmware_read(args->operands[0], &placement, input);
@@ -74,7 +74,7 @@ static bool read_claims(const cli_args *args, draft *image) {
     const char *counter = cli_value(args, "counter");
     const char *class = cli_value(args, "class");
     if (version == NULL && !image->was_signed) {
-        return FAIL(STATUS_USAGE, "%s: it has no version of its own, so sign needs --version",
+        return FAIL(ERROR_INPUT, "%s: it has no version of its own, so sign needs --version",
                     args->operands[0]);
     }
     if ((version != NULL && !version_parse(version, &request->version)) ||
@@ -116,7 +116,7 @@ static bool sign_and_write(const cli_args *args, const target_slot *slot, const 
         return false;
     }
     const size_t size = image_signed_size(&keys, &image->request);
-    if (!slot_check_fit(name, size, slot->capacity, STATUS_USAGE) ||
+    if (!slot_check_fit(name, size, slot->capacity, ERROR_INPUT) ||
         !image_sign(name, &keys, &image->request, out)) {
         return false;
     }

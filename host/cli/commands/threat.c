@@ -11,10 +11,10 @@ static bool read_order(const cli_args *args, threat_order *order, bool *clear) {
     pqb_threat level = PQB_THREAT_LOW;
     *clear = strcasecmp(word, "clear") == 0;
     if (!*clear && !threat_parse(word, &level)) {
-        return FAIL(STATUS_USAGE, "'%s' is not low, elevated, high or clear", word);
+        return FAIL(ERROR_INPUT, "'%s' is not low, elevated, high or clear", word);
     }
     if (cli_flag(args, "device") && cli_flag(args, "class")) {
-        return FAIL(STATUS_USAGE, "--device and --class exclude each other");
+        return FAIL(ERROR_INPUT, "--device and --class exclude each other");
     }
     order->level = level;
     order->scope = cli_flag(args, "device")  ? SCOPE_DEVICE
@@ -75,7 +75,7 @@ static bool run(const cli_args *args) {
     AUTO_FLEET self = {0};
     if (!changes &&
         (cli_flag(args, "device") || cli_flag(args, "class") || cli_flag(args, "vendor"))) {
-        return FAIL(STATUS_USAGE, "threat needs a LEVEL with --device or --class");
+        return FAIL(ERROR_INPUT, "threat needs a LEVEL with --device or --class");
     }
     if ((changes && !read_order(args, &order, &clear)) ||
         !fleet_open(&self, cli_value(args, "db"), changes ? DB_EXISTING : DB_READ)) {

@@ -46,7 +46,7 @@ static pqb_err check_image(verification *job) {
     PQB_TRY(check_signatures(job));
     if (job->board != NULL &&
         !slot_check_fit(job->path, pqb_image_size(&job->image),
-                        pqb_layout_capacity(&job->board->layout), STATUS_REFUSED)) {
+                        pqb_layout_capacity(&job->board->layout), ERROR_REFUSED)) {
         return PQB_ERR_IMAGE_SIZE;
     }
     if (job->image.bundle_size == 0) {
@@ -72,7 +72,7 @@ static bool load(const cli_args *args, verification *job) {
         pqb_image_peek(&source, &job->image) == PQB_OK && job->image.bundle_size != 0;
     job->is_bundle = carries && pqb_image_is_bundle(&job->image);
     if (job->is_bundle && job->bundle_path != NULL) {
-        return FAIL(STATUS_USAGE, "%s: it is a bundle, and --bundle applies to images", job->path);
+        return FAIL(ERROR_INPUT, "%s: it is a bundle, and --bundle applies to images", job->path);
     }
     const unsigned roots = carries || job->bundle_path != NULL ? KEYS_ROOTS : 0;
     const unsigned image = job->is_bundle || job->bundle_path != NULL ? 0 : KEYS_IMAGE;

@@ -110,7 +110,7 @@ bool report_appraisal(const char *name, const pqb_claims *claims, unsigned faile
                       appraisal_reason(rest));
     }
     if (failed != 0) {
-        FAIL(STATUS_REFUSED, "%s: not trusted: %s", name, (const char *)causes.data);
+        FAIL(ERROR_REFUSED, "%s: not trusted: %s", name, (const char *)causes.data);
     }
     if (is_signed) {
         output_text("%s: %s\n", name, failed == 0 ? "trusted" : "NOT trusted");

@@ -37,7 +37,7 @@ static bool is_private(const EVP_PKEY *key, const char *algorithm) {
                        EVP_PKEY_get_raw_private_key(key, bytes, &size) == 1;
     OPENSSL_cleanse(bytes, sizeof bytes);
     return openssl_outcome(found) ||
-           FAIL(STATUS_USAGE, "the server needs a private %s key", algorithm);
+           FAIL(ERROR_INPUT, "the server needs a private %s key", algorithm);
 }
 
 static EVP_PKEY_CTX *new_exchange(EVP_PKEY *own) {

@@ -34,7 +34,7 @@ const board *board_find(const char *name) {
         buffer_append(&names, ", ", next != boards ? 2 : 0);
         buffer_append(&names, (*next)->name, strlen((*next)->name));
     }
-    FAIL(STATUS_USAGE, "unknown board '%s'; the boards are: %.*s", name, (int)names.size,
+    FAIL(ERROR_INPUT, "unknown board '%s'; the boards are: %.*s", name, (int)names.size,
          (const char *)names.data);
     return NULL;
 }
@@ -69,7 +69,7 @@ bool board_expected_pmp(const board *target, pqb_handoff handoff, bool trial, pq
     pqb_memory_map map;
     target->memory_map(&target->layout, &map);
     return pqb_pmp_plan(pmp, &map, handoff, trial) ||
-           FAIL(STATUS_USAGE, "%s has no PMP layout for that hand-off", target->name);
+           FAIL(ERROR_INPUT, "%s has no PMP layout for that hand-off", target->name);
 }
 
 const char *handoff_name(unsigned handoff) {

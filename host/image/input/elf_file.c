@@ -19,7 +19,7 @@ bool elf_file_recognise(const buffer *file) {
 }
 
 static bool damaged(const elf_reader *reader) {
-    return FAIL(STATUS_USAGE, "%s: the ELF file is truncated or damaged", reader->list->path);
+    return FAIL(ERROR_INPUT, "%s: the ELF file is truncated or damaged", reader->list->path);
 }
 
 /* Goes by sections, since a segment may also hold the ELF headers and the linker's padding. */
@@ -89,7 +89,7 @@ static bool check_machine(const elf_reader *reader, const GElf_Ehdr *header) {
     const unsigned machine = header->e_machine;
     const char *name = machine < sizeof names / sizeof names[0] ? names[machine] : NULL;
     return (machine == EM_RISCV && header->e_ident[EI_DATA] == ELFDATA2LSB) ||
-           FAIL(STATUS_USAGE,
+           FAIL(ERROR_INPUT,
                 "%s: the ELF file is for %s (machine %u), but boards have little-endian RISC-V "
                 "cores",
                 reader->list->path, name != NULL ? name : "another processor", machine);
@@ -105,7 +105,7 @@ static bool add_all(elf_reader *reader) {
         return damaged(reader);
     }
     if (header.e_type != ET_EXEC) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s: the ELF file is an object, a library or a host's program, not linked "
                     "firmware",
                     reader->list->path);

@@ -14,7 +14,7 @@
 enum {
     /* libmagic also looks at the end of what it is given, where firmware may keep an archive. */
     MAGIC_HEAD = 1024,
-    /* Shorter or more monotonous text is a stand-in for a payload, as a test rig makes. */
+    /* Shorter or more monotonous text is a stand-in for a payload, as a test harness makes. */
     LEAST_TEXT_SIZE = 256,
     LEAST_TEXT_CHARACTERS = 16,
 };
@@ -136,7 +136,7 @@ static bool ask_libmagic(span file, const char **kind) {
                            ? magic_buffer(library, file.data, MIN(file.size, MAGIC_HEAD))
                            : "";
     const bool works = type == NULL || type[0] != '\0' ||
-                       FAIL(STATUS_USAGE, "libmagic cannot load its database of file types");
+                       FAIL(ERROR_INPUT, "libmagic cannot load its database of file types");
     /* It gives up, with no type, on some data that it starts to read as a format. */
     for (const known_kind *known = media_types; type != NULL && known->sign != NULL; known++) {
         *kind = strcmp(type, known->sign) == 0 ? known->kind : *kind;

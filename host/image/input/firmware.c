@@ -54,11 +54,11 @@ bool firmware_read(const char *path, const firmware_placement *placement, firmwa
         return false;
     }
     if (unsupported != NULL) {
-        return FAIL(STATUS_USAGE, "%s: it is %s; give a binary, ELF or Intel HEX file", path,
+        return FAIL(ERROR_INPUT, "%s: it is %s; give a binary, ELF or Intel HEX file", path,
                     unsupported);
     }
     if (placement->excluded_count > 0) {
-        return FAIL(STATUS_USAGE, "%s: a binary has no segments for --exclude to leave out", path);
+        return FAIL(ERROR_INPUT, "%s: a binary has no segments for --exclude to leave out", path);
     }
     *out = (firmware){.format = "binary", .bytes = file};
     file = (buffer){0};
@@ -86,7 +86,7 @@ bool firmware_write(const char *path, const buffer *bytes, uint32_t address) {
         return file_write(path, bytes->data, bytes->size, 0666);
     }
     if (bytes->size - 1 > UINT32_MAX - address) {
-        return FAIL(STATUS_USAGE, "%s: the image passes the end of the address space", path);
+        return FAIL(ERROR_INPUT, "%s: the image passes the end of the address space", path);
     }
     AUTO_BUFFER text = {0};
     intel_hex_encode(bytes, address, &text);

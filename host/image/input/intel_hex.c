@@ -47,7 +47,7 @@ bool intel_hex_recognise(const buffer *file) {
 }
 
 static bool bad_line(const hex_reader *reader, const char *cause) {
-    return FAIL(STATUS_USAGE, "%s: line %zu of the Intel HEX file %s", reader->list->path,
+    return FAIL(ERROR_INPUT, "%s: line %zu of the Intel HEX file %s", reader->list->path,
                 reader->line, cause);
 }
 
@@ -104,7 +104,7 @@ bool intel_hex_parse(const buffer *file, segment_list *list) {
     (void)text_decode(file->data, file->size, &text);
     char *rest = (char *)text.data;
     if (strlen(rest) != text.size) {
-        return FAIL(STATUS_USAGE, "%s: the Intel HEX file has zero bytes in its text", list->path);
+        return FAIL(ERROR_INPUT, "%s: the Intel HEX file has zero bytes in its text", list->path);
     }
     hex_reader reader = {.list = list};
     while (rest != NULL) {
@@ -114,7 +114,7 @@ bool intel_hex_parse(const buffer *file, segment_list *list) {
         }
     }
     return reader.ended ||
-           FAIL(STATUS_USAGE, "%s: the Intel HEX file is truncated: it has no end-of-file record",
+           FAIL(ERROR_INPUT, "%s: the Intel HEX file is truncated: it has no end-of-file record",
                 list->path);
 }
 

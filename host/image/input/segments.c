@@ -37,11 +37,11 @@ bool segments_add(segment_list *list, const char *label, uint64_t address, const
                   size_t size) {
     const size_t count = count_of(list);
     if (size > CONTAINER_MAX_FILE - list->bytes.size || count == MAX_SEGMENTS) {
-        return FAIL(STATUS_USAGE, "%s: it loads more than the limit of %d bytes or %d segments",
+        return FAIL(ERROR_INPUT, "%s: it loads more than the limit of %d bytes or %d segments",
                     list->path, CONTAINER_MAX_FILE, MAX_SEGMENTS);
     }
     if (address > UINT64_MAX - size) {
-        return FAIL(STATUS_USAGE, "%s: a segment passes the end of the address space", list->path);
+        return FAIL(ERROR_INPUT, "%s: a segment passes the end of the address space", list->path);
     }
     if (count > 0 && label[0] == '\0' && end_of(&items_of(list)[count - 1]) == address) {
         items_of(list)[count - 1].size += size;
@@ -63,7 +63,7 @@ bool segments_exclude(segment_list *list, uint32_t address) {
             return true;
         }
     }
-    return FAIL(STATUS_USAGE, "%s: no segment starts at 0x%08" PRIx32 ", so none can be left out",
+    return FAIL(ERROR_INPUT, "%s: no segment starts at 0x%08" PRIx32 ", so none can be left out",
                 list->path, address);
 }
 
@@ -76,12 +76,12 @@ static int by_address(const void *left, const void *right) {
 bool segments_sort(segment_list *list) {
     segment *items = items_of(list);
     if (count_of(list) == 0) {
-        return FAIL(STATUS_USAGE, "%s: it has nothing to load into flash", list->path);
+        return FAIL(ERROR_INPUT, "%s: it has nothing to load into flash", list->path);
     }
     qsort(items, count_of(list), sizeof *items, by_address);
     for (size_t i = 1; i < count_of(list); i++) {
         if (items[i].address < end_of(&items[i - 1])) {
-            return FAIL(STATUS_USAGE, "%s: %s at 0x%08" PRIx64 " overlaps %s at 0x%08" PRIx64,
+            return FAIL(ERROR_INPUT, "%s: %s at 0x%08" PRIx64 " overlaps %s at 0x%08" PRIx64,
                         list->path, label_of(&items[i]), items[i].address, label_of(&items[i - 1]),
                         items[i - 1].address);
         }
@@ -90,7 +90,7 @@ bool segments_sort(segment_list *list) {
 }
 
 static bool refuse_segment(const segment_list *list, const segment *item, const char *where) {
-    return FAIL(STATUS_USAGE,
+    return FAIL(ERROR_INPUT,
                 "%s: %s at 0x%08" PRIx64 " (%zu bytes) is %s; leave it out with --exclude "
                 "0x%08" PRIx64 ", or remove it with objcopy",
                 list->path, label_of(item), item->address, item->size, where, item->address);
@@ -122,7 +122,7 @@ bool segments_check(const segment_list *list, firmware_slot slot) {
         inside += starts_in(&items[i], slot) ? 1 : 0;
     }
     if (inside == 0) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s: it is not linked for the primary slot at 0x%08" PRIx32 ": %s is at "
                     "0x%08" PRIx64 "; link it for the board, or give --board or --slot-address",
                     list->path, slot.address, label_of(items), items->address);
@@ -146,7 +146,7 @@ bool segments_flatten(const segment_list *list, uint8_t fill, buffer *out, uint6
     const segment *items = items_of(list);
     const uint64_t size = end_of(&items[count_of(list) - 1]) - items->address;
     if (size > CONTAINER_MAX_FILE) {
-        return FAIL(STATUS_USAGE, "%s: its addresses span more than the limit of %d bytes",
+        return FAIL(ERROR_INPUT, "%s: its addresses span more than the limit of %d bytes",
                     list->path, CONTAINER_MAX_FILE);
     }
     *address = items->address;

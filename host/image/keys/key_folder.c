@@ -42,7 +42,7 @@ static bool adopt(key_set *keys, key_id id, const char *path, EVP_PKEY **key) {
         return false;
     }
     if (keys->key[id] != NULL && EVP_PKEY_eq(keys->key[id], *key) != 1) {
-        return FAIL(STATUS_USAGE, "%s: it does not match the %s.pub.pem that is in use", path,
+        return FAIL(ERROR_INPUT, "%s: it does not match the %s.pub.pem that is in use", path,
                     key_name(id));
     }
     if ((keys->private_keys & 1U << id) == 0) {
@@ -60,7 +60,7 @@ static bool load_public(const char *folder, key_id id, key_set *keys) {
         return false;
     }
     if (pem_classify(&text) >= PEM_PRIVATE) {
-        return FAIL(STATUS_USAGE, "%s: it holds a private key, where a public one belongs", path);
+        return FAIL(ERROR_INPUT, "%s: it holds a private key, where a public one belongs", path);
     }
     AUTO_KEY key = pem_decode(path, &text, NULL);
     return adopt(keys, id, path, &key);
@@ -77,7 +77,7 @@ static bool load_private(const char *folder, key_id id, const char *passphrase_f
     }
     const pem_kind kind = pem_classify(&text);
     if (kind == PEM_PUBLIC) {
-        return FAIL(STATUS_USAGE, "%s: it holds a public key, where a private one belongs", path);
+        return FAIL(ERROR_INPUT, "%s: it holds a public key, where a private one belongs", path);
     }
     if (kind == PEM_ENCRYPTED && passphrase->size == 0 &&
         !passphrase_get(passphrase_file, path, false, passphrase)) {
@@ -95,7 +95,7 @@ static bool load_private(const char *folder, key_id id, const char *passphrase_f
 static bool check_not_file(const char *folder) {
     struct stat status;
     return stat(folder, &status) != 0 || S_ISDIR(status.st_mode) ||
-           FAIL(STATUS_USAGE, "%s: it is a file, but --keys takes the folder that keygen makes",
+           FAIL(ERROR_INPUT, "%s: it is a file, but --keys takes the folder that keygen makes",
                 folder);
 }
 
@@ -143,8 +143,7 @@ bool key_folder_is_unused(const char *folder) {
     for (size_t file = 0; file < FILE_COUNT; file++) {
         AUTO_TEXT path = numbered_path(folder, file);
         if (file_exists(path)) {
-            return FAIL(STATUS_USAGE, "%s: it already exists, and keys are never overwritten",
-                        path);
+            return FAIL(ERROR_INPUT, "%s: it already exists, and keys are never overwritten", path);
         }
     }
     return true;

@@ -54,11 +54,11 @@ pqb_mldsa_set key_hybrid_set(const EVP_PKEY *key) {
 bool key_suits(key_id id, const EVP_PKEY *key, const char *path) {
     const char *other = roles[id].alternative;
     if (!EVP_PKEY_is_a(key, roles[id].algorithm) && (other == NULL || !EVP_PKEY_is_a(key, other))) {
-        return FAIL(STATUS_USAGE, "%s: the key is %s, but must be %s%s%s", path, key_algorithm(key),
+        return FAIL(ERROR_INPUT, "%s: the key is %s, but must be %s%s%s", path, key_algorithm(key),
                     roles[id].algorithm, other != NULL ? " or " : "", other != NULL ? other : "");
     }
     return key_is_usable(key) ||
-           FAIL(STATUS_USAGE,
+           FAIL(ERROR_INPUT,
                 "%s: devices refuse this key, since it is not a valid point or has small order",
                 path);
 }

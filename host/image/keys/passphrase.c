@@ -26,17 +26,17 @@ static bool from_file(const char *file, buffer *out) {
     }
     const char *line = (const char *)text.data;
     if (strlen(line) != text.size) {
-        return FAIL(STATUS_USAGE, "%s: the passphrase has zero bytes; save it as UTF-8 text", file);
+        return FAIL(ERROR_INPUT, "%s: the passphrase has zero bytes; save it as UTF-8 text", file);
     }
     line += strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     buffer_append(out, line, strcspn(line, "\r\n"));
     return out->size > 0 ||
-           FAIL(STATUS_USAGE, "%s: the first line is empty; it must be the passphrase", file);
+           FAIL(ERROR_INPUT, "%s: the first line is empty; it must be the passphrase", file);
 }
 
 static bool from_terminal(const char *subject, bool is_new, buffer *out) {
     if (!isatty(STDIN_FILENO)) {
-        return FAIL(STATUS_USAGE,
+        return FAIL(ERROR_INPUT,
                     "%s: needs a passphrase, and there is no terminal to ask on; give "
                     "--passphrase-file or set PQBOOT_PASSPHRASE",
                     subject);
@@ -47,7 +47,7 @@ static bool from_terminal(const char *subject, bool is_new, buffer *out) {
         buffer_append(out, typed, strlen(typed));
     }
     explicit_bzero(typed, sizeof typed);
-    return out->size > 0 || FAIL(STATUS_USAGE, "%s: no passphrase was typed%s", subject,
+    return out->size > 0 || FAIL(ERROR_INPUT, "%s: no passphrase was typed%s", subject,
                                  is_new ? ", or the two differ" : "");
 }
 
@@ -63,6 +63,5 @@ bool passphrase_get(const char *file, const char *subject, bool is_new, buffer *
         return false;
     }
     return out->size <= MAX_PASSPHRASE ||
-           FAIL(STATUS_USAGE, "%s: the passphrase is longer than %d bytes", subject,
-                MAX_PASSPHRASE);
+           FAIL(ERROR_INPUT, "%s: the passphrase is longer than %d bytes", subject, MAX_PASSPHRASE);
 }

@@ -46,7 +46,7 @@ static int supply_passphrase(char *out, int room, int writing, void *context) {
 EVP_PKEY *pem_decode(const char *path, const buffer *text, const buffer *passphrase) {
     const pem_kind kind = pem_classify(text);
     if (kind == PEM_NOT_A_KEY) {
-        FAIL(STATUS_USAGE, "%s: it is not a key in PEM form, saved as plain text", path);
+        FAIL(ERROR_INPUT, "%s: it is not a key in PEM form, saved as plain text", path);
         return NULL;
     }
     /* OpenSSL takes a byte order mark and CRLF, but not lines that end in CR alone. */
@@ -63,7 +63,7 @@ EVP_PKEY *pem_decode(const char *path, const buffer *text, const buffer *passphr
     BIO_free(input);
     ERR_clear_error();
     if (key == NULL) {
-        FAIL(STATUS_USAGE, "%s: %s", path,
+        FAIL(ERROR_INPUT, "%s: %s", path,
              kind == PEM_ENCRYPTED ? "the passphrase is wrong, or the key is damaged"
                                    : "the key is damaged, or of a kind that OpenSSL does not know");
     }

@@ -29,12 +29,12 @@ static bool run_signer(const key_set *keys, key_id id, const key_message *messag
         return false;
     }
     if (result.status != 0) {
-        return FAIL(STATUS_USAGE, "the signer ended with status %d for the key %s", result.status,
+        return FAIL(ERROR_INPUT, "the signer ended with status %d for the key %s", result.status,
                     key_name(id));
     }
     const uint32_t size = key_signature_size(keys->key[id]);
     return signature->size == size ||
-           FAIL(STATUS_REFUSED,
+           FAIL(ERROR_REFUSED,
                 "the signer returned %zu bytes for the key %s, but a raw %s signature has %" PRIu32,
                 signature->size, key_name(id), key_algorithm(keys->key[id]), size);
 }
@@ -42,7 +42,7 @@ static bool run_signer(const key_set *keys, key_id id, const key_message *messag
 bool signer_sign(const key_set *keys, key_id id, const key_message *message, buffer *out) {
     const bool external = keys->signer != NULL;
     if (keys->key[id] == NULL || (!external && (keys->private_keys & 1U << id) == 0)) {
-        return FAIL(STATUS_USAGE, "there is no key %s to sign with", key_name(id));
+        return FAIL(ERROR_INPUT, "there is no key %s to sign with", key_name(id));
     }
     AUTO_BUFFER signature = {0};
     if (!(external ? run_signer(keys, id, message, &signature)
@@ -50,7 +50,7 @@ bool signer_sign(const key_set *keys, key_id id, const key_message *message, buf
         return false;
     }
     if (!key_verifies(keys->key[id], message, signature.data, signature.size)) {
-        return FAIL(STATUS_REFUSED, "the signature that %s made is not valid for %s.pub.pem",
+        return FAIL(ERROR_REFUSED, "the signature that %s made is not valid for %s.pub.pem",
                     external ? "the signer" : "OpenSSL", key_name(id));
     }
     buffer_append(out, signature.data, signature.size);

@@ -170,7 +170,7 @@ static bool check_headings(const char *path, const ini_file *file) {
             return false;
         }
     }
-    return file->count > 0 || FAIL(STATUS_USAGE, "%s: it holds no layout", path);
+    return file->count > 0 || FAIL(ERROR_INPUT, "%s: it holds no layout", path);
 }
 
 bool layout_file_read(const char *path, const board *named, layout_request *request) {

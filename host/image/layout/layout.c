@@ -86,7 +86,7 @@ bool layout_install(const board *target, const char *path, buffer *bootloader) {
             return true;
         }
     }
-    return FAIL(STATUS_USAGE, "%s: it has no layout record of this pqboot's version", path);
+    return FAIL(ERROR_INPUT, "%s: it has no layout record of this pqboot's version", path);
 }
 
 static int by_offset(const void *a, const void *b) {

@@ -40,8 +40,8 @@ typedef struct {
 
 static bool refuse(const planner *self, unsigned line, char *cause) {
     AUTO_TEXT text = cause;
-    return line != 0 ? FAIL(STATUS_USAGE, "%s:%u: %s", self->request->path, line, text)
-                     : FAIL(STATUS_USAGE, "%s: %s", self->request->path, text);
+    return line != 0 ? FAIL(ERROR_INPUT, "%s:%u: %s", self->request->path, line, text)
+                     : FAIL(ERROR_INPUT, "%s: %s", self->request->path, text);
 }
 
 static unsigned first_line(unsigned a, unsigned b) {

@@ -26,7 +26,7 @@ void layout_store(json_t *object, const board *target) {
 }
 
 static bool bad_field(const layout_request *request, const char *key, const char *fault) {
-    return FAIL(STATUS_USAGE, "%s: its 'layout' is not one of format version %d: '%s' is %s",
+    return FAIL(ERROR_INPUT, "%s: its 'layout' is not one of format version %d: '%s' is %s",
                 request->path, LAYOUT_FORMAT, key, fault);
 }
 

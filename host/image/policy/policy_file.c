@@ -235,7 +235,7 @@ static const uint8_t *stranding_level(const pqb_policy *policy) {
 bool policy_check_correctable(const char *where, const pqb_policy *policy) {
     const uint8_t *level = stranding_level(policy);
     return level == NULL ||
-           FAIL(STATUS_USAGE,
+           FAIL(ERROR_INPUT,
                 "%s: %s = %u %% would strand devices: one whose battery stays under that takes no "
                 "update, not even a better policy; use a policy with at most %d %%",
                 where, level == &policy->install_battery ? "install_from" : "checkin_from", *level,
@@ -289,7 +289,7 @@ static bool load(const char *name_or_path, bool for_devices, pqb_policy *policy)
     const char *name = name_or_path != NULL ? name_or_path : "default";
     AUTO_TEXT shipped = policy_shipped_path(name);
     if (shipped == NULL && !file_exists(name)) {
-        return FAIL(STATUS_USAGE, "%s: no such file, and not a shipped policy (" POLICY_SHIPPED ")",
+        return FAIL(ERROR_INPUT, "%s: no such file, and not a shipped policy (" POLICY_SHIPPED ")",
                     name);
     }
     return read_file(shipped != NULL ? shipped : name, for_devices, policy);

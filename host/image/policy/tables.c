@@ -89,7 +89,7 @@ static bool finish_table(policy_draft *draft, const char *path, unsigned threat,
         table = &draft->tables[threat][DRAFT_ANY_WAKE];
     }
     if (table->count == 0) {
-        return FAIL(STATUS_USAGE, "%s: a table is missing; add [%s] or [%s.%s], with a floor", path,
+        return FAIL(ERROR_INPUT, "%s: a table is missing; add [%s] or [%s.%s], with a floor", path,
                     threat_name(threat), threat_name(threat), policy_wake_name(wake));
     }
     if (table->bands[table->count - 1].battery != 0) {

@@ -74,7 +74,7 @@ static const core *core_named(const char *isa) {
             return &cores[i];
         }
     }
-    FAIL(STATUS_USAGE, "--isa: '%s' is not " BENCH_ISAS, isa);
+    FAIL(ERROR_INPUT, "--isa: '%s' is not " BENCH_ISAS, isa);
     return NULL;
 }
 
@@ -94,7 +94,7 @@ static const operation *operation_named(const char *name) {
 static bool plan(const char *name, size_t keys, bench_result *result) {
     const operation *chosen = operation_named(name);
     if (chosen == NULL) {
-        return FAIL(STATUS_USAGE, "unknown operation '%s'; see 'pqboot bench --help'", name);
+        return FAIL(ERROR_INPUT, "unknown operation '%s'; see 'pqboot bench --help'", name);
     }
     *result = (bench_result){.name = chosen->name, .count = keys};
     if (chosen->algorithm == BENCH_ALGORITHMS) {
@@ -153,10 +153,10 @@ static bool run_firmware(const char *firmware, const char *cpu, const char *fold
         return false;
     }
     if (ended.timed_out) {
-        return FAIL(STATUS_TIMEOUT, "%s: still running after %d s", firmware, TIMEOUT_SECONDS);
+        return FAIL(ERROR_TIMEOUT, "%s: still running after %d s", firmware, TIMEOUT_SECONDS);
     }
     const char *said = errors.size > 0 ? (const char *)errors.data : "";
-    return ended.status == 0 || FAIL(STATUS_USAGE, "%s: QEMU ended with status %d: %.*s", firmware,
+    return ended.status == 0 || FAIL(ERROR_INPUT, "%s: QEMU ended with status %d: %.*s", firmware,
                                      ended.status, (int)strcspn(said, "\n"), said);
 }
 
@@ -172,7 +172,7 @@ static bool exchange(const char *firmware, const char *cpu, const buffer *jobs, 
     const size_t size = count * sizeof(bench_report);
     return file_write(jobs_path, jobs->data, jobs->size, 0600) &&
            run_firmware(firmware, cpu, folder) && file_read(reports_path, size, reports) &&
-           (reports->size == size || FAIL(STATUS_USAGE, "%s: it stopped early", firmware));
+           (reports->size == size || FAIL(ERROR_INPUT, "%s: it stopped early", firmware));
 }
 
 static bool summarise(const bench_report *reports, bench_result *result) {
@@ -180,7 +180,7 @@ static bool summarise(const bench_report *reports, bench_result *result) {
     for (size_t i = 0; i < result->count; i++) {
         const bench_report *report = &reports[i];
         if (report->verdict != PQB_VALID) {
-            return FAIL(STATUS_REFUSED, "%s: the device disagrees with OpenSSL on input %zu",
+            return FAIL(ERROR_REFUSED, "%s: the device disagrees with OpenSSL on input %zu",
                         result->name, i + 1);
         }
         total += report->instructions;
@@ -202,7 +202,7 @@ static bool trace(const char *firmware, uint64_t seed, bench_result *result) {
     }
     /* The trace has the read of minstret that ends the measurement too. */
     if (cycles->instructions != result->instructions[0] + 1U) {
-        return FAIL(STATUS_REFUSED, "%s: Unicorn and QEMU count different instructions",
+        return FAIL(ERROR_REFUSED, "%s: Unicorn and QEMU count different instructions",
                     result->name);
     }
     cycles->core = cycles->core * result->mean / cycles->instructions;
@@ -217,7 +217,7 @@ bool bench_run(const char *const *names, size_t count, bench_options options,
         return false;
     }
     if (options.count > BENCH_MAX_KEYS) {
-        return FAIL(STATUS_USAGE, "the benchmark takes at most %d keys", BENCH_MAX_KEYS);
+        return FAIL(ERROR_INPUT, "the benchmark takes at most %d keys", BENCH_MAX_KEYS);
     }
     size_t job_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -228,11 +228,11 @@ bool bench_run(const char *const *names, size_t count, bench_options options,
     }
     AUTO_TEXT firmware = file_shipped(chosen->firmware);
     if (!file_exists(firmware)) {
-        return FAIL(STATUS_USAGE, "%s: missing; scripts/build makes it", firmware);
+        return FAIL(ERROR_INPUT, "%s: missing; scripts/build makes it", firmware);
     }
     uint64_t seed = 0;
     if (options.fresh && RAND_bytes((uint8_t *)&seed, sizeof seed) != 1) {
-        return FAIL(STATUS_USAGE, "OpenSSL has no random numbers");
+        return FAIL(ERROR_INPUT, "OpenSSL has no random numbers");
     }
     AUTO_BUFFER jobs = {0};
     AUTO_BUFFER reports = {0};

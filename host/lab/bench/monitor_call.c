@@ -22,7 +22,7 @@ bool bench_monitor_call(bench_result *result) {
     AUTO_TEXT bootloader = text_format("loader,file=boot.bin,force-raw=on,addr=%#x", VIRT_FLASH);
     AUTO_TEXT starter = text_format("loader,file=" PROGRAM ",cpu-num=0");
     if (!file_exists(program)) {
-        return FAIL(STATUS_USAGE, "%s: missing; scripts/build makes it", program);
+        return FAIL(ERROR_INPUT, "%s: missing; scripts/build makes it", program);
     }
     /* clang-format off */
     const char *const arguments[] = {
@@ -41,14 +41,14 @@ bool bench_monitor_call(bench_result *result) {
     if (!process_run(&request, &ended)) {
         return false;
     }
-    if (ended.status != RIG_EXIT_POWER_OFF || report.size != REPORT_SIZE) {
+    if (ended.status != HARNESS_EXIT_POWER_OFF || report.size != REPORT_SIZE) {
         const char *said = errors.size > 0 ? (const char *)errors.data : "";
-        return FAIL(ended.timed_out ? STATUS_TIMEOUT : STATUS_USAGE,
+        return FAIL(ended.timed_out ? ERROR_TIMEOUT : ERROR_INPUT,
                     "%s: QEMU ended with status %d: %.*s", program, ended.status,
                     (int)strcspn(said, "\n"), said);
     }
     *result = (bench_result){.name = BENCH_MONITOR_CALL, .count = 1};
     result->mean = result->instructions[0] = pqb_load_le32(report.data);
     result->ram = result->stack = pqb_load_le32(report.data + 4);
-    return result->stack != 0 || FAIL(STATUS_REFUSED, "%s: the monitor refused the call", program);
+    return result->stack != 0 || FAIL(ERROR_REFUSED, "%s: the monitor refused the call", program);
 }

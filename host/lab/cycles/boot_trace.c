@@ -16,7 +16,7 @@ bool trace_boot(const char *device, cycle_count *count) {
     }
     /* A boot only switches the devices off, so plain memory can stand in for them. */
     const trace_range memory[] = {{VIRT_FLASH, FLASH_USED, folder.flash},
-                                  {VIRT_FUSES, RIG_FUSES_SIZE, folder.fuses},
+                                  {VIRT_FUSES, HARNESS_FUSES_SIZE, folder.fuses},
                                   {VIRT_RAM, VIRT_RAM_SIZE, folder.ram},
                                   {VIRT_DMA_DEVICES, VIRT_VIRTIO_COUNT * PAGE, NULL},
                                   {VIRT_PCI_CONFIG, PCI_CONFIG_SIZE, NULL},

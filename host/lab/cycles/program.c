@@ -18,7 +18,7 @@ bool program_open(program *self, const char *path) {
     (void)elf_version(EV_CURRENT);
     self->elf = elf_memory((char *)self->file.data, self->file.size);
     return gelf_getclass(self->elf) == ELFCLASS32 ||
-           FAIL(STATUS_USAGE, "%s: not a 32-bit ELF file", path);
+           FAIL(ERROR_INPUT, "%s: not a 32-bit ELF file", path);
 }
 
 void program_close(program *self) {
@@ -33,7 +33,7 @@ bool program_segments(const program *self, buffer *ranges) {
             continue;
         }
         if (header.p_offset + header.p_filesz > self->file.size) {
-            return FAIL(STATUS_USAGE, "%s: it is cut short", self->path);
+            return FAIL(ERROR_INPUT, "%s: it is cut short", self->path);
         }
         const trace_range range = {(uint32_t)header.p_vaddr, (uint32_t)header.p_filesz,
                                    self->file.data + header.p_offset};
@@ -58,5 +58,5 @@ bool program_symbol(const program *self, const char *name, trace_range *symbol) 
             }
         }
     }
-    return FAIL(STATUS_USAGE, "%s: it has no symbol '%s'", self->path, name);
+    return FAIL(ERROR_INPUT, "%s: it has no symbol '%s'", self->path, name);
 }

@@ -200,7 +200,7 @@ static bool read_setting(const layers *files, const setting *wanted, energy_prof
     return wanted->kind == &amount || strcmp(wanted->section, "port") == 0 ||
            strcmp(wanted->section, "rom") == 0 ||
            (!has_engine && strcmp(wanted->section, "hash_engine") == 0) ||
-           FAIL(STATUS_USAGE,
+           FAIL(ERROR_INPUT,
                 "%s: [%s] needs '%s'; give it, or name a base that has it, as in 'base "
                 "= " PROFILE_PORT "' under [profile]",
                 files->paths[0], wanted->section, wanted->key);
@@ -211,7 +211,7 @@ bool profile_load(const char *name_or_path, energy_profile *profile) {
     __attribute__((cleanup(layers_free))) layers files = {.paths = {shipped_path(name)}};
     if (files.paths[0] == NULL) {
         if (!file_exists(name)) {
-            return FAIL(STATUS_USAGE,
+            return FAIL(ERROR_INPUT,
                         "%s: no such file, and not a shipped profile (" PROFILE_SHIPPED ")", name);
         }
         files.paths[0] = text_format("%s", name);

@@ -57,7 +57,7 @@ static bool read_shipped(const board *target, const char *name, size_t limit, bu
     AUTO_TEXT relative = text_format("boards/%s/%s", target->name, name);
     AUTO_TEXT path = file_shipped(relative);
     return file_read(path, limit, out) &&
-           ((out->size > 0 && out->size % 4 == 0) || FAIL(STATUS_USAGE, "%s: it is damaged", path));
+           ((out->size > 0 && out->size % 4 == 0) || FAIL(ERROR_INPUT, "%s: it is damaged", path));
 }
 
 static bool add_bootloader(const device_contents *contents, const uint8_t *secret, uint8_t *flash,
@@ -109,7 +109,7 @@ bool esp_write_files(const char *folder, const char *name, const device_contents
     uint8_t *flash = buffer_extend(&image, 0xFF, ESP_FLASH_SIZE);
     if (RAND_priv_bytes(buffer_extend(&key, 0, ESP_KEY_SIZE), ESP_KEY_SIZE) != 1 ||
         HMAC(EVP_sha256(), key.data, ESP_KEY_SIZE, label, sizeof label - 1, secret, NULL) == NULL) {
-        return FAIL(STATUS_USAGE, "%s: OpenSSL cannot make the device secret", name);
+        return FAIL(ERROR_INPUT, "%s: OpenSSL cannot make the device secret", name);
     }
     const pqb_port port = {
         .flash = {flash, NULL, write_flash, erase_flash, flash, &contents->board->layout},
@@ -118,7 +118,7 @@ bool esp_write_files(const char *folder, const char *name, const device_contents
     };
     const pqb_err result = pqb_factory_write(&port, &contents->bundle, &contents->image);
     if (result != PQB_OK) {
-        return FAIL(STATUS_REFUSED, "%s: %s", name, reason_explanation(result));
+        return FAIL(ERROR_REFUSED, "%s: %s", name, reason_explanation(result));
     }
     const mode_t mode = contents->development ? 0600 : 0666;
     return add_bootloader(contents, secret, flash, &loader) &&

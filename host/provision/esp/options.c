@@ -24,7 +24,7 @@ static bool read_battery(const char *text, esp_battery_sensor *sensor) {
     return (valid && rest == NULL && sensor->channel < ESP_ADC_CHANNELS &&
             sensor->empty_millivolts < sensor->full_millivolts &&
             sensor->full_millivolts <= MOST_MILLIVOLTS) ||
-           FAIL(STATUS_USAGE,
+           FAIL(ERROR_INPUT,
                 "--battery-adc: '%s' is not GPIO:EMPTY:FULL, a pin from 0 to %d and two rising "
                 "voltages at that pin, in mV up to %d",
                 text, ESP_ADC_CHANNELS - 1, MOST_MILLIVOLTS);
@@ -42,15 +42,15 @@ static bool read_pin(const cli_args *args, const char *option, const board *targ
     uint32_t gpio = 0;
     if (!cli_parse_number(strsep(&level, ":"), &gpio) || level == NULL ||
         (strcasecmp(level, "low") != 0 && strcasecmp(level, "high") != 0)) {
-        return FAIL(STATUS_USAGE, "--%s: '%s' is not a pin's number and a level, as in 5:low",
+        return FAIL(ERROR_INPUT, "--%s: '%s' is not a pin's number and a level, as in 5:low",
                     option, text);
     }
     if (gpio >= 32 || (target->esp->input_pins >> gpio & 1) == 0) {
-        return FAIL(STATUS_USAGE, "--%s: %s has no GPIO%u, or needs it for flash, UART0 or USB",
+        return FAIL(ERROR_INPUT, "--%s: %s has no GPIO%u, or needs it for flash, UART0 or USB",
                     option, target->name, gpio);
     }
     if ((*taken >> gpio & 1) != 0) {
-        return FAIL(STATUS_USAGE, "--%s: another option has taken GPIO%u", option, gpio);
+        return FAIL(ERROR_INPUT, "--%s: another option has taken GPIO%u", option, gpio);
     }
     *taken |= 1U << gpio;
     *pin = (esp_pin){.wired = 1, .gpio = (uint8_t)gpio, .active_level = !strcasecmp(level, "high")};
@@ -64,7 +64,7 @@ static bool read_speed(const char *text, const board *target, uint32_t *speed) {
             return true;
         }
     }
-    return FAIL(STATUS_USAGE, "--flash-speed: '%s' is not %s, which %s can do", text,
+    return FAIL(ERROR_INPUT, "--flash-speed: '%s' is not %s, which %s can do", text,
                 target->esp->fastest == ESP_SPEED_QUAD ? "quad, dual, slow or rom" : "slow or rom",
                 target->name);
 }
@@ -73,7 +73,7 @@ static bool refuse_all(const cli_args *args, const board *target) {
     static const cli_option all[] = {ESP_OPTIONS};
     for (size_t i = 0; i < sizeof all / sizeof all[0]; i++) {
         if (cli_flag(args, all[i].name)) {
-            return FAIL(STATUS_USAGE, "--%s: %s has no %s", all[i].name, target->name,
+            return FAIL(ERROR_INPUT, "--%s: %s has no %s", all[i].name, target->name,
                         i == 0 ? "ADC" : "use for it, as it is not an ESP32");
         }
     }
@@ -85,8 +85,8 @@ bool esp_read_options(const cli_args *args, const board *target, esp_options *op
         return refuse_all(args, target);
     }
     if (cli_flag(args, "burn-epochs") && cli_flag(args, "development")) {
-        return FAIL(STATUS_USAGE, "--burn-epochs and --development exclude each other: a "
-                                  "development device burns no fuse");
+        return FAIL(ERROR_INPUT, "--burn-epochs and --development exclude each other: a "
+                                 "development device burns no fuse");
     }
     if (!read_battery(cli_value(args, "battery-adc"), &options->battery)) {
         return false;
@@ -100,6 +100,6 @@ bool esp_read_options(const cli_args *args, const board *target, esp_options *op
 
 bool esp_check_epoch(const char *name, const esp_options *options, uint32_t epoch) {
     return options->epoch_fuses == 0 || epoch <= ESP_MOST_FUSED_EPOCH ||
-           FAIL(STATUS_USAGE, "%s: its epoch is %u, and --burn-epochs has eFuses for up to %d",
-                name, epoch, ESP_MOST_FUSED_EPOCH);
+           FAIL(ERROR_INPUT, "%s: its epoch is %u, and --burn-epochs has eFuses for up to %d", name,
+                epoch, ESP_MOST_FUSED_EPOCH);
 }

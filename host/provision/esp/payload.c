@@ -11,7 +11,7 @@ static bool parse(const board *target, const char *name, span slot, uint32_t sta
     const pqb_source source = pqb_source_memory(slot.data, (uint32_t)slot.size);
     const char *fault = pqb_esp_app_parse(app, target->esp, &source, start);
     return fault == NULL ||
-           FAIL(STATUS_USAGE, "%s: %s cannot start it: %s", name, target->name, fault);
+           FAIL(ERROR_INPUT, "%s: %s cannot start it: %s", name, target->name, fault);
 }
 
 /* With no variable in RTC RAM, NuttX's section for it holds only alignment. The load header names
@@ -56,12 +56,12 @@ bool esp_check_image(const board *target, const char *name, span file, pqb_hando
     pqb_image image;
     esp_app app;
     if (pqb_image_peek(&source, &image) != PQB_OK) {
-        return FAIL(STATUS_USAGE, "%s: it is not a signed image", name);
+        return FAIL(ERROR_INPUT, "%s: it is not a signed image", name);
     }
     return parse(target, name, (span){file.data, (size_t)image.header_size + image.payload_size},
                  image.header_size, &app) &&
            (handoff == PQB_HANDOFF_LOCKED || app.format == ESP_FORMAT_PLAIN ||
-            FAIL(STATUS_USAGE,
+            FAIL(ERROR_INPUT,
                  "%s: an application in ESP-IDF's or MCUboot's format needs M-mode, "
                  "and so --handoff locked",
                  name));

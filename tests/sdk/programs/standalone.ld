@@ -10,4 +10,4 @@ SECTIONS {
 }
 data_load = LOADADDR(.data);
 stack_top = ORIGIN(ram) + LENGTH(ram);
-rig_shared_pages = 0x8003C000;
+harness_shared_pages = 0x8003C000;

@@ -3,6 +3,6 @@
 #include "tests/conformance/conformance.h"
 
 void expect_watchdog(void) {
-    pqb_rig_hidden_page.report.outcome = RIG_OUTCOME_BOOTED;
-    pqb_rig_hidden_page.report.status.trial = 1;
+    pqb_harness_hidden_page.report.outcome = HARNESS_OUTCOME_BOOTED;
+    pqb_harness_hidden_page.report.status.trial = 1;
 }

@@ -1,24 +1,24 @@
-#include "lib/store/shelter.h"
+#include "lib/store/key_ram.h"
 
 #include "lib/crypto/bytes.h"
 #include "lib/crypto/poly1305.h"
 #include "lib/crypto/sha256.h"
 #include "pqboot/try.h"
 
-pqb_err pqb_shelter_copy(const pqb_boot *boot, pqb_source *source) {
-    uint8_t *shelter = boot->port->shelter;
-    if (shelter == NULL) {
+pqb_err pqb_key_ram_copy(const pqb_boot *boot, pqb_source *source) {
+    uint8_t *key_ram = boot->port->key_ram;
+    if (key_ram == NULL) {
         return PQB_OK;
     }
-    if (source->size > PQB_SHELTER_SIZE || !pqb_source_read(source, 0, shelter, source->size)) {
+    if (source->size > PQB_KEY_RAM_SIZE || !pqb_source_read(source, 0, key_ram, source->size)) {
         return PQB_ERR_FLASH_READ;
     }
-    *source = pqb_source_memory(shelter, source->size);
+    *source = pqb_source_memory(key_ram, source->size);
     return PQB_OK;
 }
 
 /* A bundle needs no seal of its own: the journal holds its digest, under the device secret. */
-pqb_err pqb_shelter_key(const pqb_boot *boot, const pqb_bundle *bundle, const uint8_t digest[32],
+pqb_err pqb_key_ram_key(const pqb_boot *boot, const pqb_bundle *bundle, const uint8_t digest[32],
                         pqb_bundle_part part, pqb_source *key) {
     *key = pqb_bundle_slice(bundle, part);
     if (!pqb_flash_exposed(boot)) {
@@ -27,7 +27,7 @@ pqb_err pqb_shelter_key(const pqb_boot *boot, const pqb_bundle *bundle, const ui
     uint8_t found[PQB_SHA256_SIZE];
     pqb_source body =
         pqb_source_slice(&bundle->bytes, 0, pqb_bundle_offset(&bundle->head, PQB_BUNDLE_SIGNATURE));
-    PQB_TRY(pqb_shelter_copy(boot, &body));
+    PQB_TRY(pqb_key_ram_copy(boot, &body));
     pqb_sha256(found, body.mapped, body.size);
     *key = pqb_source_slice(&body, pqb_bundle_offset(&bundle->head, part), key->size);
     return pqb_equal(found, digest, sizeof found) == PQB_VALID ? PQB_OK : PQB_ERR_BUNDLE_CHANGED;
@@ -46,7 +46,7 @@ static void begin(const pqb_boot *boot, uint32_t number, pqb_poly1305_state *pol
 
 /* Two tags under one key reveal it, so the seal is a MAC of the tag. */
 static void end(const pqb_boot *boot, pqb_poly1305_state *poly1305,
-                uint8_t seal[PQB_SHELTER_SEAL_SIZE]) {
+                uint8_t seal[PQB_KEY_RAM_SEAL_SIZE]) {
     uint8_t tag[PQB_POLY1305_TAG_SIZE];
     pqb_poly1305_final(poly1305, tag);
     pqb_derive(seal, boot->port->secret, PQB_USE_TABLE_SEAL, tag, sizeof tag);
@@ -65,26 +65,26 @@ static bool pass_on(void *context, const void *data, uint32_t size) {
     return self->out->write(self->out->context, data, size);
 }
 
-bool pqb_shelter_seal(pqb_boot *boot, uint32_t number, pqb_table_maker *make, const pqb_sink *out) {
+bool pqb_key_ram_seal(pqb_boot *boot, uint32_t number, pqb_table_maker *make, const pqb_sink *out) {
     if (!pqb_flash_exposed(boot)) {
         return make(boot, number, out);
     }
     sealer self = {.out = out};
-    uint8_t seal[PQB_SHELTER_SEAL_SIZE];
+    uint8_t seal[PQB_KEY_RAM_SEAL_SIZE];
     begin(boot, number, &self.poly1305);
     const bool made = make(boot, number, &(pqb_sink){pass_on, &self});
     end(boot, &self.poly1305, seal);
     return made && out->write(out->context, seal, sizeof seal);
 }
 
-pqb_err pqb_shelter_unseal(const pqb_boot *boot, uint32_t number, pqb_source *table) {
+pqb_err pqb_key_ram_unseal(const pqb_boot *boot, uint32_t number, pqb_source *table) {
     if (!pqb_flash_exposed(boot)) {
         return PQB_OK;
     }
     pqb_poly1305_state poly1305;
-    uint8_t seal[PQB_SHELTER_SEAL_SIZE];
-    PQB_TRY(pqb_shelter_copy(boot, table));
-    table->size -= PQB_SHELTER_SEAL_SIZE;
+    uint8_t seal[PQB_KEY_RAM_SEAL_SIZE];
+    PQB_TRY(pqb_key_ram_copy(boot, table));
+    table->size -= PQB_KEY_RAM_SEAL_SIZE;
     begin(boot, number, &poly1305);
     pqb_poly1305_update(&poly1305, table->mapped, table->size);
     end(boot, &poly1305, seal);

@@ -3,18 +3,18 @@
 
 #include "host/image/sign.h"
 #include "lib/attest/cache.h"
-#include "lib/store/shelter.h"
+#include "lib/store/key_ram.h"
 #include "lib/store/tables.h"
 #include "tests/attest/fixture.h"
 
 #define PAPER BUNDLE(.epoch = 2, .paper = 1)
 
 static nor_flash *const flash = &sim.device.flash;
-static _Alignas(4) uint8_t shelter[PQB_SHELTER_SIZE];
+static _Alignas(4) uint8_t key_ram[PQB_KEY_RAM_SIZE];
 
 static void provision(bool exposed, const sim_geometry *geometry, span bundle, span image) {
     sim_provision(geometry, bundle, image);
-    sim.port.shelter = exposed ? shelter : NULL;
+    sim.port.key_ram = exposed ? key_ram : NULL;
 }
 
 static void start_exposed(span bundle, span image) {
@@ -108,7 +108,7 @@ static uint32_t end_of(pqb_table last) {
     for (pqb_table table = 0; table <= last; table++) {
         pqb_source bytes;
         assert_int_equal(pqb_tables_get(&sim.boot, table, &bytes), PQB_OK);
-        end += bytes.size + PQB_SHELTER_SEAL_SIZE;
+        end += bytes.size + PQB_KEY_RAM_SEAL_SIZE;
     }
     return end;
 }
@@ -123,7 +123,7 @@ static void expect_rebuild(void) {
 
 TEST(a_changed_table_or_seal_is_noticed_and_rebuilt) {
     for (pqb_table table = 0; table < PQB_TABLE_COUNT; table++) {
-        for (uint32_t back = 1; back <= 1 + PQB_SHELTER_SEAL_SIZE; back += PQB_SHELTER_SEAL_SIZE) {
+        for (uint32_t back = 1; back <= 1 + PQB_KEY_RAM_SEAL_SIZE; back += PQB_KEY_RAM_SEAL_SIZE) {
             start_exposed(PAPER, V1);
             damage(SIM_LAYOUT->tables, end_of(table) - back);
             sim.inputs.battery = table == PQB_TABLE_PQC ? 100 : 70;
@@ -152,7 +152,7 @@ TEST(a_table_that_changes_after_it_is_read_is_not_read_again) {
     static const uint8_t zeros[20000];
     start_exposed(PAPER, V1);
     const uint32_t end = SIM_LAYOUT->tables.offset + end_of(PQB_TABLE_PQC);
-    arm(end - PQB_SHELTER_SEAL_SIZE - 1, end - (uint32_t)sizeof zeros, (span){zeros, sizeof zeros});
+    arm(end - PQB_KEY_RAM_SEAL_SIZE - 1, end - (uint32_t)sizeof zeros, (span){zeros, sizeof zeros});
     expect_quiet_boot(PQB_CAUSE_POWER_ON, V1);
     assert_int_equal(STATUS.mode, PQB_MODE_PQC);
     assert_true(attack.reached);

@@ -1,7 +1,7 @@
 /* What crosses the link's serial line, for the driver and the host's bridge: SLIP frames
  * (RFC 1055), each with an END on both sides. A frame's first byte is its kind. */
-#ifndef PQB_VIRT_LINK_FRAMES_H
-#define PQB_VIRT_LINK_FRAMES_H
+#ifndef PQB_LIB_FORMAT_LINK_FRAMES_H
+#define PQB_LIB_FORMAT_LINK_FRAMES_H
 
 #include <stdbool.h>
 #include <stdint.h>

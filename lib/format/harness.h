@@ -1,7 +1,7 @@
 /* How the host and an emulated board talk. The host writes the sensors before a reset, and reads
  * the report after it. Device folders keep their bootloader, so these layouts only ever grow. */
-#ifndef PQB_RIG_H
-#define PQB_RIG_H
+#ifndef PQB_LIB_FORMAT_HARNESS_H
+#define PQB_LIB_FORMAT_HARNESS_H
 
 #include <stddef.h>
 
@@ -10,13 +10,13 @@
 #include "pqboot/port.h"
 
 enum {
-    RIG_RAM_PAINT = 0xA5, /* the host fills RAM that has lost power with this byte */
+    HARNESS_RAM_PAINT = 0xA5, /* the host fills RAM that has lost power with this byte */
 
     /* The fuses hold the identity, then ranks, then security counters. Unused ones are ones. */
-    RIG_MONOTONIC = 0x1000,
-    RIG_COUNTERS = 0x2000,
-    RIG_FUSES_SIZE = 0x4000,
-    RIG_DEVELOPMENT = 1,
+    HARNESS_MONOTONIC = 0x1000,
+    HARNESS_COUNTERS = 0x2000,
+    HARNESS_FUSES_SIZE = 0x4000,
+    HARNESS_DEVELOPMENT = 1,
 };
 
 /* The start of the fuses. */
@@ -24,9 +24,9 @@ typedef struct {
     uint8_t secret[PQB_SECRET_SIZE];
     pqb_root_key roots[PQB_ROOT_COUNT];
     uint32_t handoff;     /* a pqb_handoff; with any other value nothing is started */
-    uint32_t development; /* RIG_DEVELOPMENT, or unused */
-} rig_identity;
-_Static_assert(sizeof(rig_identity) == 176, "the identity is a stored structure");
+    uint32_t development; /* HARNESS_DEVELOPMENT, or unused */
+} harness_identity;
+_Static_assert(sizeof(harness_identity) == 176, "the identity is a stored structure");
 
 typedef struct {
     uint32_t cause;
@@ -40,13 +40,13 @@ typedef struct {
     uint32_t serial;      /* someone is on the UART, so recovery is worth waiting in */
     uint32_t answer_only; /* stop once the mailbox is answered, before the application starts */
     uint32_t reserved[21];
-} rig_sensors;
+} harness_sensors;
 
 typedef enum {
-    RIG_OUTCOME_NONE,
-    RIG_OUTCOME_BOOTED,
-    RIG_OUTCOME_REFUSED,
-} rig_outcome;
+    HARNESS_OUTCOME_NONE,
+    HARNESS_OUTCOME_BOOTED,
+    HARNESS_OUTCOME_REFUSED,
+} harness_outcome;
 
 typedef struct {
     uint32_t outcome;
@@ -55,32 +55,32 @@ typedef struct {
     uint32_t flash_operations;
     pqb_meter meter;
     pqb_status status;
-} rig_report;
+} harness_report;
 
 /* The retention page that the PMP hides from the application. */
 typedef struct {
     uint8_t retention[PQB_RETENTION_SIZE];
-    rig_sensors sensors;
-    rig_report report;
-} rig_hidden;
-_Static_assert(offsetof(rig_hidden, sensors) == 512 && offsetof(rig_hidden, report) == 640,
+    harness_sensors sensors;
+    harness_report report;
+} harness_hidden;
+_Static_assert(offsetof(harness_hidden, sensors) == 512 && offsetof(harness_hidden, report) == 640,
                "the host relies on this layout");
 
 typedef struct {
     uint64_t cause; /* mcause */
     uint64_t pc;    /* mepc */
     uint64_t value; /* mtval */
-} rig_trap;
+} harness_trap;
 
 /* The host zeroes this before a reset. An older application or bootloader leaves its part so. */
 typedef struct {
-    rig_trap application; /* what pqb_app_fault saw, with the next two */
+    harness_trap application; /* what pqb_app_fault saw, with the next two */
     uint64_t caller;
-    uint64_t vector;     /* mtvec; 0 if the trap had no handler but the start-up's */
-    rig_trap bootloader; /* what pqb_board_trap saw */
-} rig_fault_notes;
-_Static_assert(offsetof(rig_fault_notes, bootloader) == RIG_FAULT_NOTES_BOOTLOADER &&
-                   sizeof(pqb_shared) + sizeof(rig_fault_notes) <= PQB_SHARED_SIZE,
+    uint64_t vector;         /* mtvec; 0 if the trap had no handler but the start-up's */
+    harness_trap bootloader; /* what pqb_board_trap saw */
+} harness_fault_notes;
+_Static_assert(offsetof(harness_fault_notes, bootloader) == HARNESS_FAULT_NOTES_BOOTLOADER &&
+                   sizeof(pqb_shared) + sizeof(harness_fault_notes) <= PQB_SHARED_SIZE,
                "endings.S relies on this layout");
 
 #endif
