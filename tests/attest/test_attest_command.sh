@@ -130,7 +130,7 @@ test_an_application_asks_in_the_same_way() {
 }
 
 test_bad_input_gets_one_line() {
-    [ "$handoff" = locked ] || return 0
+    only_when [ "$handoff" = locked ]
     provision dev "$v1"
     expect_error 2 "not a device folder" pqboot attest nowhere
     expect_error 2 "needs --nonce" pqboot attest dev --token token

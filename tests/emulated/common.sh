@@ -7,11 +7,10 @@ examples=$(built examples)
 apps=$(built tests/apps)
 export apps
 keys=$scratch/keys
-primary=$(number PRIMARY)
-journal=$(number JOURNAL)
-journal_size=$(number JOURNAL_SIZE)
-export ram_limit
-ram_limit=$(number BOOT_STAGE_SIZE)
+primary=$(region "$board" 'primary slot' offset)
+journal=$(region "$board" journal offset)
+journal_size=$(region "$board" journal size)
+export ram_limit=$((16 * 1024))
 
 pqboot keygen --root 128s --spare-root "$keys" >/dev/null
 

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # `run` on a small disk of its own, which needs a mount namespace.
-if [ -z "${PQBOOT_UNSHARED:-}" ]; then
-    unshare --map-root-user --mount true 2>/dev/null || exit 77
+if [ -z "${PQBOOT_UNSHARED:-}" ] && unshare --map-root-user --mount true 2>/dev/null; then
     PQBOOT_UNSHARED=1 exec unshare --map-root-user --mount bash "$0"
 fi
 # shellcheck source=tests/emulated/common.sh
 . "$PQBOOT_SOURCE/tests/emulated/common.sh"
+[ -n "${PQBOOT_UNSHARED:-}" ] || skip "this user cannot make a mount namespace"
 
 # on_a_disk COPY_OPTION: a device that has booted once, copied to `disk/dev`.
 on_a_disk() {

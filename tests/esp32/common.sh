@@ -34,7 +34,8 @@ provision_locked() {
 
 # stage IMAGE: puts an image that was signed with --pad in the secondary slot.
 stage() {
-    dd if="$1" of=dev/flash.img bs=64K seek=$((0x1E)) conv=notrunc status=none
+    dd if="$1" of=dev/flash.img bs=64K oflag=seek_bytes seek="$(region "$chip" 'secondary slot' offset)" \
+        conv=notrunc status=none
 }
 
 # power_on [OPTION...]: runs `dev` on the model, with its console in `out`.

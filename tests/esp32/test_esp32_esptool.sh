@@ -1,12 +1,9 @@
 #!/usr/bin/env bash
 # Espressif's own tools judge our files, and make an application in ESP-IDF's format.
-tools=$PQBOOT_BUILD/esptool/bin
-if [ ! -x "$tools/esptool" ]; then
-    echo "skipped: scripts/test installs esptool only where there is micromamba, mamba or conda"
-    exit 77
-fi
 # shellcheck source=tests/esp32/common.sh
 . "$PQBOOT_SOURCE/tests/esp32/common.sh"
+tools=$PQBOOT_BUILD/esptool/bin
+[ -x "$tools/esptool" ] || skip "scripts/test installs esptool only with micromamba, mamba or conda"
 
 test_image_info_accepts_the_loader_and_the_flash_image() {
     sign_example hello 1.0.0 v1

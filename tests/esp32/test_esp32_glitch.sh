@@ -15,7 +15,7 @@ test_a_changed_bootloader_never_runs() {
     provision v1 --flash-speed rom >/dev/null
     # The change is to a message, so this bootloader would run and say so.
     text=$(grep -abo 'serial recovery' "$shipped/boot.bin" | cut -d: -f1)
-    flip_byte dev/flash.img $((0x390000 + text))
+    flip_byte dev/flash.img $(($(region "$chip" bootloader offset) + text))
     for address in $(addresses main) $(addresses pqb_equal); do
         "$PQBOOT_BUILD/tests/esp32_model" "$chip" dev key=absent resets=1 rules=all \
             "skip=$address" >out 2>&1 || [ $? = 3 ]

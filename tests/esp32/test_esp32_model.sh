@@ -12,7 +12,7 @@ test_an_image_is_admitted_then_rechecked_and_refused_once_changed() {
     power_on
     shows 'admission=0 mode=[0-3] .* failure=0x0 ' 'hello 1.0.0'
     cmp -s admitted dev/flash.img || fail "an ordinary boot wrote flash"
-    flip_byte dev/flash.img $((0x20300))
+    flip_byte dev/flash.img $(($(region "$chip" 'primary slot' offset) + 0x300))
     power_on
     shows 'failure=0x207 ' 'serial recovery' waiting
     never_shows hello
@@ -62,7 +62,8 @@ test_an_mcuboot_application_starts_and_one_aimed_at_the_bootloader_does_not() {
     } >guest
     expect_error 2 "outside the application's memory" sign 2.0.0 guest v2
     head -c $((0x10000 - 0x200)) /dev/zero | tr '\0' '\377' | cat - guest >placed
-    pqboot sign --keys "$keys" --version 2.0.0 --slot-size 0x1B0000 --pad placed v2 >/dev/null 2>&1
+    pqboot sign --keys "$keys" --version 2.0.0 --slot-size "$(region "$chip" 'primary slot' size)" \
+        --pad placed v2 >/dev/null 2>&1
     stage v2
     power_on
     shows 'cannot start: a segment is outside' 'update=5 failure=0x503 ' 'guest: constants'
@@ -109,7 +110,8 @@ test_the_monitor_starts_nothing_on_a_core_without_u_mode() {
 test_the_loader_refuses_a_changed_bootloader() {
     sign_example hello 1.0.0 v1
     provision v1 >/dev/null
-    flip_byte dev/flash.img $((0x390000 + $(wc -c <"$PQBOOT_BUILD/share/pqboot/boards/$chip/boot.bin") - 1))
+    flip_byte dev/flash.img $(($(region "$chip" bootloader offset) +
+        $(wc -c <"$PQBOOT_BUILD/share/pqboot/boards/$chip/boot.bin") - 1))
     power_on
     shows 'the bootloader is damaged' halted
 }

@@ -10,10 +10,12 @@ files=$PQBOOT_BUILD/tests/fleet-files
 # shellcheck disable=SC2034
 refused='.opened and (.accepted | not) and .offer == null and .threat == null'
 
-command -v coap-client-notls >/dev/null || { echo "coap-client is not installed." && exit 77; }
+needs coap-client-notls
 if [ "$BACKEND" = postgres ]; then
-    postgres_is_installed || { echo "PostgreSQL is not installed." && exit 77; }
-    trap 'postgres_stop; rm -rf "$scratch"' EXIT
+    postgres_is_installed || skip "PostgreSQL is not installed"
+    clean_up() {
+        postgres_stop
+    }
     postgres_start "fsync = off"
 fi
 

@@ -2,8 +2,9 @@
 # Makes the campaign's devices in the current folder, with the real tools. Each scenario is a line
 # of the file `scenarios`: its name, the battery, and what a boot without a skip must come to.
 
-bundles=$((0x40000)) primary=$((0x100000)) spare=$((0x2B8000)) secondary=$((0x2C0000))
-slot_size=$((0x180000))
+read -r bundles primary spare secondary slot_size < <(pqboot_command layout --json | jq -r '
+    INDEX(.regions[]; .name) as $named |
+    [$named["bundle 0", "primary slot", "spare", "secondary slot"].offset, .slot_size] | @tsv')
 declare -A battery=([sealed]=40 [classical]=55 [hybrid]=75 [pqc]=95)
 declare -A mode_number=([sealed]=0 [classical]=1 [hybrid]=2 [pqc]=3)
 no_mode=255

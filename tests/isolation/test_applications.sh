@@ -141,7 +141,7 @@ test_the_monitor_reads_a_slot() {
 }
 
 test_the_benchmark_measures_a_monitor_call() {
-    on qemu-virt || return 0
+    only_when on qemu-virt
     expect 0 pqboot bench --json monitor-call sha256
     # It saves and restores 31 registers.
     expect_boots 'first | .name == "monitor-call" and .instructions > 62 and .stack >= 124'

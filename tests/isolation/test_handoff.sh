@@ -80,7 +80,7 @@ test_the_reported_count_is_what_the_first_instruction_reads() {
 
 # The count includes the fences that only such a core runs.
 test_the_reported_count_holds_on_a_core_with_s_mode() {
-    on qemu-virt || return 0
+    only_when on qemu-virt
     extend_qemu -cpu sifive-u34
     test_the_reported_count_is_what_the_first_instruction_reads
 }

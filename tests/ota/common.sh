@@ -100,5 +100,6 @@ wire_shows() {
 
 # secondary_digest: of the secondary slot of `dev`, trailer included.
 secondary_digest() {
-    dd if=dev/flash.img bs=256K skip=11 count=6 status=none | sha256sum
+    dd if=dev/flash.img iflag=skip_bytes,count_bytes skip="$(region "$board" 'secondary slot' offset)" \
+        count="$(region "$board" 'secondary slot' size)" status=none | sha256sum
 }

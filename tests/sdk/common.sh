@@ -28,7 +28,7 @@ do_the_demo() {
     expect 0 pqboot attest device
 
     cp -r device tampered
-    flip_byte tampered/flash.img $((0x100400))
+    flip_byte tampered/flash.img $(($(region qemu-virt 'primary slot' offset) + 1024))
     expect 1 pqboot run tampered --battery 1
 
     expect 0 pqboot sign --keys keys --version 1.1.0 "$examples/no-confirm.elf" faulty.img

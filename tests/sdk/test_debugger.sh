@@ -2,7 +2,7 @@
 # `run --gdb`, with a real gdb.
 # shellcheck source=tests/sdk/project.sh
 . "$PQBOOT_SOURCE/tests/sdk/project.sh"
-command -v gdb-multiarch >/dev/null || exit 77
+needs gdb-multiarch
 
 cd "$scratch"
 project C 'foreach(board qemu-virt qemu-virt64 qemu-sifive-u)' \

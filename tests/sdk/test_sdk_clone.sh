@@ -2,7 +2,7 @@
 # Builds and installs from a git URL, removes the clone, moves the installation and uses it.
 # shellcheck source=tests/sdk/common.sh
 . "$PQBOOT_SOURCE/tests/sdk/common.sh"
-command -v git >/dev/null || exit 77
+needs git
 
 # A repository that holds the working tree's files, whether or not they are committed.
 publish() {

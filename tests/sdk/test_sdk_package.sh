@@ -6,7 +6,7 @@ if [ -z "${PQBOOT_UNSHARED:-}" ] && unshare --map-root-user --mount true 2>/dev/
 fi
 # shellcheck source=tests/sdk/common.sh
 . "$PQBOOT_SOURCE/tests/sdk/common.sh"
-command -v dpkg-shlibdeps >/dev/null || exit 77
+needs dpkg-shlibdeps
 
 cd "$scratch"
 cp "$PQBOOT_SOURCE/tests/sdk/programs/memory_functions.c" .
@@ -68,7 +68,8 @@ test_it_names_no_folder_of_the_checkout() {
 }
 
 test_it_ignores_a_configuration_in_the_folder_where_openssl_was_built() {
-    [ -n "${PQBOOT_UNSHARED:-}" ] && [ -n "$static" ] || return 0
+    only_when [ -n "$static" ]
+    [ -n "${PQBOOT_UNSHARED:-}" ] || skip "this user cannot make a mount namespace"
     mkdir -p "$openssl/ssl"
     printf '%s\n' 'openssl_conf = a' '[a]' 'alg_section = b' '[b]' 'default_properties = fips=yes' \
         >"$openssl/ssl/openssl.cnf"
@@ -77,7 +78,7 @@ test_it_ignores_a_configuration_in_the_folder_where_openssl_was_built() {
 }
 
 test_the_man_page_has_every_command_and_option() {
-    command -v groff >/dev/null || return 0
+    needs groff
     gunzip <"$prefix/share/man/man1/pqboot.1.gz" | groff -man -ww -Tascii -P-cbou -rLL=200n >page 2>err
     [ ! -s err ] || fail "groff warns: $(cat err)"
     pqboot --help | sed -n 's/^  \([a-z]\+\( [a-z]\+\)\?\) .*/\1/p' >commands

@@ -4,10 +4,7 @@
 . "$PQBOOT_SOURCE/tests/signing/common.sh"
 
 samples=${PQBOOT_SAMPLES:-$PQBOOT_SOURCE/../shared/samples}/imgtool
-if [ ! -d "$samples" ]; then
-    echo "skipped: there is no $samples"
-    exit 77
-fi
+[ -d "$samples" ] || skip "there is no $samples"
 
 test_inspect_reads_them() {
     expect_image "$samples/ed25519.bin" '.version == "1.2.3+4" and .header_size == 512 and
