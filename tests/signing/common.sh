@@ -10,6 +10,16 @@ payload=$scratch/payload.bin
 pqboot keygen "$keys" --root 128s --spare-root >/dev/null
 seq 1000 1199 >"$payload" # 1000 bytes
 
+# address NUMBER: as the command prints one.
+address() {
+    printf '0x%08x' "$1"
+}
+
+# qemu-virt's primary slot, and its code after the header.
+slot=$(address "$(region qemu-virt 'primary slot' address)")
+code=$(address "$(pqboot layout --json | jq .link_address)")
+export slot code
+
 sign() {
     pqboot sign --keys "$keys" "$@"
 }

@@ -3,8 +3,6 @@
 # shellcheck source=tests/signing/common.sh
 . "$PQBOOT_SOURCE/tests/signing/common.sh"
 
-code=0x20100200 # the primary slot of qemu-virt, after the header
-
 # link_elf OUT TEXT [OPTIONS]: eight bytes of code at TEXT, four of data that is copied to RAM
 # from 16 bytes further on, and perhaps four option bytes at the address OPTIONS.
 link_elf() {
@@ -30,7 +28,7 @@ flat=$scratch/flat
 printf 'codecode\377\377\377\377\377\377\377\377data' >"$flat"
 
 test_formats_are_recognised_whatever_the_name() {
-    link_elf elf.bin $code
+    link_elf elf.bin "$code"
     to_hex elf.bin hex.bin
     local format
     for format in elf hex; do
@@ -47,7 +45,7 @@ test_formats_are_recognised_whatever_the_name() {
 }
 
 test_gaps_take_the_erased_value() {
-    link_elf app.elf $code
+    link_elf app.elf "$code"
     to_hex app.elf app.hex
     tr '\377' '\0' <"$flat" >zeroed
     expect 0 sign -v 1 --erased-val 0 app.hex image
@@ -55,37 +53,39 @@ test_gaps_take_the_erased_value() {
 }
 
 test_a_distant_segment_is_named_and_can_be_left_out() {
-    link_elf app.elf $code 0x1fff7800
+    link_elf app.elf "$code" 0x1fff7800
     expect_error 2 "section .option_bytes at 0x1fff7800 (4 bytes) is outside the slot" \
         sign -v 1 app.elf image
     grep -qF "leave it out with --exclude 0x1fff7800" err
     expect 0 sign -v 1 --exclude 0x1fff7800 app.elf image
     expect_payload image "$flat"
     expect_error 2 "no segment starts at" sign -v 1 --exclude 0x1fff7801 app.elf image
-    link_elf app.elf $code 0x20200000
+    local far
+    far=$(address $((slot + 1024 * 1024)))
+    link_elf app.elf "$code" "$far"
     to_hex app.elf app.hex
-    expect_error 2 "0x20200000 (4 bytes) is 1023 KiB away" sign -v 1 app.hex image
+    expect_error 2 "$far (4 bytes) is 1023 KiB away" sign -v 1 app.hex image
 }
 
 test_firmware_linked_elsewhere_is_refused() {
     link_elf app.elf 0x8000200
-    expect_error 2 "not linked for the primary slot at 0x20100000" sign -v 1 app.elf image
+    expect_error 2 "not linked for the primary slot at $slot" sign -v 1 app.elf image
     expect 0 sign -v 1 --slot-address 0x8000000 app.elf image
-    grep -q "warning: the slot is at 0x08000000, but qemu-virt runs its image at 0x20100000" err
+    grep -q "warning: the slot is at 0x08000000, but qemu-virt runs its image at $slot" err
     expect_payload image "$flat"
-    link_elf app.elf 0x20100000
-    expect_error 2 "must start at 0x20100200" sign -v 1 app.elf image
+    link_elf app.elf "$slot"
+    expect_error 2 "must start at $code" sign -v 1 app.elf image
 }
 
 test_room_for_the_header_is_found_by_address() {
     head -c 512 /dev/zero | cat - "$payload" >with-room
-    to_hex -I binary --change-addresses 0x20100000 with-room app.hex
+    to_hex -I binary --change-addresses "$slot" with-room app.hex
     expect 0 sign -v 1 app.hex image
     expect_payload image "$payload"
 }
 
 test_a_damaged_elf_is_refused() {
-    link_elf app.elf $code
+    link_elf app.elf "$code"
     local size
     for size in 4 60 200 $(($(stat -c %s app.elf) - 1)); do
         head -c "$size" app.elf >short.elf
@@ -96,7 +96,7 @@ test_a_damaged_elf_is_refused() {
 }
 
 test_hex_is_read_as_editors_save_it() {
-    link_elf app.elf $code
+    link_elf app.elf "$code"
     to_hex app.elf crlf
     tr -d '\r' <crlf >lf
     tr -d '\n' <crlf >cr
@@ -112,7 +112,7 @@ test_hex_is_read_as_editors_save_it() {
 }
 
 test_damaged_hex_is_refused_by_line() {
-    link_elf app.elf $code
+    link_elf app.elf "$code"
     to_hex app.elf app.hex
     sed '2s/636F/636E/' app.hex >bad
     expect_error 2 "line 2 of the Intel HEX file has a wrong checksum" sign -v 1 bad image

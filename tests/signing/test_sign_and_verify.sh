@@ -57,7 +57,7 @@ test_header_options_behave_as_in_imgtool() {
 
 test_padding_ends_with_the_trailer_marks() {
     expect 0 sign -v 1 --pad "$payload" image
-    expect_bytes image $((0x180000 - 24)) ffffffffffffffff$magic
+    expect_bytes image $(($(pqboot layout --json | jq .slot_size) - 24)) ffffffffffffffff$magic
     expect 0 verify image
     expect 0 sign -v 1 -S 0x8000 --confirm -R 0 "$payload" image
     expect_bytes image $((0x8000 - 25)) 000100000000000000$magic
@@ -71,7 +71,7 @@ test_padding_ends_with_the_trailer_marks() {
 }
 
 test_an_image_must_fit_its_slot() {
-    head -c $((0x140000 - 512 - 7067 - 144)) <(yes) >largest
+    head -c $(($(pqboot layout --json | jq .capacity) - 512 - 7067 - 144)) <(yes) >largest
     expect 0 sign -v 1 largest image
     expect 0 verify --board qemu-virt image
     echo >>largest

@@ -15,7 +15,7 @@ refused() {
 # link CODE [OPTION]...: app.elf, of that assembly and 64 bytes of .bss, for qemu-virt unless $ram.
 link() {
     printf '.globl _start\n.text\n%b\n.data\n%s\n.bss\n.zero %s\n' "$1" "${data-.word 1}" "${bss:-64}" >app.s
-    echo "ENTRY(_start) SECTIONS { .text 0x20100200 : { *(.text) }
+    echo "ENTRY(_start) SECTIONS { .text $code : { *(.text) }
         .data ${ram:-0x80008000} : AT(ADDR(.text) + SIZEOF(.text)) { *(.data) }
         .bss ${ram:-0x80008000} + SIZEOF(.data) : { *(.bss) }
         ${more:-} }" >app.ld
@@ -111,9 +111,9 @@ test_an_elf_for_another_machine_or_other_ram_is_refused() {
 
 test_a_program_must_start_at_its_first_byte() {
     link '.word 0, 0, 0, 0\n_start: j _start'
-    refused "its entry point is at 0x20100210" app.elf
+    refused "its entry point is at $(address $((code + 16)))" app.elf
     riscv64-unknown-elf-objcopy -O ihex app.elf app.hex
-    refused "its entry point is at 0x20100210" app.hex
+    refused "its entry point is at $(address $((code + 16)))" app.hex
     link 'j other\nother: nop\n_start: nop'
     refused "its entry point" app.elf
     { from_hex 040000001400000003000000474e5500 && cat "$hello"; } >noted.bin
@@ -130,7 +130,7 @@ test_room_for_the_header_may_be_zeros_or_erased() {
     local fill
     for fill in '\0' '\377'; do
         head -c 512 /dev/zero | tr '\0' "$fill" | cat - "$hello" >room.bin
-        riscv64-unknown-elf-objcopy -I binary -O ihex --change-addresses 0x20100000 room.bin room.hex
+        riscv64-unknown-elf-objcopy -I binary -O ihex --change-addresses "$slot" room.bin room.hex
         expect 0 sign -v 1 room.bin image
         expect_payload image "$hello"
         expect 0 sign -v 1 -H 0x200 room.bin again
@@ -145,9 +145,9 @@ test_room_for_the_header_may_be_zeros_or_erased() {
 }
 
 test_the_headers_load_address_can_be_set_and_is_kept() {
-    expect 0 sign -v 1 --rom-fixed 0x20100000 "$hello" first
+    expect 0 sign -v 1 --rom-fixed "$slot" "$hello" first
     expect 0 sign -v 2 first second
-    expect_image second '.load_address == 537919488 and .flags == 0'
+    expect_image second ".load_address == $((slot)) and .flags == 0"
     expect 0 pqboot provision --keys "$keys" --image second device
     expect 0 pqboot run device
     grep -q '^hello 2' out
