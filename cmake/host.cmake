@@ -11,8 +11,8 @@ add_compile_options(-O2 -g)
 add_compile_definitions(_GNU_SOURCE PQBOOT_VERSION="${PROJECT_VERSION}")
 
 pqb_crypto_sources(crypto_sources)
-pqb_glob(host_sources host/*/*.c host/*/*/*.c ports/*/host.c arch/riscv/memory_map.c
-    arch/riscv/pmp.c ports/esp32/app_image.c ports/esp32?*/chip.c)
+pqb_glob(host_sources host/*/*.c host/*/*/*.c ports/*/host.c
+    ports/esp32/app_image.c ports/esp32?*/chip.c)
 list(REMOVE_ITEM host_sources ${PROJECT_SOURCE_DIR}/host/cli/main.c)
 
 # pqb_host_variant(SUFFIX DIRECTORY FLAG...): the libraries and the command, built with FLAGs.

@@ -2,8 +2,8 @@
 #ifndef PQB_ARCH_BOARD_H
 #define PQB_ARCH_BOARD_H
 
-#include "arch/riscv/memory_map.h"
 #include "lib/attest/service.h"
+#include "lib/format/memory_map.h"
 
 typedef struct {
     const pqb_port *port;

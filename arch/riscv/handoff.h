@@ -4,6 +4,7 @@
 #define PQB_ARCH_HANDOFF_H
 
 #include "arch/riscv/pmp_registers.h"
+#include "pqboot/mailbox.h"
 
 /* Wipes the bootloader's RAM, sets the lock bits, and jumps to `entry` in M-mode. The registers
  * must hold `pmp` already, but for those bits. If they do not end up as `pmp`, or can still be

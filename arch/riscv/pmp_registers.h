@@ -2,10 +2,11 @@
 #ifndef PQB_ARCH_PMP_REGISTERS_H
 #define PQB_ARCH_PMP_REGISTERS_H
 
-#include "arch/riscv/pmp.h"
-#include "lib/attest/service.h"
+#include <stddef.h>
 
-_Static_assert((int)PQB_PMP_ENTRIES == PQB_SERVICE_PMP_ENTRIES && PQB_PMP_ENTRIES == 16 &&
+#include "lib/format/pmp.h"
+
+_Static_assert(PQB_PMP_ENTRIES == 16 &&
                    offsetof(pqb_pmp_registers, config) == 16 * sizeof(uintptr_t),
                "the assembly relies on this layout");
 

@@ -4,8 +4,8 @@
 #include <stddef.h>
 
 #include "arch/riscv/csr.h"
-#include "arch/riscv/pmp.h"
 #include "firmware/monitor/monitor.h"
+#include "lib/format/pmp.h"
 #include "ports/qemu-virt/map.h"
 #include "pqboot/reason.h"
 

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "arch/riscv/memory_map.h"
+#include "lib/format/memory_map.h"
 #include "pqboot/monitor.h"
 
 /* The application's registers. x[0] is not kept. */

@@ -8,8 +8,8 @@
 #include "host/emulator/fault.h"
 #include "host/image/board/board.h"
 #include "lib/crypto/source.h"
-#include "lib/format/meter.h"
 #include "ports/esp32/settings.h"
+#include "pqboot/port/meter.h"
 #include "pqboot/status.h"
 
 /* What the factory puts in a device. */

@@ -5,25 +5,19 @@
 #include <stdbool.h>
 
 #include "pqboot/mailbox.h"
+#include "pqboot/port/costs.h"
+#include "pqboot/port/flash.h"
+#include "pqboot/port/memory_map.h"
+#include "pqboot/port/meter.h"
+#include "pqboot/port/serial.h"
 
 enum {
     PQB_SECRET_SIZE = 32,
     PQB_ROOT_COUNT = 2, /* the root key, and a spare */
-    PQB_MAX_WRITE_UNIT = 512,
+    PQB_ENTROPY_SIZE = 32,
     PQB_RETENTION_SIZE = 512,
     PQB_KEY_RAM_SIZE = 52 * 1024,
 };
-
-/* Each callback returns false on failure. `write` gets whole, aligned write units, each at most
- * once between erases, and never crosses a sector's end. */
-typedef struct {
-    const uint8_t *mapped; /* the flash's address, or NULL if it must be `read` */
-    bool (*read)(void *context, uint32_t offset, void *out, uint32_t size);
-    bool (*write)(void *context, uint32_t offset, const void *data, uint32_t size);
-    bool (*erase)(void *context, uint32_t offset); /* one sector */
-    void *context;
-    const pqb_layout *layout;
-} pqb_flash;
 
 typedef struct {
     uint8_t set; /* 1 for SLH-DSA-SHA2-128s, 2 for -256s; anything else means no key */
@@ -63,7 +57,7 @@ typedef struct {
     uint32_t (*instructions)(void *context);
 
     /* Optional: without it, the budget reckons with RV32IMAC and mapped flash. */
-    const struct pqb_cost_model *costs; /* see lib/policy/cost.h */
+    const pqb_cost_model *costs;
 
     /* Optional: a number that can only rise, kept outside the flash. */
     uint32_t (*monotonic_read)(void *context);

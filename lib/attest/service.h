@@ -11,24 +11,16 @@
 #define PQB_LIB_ATTEST_SERVICE_H
 
 #include "firmware/bootloader/context.h"
+#include "lib/format/pmp.h"
 
 enum {
     PQB_SERVICE_WORK_SIZE = 26 * 1024,
     PQB_SERVICE_STACK = 3584,
-    PQB_SERVICE_PMP_ENTRIES = 16,
-    PQB_ENTROPY_SIZE = 32,
 };
 
 typedef struct {
     _Alignas(8) uint8_t bytes[PQB_SERVICE_WORK_SIZE];
 } pqb_service_work;
-
-/* The first `count` PMP entries, as read back from the registers. */
-typedef struct {
-    uintptr_t address[PQB_SERVICE_PMP_ENTRIES];
-    uint8_t config[PQB_SERVICE_PMP_ENTRIES];
-    uint32_t count;
-} pqb_pmp_registers;
 
 typedef struct {
     pqb_boot *boot;

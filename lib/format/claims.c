@@ -67,7 +67,7 @@ static void write_register(pqb_cbor_writer *writer, uint64_t value) {
 }
 
 static void write_pmp(pqb_cbor_writer *writer, const pqb_pmp_registers *pmp) {
-    uint32_t count = pqb_min(pmp->count, PQB_SERVICE_PMP_ENTRIES);
+    uint32_t count = pqb_min(pmp->count, PQB_PMP_ENTRIES);
     while (count > 0 && pmp->config[count - 1] == 0 && pmp->address[count - 1] == 0) {
         count--;
     }

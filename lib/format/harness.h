@@ -5,9 +5,9 @@
 
 #include <stddef.h>
 
-#include "lib/format/meter.h"
-#include "ports/qemu-common/endings.h"
+#include "lib/format/harness_endings.h"
 #include "pqboot/port.h"
+#include "pqboot/port/meter.h"
 
 enum {
     HARNESS_RAM_PAINT = 0xA5, /* the host fills RAM that has lost power with this byte */

@@ -3,24 +3,12 @@
 #ifndef PQB_LIB_RECOVERY_SMP_SERIAL_H
 #define PQB_LIB_RECOVERY_SMP_SERIAL_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "pqboot/port/serial.h"
 
 enum {
     PQB_SMP_HEADER_SIZE = 8,
     PQB_SMP_MAX_MESSAGE = 2048,
 };
-
-/* What a board gives serial recovery. */
-typedef struct {
-    /* Waits for a byte. False ends recovery, as a board may want after a long silence. */
-    bool (*read)(void *context, uint8_t *byte);
-    void (*write)(void *context, const void *data, uint32_t size);
-    void *context;
-    /* The largest upload that the board admits before a client stops waiting for its last response.
-     * A larger one is admitted at the reset. Leave it 0 on a real board. */
-    uint32_t prompt_size;
-} pqb_serial;
 
 typedef struct {
     uint8_t bytes[2 + PQB_SMP_MAX_MESSAGE + 2];

@@ -3,9 +3,9 @@
 #define PQB_LIB_STORE_STORAGE_H
 
 #include "lib/crypto/source.h"
-#include "lib/format/meter.h"
 #include "lib/format/trailer.h"
 #include "pqboot/port.h"
+#include "pqboot/port/meter.h"
 #include "pqboot/reason.h"
 
 typedef struct {

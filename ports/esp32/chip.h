@@ -2,8 +2,8 @@
 #ifndef PQB_ESP32_CHIP_H
 #define PQB_ESP32_CHIP_H
 
-#include "arch/riscv/memory_map.h"
 #include "ports/esp32/settings.h"
+#include "pqboot/port.h"
 
 /* Memory as loads and stores address it. Instructions are fetched from it at `code`. */
 typedef struct {

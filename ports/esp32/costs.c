@@ -2,7 +2,7 @@
  * a copy of each byte that is read, and the seal of each prepared key. Waiting for the SHA-256
  * engine is counted as the instructions that would take as much energy.
  * tests/esp32/test_esp32_energy.sh fails when these fall out of date. */
-#include "lib/policy/cost.h"
+#include "pqboot/port/costs.h"
 #include "ports/esp32/drivers.h"
 
 enum {

@@ -100,7 +100,7 @@ bool pqb_esp_rank_can_hold(void *context, uint32_t rank);
 bool pqb_esp_pin_is_active(esp_pin pin);
 
 /* costs.c */
-extern struct pqb_cost_model pqb_esp_costs;
+extern pqb_cost_model pqb_esp_costs;
 /* Adds the loader's work to pqb_esp_costs, and gives the rates for the speed in use. */
 pqb_energy_rates pqb_esp_costs_settle(void);
 

@@ -1,5 +1,5 @@
 /* Every way of stopping. Each puts its number in t0 for the board's pqb_harness_finish, which ends QEMU. */
-#include "ports/qemu-common/endings.h"
+#include "lib/format/harness_endings.h"
 
     .macro routine name
     .section .text.\name, "ax"

@@ -2,8 +2,8 @@
 #ifndef PQB_SIFIVE_LAYOUT_H
 #define PQB_SIFIVE_LAYOUT_H
 
-#include "arch/riscv/memory_map.h"
 #include "ports/qemu-sifive-u/map.h"
+#include "pqboot/port.h"
 
 #define SIFIVE_LAYOUT                                                                              \
     {                                                                                              \

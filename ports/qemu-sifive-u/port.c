@@ -1,7 +1,7 @@
 /* qemu-sifive-u as the bootloader sees it. */
 #include "ports/qemu-common/port.h"
-#include "lib/policy/cost.h"
 #include "ports/qemu-sifive-u/layout.h"
+#include "pqboot/port/costs.h"
 
 enum {
     DMA_CHANNELS = 4,

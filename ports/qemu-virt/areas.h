@@ -2,8 +2,8 @@
 #ifndef PQB_VIRT_AREAS_H
 #define PQB_VIRT_AREAS_H
 
-#include "arch/riscv/memory_map.h"
 #include "ports/qemu-virt/map.h"
+#include "pqboot/port.h"
 
 static inline void virt_memory_map(const pqb_layout *layout, uint32_t app_ram,
                                    pqb_memory_map *map) {

@@ -1,9 +1,9 @@
 /* QEMU's `virt` machine as the bootloader sees it, with either register width. */
 #include "ports/qemu-common/port.h"
-#include "lib/policy/cost.h"
 #include "ports/qemu-virt/areas.h"
 #include "ports/qemu-virt/buses.h"
 #include "ports/qemu-virt/layout.h"
+#include "pqboot/port/costs.h"
 
 #define IDENTITY ((const harness_identity *)VIRT_FUSES)
 

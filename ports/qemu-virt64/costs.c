@@ -1,5 +1,5 @@
 /* The portable C on RV64IMAC, as `pqboot run` counts it. */
-#include "lib/policy/cost.h"
+#include "pqboot/port/costs.h"
 
 static const uint32_t sha512_rate = 808;
 static const pqb_check_costs streamed = {5160000, 2371000, 4055000, 7072000};

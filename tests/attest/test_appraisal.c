@@ -72,7 +72,7 @@ TEST(huge_lengths_are_refused_at_once) {
             memset(bytes.data + i, 0xFF, 9);
             bytes.data[i] = (uint8_t)(type << 5 | 27);
             assert_true(!evidence_parse(span_of(&bytes), &token) ||
-                        token.claims.pmp.count <= PQB_SERVICE_PMP_ENTRIES);
+                        token.claims.pmp.count <= PQB_PMP_ENTRIES);
         }
     }
 }
@@ -98,7 +98,7 @@ TEST(a_fresh_measurement_sees_an_image_changed_since_the_boot) {
 
 TEST(any_other_pmp_layout_fails) {
     const expectation expected = expecting(V1);
-    for (size_t i = 0; i < PQB_SERVICE_PMP_ENTRIES; i++) {
+    for (size_t i = 0; i < PQB_PMP_ENTRIES; i++) {
         hand_off(handoff);
         harness.pmp.config[i] ^= i % 2 ? PQB_PMP_LOCKED : PQB_ACCESS_WRITE;
         expect_failure(&expected, CHECK_PMP);

@@ -35,7 +35,6 @@ static bool image_matches(const pqb_claims *claims, const known_image *image) {
 
 /* Entries that the claim leaves out are zero. */
 static bool pmp_matches(const pqb_claims *claims, const board *target) {
-    _Static_assert((int)PQB_PMP_ENTRIES == (int)PQB_SERVICE_PMP_ENTRIES, "all are compared");
     pqb_pmp planned;
     pqb_memory_map map;
     board_memory_map(target, claims->bootloader.build, &map);

@@ -54,7 +54,7 @@ static bool read_version(span *rest, pqb_version *version) {
 
 static bool read_pmp(span *rest, pqb_pmp_registers *pmp) {
     uint64_t count = 0;
-    if (!item_number(rest, PQB_CBOR_ARRAY, PQB_SERVICE_PMP_ENTRIES, &count)) {
+    if (!item_number(rest, PQB_CBOR_ARRAY, PQB_PMP_ENTRIES, &count)) {
         return false;
     }
     for (pmp->count = 0; pmp->count < count; pmp->count++) {

@@ -2,8 +2,8 @@
 #ifndef PQB_HOST_IMAGE_BOARD_BOARD_H
 #define PQB_HOST_IMAGE_BOARD_BOARD_H
 
-#include "arch/riscv/pmp.h"
 #include "host/image/board/qemu.h"
+#include "lib/format/pmp.h"
 #include "ports/esp32/chip.h"
 #include "pqboot/port.h"
 

@@ -6,7 +6,7 @@
 #include "host/base/file.h"
 #include "host/base/process.h"
 #include "lib/crypto/bytes.h"
-#include "ports/qemu-common/endings.h"
+#include "lib/format/harness_endings.h"
 #include "ports/qemu-virt/map.h"
 
 #define PROGRAM "monitor-bench.elf"

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "lib/format/meter.h"
+#include "pqboot/port/meter.h"
 #include "pqboot/types.h"
 
 /* The emulated boards hash in software and run from flash. A product is the ESP32-C6's port. */

@@ -1,6 +1,6 @@
 /* Every reset ends QEMU, and one of these numbers tells the host why. The watchdog's is 0. */
-#ifndef PQB_HARNESS_ENDINGS_H
-#define PQB_HARNESS_ENDINGS_H
+#ifndef PQB_LIB_FORMAT_HARNESS_ENDINGS_H
+#define PQB_LIB_FORMAT_HARNESS_ENDINGS_H
 
 #define HARNESS_EXIT_POWER_OFF 0x40
 #define HARNESS_EXIT_SLEEP 0x41

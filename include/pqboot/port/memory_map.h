@@ -1,21 +1,13 @@
-/* What lies where on a board, and what an application may do with it under each hand-off. */
-#ifndef PQB_ARCH_MEMORY_MAP_H
-#define PQB_ARCH_MEMORY_MAP_H
+/* What lies where on a board. The bootloader turns it into PMP entries. */
+#ifndef PQBOOT_PORT_MEMORY_MAP_H
+#define PQBOOT_PORT_MEMORY_MAP_H
 
 #include <stdbool.h>
-#include <stdint.h>
 
-#include "pqboot/port.h"
+#include "pqboot/layout.h"
 
-/* The first three are a PMP entry's own bits. */
 enum {
-    PQB_ACCESS_NONE = 0,
-    PQB_ACCESS_READ = 0x01,
-    PQB_ACCESS_WRITE = 0x02,
-    PQB_ACCESS_EXECUTE = 0x04,
-    PQB_ACCESS_ALL = 0x07,
-
-    PQB_MAX_AREAS = 16,
+    PQB_MAX_AREAS = 16
 };
 
 typedef enum {
@@ -52,11 +44,5 @@ typedef void pqb_map_function(const pqb_layout *layout, pqb_memory_map *map);
 /* Fills a map, leaving out empty areas. With too many areas, it is one that no plan accepts. */
 void pqb_memory_map_set(pqb_memory_map *map, const pqb_area *areas, uint32_t count,
                         uint32_t pmp_entries);
-
-uint8_t pqb_area_access(pqb_area_kind kind, pqb_handoff handoff, bool trial);
-
-/* Whether an application under the monitor has this access to every byte of a range, and all of it
- * is memory. An empty range passes wherever it is. */
-bool pqb_memory_allows(const pqb_memory_map *map, uintptr_t start, uintptr_t size, uint8_t access);
 
 #endif

@@ -1,9 +1,9 @@
 /* Turning a board's memory map into PMP registers (RISC-V privileged specification, 3.7). This is
  * plain C: the host runs it too, to know what a device's evidence should say. */
-#ifndef PQB_ARCH_PMP_H
-#define PQB_ARCH_PMP_H
+#ifndef PQB_LIB_FORMAT_PMP_H
+#define PQB_LIB_FORMAT_PMP_H
 
-#include "arch/riscv/memory_map.h"
+#include "lib/format/memory_map.h"
 
 enum {
     /* Those that a plan leaves unused are zero, which is also what a core with fewer reads. */
@@ -18,6 +18,13 @@ typedef struct {
     uint32_t address[PQB_PMP_ENTRIES];
     _Alignas(8) uint8_t config[PQB_PMP_ENTRIES];
 } pqb_pmp;
+
+/* The first `count` PMP entries, as read back from the registers. */
+typedef struct {
+    uintptr_t address[PQB_PMP_ENTRIES];
+    uint8_t config[PQB_PMP_ENTRIES];
+    uint32_t count;
+} pqb_pmp_registers;
 
 /* The registers that an application runs behind: under `locked` a list of what is restricted, and
  * under `monitor` a list of what is allowed. Entries start at 0, have no gaps and never overlap.

@@ -1,4 +1,4 @@
-#include "arch/riscv/memory_map.h"
+#include "lib/format/memory_map.h"
 
 enum {
     R = PQB_ACCESS_READ,

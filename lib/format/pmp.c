@@ -1,4 +1,4 @@
-#include "arch/riscv/pmp.h"
+#include "lib/format/pmp.h"
 
 #include "lib/crypto/bytes.h"
 

@@ -1,8 +1,10 @@
 /* The bootloader's account of its own work, from which the host estimates time and energy. */
-#ifndef PQB_LIB_FORMAT_METER_H
-#define PQB_LIB_FORMAT_METER_H
+#ifndef PQBOOT_PORT_METER_H
+#define PQBOOT_PORT_METER_H
 
 #include <stdint.h>
+
+#include "pqboot/language.h"
 
 /* The numbers are stable. */
 typedef enum {
@@ -28,6 +30,6 @@ typedef struct {
     uint32_t sha256_bytes; /* of images, which a SHA-256 engine could take over */
     uint32_t reserved;
 } pqb_meter;
-_Static_assert(sizeof(pqb_meter) == 72, "the host reads this layout");
+PQB_STATIC_ASSERT(sizeof(pqb_meter) == 72, "the host reads this layout");
 
 #endif
