@@ -68,7 +68,7 @@ static bool fill_release(db *into, fleet_release *release) {
     if (!blob_load(&(fleet){.db = into}, release, &blob, &sound)) {
         return false;
     }
-    if (!sound || !blob_open(span_of(&blob), (uint32_t)release->size, release->key, &file)) {
+    if (!sound || !blob_decrypt(span_of(&blob), (uint32_t)release->size, release->key, &file)) {
         return DB_RUN(into, "UPDATE releases SET damaged = 1 WHERE id = $1",
                       DB_IN(DB_NUMBER(release->id)));
     }

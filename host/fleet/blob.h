@@ -13,8 +13,9 @@ static inline uint32_t blob_size(uint32_t release_size) {
 /* Chooses a content key, and appends the blob. */
 bool blob_make(span file, uint8_t key[AEAD_KEY_SIZE], buffer *blob);
 
-/* Appends the release of `size` bytes. False, with no failure recorded, if the blob does not open.
+/* Appends the release of `size` bytes. False, with no failure recorded, if the blob does not
+ * decrypt.
  */
-bool blob_open(span blob, uint32_t size, const uint8_t key[AEAD_KEY_SIZE], buffer *file);
+bool blob_decrypt(span blob, uint32_t size, const uint8_t key[AEAD_KEY_SIZE], buffer *file);
 
 #endif

@@ -33,7 +33,7 @@ bool blob_is_sound(const fleet_release *release, span blob) {
     AUTO_BUFFER file = {0};
     uint8_t digest[DIGEST_SIZE];
     return release->size == (uint32_t)release->size &&
-           blob_open(blob, (uint32_t)release->size, release->key, &file) &&
+           blob_decrypt(blob, (uint32_t)release->size, release->key, &file) &&
            hash_bytes("SHA256", blob.data, blob.size, digest) &&
            memcmp(digest, release->blob, sizeof digest) == 0;
 }

@@ -7,7 +7,7 @@
 
 enum {
     ENC_OFFSET = 1,
-    SEALED_OFFSET = ENC_OFFSET + PQB_CHECKIN_ENC_SIZE,
+    CIPHERTEXT_OFFSET = ENC_OFFSET + PQB_CHECKIN_ENC_SIZE,
     LENGTH_SIZE = 2,
 };
 
@@ -33,14 +33,15 @@ bool response_key(hpke_suite *suite, const response_secret *secret,
     return derived;
 }
 
-bool request_open(hpke_suite *suite, xwing_key *key, const uint8_t request[PQB_CHECKIN_SIZE],
-                  uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], response_secret *secret) {
+bool request_decrypt(hpke_suite *suite, xwing_key *key, const uint8_t request[PQB_CHECKIN_SIZE],
+                     uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], response_secret *secret) {
     AUTO_HPKE_CONTEXT context;
-    const hpke_bytes sealed = {request + SEALED_OFFSET, PQB_CHECKIN_SIZE - SEALED_OFFSET};
+    const hpke_bytes ciphertext = {request + CIPHERTEXT_OFFSET,
+                                   PQB_CHECKIN_SIZE - CIPHERTEXT_OFFSET};
     return request[0] == PQB_CHECKIN_VERSION &&
            hpke_setup_recipient(suite, key, request + ENC_OFFSET, HPKE_TEXT(PQB_CHECKIN_INFO),
                                 &context) &&
-           hpke_open(suite, &context, (hpke_bytes){request, ENC_OFFSET}, sealed, plain) &&
+           hpke_decrypt(suite, &context, (hpke_bytes){request, ENC_OFFSET}, ciphertext, plain) &&
            response_secret_export(suite, &context, request, secret);
 }
 
@@ -51,13 +52,13 @@ bool request_token(const uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], span *token) {
     return size <= room && pqb_all(token->data + size, 0, room - size);
 }
 
-bool response_seal(hpke_suite *suite, const response_secret *secret, const pqb_response *response,
-                   uint8_t out[PQB_RESPONSE_SIZE]) {
+bool response_encrypt(hpke_suite *suite, const response_secret *secret,
+                      const pqb_response *response, uint8_t out[PQB_RESPONSE_SIZE]) {
     aead_key key;
-    const bool sealed = RAND_bytes(out, PQB_RESPONSE_NONCE_SIZE) == 1 &&
-                        response_key(suite, secret, out, &key) &&
-                        aead_seal(suite, &key, HPKE_EMPTY, (hpke_bytes){response, sizeof *response},
-                                  out + PQB_RESPONSE_NONCE_SIZE);
+    const bool encrypted =
+        RAND_bytes(out, PQB_RESPONSE_NONCE_SIZE) == 1 && response_key(suite, secret, out, &key) &&
+        aead_encrypt(suite, &key, HPKE_EMPTY, (hpke_bytes){response, sizeof *response},
+                     out + PQB_RESPONSE_NONCE_SIZE);
     OPENSSL_cleanse(&key, sizeof key);
-    return sealed;
+    return encrypted;
 }

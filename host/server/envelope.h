@@ -1,4 +1,4 @@
-/* Opening a check-in and sealing its response: see lib/format/protocol.h. */
+/* Decrypting a check-in and encrypting its response: see lib/format/protocol.h. */
 #ifndef PQB_HOST_SERVER_ENVELOPE_H
 #define PQB_HOST_SERVER_ENVELOPE_H
 
@@ -20,13 +20,13 @@ bool response_secret_export(hpke_suite *suite, const hpke_context *context,
 bool response_key(hpke_suite *suite, const response_secret *secret,
                   const uint8_t nonce[PQB_RESPONSE_NONCE_SIZE], aead_key *key);
 
-bool request_open(hpke_suite *suite, xwing_key *key, const uint8_t request[PQB_CHECKIN_SIZE],
-                  uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], response_secret *secret);
+bool request_decrypt(hpke_suite *suite, xwing_key *key, const uint8_t request[PQB_CHECKIN_SIZE],
+                     uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], response_secret *secret);
 
 /* False if the length is too great, or the padding is not zeros. */
 bool request_token(const uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], span *token);
 
-bool response_seal(hpke_suite *suite, const response_secret *secret, const pqb_response *response,
-                   uint8_t out[PQB_RESPONSE_SIZE]);
+bool response_encrypt(hpke_suite *suite, const response_secret *secret,
+                      const pqb_response *response, uint8_t out[PQB_RESPONSE_SIZE]);
 
 #endif

@@ -83,7 +83,7 @@ static bool open_with_any_key(server *self, const uint8_t request[PQB_CHECKIN_SI
     const size_t count = self->key_count;
     for (size_t tried = 0; tried < count; tried++) {
         const size_t next = (self->last_key + tried) % count;
-        if (request_open(self->suite, self->keys[next], request, plain, secret)) {
+        if (request_decrypt(self->suite, self->keys[next], request, plain, secret)) {
             self->last_key = next;
             return true;
         }
@@ -109,7 +109,7 @@ checkin_outcome server_check_in(server *self, const uint8_t request[PQB_CHECKIN_
         outcome = OUTCOME_LOCKED;
     } else {
         self->outcomes[outcome]++;
-        if (!(opened && response_seal(self->suite, &secret, &answer, response)) &&
+        if (!(opened && response_encrypt(self->suite, &secret, &answer, response)) &&
             RAND_bytes(response, PQB_RESPONSE_SIZE) != 1) {
             memset(response, 0, PQB_RESPONSE_SIZE);
         }

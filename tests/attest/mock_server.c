@@ -4,8 +4,8 @@
 
 #include "host/fleet/hpke/hpke.h"
 
-static bool seal_response(hpke_suite *suite, const hpke_context *context, const uint8_t *enc,
-                          const pqb_response *answer, uint8_t response[PQB_RESPONSE_SIZE]) {
+static bool encrypt_response(hpke_suite *suite, const hpke_context *context, const uint8_t *enc,
+                             const pqb_response *answer, uint8_t response[PQB_RESPONSE_SIZE]) {
     uint8_t salt[PQB_CHECKIN_ENC_SIZE + PQB_RESPONSE_NONCE_SIZE];
     uint8_t secret[HPKE_SECRET_SIZE];
     uint8_t prk[HPKE_SECRET_SIZE];
@@ -18,8 +18,8 @@ static bool seal_response(hpke_suite *suite, const hpke_context *context, const 
                         prk) &&
            hkdf_expand(suite, prk, HPKE_TEXT("key"), key.key, sizeof key.key) &&
            hkdf_expand(suite, prk, HPKE_TEXT("nonce"), key.nonce, sizeof key.nonce) &&
-           aead_seal(suite, &key, HPKE_EMPTY, (hpke_bytes){answer, sizeof *answer},
-                     response + PQB_RESPONSE_NONCE_SIZE);
+           aead_encrypt(suite, &key, HPKE_EMPTY, (hpke_bytes){answer, sizeof *answer},
+                        response + PQB_RESPONSE_NONCE_SIZE);
 }
 
 bool mock_serve(const key_set *keys, span request, const pqb_response *answer, mock_exchange *out) {
@@ -28,10 +28,11 @@ bool mock_serve(const key_set *keys, span request, const pqb_response *answer, m
         xwing_private_key(keys->key[KEY_SERVER_MLKEM], keys->key[KEY_SERVER_X25519]);
     hpke_context context;
     const uint8_t *enc = request.data + 1;
-    const hpke_bytes sealed = {enc + PQB_CHECKIN_ENC_SIZE, PQB_CHECKIN_PLAIN_SIZE + PQB_TAG_SIZE};
+    const hpke_bytes ciphertext = {enc + PQB_CHECKIN_ENC_SIZE,
+                                   PQB_CHECKIN_PLAIN_SIZE + PQB_TAG_SIZE};
     return suite != NULL && key != NULL && request.size == PQB_CHECKIN_SIZE &&
            request.data[0] == PQB_CHECKIN_VERSION &&
            hpke_setup_recipient(suite, key, enc, HPKE_TEXT(PQB_CHECKIN_INFO), &context) &&
-           hpke_open(suite, &context, (hpke_bytes){request.data, 1}, sealed, out->plain) &&
-           seal_response(suite, &context, enc, answer, out->response);
+           hpke_decrypt(suite, &context, (hpke_bytes){request.data, 1}, ciphertext, out->plain) &&
+           encrypt_response(suite, &context, enc, answer, out->response);
 }

@@ -1,7 +1,8 @@
 /* fleet_benchmark PQBOOT FOLDER [POSTGRESQL-URL], which tests/fleet/benchmark runs.
  *
- * Check-ins are sealed ahead, for devices from all over the fleet. Each then comes from a new port,
- * fetches a nonce, sends five blocks with Echo, and must be accepted and offered a release. */
+ * Check-ins are encrypted ahead, for devices from all over the fleet. Each then comes from a new
+ * port, fetches a nonce, sends five blocks with Echo, and must be accepted and offered a release.
+ */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,7 +49,7 @@ typedef struct {
     uint32_t fleet_size;
     size_t server_count;
 
-    sealed_checkin *checkins;
+    encrypted_checkin *checkins;
     running_server servers[MAX_SERVERS];
     double bare_seconds;
     double seconds;
@@ -74,7 +75,7 @@ static void populate(const char *location, const applicant *devices, size_t coun
     require(done && db_end(self.db, true), "enroll the devices");
 }
 
-static void seal_all(server *local, uint32_t fleet_size, sealed_checkin *checkins) {
+static void encrypt_all(server *local, uint32_t fleet_size, encrypted_checkin *checkins) {
     AUTO_XWING_KEY key = mock_server_key(keys);
     for (uint32_t i = 0; i < CHECKINS; i++) {
         AUTO_MOCK_DEVICE device = {0};
@@ -83,13 +84,13 @@ static void seal_all(server *local, uint32_t fleet_size, sealed_checkin *checkin
         memcpy(device.claims.image, factory.image, DIGEST_SIZE);
         memcpy(device.claims.bundle, factory.bundle, DIGEST_SIZE);
         require(nonce_make(&local->stamps, time(NULL), nonce) &&
-                    mock_device_seal(&device, local->suite, key, nonce, &checkins[i]),
-                "seal a check-in");
+                    mock_device_encrypt(&device, local->suite, key, nonce, &checkins[i]),
+                "encrypt a check-in");
     }
 }
 
 /* CPU seconds for what one check-in asks of OpenSSL, with no CoAP and no database. */
-static double bare_cost(server *local, const sealed_checkin *checkins) {
+static double bare_cost(server *local, const encrypted_checkin *checkins) {
     AUTO_MOCK_DEVICE device = {0};
     require(mock_device_init(&device, 0), "make a device");
     const peer address = {{0}};
@@ -109,13 +110,13 @@ static double bare_cost(server *local, const sealed_checkin *checkins) {
             done = done && echo_is_live(&local->stamps, now, &address, out) &&
                    echo_make(&local->stamps, now, &address, out);
         }
-        require(
-            done &&
-                request_open(local->suite, local->keys[0], checkins[0].request, plain, &secret) &&
-                request_token(plain, &bytes) && cose_parse(bytes, &message) &&
-                cose_verifies(&message, device.identity.public_key) &&
-                response_seal(local->suite, &secret, &(pqb_response){0}, out),
-            "open a check-in");
+        require(done &&
+                    request_decrypt(local->suite, local->keys[0], checkins[0].request, plain,
+                                    &secret) &&
+                    request_token(plain, &bytes) && cose_parse(bytes, &message) &&
+                    cose_verifies(&message, device.identity.public_key) &&
+                    response_encrypt(local->suite, &secret, &(pqb_response){0}, out),
+                "open a check-in");
     }
     return (double)(clock() - start) / CLOCKS_PER_SEC / CHECKINS * 5;
 }
@@ -166,14 +167,14 @@ static void stop_server(const running_server *started, usage *total) {
                           (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6;
 }
 
-static bool send_share(hpke_suite *suite, uint16_t port, const sealed_checkin *checkins,
+static bool send_share(hpke_suite *suite, uint16_t port, const encrypted_checkin *checkins,
                        size_t first) {
     AUTO_CLIENT link = {0};
     bool done = true;
     for (size_t i = first; done && i < TURN; i += CLIENTS) {
         pqb_response answer;
         done = client_open(&link, port) && client_post(&link, checkins[i].request, 6) &&
-               mock_device_open(suite, &checkins[i], link.last.payload, &answer) &&
+               mock_device_decrypt(suite, &checkins[i], link.last.payload, &answer) &&
                answer.accepted && answer.offer.size != 0;
     }
     return done;
@@ -203,7 +204,7 @@ static void begin_row(row *self) {
                 server_add_keys(&local, keys, NULL, (uint8_t[DIGEST_SIZE]){0}) &&
                 server_open(&local, self->location),
             "open the fleet");
-    seal_all(&local, self->fleet_size, self->checkins);
+    encrypt_all(&local, self->fleet_size, self->checkins);
     fleet_close(&local.fleet);
     self->bare_seconds = bare_cost(&local, self->checkins);
     for (size_t i = 0; i < self->server_count; i++) {

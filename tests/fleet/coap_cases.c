@@ -28,24 +28,24 @@ static int connect_afresh(void **state) {
     return client_open(self, port) ? 0 : -1;
 }
 
-static void seal(sealed_checkin *sealed) {
+static void make_checkin(encrypted_checkin *encrypted) {
     AUTO_MOCK_DEVICE device = {0};
     AUTO_XWING_KEY key = mock_server_key("keys");
     assert_true(mock_device_init(&device, 1) && client_get_nonce(self));
-    assert_true(mock_device_seal(&device, suite, key, self->last.payload, sealed));
+    assert_true(mock_device_encrypt(&device, suite, key, self->last.payload, encrypted));
 }
 
-static void expect_accepted(const sealed_checkin *sealed, const uint8_t *response) {
+static void expect_accepted(const encrypted_checkin *encrypted, const uint8_t *response) {
     pqb_response opened;
-    assert_true(mock_device_open(suite, sealed, response, &opened));
+    assert_true(mock_device_decrypt(suite, encrypted, response, &opened));
     assert_true(opened.accepted);
 }
 
-static void send_blocks(const sealed_checkin *sealed, const char *numbers, int last_code,
+static void send_blocks(const encrypted_checkin *encrypted, const char *numbers, int last_code,
                         const char *tag) {
     for (; *numbers != '\0'; numbers++) {
         const uint32_t number = (uint32_t)(*numbers - '0');
-        assert_int_equal(client_send_block(self, sealed->request, number, 6, tag),
+        assert_int_equal(client_send_block(self, encrypted->request, number, 6, tag),
                          number == LAST ? last_code : 231);
     }
 }
@@ -76,22 +76,22 @@ static void blocks_of_every_size_come_in_any_order(void **state) {
 static void a_check_in_arrives_in_blocks_of_every_size(void **state) {
     (void)state;
     for (uint32_t szx = 0; szx <= 6; szx++) {
-        sealed_checkin sealed;
-        seal(&sealed);
-        assert_true(client_post(self, sealed.request, szx));
-        expect_accepted(&sealed, self->last.payload);
+        encrypted_checkin encrypted;
+        make_checkin(&encrypted);
+        assert_true(client_post(self, encrypted.request, szx));
+        expect_accepted(&encrypted, self->last.payload);
     }
 }
 
 static void duplicates_and_reordering_give_one_response(void **state) {
     (void)state;
-    sealed_checkin sealed;
-    seal(&sealed);
-    send_blocks(&sealed, "24003", 408, NULL);
-    send_blocks(&sealed, "114", 204, NULL);
+    encrypted_checkin encrypted;
+    make_checkin(&encrypted);
+    send_blocks(&encrypted, "24003", 408, NULL);
+    send_blocks(&encrypted, "114", 204, NULL);
     const reply first = self->last;
-    expect_accepted(&sealed, first.payload);
-    send_blocks(&sealed, "04", 204, NULL);
+    expect_accepted(&encrypted, first.payload);
+    send_blocks(&encrypted, "04", 204, NULL);
     assert_memory_equal(self->last.payload, first.payload, PQB_RESPONSE_SIZE);
 
     for (uint32_t number = 1; number <= 2; number++) {
@@ -104,14 +104,14 @@ static void duplicates_and_reordering_give_one_response(void **state) {
 
 static void a_restarted_upload_keeps_nothing_of_the_last(void **state) {
     (void)state;
-    sealed_checkin abandoned;
-    sealed_checkin sealed;
-    seal(&abandoned);
-    seal(&sealed);
+    encrypted_checkin abandoned;
+    encrypted_checkin encrypted;
+    make_checkin(&abandoned);
+    make_checkin(&encrypted);
     send_blocks(&abandoned, "0123", 0, NULL);
-    send_blocks(&sealed, "04", 408, NULL);
-    send_blocks(&sealed, "1234", 204, NULL);
-    expect_accepted(&sealed, self->last.payload);
+    send_blocks(&encrypted, "04", 408, NULL);
+    send_blocks(&encrypted, "1234", 204, NULL);
+    expect_accepted(&encrypted, self->last.payload);
 }
 
 static void request_tags_keep_uploads_apart(void **state) {
@@ -120,10 +120,10 @@ static void request_tags_keep_uploads_apart(void **state) {
     const char *const tags[][2] = {
         {"one", "two"}, {"tag/1", "tag/2"}, {"ab/c", "a/bc"}, {"", NULL}};
     for (size_t i = 0; i < sizeof tags / sizeof tags[0]; i++) {
-        sealed_checkin one;
-        sealed_checkin two;
-        seal(&two); /* which is finished first */
-        seal(&one);
+        encrypted_checkin one;
+        encrypted_checkin two;
+        make_checkin(&two); /* which is finished first */
+        make_checkin(&one);
         send_blocks(&one, "012", 0, tags[i][0]);
         send_blocks(&two, "01234", 204, tags[i][1]);
         expect_accepted(&two, self->last.payload);
@@ -139,28 +139,28 @@ static void request_tags_keep_uploads_apart(void **state) {
 
 static void blocks_of_different_formats_are_not_joined(void **state) {
     (void)state;
-    sealed_checkin sealed;
-    seal(&sealed);
+    encrypted_checkin encrypted;
+    make_checkin(&encrypted);
     self->format = "\x3C";
-    send_blocks(&sealed, "01", 0, NULL);
+    send_blocks(&encrypted, "01", 0, NULL);
     self->format = "\x2A";
-    send_blocks(&sealed, "234", 408, NULL);
+    send_blocks(&encrypted, "234", 408, NULL);
     self->format = NULL;
-    send_blocks(&sealed, "014", 204, NULL);
-    expect_accepted(&sealed, self->last.payload);
+    send_blocks(&encrypted, "014", 204, NULL);
+    expect_accepted(&encrypted, self->last.payload);
 }
 
 static void a_last_block_may_be_longer_than_its_option_says(void **state) {
     (void)state;
-    sealed_checkin sealed;
-    seal(&sealed);
-    send_blocks(&sealed, "0123", 0, NULL);
+    encrypted_checkin encrypted;
+    make_checkin(&encrypted);
+    send_blocks(&encrypted, "0123", 0, NULL);
     const question last = {.path = "checkin",
                            .post = true,
                            .block1 = BLOCK(LAST * 1024 / 16, 0, 0),
-                           .payload = {sealed.request + LAST * 1024, PQB_CHECKIN_SIZE % 1024}};
+                           .payload = {encrypted.request + LAST * 1024, PQB_CHECKIN_SIZE % 1024}};
     assert_int_equal(client_ask(self, &last), 204);
-    expect_accepted(&sealed, self->last.payload);
+    expect_accepted(&encrypted, self->last.payload);
 }
 
 static void bodies_of_another_size_are_refused(void **state) {

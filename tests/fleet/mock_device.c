@@ -79,8 +79,9 @@ static bool write_token(const mock_device *self, pqb_cbor_writer *token) {
     return true;
 }
 
-bool mock_device_seal(mock_device *self, hpke_suite *suite, xwing_key *server_key,
-                      const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], sealed_checkin *sealed) {
+bool mock_device_encrypt(mock_device *self, hpke_suite *suite, xwing_key *server_key,
+                         const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE],
+                         encrypted_checkin *encrypted) {
     uint8_t plain[PQB_CHECKIN_PLAIN_SIZE] = {0};
     pqb_cbor_writer token = {.out = plain + 2, .capacity = sizeof plain - 2};
     memcpy(self->claims.nonce.bytes, nonce, PQB_CHECKIN_NONCE_SIZE);
@@ -94,21 +95,21 @@ bool mock_device_seal(mock_device *self, hpke_suite *suite, xwing_key *server_ke
     }
     pqb_store_le16(plain, (uint16_t)token.size);
     AUTO_HPKE_CONTEXT context;
-    uint8_t *request = sealed->request;
+    uint8_t *request = encrypted->request;
     request[0] = PQB_CHECKIN_VERSION;
     return (hpke_setup_sender(suite, server_key, NULL, HPKE_TEXT(PQB_CHECKIN_INFO), request + 1,
                               &context) &&
-            hpke_seal(suite, &context, (hpke_bytes){request, 1}, (hpke_bytes){plain, sizeof plain},
-                      request + 1 + PQB_CHECKIN_ENC_SIZE) &&
-            response_secret_export(suite, &context, request, &sealed->secret)) ||
-           openssl_fail("seal a check-in");
+            hpke_encrypt(suite, &context, (hpke_bytes){request, 1},
+                         (hpke_bytes){plain, sizeof plain}, request + 1 + PQB_CHECKIN_ENC_SIZE) &&
+            response_secret_export(suite, &context, request, &encrypted->secret)) ||
+           openssl_fail("encrypt a check-in");
 }
 
-bool mock_device_open(hpke_suite *suite, const sealed_checkin *sealed,
-                      const uint8_t response[PQB_RESPONSE_SIZE], pqb_response *opened) {
+bool mock_device_decrypt(hpke_suite *suite, const encrypted_checkin *encrypted,
+                         const uint8_t response[PQB_RESPONSE_SIZE], pqb_response *opened) {
     aead_key key;
     const hpke_bytes text = {response + PQB_RESPONSE_NONCE_SIZE,
                              PQB_RESPONSE_SIZE - PQB_RESPONSE_NONCE_SIZE};
-    return response_key(suite, &sealed->secret, response, &key) &&
-           aead_open(suite, &key, HPKE_EMPTY, text, (uint8_t *)opened);
+    return response_key(suite, &encrypted->secret, response, &key) &&
+           aead_decrypt(suite, &key, HPKE_EMPTY, text, (uint8_t *)opened);
 }

@@ -10,7 +10,7 @@
 typedef struct {
     EVP_PKEY *key;
     device_identity identity;
-    pqb_claims claims;   /* its nonce and PMP registers are filled in when it seals */
+    pqb_claims claims;   /* its nonce and PMP registers are filled in when it encrypts */
     bool keeps_sequence; /* otherwise that comes from a clock, so it rises between processes too */
 } mock_device;
 
@@ -25,13 +25,13 @@ xwing_key *mock_server_key(const char *folder);
 typedef struct {
     uint8_t request[PQB_CHECKIN_SIZE];
     response_secret secret;
-} sealed_checkin;
+} encrypted_checkin;
 
-bool mock_device_seal(mock_device *self, hpke_suite *suite, xwing_key *server_key,
-                      const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], sealed_checkin *sealed);
+bool mock_device_encrypt(mock_device *self, hpke_suite *suite, xwing_key *server_key,
+                         const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], encrypted_checkin *encrypted);
 
 /* Records no failure. */
-bool mock_device_open(hpke_suite *suite, const sealed_checkin *sealed,
-                      const uint8_t response[PQB_RESPONSE_SIZE], pqb_response *opened);
+bool mock_device_decrypt(hpke_suite *suite, const encrypted_checkin *encrypted,
+                         const uint8_t response[PQB_RESPONSE_SIZE], pqb_response *opened);
 
 #endif

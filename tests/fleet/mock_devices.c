@@ -115,8 +115,8 @@ static bool claim_rejection(const cli_args *args, pqb_claims *claims) {
     return true;
 }
 
-static bool seal(const cli_args *args, mock_device *device, hpke_suite *suite, client *link,
-                 sealed_checkin *sealed) {
+static bool make_checkin(const cli_args *args, mock_device *device, hpke_suite *suite, client *link,
+                         encrypted_checkin *encrypted) {
     pqb_claims *claims = &device->claims;
     claims->trial = cli_flag(args, "trial");
     claims->bootloader.minor = (uint8_t)number_in(cli_value(args, "bootloader"));
@@ -136,7 +136,7 @@ static bool seal(const cli_args *args, mock_device *device, hpke_suite *suite, c
         return false;
     }
     link->last.payload[0] ^= cli_flag(args, "own-nonce");
-    return mock_device_seal(device, suite, key, link->last.payload, sealed);
+    return mock_device_encrypt(device, suite, key, link->last.payload, encrypted);
 }
 
 /* Decrypts a fetched blob by the words of lib/format/protocol.h, and saves the release in its
@@ -156,8 +156,8 @@ static bool decrypt(const char *path, hpke_suite *suite, const pqb_offer *offer)
         memcpy(key.nonce, nonce, sizeof nonce);
         memcpy(chunk, blob.data + start + at, size);
         memcpy(chunk + size, blob.data + at / 1024 * 16, 16);
-        opened = aead_open(suite, &key, HPKE_EMPTY, (hpke_bytes){chunk, size + 16},
-                           buffer_extend(&plain, 0, size));
+        opened = aead_decrypt(suite, &key, HPKE_EMPTY, (hpke_bytes){chunk, size + 16},
+                              buffer_extend(&plain, 0, size));
     }
     return opened ? file_write(path, plain.data, plain.size, 0666)
                   : FAIL(ERROR_REFUSED, "%s: it does not decrypt", path);
@@ -167,24 +167,25 @@ static bool check_in(const cli_args *args, mock_device *device, uint32_t number)
     AUTO_HPKE_SUITE suite = hpke_suite_new();
     AUTO_CLIENT link = {0};
     AUTO_BUFFER saved = {0};
-    sealed_checkin sealed;
+    encrypted_checkin encrypted;
     const char *replay = cli_value(args, "replay");
     if (!client_open(&link, (uint16_t)number_in(args->operands[PLACE])) ||
-        !(replay != NULL ? file_read(replay, sizeof sealed, &saved) && saved.size == sizeof sealed
-                         : seal(args, device, suite, &link, &sealed))) {
+        !(replay != NULL
+              ? file_read(replay, sizeof encrypted, &saved) && saved.size == sizeof encrypted
+              : make_checkin(args, device, suite, &link, &encrypted))) {
         return false;
     }
     if (replay != NULL) {
-        memcpy(&sealed, saved.data, sizeof sealed);
+        memcpy(&encrypted, saved.data, sizeof encrypted);
     }
     if (cli_flag(args, "save")) {
-        return file_write(cli_value(args, "save"), &sealed, sizeof sealed, 0666);
+        return file_write(cli_value(args, "save"), &encrypted, sizeof encrypted, 0666);
     }
-    if (!client_post(&link, sealed.request, 6)) {
+    if (!client_post(&link, encrypted.request, 6)) {
         return false;
     }
     pqb_response answer = {0};
-    const bool opened = mock_device_open(suite, &sealed, link.last.payload, &answer);
+    const bool opened = mock_device_decrypt(suite, &encrypted, link.last.payload, &answer);
     const bool offers = !pqb_all(&answer.offer, 0, sizeof answer.offer);
     output_json(json_pack("{si sb sb ss? ss? si so}", "device", number, "opened", opened,
                           "accepted", answer.accepted, "threat",
@@ -218,7 +219,7 @@ static const cli_option options[] = {
     {.name = "batch", .values = "N", .help = "claim this place in the sequence"},
     {.name = "raised", .help = "claim a raise since the last response"},
     {.name = "as", .values = "N", .help = "claim another device's id"},
-    {.name = "keys", .values = "DIR", .help = "seal to this server key"},
+    {.name = "keys", .values = "DIR", .help = "encrypt to this server key"},
     {.name = "own-nonce", .help = "alter the server's nonce"},
     {.name = "save", .values = "FILE", .help = "keep the check-in, and do not send it"},
     {.name = "replay", .values = "FILE", .help = "send a kept check-in"},

@@ -67,10 +67,10 @@ static int finish(void **state) {
 }
 
 static checkin_outcome check_in(const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], int64_t now) {
-    sealed_checkin sealed;
+    encrypted_checkin encrypted;
     uint8_t response[PQB_RESPONSE_SIZE];
-    assert_true(mock_device_seal(&device, served.suite, public_key, nonce, &sealed));
-    return server_check_in(&served, sealed.request, now, CHECKIN_IN_TIME, response);
+    assert_true(mock_device_encrypt(&device, served.suite, public_key, nonce, &encrypted));
+    return server_check_in(&served, encrypted.request, now, CHECKIN_IN_TIME, response);
 }
 
 static int64_t count_spent(void) {

@@ -74,7 +74,7 @@ target_sources(fuzz_mailbox PRIVATE ../attest/fixture.c ../attest/mock_server.c)
 target_sources(fuzz_smp PRIVATE ../recovery/session.c ../recovery/wire.c)
 target_link_options(fuzz_board PRIVATE LINKER:--wrap=process_run,--wrap=output_json)
 target_link_options(fuzz_files PRIVATE LINKER:--wrap=board_with_layout,--wrap=fsync)
-target_link_options(fuzz_server PRIVATE LINKER:--wrap=request_open)
+target_link_options(fuzz_server PRIVATE LINKER:--wrap=request_decrypt)
 
 # The test client's CRC goes bit by bit, and is no part of the product.
 set_source_files_properties(../recovery/wire.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")

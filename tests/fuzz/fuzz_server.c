@@ -33,9 +33,10 @@ static pqb_claims honest;
 static uint8_t echo[ECHO_SIZE];
 
 /* With the linker's --wrap: a request is its own plaintext. HPKE has no parser. */
-WRAP(request_open);
-bool __wrap_request_open(hpke_suite *suite, xwing_key *key, const uint8_t request[PQB_CHECKIN_SIZE],
-                         uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], response_secret *secret) {
+WRAP(request_decrypt);
+bool __wrap_request_decrypt(hpke_suite *suite, xwing_key *key,
+                            const uint8_t request[PQB_CHECKIN_SIZE],
+                            uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], response_secret *secret) {
     (void)suite;
     (void)key;
     memcpy(plain, request + PLAIN_OFFSET, PQB_CHECKIN_PLAIN_SIZE);

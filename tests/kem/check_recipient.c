@@ -126,7 +126,7 @@ static void check_open(int unused) {
     const hpke_bytes aad = field("aad");
     const size_t size = field("pt").size;
     uint8_t *text = vector_allocate(size + AEAD_TAG_SIZE);
-    vector_outcome("open", hpke_open(suite(), &context, aad, field("ct"), text));
+    vector_outcome("open", hpke_decrypt(suite(), &context, aad, field("ct"), text));
     vector_compare("open", "pt", text);
     vector_outcome("device", pqb_hpke_seal(&device, aad.data, aad.size, text, size, text + size));
     vector_compare("device", "ct", text);
@@ -165,11 +165,11 @@ static void check_aead(int unused) {
     memcpy(key.nonce, vector_sized_field("nonce", sizeof key.nonce), sizeof key.nonce);
     const size_t size = field("pt").size;
     uint8_t *text = vector_allocate(size + AEAD_TAG_SIZE);
-    vector_outcome("seal", aead_seal(suite(), &key, field("aad"), field("pt"), text));
+    vector_outcome("seal", aead_encrypt(suite(), &key, field("aad"), field("pt"), text));
     vector_compare("seal", "ct", text);
     vector_compare("seal", "tag", text + size);
-    vector_outcome("open", aead_open(suite(), &key, field("aad"),
-                                     (hpke_bytes){text, size + AEAD_TAG_SIZE}, text));
+    vector_outcome("open", aead_decrypt(suite(), &key, field("aad"),
+                                        (hpke_bytes){text, size + AEAD_TAG_SIZE}, text));
     vector_compare("open", "pt", text);
 }
 

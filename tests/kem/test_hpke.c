@@ -70,7 +70,8 @@ static request send_request(pqb_hpke_context *context) {
 
 static bool opens_next(hpke_suite *own, hpke_context *context, const request *in) {
     uint8_t plain[SIZE];
-    return hpke_open(own, context, HPKE_TEXT(AAD), (hpke_bytes){in->sealed, SEALED_SIZE}, plain) &&
+    return hpke_decrypt(own, context, HPKE_TEXT(AAD), (hpke_bytes){in->sealed, SEALED_SIZE},
+                        plain) &&
            memcmp(plain, PLAIN, SIZE) == 0;
 }
 
@@ -111,11 +112,12 @@ static void a_failed_open_releases_no_text(void **state) {
     const aead_key key = {{5}, {6}};
     uint8_t sealed[SEALED_SIZE];
     uint8_t plain[SIZE];
-    assert_true(aead_seal(suite, &key, HPKE_EMPTY, HPKE_TEXT(PLAIN), sealed));
-    assert_false(aead_open(suite, &key, HPKE_TEXT(AAD), (hpke_bytes){sealed, SEALED_SIZE}, plain));
+    assert_true(aead_encrypt(suite, &key, HPKE_EMPTY, HPKE_TEXT(PLAIN), sealed));
+    assert_false(
+        aead_decrypt(suite, &key, HPKE_TEXT(AAD), (hpke_bytes){sealed, SEALED_SIZE}, plain));
     assert_true(pqb_all(plain, 0, sizeof plain));
     for (size_t size = 0; size < SEALED_SIZE; size++) {
-        assert_false(aead_open(suite, &key, HPKE_EMPTY, (hpke_bytes){sealed, size}, plain));
+        assert_false(aead_decrypt(suite, &key, HPKE_EMPTY, (hpke_bytes){sealed, size}, plain));
     }
 }
 
@@ -137,7 +139,7 @@ static void messages_open_once_and_in_order(void **state) {
     assert_true(seal(&device, &second) && opens_next(suite, &context, &second));
     assert_false(seal(&device, &second));
     assert_memory_equal(second.sealed, PLAIN, SIZE);
-    assert_false(hpke_seal(suite, &context, HPKE_EMPTY, HPKE_TEXT(PLAIN), second.sealed));
+    assert_false(hpke_encrypt(suite, &context, HPKE_EMPTY, HPKE_TEXT(PLAIN), second.sealed));
 }
 
 static void an_export_past_its_limits_is_refused(void **state) {
@@ -228,7 +230,7 @@ static void *exchange_many(void *argument) {
         self->succeeded =
             hpke_setup_sender(self->suite, self->public_key, NULL, HPKE_TEXT(INFO), sent.enc,
                               &context) &&
-            hpke_seal(self->suite, &context, HPKE_TEXT(AAD), HPKE_TEXT(PLAIN), sent.sealed) &&
+            hpke_encrypt(self->suite, &context, HPKE_TEXT(AAD), HPKE_TEXT(PLAIN), sent.sealed) &&
             memcmp(sent.sealed, last.sealed, SEALED_SIZE) != 0 &&
             opens(self->suite, self->private_key, HPKE_TEXT(INFO), &sent);
     }

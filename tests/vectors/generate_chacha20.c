@@ -69,8 +69,8 @@ static void generate_aead(int unused) {
         generator_random(&m, sizeof m);
         m.size = size;
         m.aad_size = size % 35;
-        generator_require(aead_seal(suite, &m.key, (hpke_bytes){m.aad, m.aad_size},
-                                    (hpke_bytes){m.plain, size}, m.sealed));
+        generator_require(aead_encrypt(suite, &m.key, (hpke_bytes){m.aad, m.aad_size},
+                                       (hpke_bytes){m.plain, size}, m.sealed));
         print_message(&m, true);
         print_flipped(&m, m.sealed + size, AEAD_TAG_SIZE, size);
         print_flipped(&m, m.sealed, size, generator_below(1U << 16));

@@ -114,7 +114,7 @@ static void print_exchange(hpke_suite *suite, size_t round) {
     generator_field("seq", room[0], 4);
     const hpke_bytes aad = print_random("aad", room[0], round);
     const hpke_bytes plain = print_random("pt", room[1], 4 * round * round);
-    generator_require(hpke_seal(suite, &recipient, aad, plain, room[2]));
+    generator_require(hpke_encrypt(suite, &recipient, aad, plain, room[2]));
     generator_field("ct", room[2], plain.size + AEAD_TAG_SIZE);
 
     const hpke_bytes label = print_random("context", room[0], PQB_HPKE_MAX_LABEL_SIZE - 2 * round);

@@ -133,7 +133,7 @@ const cli_command bench_command = {
         "  mldsa44-keygen, mldsa44-sign\n"
         "  chacha20                                       over 64 KiB\n"
         "  x25519, mlkem768-encapsulate\n"
-        "  hpke-seal                                      set up and seal a check-in\n"
+        "  hpke-seal                                      set up and encrypt a check-in\n"
         "  monitor-call                                   an empty call, there and back\n\n"
         "A signature's figure is the mean over 8 keys (2 for SLH-DSA, 200 for\n"
         "mldsa44-sign), each signing 32 bytes. RAM is the stack plus the work area.\n"

@@ -92,14 +92,14 @@ static bool next_message(aead_operation *operation, hpke_suite *suite, hpke_cont
     return done;
 }
 
-bool hpke_seal(hpke_suite *suite, hpke_context *context, hpke_bytes aad, hpke_bytes plain,
-               uint8_t *out) {
-    return next_message(aead_seal, suite, context, aad, plain, out);
+bool hpke_encrypt(hpke_suite *suite, hpke_context *context, hpke_bytes aad, hpke_bytes plain,
+                  uint8_t *out) {
+    return next_message(aead_encrypt, suite, context, aad, plain, out);
 }
 
-bool hpke_open(hpke_suite *suite, hpke_context *context, hpke_bytes aad, hpke_bytes sealed,
-               uint8_t *out) {
-    return next_message(aead_open, suite, context, aad, sealed, out);
+bool hpke_decrypt(hpke_suite *suite, hpke_context *context, hpke_bytes aad, hpke_bytes ciphertext,
+                  uint8_t *out) {
+    return next_message(aead_decrypt, suite, context, aad, ciphertext, out);
 }
 
 bool hpke_export(hpke_suite *suite, const hpke_context *context, hpke_bytes label, uint8_t *out,

@@ -15,7 +15,7 @@ typedef struct {
 void hpke_context_wipe(hpke_context *context);
 #define AUTO_HPKE_CONTEXT __attribute__((cleanup(hpke_context_wipe))) hpke_context
 
-/* SetupBaseR, with a private key. A wrong key or `info` shows only when nothing opens. */
+/* SetupBaseR, with a private key. A wrong key or `info` shows only when nothing decrypts. */
 bool hpke_setup_recipient(hpke_suite *suite, xwing_key *key, const uint8_t enc[XWING_ENC_SIZE],
                           hpke_bytes info, hpke_context *context);
 
@@ -23,12 +23,12 @@ bool hpke_setup_recipient(hpke_suite *suite, xwing_key *key, const uint8_t enc[X
 bool hpke_setup_sender(hpke_suite *suite, xwing_key *key, const uint8_t *random, hpke_bytes info,
                        uint8_t enc[XWING_ENC_SIZE], hpke_context *context);
 
-/* As aead_seal and aead_open, for the next of at most 2^32 - 1 messages. One that does not open is
- * not counted. */
-bool hpke_seal(hpke_suite *suite, hpke_context *context, hpke_bytes aad, hpke_bytes plain,
-               uint8_t *out);
-bool hpke_open(hpke_suite *suite, hpke_context *context, hpke_bytes aad, hpke_bytes sealed,
-               uint8_t *out);
+/* As aead_encrypt and aead_decrypt, for the next of at most 2^32 - 1 messages. One that does not
+ * decrypt is not counted. */
+bool hpke_encrypt(hpke_suite *suite, hpke_context *context, hpke_bytes aad, hpke_bytes plain,
+                  uint8_t *out);
+bool hpke_decrypt(hpke_suite *suite, hpke_context *context, hpke_bytes aad, hpke_bytes ciphertext,
+                  uint8_t *out);
 
 bool hpke_export(hpke_suite *suite, const hpke_context *context, hpke_bytes label, uint8_t *out,
                  size_t size);

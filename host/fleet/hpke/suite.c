@@ -116,22 +116,22 @@ static bool run_cipher(EVP_CIPHER_CTX *cipher, bool encrypts, const aead_key *ke
         (!encrypts || EVP_CIPHER_CTX_get_params(cipher, tags) == 1));
 }
 
-bool aead_seal(hpke_suite *suite, const aead_key *key, hpke_bytes aad, hpke_bytes plain,
-               uint8_t *out) {
+bool aead_encrypt(hpke_suite *suite, const aead_key *key, hpke_bytes aad, hpke_bytes plain,
+                  uint8_t *out) {
     return run_cipher(suite->aead, true, key, aad, plain, out, out + plain.size);
 }
 
-bool aead_open(hpke_suite *suite, const aead_key *key, hpke_bytes aad, hpke_bytes sealed,
-               uint8_t *out) {
-    if (sealed.size < AEAD_TAG_SIZE) {
+bool aead_decrypt(hpke_suite *suite, const aead_key *key, hpke_bytes aad, hpke_bytes ciphertext,
+                  uint8_t *out) {
+    if (ciphertext.size < AEAD_TAG_SIZE) {
         return false;
     }
-    const hpke_bytes text = {sealed.data, sealed.size - AEAD_TAG_SIZE};
+    const hpke_bytes text = {ciphertext.data, ciphertext.size - AEAD_TAG_SIZE};
     uint8_t tag[AEAD_TAG_SIZE];
     memcpy(tag, (const uint8_t *)text.data + text.size, sizeof tag);
-    const bool opened = run_cipher(suite->aead, false, key, aad, text, out, tag);
-    if (!opened) {
+    const bool decrypted = run_cipher(suite->aead, false, key, aad, text, out, tag);
+    if (!decrypted) {
         OPENSSL_cleanse(out, text.size);
     }
-    return opened;
+    return decrypted;
 }

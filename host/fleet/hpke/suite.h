@@ -50,12 +50,12 @@ bool hkdf_expand(hpke_suite *suite, const uint8_t prk[HPKE_SECRET_SIZE], hpke_by
                  uint8_t *out, size_t size);
 
 /* RFC 8439. Writes the ciphertext and then the tag. `out` may be `plain.data`. */
-bool aead_seal(hpke_suite *suite, const aead_key *key, hpke_bytes aad, hpke_bytes plain,
-               uint8_t *out);
-/* Writes `sealed` less its tag, and `out` may be `sealed.data`. False if it is shorter than a tag;
- * and false, with `out` zeroed, if the tag is wrong. */
-bool aead_open(hpke_suite *suite, const aead_key *key, hpke_bytes aad, hpke_bytes sealed,
-               uint8_t *out);
+bool aead_encrypt(hpke_suite *suite, const aead_key *key, hpke_bytes aad, hpke_bytes plain,
+                  uint8_t *out);
+/* Writes `ciphertext` less its tag, and `out` may be `ciphertext.data`. False if it is shorter than
+ * a tag; and false, with `out` zeroed, if the tag is wrong. */
+bool aead_decrypt(hpke_suite *suite, const aead_key *key, hpke_bytes aad, hpke_bytes ciphertext,
+                  uint8_t *out);
 
 /* Returns `succeeded`, after emptying this thread's queue of OpenSSL errors if it is false. */
 bool openssl_outcome(bool succeeded);

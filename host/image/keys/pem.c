@@ -85,16 +85,16 @@ static bool write_encrypted(BIO *memory, const EVP_PKEY *key, const buffer *pass
     PKCS8_PRIV_KEY_INFO *plain = EVP_PKEY2PKCS8(key);
     X509_ALGOR *scheme = PKCS5_pbe2_set_scrypt(EVP_aes_256_cbc(), NULL, SALT_SIZE, NULL, SCRYPT_N,
                                                SCRYPT_R, SCRYPT_P);
-    X509_SIG *sealed = NULL;
+    X509_SIG *encrypted = NULL;
     if (plain != NULL && scheme != NULL) {
-        sealed =
+        encrypted =
             PKCS8_set0_pbe((const char *)passphrase->data, (int)passphrase->size, plain, scheme);
     }
-    if (sealed == NULL) {
+    if (encrypted == NULL) {
         X509_ALGOR_free(scheme);
     }
-    const bool written = sealed != NULL && PEM_write_bio_PKCS8(memory, sealed) == 1;
-    X509_SIG_free(sealed);
+    const bool written = encrypted != NULL && PEM_write_bio_PKCS8(memory, encrypted) == 1;
+    X509_SIG_free(encrypted);
     PKCS8_PRIV_KEY_INFO_free(plain);
     return written;
 }

@@ -132,7 +132,7 @@ static bool encapsulate(uint8_t *secret, bench_sample *sample) {
 }
 
 /* `secret` is the seeds of the recipient's two keys, then the sender's randomness. */
-static bool seal(uint8_t *secret, bench_sample *sample) {
+static bool encrypt_sample(uint8_t *secret, bench_sample *sample) {
     uint8_t *scalar = secret + algorithms[BENCH_MLKEM768].secret_size;
     const uint8_t *random = scalar + algorithms[BENCH_X25519].secret_size;
     AUTO_KEY mlkem = derive_key(BENCH_MLKEM768, secret);
@@ -150,7 +150,7 @@ static bool seal(uint8_t *secret, bench_sample *sample) {
     return suite != NULL && key != NULL &&
            hpke_setup_sender(suite, key, random, HPKE_EMPTY, out + plain.size + AEAD_TAG_SIZE,
                              &context) &&
-           hpke_seal(suite, &context, HPKE_EMPTY, plain, out);
+           hpke_encrypt(suite, &context, HPKE_EMPTY, plain, out);
 }
 
 static bool answer(bench_algorithm algorithm, uint8_t *secret, bench_sample *sample) {
@@ -162,7 +162,7 @@ static bool answer(bench_algorithm algorithm, uint8_t *secret, bench_sample *sam
     case BENCH_MLKEM768:
         return encapsulate(secret, sample);
     case BENCH_HPKE:
-        return seal(secret, sample);
+        return encrypt_sample(secret, sample);
     default:
         break;
     }
