@@ -5,11 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/base/error.h"
-
 static _Noreturn void out_of_memory(void) {
-    fputs("pqboot: out of memory\n", stderr);
-    exit(ERROR_INPUT);
+    abort();
 }
 
 uint8_t *buffer_extend(buffer *self, uint8_t value, size_t size) {

@@ -1,4 +1,4 @@
-/* Growing byte strings and formatted text. Running out of memory ends the program. */
+/* Growing byte strings and formatted text. Running out of memory aborts, as in GLib. */
 #ifndef PQB_HOST_BASE_BUFFER_H
 #define PQB_HOST_BASE_BUFFER_H
 

@@ -13,7 +13,7 @@
 #include "host/base/interrupt.h"
 
 static bool fail_errno(const char *path, const char *action) {
-    return FAIL(ERROR_INPUT, "%s: cannot %s: %s", path, action, strerror(errno));
+    return FAIL(error_class_of_errno(errno), "%s: cannot %s: %s", path, action, strerror(errno));
 }
 
 static bool read_all(int file, const char *path, size_t limit, buffer *out) {

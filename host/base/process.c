@@ -142,7 +142,7 @@ static bool run_with(const process_request *request, const streams *files, proce
                     request->name != NULL ? request->name : program, output_limit(request));
     }
     if (child < 0 || pread(files->failure, &cause, sizeof cause, 0) > 0) {
-        return FAIL(ERROR_INPUT, "cannot run %s: %s", program, strerror(cause));
+        return FAIL(ERROR_UNAVAILABLE, "cannot run %s: %s", program, strerror(cause));
     }
     return collect(files->errors, program, request->errors);
 }
@@ -155,7 +155,7 @@ bool process_run(const process_request *request, process_result *result) {
     /* A parent that ignores SIGCHLD passes that on, and the exit status would be lost. */
     signal(SIGCHLD, SIG_DFL);
     const bool done = (pipe2(files.output, O_CLOEXEC) == 0 ||
-                       FAIL(ERROR_INPUT, "cannot make a pipe: %s", strerror(errno))) &&
+                       FAIL(ERROR_UNAVAILABLE, "cannot make a pipe: %s", strerror(errno))) &&
                       run_with(request, &files, result);
     close(files.input);
     close(files.output[0]);

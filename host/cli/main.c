@@ -7,6 +7,7 @@
 #include "host/base/error.h"
 #include "host/base/output.h"
 #include "host/cli/commands.h"
+#include "host/cli/exit_status.h"
 #include "host/cli/imgtool.h"
 
 /* Lists the commands whose names start with `prefix`. */
@@ -85,7 +86,7 @@ static bool dispatch(int count, char **arguments) {
 static bool start_openssl(void) {
     return !PQBOOT_STATIC_OPENSSL || getenv("OPENSSL_CONF") != NULL ||
            OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL) == 1 ||
-           FAIL(ERROR_INPUT, "OpenSSL cannot start");
+           FAIL(ERROR_INTERNAL, "OpenSSL cannot start");
 }
 
 int main(int argc, char **argv) {
@@ -98,12 +99,13 @@ int main(int argc, char **argv) {
     const int skipped = argc > 1 && strcmp(argv[1], "--json") == 0 ? 2 : 1;
     const bool done = start_openssl() && dispatch(argc - skipped, argv + skipped);
     if (done && fflush(stdout) == 0 && !ferror(stdout)) {
-        return ERROR_NONE;
+        return EXIT_SUCCESS;
     }
-    FAIL(ERROR_INPUT, "cannot write to standard output");
+    FAIL(ERROR_UNAVAILABLE, "cannot write to standard output");
     fprintf(stderr, "pqboot: %s\n", error_message());
     if (!output_has_json()) {
-        output_json(json_pack("{so}", "error", json_text(error_message())));
+        output_json(json_pack("{soss}", "error", json_text(error_message()), "error_class",
+                              error_class_name(error_recorded())));
     }
-    return (int)error_status();
+    return exit_status();
 }

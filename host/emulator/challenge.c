@@ -39,7 +39,7 @@ static bool read_last_inputs(const char *path, pqb_inputs *inputs) {
 static bool take_token(const char *folder, const device_boot *boot, const pqb_mailbox *mailbox,
                        buffer *token) {
     if (boot->ending == DEVICE_TIMED_OUT) {
-        return FAIL(ERROR_TIMEOUT, "%s: no evidence after %d s", folder, TIMEOUT);
+        return FAIL_TIMEOUT("%s: no evidence after %d s", folder, TIMEOUT);
     }
     const bool answered =
         mailbox->magic == PQB_MAILBOX_ANSWERED && mailbox->size <= sizeof mailbox->data;

@@ -281,11 +281,14 @@ void debugger_pump(debugger *self, int milliseconds) {
     }
 }
 
-void debugger_close(debugger *self) {
+void debugger_report_exit(debugger *self, int status) {
     if (self->attached && self->running) {
-        AUTO_TEXT ended = text_format("W%02x", (unsigned)error_status());
+        AUTO_TEXT ended = text_format("W%02x", (unsigned)status);
         say(&self->gdb, ended);
     }
+}
+
+void debugger_close(debugger *self) {
     if (self->attached) {
         /* Closing with its acknowledgement unread would reset the connection. */
         AUTO_BUFFER ignored = {0};

@@ -40,7 +40,9 @@ void debugger_pump(debugger *self, int milliseconds);
 /* process_clock, less the time that the core was stopped. `self` may be NULL. */
 double debugger_clock(const debugger *self);
 
-/* Tells gdb that the program has ended, with the command's exit status. */
+/* Tells gdb that the program has ended, with this status. */
+void debugger_report_exit(debugger *self, int status);
+
 void debugger_close(debugger *self);
 #define AUTO_DEBUGGER __attribute__((cleanup(debugger_close))) debugger
 

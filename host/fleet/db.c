@@ -63,7 +63,7 @@ bool db_set_patience(db *self, db_patience patience) {
 }
 
 bool db_fail(db *self, db_cause cause, const char *message) {
-    if (error_status() == ERROR_NONE) {
+    if (error_recorded() == ERROR_NONE) {
         self->cause = cause;
     }
     const char *text = cause == DB_LOCKED ? "it is locked by another process" : message;
@@ -75,7 +75,7 @@ db_cause db_last_cause(const db *self) {
 }
 
 bool db_run(db *self, const db_query *query) {
-    self->cause = error_status() == ERROR_NONE ? DB_OTHER_CAUSE : self->cause;
+    self->cause = error_recorded() == ERROR_NONE ? DB_OTHER_CAUSE : self->cause;
     size_t slot = 0;
     while (slot < DB_MAX_STATEMENTS && self->sql[slot] != NULL && self->sql[slot] != query->sql) {
         slot++;

@@ -190,7 +190,7 @@ static bool run(db *self, size_t slot, const db_query *query, int64_t *rows) {
     /* A server outlives a restart of the database. Outside a transaction every statement only
      * reads, begins one or tidies up, so it can be repeated. */
     if (PQstatus(self->connection) == CONNECTION_BAD && !self->in_transaction &&
-        error_status() == ERROR_NONE) {
+        error_recorded() == ERROR_NONE) {
         forget_statements(self);
         PQreset(self->connection);
         PQclear(result);

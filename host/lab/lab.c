@@ -108,7 +108,7 @@ static bool boot_once(const lab *self, const char *folder, const pqb_situation *
         return false;
     }
     if (boot->ending == DEVICE_TIMED_OUT) {
-        return FAIL(ERROR_TIMEOUT, "the emulated device took more than %d s", BOOT_TIMEOUT);
+        return FAIL_TIMEOUT("the emulated device took more than %d s", BOOT_TIMEOUT);
     }
     if (!boot->booted) {
         const char *reason = reason_explanation(boot->status.failure);

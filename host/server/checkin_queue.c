@@ -54,7 +54,7 @@ static void log_attempt(checkin_queue *self, checkin_outcome outcome, double wai
     if (outcome == OUTCOME_LOCKED && waited < QUIET_SECONDS) {
         error_clear();
     }
-    if (error_status() != ERROR_NONE) {
+    if (error_recorded() != ERROR_NONE) {
         trouble_report(&self->log);
     } else if (outcome == OUTCOME_ACCEPTED) {
         trouble_end(&self->log);

@@ -111,7 +111,7 @@ static void read_again(key_watch *self, watched *folder, bool quietly) {
     folder->has_key =
         !same_state(&folder->seen, &absent) &&
         server_add_keys(self->server, folder->path, self->passphrase_file, folder->digest);
-    if (error_status() != ERROR_NONE) {
+    if (error_recorded() != ERROR_NONE) {
         output_warning("keys: %s", error_message());
         error_clear();
     }

@@ -124,7 +124,7 @@ bool listener_turn(listener *self, int milliseconds) {
         bell_await(self->bell, 0);
     }
     send_ready_answers(self);
-    if (error_status() != ERROR_NONE) {
+    if (error_recorded() != ERROR_NONE) {
         trouble_report(&self->state->log);
     }
     return true;

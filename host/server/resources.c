@@ -68,8 +68,7 @@ static coap_pdu_code_t send_response(exchange *self, const upload *finished) {
 }
 
 static coap_pdu_code_t give_up(exchange *self, const char *what, int seconds) {
-    error_record(ERROR_TIMEOUT, "%s got 5.03 after waiting %d seconds for the database", what,
-                 seconds);
+    error_record_timeout("%s got 5.03 after waiting %d seconds for the database", what, seconds);
     trouble_report(&self->state->log);
     return COAP_RESPONSE_CODE_SERVICE_UNAVAILABLE;
 }

@@ -28,7 +28,7 @@ static bool write_back(upkeep *self, const cached_blob *blob) {
                        " was damaged in the database, and this server mended it from its memory",
                        imaxabs(blob->release.id));
     }
-    return error_status() == ERROR_NONE;
+    return error_recorded() == ERROR_NONE;
 }
 
 static bool check_blob(upkeep *self, cached_blob *blob) {

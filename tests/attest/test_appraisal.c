@@ -133,7 +133,7 @@ TEST(an_unknown_bundle_or_a_low_epoch_or_counter_fails) {
     expected = expecting(V1);
     sim.boot.state.counter = 2;
     expect_failure(&expected, CHECK_COUNTER);
-    assert_int_equal(error_status(), ERROR_NONE);
+    assert_int_equal(error_recorded(), ERROR_NONE);
 }
 
 #define ON_A_DEVICE(name) cmocka_unit_test_setup(name, start_device)

@@ -38,7 +38,7 @@ static inline const char *scratch_file(const char *name, const char *text) {
 
 static inline void assert_refused(bool done, const char *message) {
     assert_false(done);
-    assert_int_equal(error_status(), ERROR_INPUT);
+    assert_int_equal(error_recorded(), ERROR_INPUT);
     if (strstr(error_message(), message) == NULL) {
         fail_msg("\"%s\" does not say \"%s\"", error_message(), message);
     }

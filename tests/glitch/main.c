@@ -26,7 +26,7 @@ static uint32_t number(const char *text) {
     char *end = NULL;
     const unsigned long value = strtoul(text, &end, 10);
     if (end == text || *end != '\0' || value > UINT32_MAX) {
-        errx(ERROR_INPUT, "'%s' is not a number", text);
+        errx(2, "'%s' is not a number", text);
     }
     return (uint32_t)value;
 }
@@ -38,7 +38,7 @@ static void survey(uint32_t battery, const buffer *good_image) {
     const board_state wanted = board_now;
     judge_open(good_image, reference);
     if (judge(reference) != OUTCOME_HELD) {
-        errx(ERROR_INPUT, "the boot without a skip %s", outcome_text(judge(reference)));
+        errx(2, "the boot without a skip %s", outcome_text(judge(reference)));
     }
     const harness_hidden *hidden = (const harness_hidden *)board_view(VIRT_HIDDEN, sizeof *hidden);
     const pqb_status status = hidden->report.status;
@@ -47,20 +47,20 @@ static void survey(uint32_t battery, const buffer *good_image) {
     board_state found;
     if (trial_rehearse(battery, &found) != reference->left_for ||
         memcmp(&found, &wanted, sizeof found) != 0) {
-        errx(ERROR_INPUT, "the shortcuts change the boot");
+        errx(2, "the shortcuts change the boot");
     }
     (void)printf("%d %u %u ", reference->left_for != 0, status.mode, status.failure);
 }
 
 int main(int argc, char **argv) {
     if (argc != ARGUMENT_COUNT) {
-        errx(ERROR_INPUT, "usage: BOOT.ELF DEVICE GOOD-IMAGE BATTERY EACH SAMPLE SEED\n"
-                          "prints: STARTED MODE FAILURE OUTSIDE INSIDE HUNG THROUGH");
+        errx(2, "usage: BOOT.ELF DEVICE GOOD-IMAGE BATTERY EACH SAMPLE SEED\n"
+                "prints: STARTED MODE FAILURE OUTSIDE INSIDE HUNG THROUGH");
     }
     AUTO_BUFFER good_image = {0};
     if (!symbols_load(argv[ELF]) || !board_load(argv[DEVICE]) ||
         !file_read(argv[GOOD_IMAGE], VIRT_SLOT_SIZE, &good_image)) {
-        errx(ERROR_INPUT, "%s", error_message());
+        errx(2, "%s", error_message());
     }
     const uint32_t battery = number(argv[BATTERY]);
     const selection chosen = {number(argv[EACH]), number(argv[SAMPLE]), number(argv[SEED])};

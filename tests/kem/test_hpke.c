@@ -83,7 +83,7 @@ static bool opens(hpke_suite *own, xwing_key *key, hpke_bytes info, const reques
 /* A refusal records nothing, and leaves the server able to open the real request. */
 static void expect_refusal(const request *altered, const request *real) {
     assert_false(opens(suite, server, HPKE_TEXT(INFO), altered));
-    assert_int_equal(error_status(), ERROR_NONE);
+    assert_int_equal(error_recorded(), ERROR_NONE);
     assert_int_equal(ERR_peek_error(), 0);
     assert_true(opens(suite, server, HPKE_TEXT(INFO), real));
 }

@@ -56,7 +56,7 @@ static buffer sign(const sign_request *request) {
 
 /* Passes a result on, having checked that a refusal, and only that, left a message. */
 static pqb_err reported(pqb_err result) {
-    assert_int_equal(error_status(), result == PQB_OK ? ERROR_NONE : ERROR_REFUSED);
+    assert_int_equal(error_recorded(), result == PQB_OK ? ERROR_NONE : ERROR_REFUSED);
     error_clear();
     return result;
 }
@@ -188,7 +188,7 @@ static void tlvs_that_a_device_would_refuse_are_not_signed(void **state) {
         AUTO_BUFFER file = {0};
         request.other_tlvs = (span){cases[i], sizeof cases[i]};
         assert_false(image_sign("image", &keys, &request, &file));
-        assert_int_equal(error_status(), ERROR_INPUT);
+        assert_int_equal(error_recorded(), ERROR_INPUT);
         error_clear();
     }
 }

@@ -9,6 +9,7 @@
 #include "host/base/output.h"
 #include "host/base/process.h"
 #include "host/cli/commands.h"
+#include "host/cli/exit_status.h"
 #include "host/emulator/describe.h"
 #include "host/emulator/sources.h"
 #include "host/emulator/terminal.h"
@@ -101,8 +102,8 @@ static bool run_device(const session *self, device_conditions conditions) {
                         ? reason_explanation(boot.status.failure)
                         : "unknown reason");
     case DEVICE_TIMED_OUT:
-        return FAIL(ERROR_TIMEOUT, "%s: still running after %g s; see --timeout", self->folder,
-                    self->timeout);
+        return FAIL_TIMEOUT("%s: still running after %g s; see --timeout", self->folder,
+                            self->timeout);
     default:
         return true;
     }
@@ -193,8 +194,10 @@ static bool run(const cli_args *args) {
         return false;
     }
     self.deadline = process_clock() + self.timeout;
-    return (!cli_flag(args, "stage") || stage(&self, cli_value(args, "stage"))) &&
-           run_device(&self, self.conditions);
+    const bool done = (!cli_flag(args, "stage") || stage(&self, cli_value(args, "stage"))) &&
+                      run_device(&self, self.conditions);
+    debugger_report_exit(&gdb, exit_status());
+    return done;
 }
 
 static const cli_option options[] = {

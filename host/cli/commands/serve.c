@@ -6,6 +6,7 @@
 
 #include "host/base/output.h"
 #include "host/cli/commands.h"
+#include "host/cli/exit_status.h"
 #include "host/fleet/options.h"
 #include "host/image/keys/passphrase.h"
 #include "host/server/listener.h"
@@ -71,7 +72,7 @@ static bool run(const cli_args *args) {
     }
     if (!stopped) {
         output_warning("%s", done ? "stopped without waiting for the database" : error_message());
-        _exit((int)error_status());
+        _exit(exit_status());
     }
     return done;
 }

@@ -153,7 +153,7 @@ static bool run_firmware(const char *firmware, const char *cpu, const char *fold
         return false;
     }
     if (ended.timed_out) {
-        return FAIL(ERROR_TIMEOUT, "%s: still running after %d s", firmware, TIMEOUT_SECONDS);
+        return FAIL_TIMEOUT("%s: still running after %d s", firmware, TIMEOUT_SECONDS);
     }
     const char *said = errors.size > 0 ? (const char *)errors.data : "";
     return ended.status == 0 || FAIL(ERROR_INPUT, "%s: QEMU ended with status %d: %.*s", firmware,

@@ -41,10 +41,12 @@ bool bench_monitor_call(bench_result *result) {
     if (!process_run(&request, &ended)) {
         return false;
     }
+    if (ended.timed_out) {
+        return FAIL_TIMEOUT("%s: still running after %g s", program, request.timeout);
+    }
     if (ended.status != HARNESS_EXIT_POWER_OFF || report.size != REPORT_SIZE) {
         const char *said = errors.size > 0 ? (const char *)errors.data : "";
-        return FAIL(ended.timed_out ? ERROR_TIMEOUT : ERROR_INPUT,
-                    "%s: QEMU ended with status %d: %.*s", program, ended.status,
+        return FAIL(ERROR_UNAVAILABLE, "%s: QEMU ended with status %d: %.*s", program, ended.status,
                     (int)strcspn(said, "\n"), said);
     }
     *result = (bench_result){.name = BENCH_MONITOR_CALL, .count = 1};

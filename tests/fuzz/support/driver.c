@@ -133,7 +133,7 @@ char *in_scratch(const char *name) {
 }
 
 bool explained(bool done, const char *name) {
-    if (done != (error_status() == ERROR_NONE) || (!done && !strstr(error_message(), name))) {
+    if (done != (error_recorded() == ERROR_NONE) || (!done && !strstr(error_message(), name))) {
         fail_msg("%s, with the message '%s'", done ? "done" : "failed", error_message());
     }
     error_clear();
