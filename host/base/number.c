@@ -1,5 +1,7 @@
 #include "host/base/number.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,4 +67,25 @@ bool number_read(const char *where, const char *text, const number_kind *kind, d
         }
     }
     return FAIL(ERROR_INPUT, "%s: '%s' is not %s", where, text, kind->expected);
+}
+
+bool number_parse_u32(const char *text, uint32_t *value) {
+    static const struct {
+        const char *suffix;
+        unsigned shift;
+    } units[] = {{"", 0}, {"K", 10}, {"KiB", 10}, {"M", 20}, {"MiB", 20}};
+    char *end = NULL;
+    errno = 0;
+    const unsigned long long number =
+        strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+    if (!isdigit((unsigned char)text[0]) || errno != 0) {
+        return false;
+    }
+    for (size_t i = 0; i < sizeof units / sizeof units[0]; i++) {
+        if (strcasecmp(end, units[i].suffix) == 0 && number <= UINT32_MAX >> units[i].shift) {
+            *value = (uint32_t)number << units[i].shift;
+            return true;
+        }
+    }
+    return false;
 }

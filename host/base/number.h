@@ -3,6 +3,7 @@
 #define PQB_HOST_BASE_NUMBER_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct {
     const char *name; /* in any letter case; "u" also matches "µ"; "" matches a bare number */
@@ -25,5 +26,8 @@ extern const number_unit number_percent[];
  * A point or a comma is the decimal mark, and digits are not grouped. "1,500" is refused as
  * ambiguous if the kind would accept 1500, and for a whole number so is "1.500". */
 bool number_read(const char *where, const char *text, const number_kind *kind, double *value);
+
+/* Parses a decimal or 0x number, which may end in K, KiB, M or MiB. Records no failure. */
+bool number_parse_u32(const char *text, uint32_t *value);
 
 #endif

@@ -11,6 +11,7 @@
 
 #include "host/base/buffer.h"
 #include "host/base/error.h"
+#include "host/base/number.h"
 #include "host/base/output.h"
 #include "host/cli/imgtool.h"
 
@@ -220,31 +221,10 @@ const char *cli_value(const cli_args *args, const char *name) {
     return given != NULL ? given->values[0] : NULL;
 }
 
-bool cli_parse_number(const char *text, uint32_t *value) {
-    static const struct {
-        const char *suffix;
-        unsigned shift;
-    } units[] = {{"", 0}, {"K", 10}, {"KiB", 10}, {"M", 20}, {"MiB", 20}};
-    char *end = NULL;
-    errno = 0;
-    const unsigned long long number =
-        strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
-    if (!isdigit((unsigned char)text[0]) || errno != 0) {
-        return false;
-    }
-    for (size_t i = 0; i < sizeof units / sizeof units[0]; i++) {
-        if (strcasecmp(end, units[i].suffix) == 0 && number <= UINT32_MAX >> units[i].shift) {
-            *value = (uint32_t)number << units[i].shift;
-            return true;
-        }
-    }
-    return false;
-}
-
 bool cli_number(const cli_args *args, const char *name, uint32_t least, uint32_t most,
                 uint32_t *value) {
     const char *text = cli_value(args, name);
-    if (text != NULL && (!cli_parse_number(text, value) || *value < least || *value > most)) {
+    if (text != NULL && (!number_parse_u32(text, value) || *value < least || *value > most)) {
         return FAIL(ERROR_INPUT, "--%s: '%s' is not a whole number from %" PRIu32 " to %" PRIu32,
                     name, text, least, most);
     }

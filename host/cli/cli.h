@@ -71,10 +71,7 @@ static inline bool cli_flag(const cli_args *args, const char *name) {
 /* The index'th use of a repeated option, or NULL. */
 const cli_given *cli_repeated(const cli_args *args, const char *name, size_t index);
 
-/* Parses a decimal or 0x number, which may end in K, KiB, M or MiB. Records no failure. */
-bool cli_parse_number(const char *text, uint32_t *value);
-
-/* Reads an option as such a number. If the option was not given, `value` is left alone. */
+/* Reads an option as number_parse_u32 does. If the option was not given, `value` is left alone. */
 bool cli_number(const cli_args *args, const char *name, uint32_t least, uint32_t most,
                 uint32_t *value);
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/cli/cli.h"
+#include "host/base/number.h"
 
 bool version_parse(const char *text, pqb_version *version) {
     static const uint32_t limits[] = {UINT8_MAX, UINT8_MAX, UINT16_MAX, UINT32_MAX};
@@ -42,7 +42,7 @@ static bool decode_value(const char *value, buffer *bytes) {
 
 bool custom_tlv_parse(const char *tag, const char *value, buffer *tlvs) {
     uint32_t type = 0;
-    if (!cli_parse_number(tag, &type) || !tlv_is_custom(type)) {
+    if (!number_parse_u32(tag, &type) || !tlv_is_custom(type)) {
         return FAIL(ERROR_INPUT,
                     "--custom-tlv: '%s' is not a type from 0xa0 to 0xfffe, other than pqboot's "
                     "0x4a0 to 0x4a2",

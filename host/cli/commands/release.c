@@ -48,7 +48,7 @@ static bool read_item(const cli_args *args, const char *name, item *next) {
     release_subject *subject = &next->subject;
     uint32_t number = 0;
     subject->name = name;
-    if (!file_exists(name) && cli_parse_number(name, &number) && number != 0) {
+    if (!file_exists(name) && number_parse_u32(name, &number) && number != 0) {
         subject->number = number;
         return true;
     }

@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "host/base/names.h"
+#include "host/base/number.h"
 #include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/guard.h"
@@ -24,7 +25,7 @@ static bool read_input(const cli_args *args, const target_slot *slot, firmware *
                                     slot->board->esp != NULL ? ESP_MCUBOOT_MAGIC : 0};
     const cli_given *given = NULL;
     while ((given = cli_repeated(args, "exclude", placement.excluded_count)) != NULL) {
-        if (!cli_parse_number(given->values[0], &excluded[placement.excluded_count++])) {
+        if (!number_parse_u32(given->values[0], &excluded[placement.excluded_count++])) {
             return FAIL(ERROR_INPUT, "--exclude: '%s' is not an address", given->values[0]);
         }
     }

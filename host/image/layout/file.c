@@ -5,7 +5,7 @@
 
 #include "host/base/decode.h"
 #include "host/base/ini_file.h"
-#include "host/cli/cli.h"
+#include "host/base/number.h"
 #include "host/image/layout/request.h"
 
 #define PARTITION "partition_"
@@ -28,7 +28,7 @@ static bool read_hexadecimal(const ini_entry *entry, uint32_t *value) {
     for (const char *c = entry->value; *c != '\0'; c++) {
         buffer_append(&digits, c, *c != '_' && *c != ' ' ? 1 : 0);
     }
-    return cli_parse_number((const char *)digits.data, value) ||
+    return number_parse_u32((const char *)digits.data, value) ||
            INI_FAIL(entry, "%s: '%s' is not %s", entry->key, entry->value, byte_count.expected);
 }
 

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "host/base/error.h"
+#include "host/base/number.h"
 #include "host/provision/esp/esp.h"
 
 enum {
@@ -19,7 +20,7 @@ static bool read_battery(const char *text, esp_battery_sensor *sensor) {
                                 &sensor->full_millivolts};
     bool valid = true;
     for (size_t i = 0; i < 3 && valid; i++) {
-        valid = rest != NULL && cli_parse_number(strsep(&rest, ":"), fields[i]);
+        valid = rest != NULL && number_parse_u32(strsep(&rest, ":"), fields[i]);
     }
     return (valid && rest == NULL && sensor->channel < ESP_ADC_CHANNELS &&
             sensor->empty_millivolts < sensor->full_millivolts &&
@@ -40,7 +41,7 @@ static bool read_pin(const cli_args *args, const char *option, const board *targ
     AUTO_TEXT copy = text_format("%s", text);
     char *level = copy;
     uint32_t gpio = 0;
-    if (!cli_parse_number(strsep(&level, ":"), &gpio) || level == NULL ||
+    if (!number_parse_u32(strsep(&level, ":"), &gpio) || level == NULL ||
         (strcasecmp(level, "low") != 0 && strcasecmp(level, "high") != 0)) {
         return FAIL(ERROR_INPUT, "--%s: '%s' is not a pin's number and a level, as in 5:low",
                     option, text);
