@@ -12,7 +12,7 @@ add_compile_definitions(_GNU_SOURCE PQBOOT_VERSION="${PROJECT_VERSION}")
 
 pqb_crypto_sources(crypto_sources)
 pqb_glob(host_sources host/*/*.c host/*/*/*.c ports/*/host.c
-    ports/esp32/app_image.c ports/esp32?*/chip.c)
+    ports/esp32?*/chip.c)
 list(REMOVE_ITEM host_sources ${PROJECT_SOURCE_DIR}/host/cli/main.c)
 
 # pqb_host_variant(SUFFIX DIRECTORY FLAG...): the libraries and the command, built with FLAGs.
@@ -38,6 +38,13 @@ pqb_glob(data_files policies/* profiles/* scenarios/*)
 foreach(file IN LISTS data_files)
     file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${file})
     configure_file(${file} share/pqboot/${name} COPYONLY)
+endforeach()
+
+pqb_glob(descriptions ports/*/board.ini)
+foreach(file IN LISTS descriptions)
+    cmake_path(GET file PARENT_PATH port)
+    cmake_path(GET port FILENAME name)
+    configure_file(${file} share/pqboot/boards/${name}/board.ini COPYONLY)
 endforeach()
 
 include(CTest)

@@ -8,7 +8,7 @@
 #include "host/emulator/fault.h"
 #include "host/image/board/board.h"
 #include "lib/crypto/source.h"
-#include "ports/esp32/settings.h"
+#include "lib/format/esp_settings.h"
 #include "pqboot/port/meter.h"
 #include "pqboot/status.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "lib/crypto/bytes.h"
-#include "ports/esp32/app_image.h"
+#include "lib/format/esp_image.h"
 
 #define IDF_DESCRIPTION_MAGIC 0xABCD5432U
 

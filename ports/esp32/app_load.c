@@ -1,6 +1,6 @@
 #include "lib/crypto/bytes.h"
 #include "lib/format/image.h"
-#include "ports/esp32/app_image.h"
+#include "ports/esp32/chip.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
 

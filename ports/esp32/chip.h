@@ -2,28 +2,9 @@
 #ifndef PQB_ESP32_CHIP_H
 #define PQB_ESP32_CHIP_H
 
-#include "ports/esp32/settings.h"
+#include "lib/format/esp_image.h"
+#include "ports/esp32/map.h"
 #include "pqboot/port.h"
-
-/* Memory as loads and stores address it. Instructions are fetched from it at `code`. */
-typedef struct {
-    uint32_t data;
-    uint32_t code;
-    uint32_t size;
-} esp_range;
-
-typedef struct {
-    uint16_t id; /* in an image's header */
-    /* Where an application's segments may go. None of it is the bootloader's at hand-off. */
-    esp_range ram;
-    esp_range kept_ram;
-    esp_range window; /* all that the MMU maps */
-    /* Where the mask ROM puts the loader and its settings. */
-    uint32_t loader;
-    uint32_t settings;
-    uint32_t input_pins; /* a bit for each GPIO that is not the flash's, UART0's or USB's */
-    esp_speed fastest;
-} esp_chip;
 
 /* The build number in the bootloader's version. It changes when a chip's PMP plan does. */
 #define ESP_REVISION 1

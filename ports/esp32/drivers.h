@@ -4,8 +4,8 @@
 
 #include "arch/riscv/board.h"
 #include "firmware/bootloader/context.h"
+#include "lib/format/esp_settings.h"
 #include "ports/esp32/chip.h"
-#include "ports/esp32/settings.h"
 
 /* Placed by the linker. */
 extern const esp_chip pqb_esp_this_chip;

@@ -8,7 +8,6 @@
  * after the journal, it is the application's. */
 #define ESP_FLASH_SIZE 0x400000
 #define ESP_SECTOR_SIZE 0x1000
-#define ESP_PAGE_SIZE 0x10000 /* the MMU's */
 #define ESP_LOADER_FLASH_SIZE 0x8000
 #define ESP_PRIMARY 0x20000
 #define ESP_SLOT_SIZE 0x1B0000

@@ -32,6 +32,7 @@ const esp_chip esp32c6 = {
     .ram = {ESP_SRAM, ESP_SRAM_CODE, ESP_STAGE_RAM - ESP_SRAM},
     .kept_ram = {ESP_KEPT_RAM, ESP_KEPT_RAM, ESP_SHARED - ESP_KEPT_RAM},
     .window = {ESP_DATA_WINDOW, ESP_WINDOW, (ESP_MMU_ENTRIES * ESP_PAGE_SIZE)},
+    .primary = ESP_PRIMARY,
     .loader = ESP_STAGE_RAM + ESP_STAGE_SIZE,
     .settings = ESP_STAGE_RAM + ESP_STAGE_SIZE + ESP_LOADER_SIZE,
     .input_pins = 0xFCCFFF,

@@ -1,7 +1,7 @@
 /* No application, however malformed, is given memory that is not its own. */
 #include <string.h>
 
-#include "ports/esp32/app_image.h"
+#include "ports/esp32/chip.h"
 #include "tests/sim/expect.h"
 
 enum {

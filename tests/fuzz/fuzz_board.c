@@ -10,7 +10,7 @@
 #include "host/emulator/describe.h"
 #include "host/provision/esp/esp.h"
 #include "host/provision/folder.h"
-#include "ports/esp32/app_image.h"
+#include "ports/esp32/chip.h"
 #include "tests/fuzz/support/fuzz.h"
 
 WRAP(process_run);

@@ -17,7 +17,7 @@
 #include "host/image/product_class.h"
 #include "host/image/slot.h"
 #include "host/provision/esp/esp.h"
-#include "ports/esp32/app_image.h"
+#include "lib/format/esp_image.h"
 
 static bool read_input(const cli_args *args, const target_slot *slot, firmware *input) {
     uint32_t excluded[CLI_MAX_GIVEN];

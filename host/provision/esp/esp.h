@@ -5,7 +5,7 @@
 #include "host/cli/cli.h"
 #include "host/emulator/device.h"
 #include "host/image/sign.h"
-#include "ports/esp32/settings.h"
+#include "lib/format/esp_settings.h"
 
 #define ESP_LOADER_FILE "loader.bin"
 #define ESP_KEY_FILE "secret-key.bin"

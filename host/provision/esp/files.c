@@ -10,8 +10,8 @@
 #include "host/image/layout/layout.h"
 #include "host/provision/esp/esp.h"
 #include "host/provision/folder.h"
+#include "lib/format/esp_image.h"
 #include "lib/store/factory.h"
-#include "ports/esp32/app_image.h"
 
 enum {
     FLASH_MODE_DIO = 2,

@@ -3,8 +3,8 @@
 
 #include "host/base/error.h"
 #include "host/provision/esp/esp.h"
+#include "lib/format/esp_image.h"
 #include "lib/format/image.h"
-#include "ports/esp32/app_image.h"
 
 /* `slot` runs from the image's header to the end of its payload. */
 static bool parse(const board *target, const char *name, span slot, uint32_t start, esp_app *app) {

@@ -38,6 +38,53 @@ typedef struct {
     bool any_entry_permits;
 } pqb_memory_map;
 
+/* The places in a layout that an area may start or end at, as a board's description names them. */
+typedef enum {
+    PQB_POINT_NONE,
+    PQB_POINT_PRIMARY,
+    PQB_POINT_TRAILER,
+    PQB_POINT_PRIMARY_END,
+    PQB_POINT_SPARE,
+    PQB_POINT_SECONDARY_END,
+    PQB_POINT_DATA, /* with no partitions, these two are the primary slot's end */
+    PQB_POINT_DATA_END,
+    PQB_POINT_JOURNAL,
+    PQB_POINT_JOURNAL_END,
+    PQB_POINT_CAPACITY, /* a size, for an image that is copied to RAM */
+    PQB_POINTS,
+} pqb_point;
+
+/* Its offset in the flash. Always inline, so that a constant point costs one or two loads. */
+static inline __attribute__((always_inline)) uint32_t pqb_layout_point(const pqb_layout *layout,
+                                                                       pqb_point point) {
+    const uint32_t primary_end = layout->primary.offset + layout->primary.size;
+    const uint32_t data = layout->data.size != 0 ? layout->data.offset : primary_end;
+    switch (point) {
+    case PQB_POINT_PRIMARY:
+        return layout->primary.offset;
+    case PQB_POINT_TRAILER:
+        return primary_end - layout->trailer_size;
+    case PQB_POINT_PRIMARY_END:
+        return primary_end;
+    case PQB_POINT_SPARE:
+        return layout->secondary.offset - layout->spare_size;
+    case PQB_POINT_SECONDARY_END:
+        return layout->secondary.offset + layout->secondary.size;
+    case PQB_POINT_DATA:
+        return data;
+    case PQB_POINT_DATA_END:
+        return data + layout->data.size;
+    case PQB_POINT_JOURNAL:
+        return layout->journal.offset;
+    case PQB_POINT_JOURNAL_END:
+        return layout->journal.offset + layout->journal.size;
+    case PQB_POINT_CAPACITY:
+        return pqb_layout_capacity(layout);
+    default:
+        return 0;
+    }
+}
+
 /* Gives a board's map for a flash layout. The bootloader and the host run the same one. */
 typedef void pqb_map_function(const pqb_layout *layout, pqb_memory_map *map);
 

@@ -1,18 +1,41 @@
-/* The formats that an application may have inside a signed image. A signature says who made an
- * application, not that it is well formed, so every field is bounded here. The host runs this
+/* The formats that an ESP32's application may have inside a signed image. A signature says who made
+ * an application, not that it is well formed, so every field is bounded here. The host runs this
  * too, to refuse what a device would. */
-#ifndef PQB_ESP32_APP_IMAGE_H
-#define PQB_ESP32_APP_IMAGE_H
+#ifndef PQB_LIB_FORMAT_ESP_IMAGE_H
+#define PQB_LIB_FORMAT_ESP_IMAGE_H
 
 #include "lib/crypto/source.h"
-#include "ports/esp32/chip.h"
+#include "lib/format/esp_settings.h"
 
 #define ESP_MCUBOOT_MAGIC 0xACE637D3U
+#define ESP_PAGE_SIZE 0x10000 /* the MMU's */
 
 enum {
     ESP_IMAGE_MAGIC = 0xE9,
     ESP_MAX_SEGMENTS = 16,
 };
+
+/* Memory as loads and stores address it. Instructions are fetched from it at `code`. */
+typedef struct {
+    uint32_t data;
+    uint32_t code;
+    uint32_t size;
+} esp_range;
+
+/* What tells one chip from another. */
+typedef struct {
+    uint16_t id; /* in an image's header */
+    /* Where an application's segments may go. None of it is the bootloader's at hand-off. */
+    esp_range ram;
+    esp_range kept_ram;
+    esp_range window; /* all that the MMU maps */
+    uint32_t primary; /* the primary slot's offset in the flash */
+    /* Where the mask ROM puts the loader and its settings. */
+    uint32_t loader;
+    uint32_t settings;
+    uint32_t input_pins; /* a bit for each GPIO that is not the flash's, UART0's or USB's */
+    esp_speed fastest;
+} esp_chip;
 
 /* The start of an image in ESP-IDF's format, which is also the mask ROM's. Each segment follows as
  * its address, its size and its bytes. */

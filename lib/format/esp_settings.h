@@ -1,10 +1,9 @@
-/* What `provision` decides for a device. The settings are a segment of the image that the mask ROM
+/* What `provision` decides for an ESP32. The settings are a segment of the image that the mask ROM
  * loads, so ROM secure boot covers them, the root keys included. Only a development device's hold a
  * secret. */
-#ifndef PQB_ESP32_SETTINGS_H
-#define PQB_ESP32_SETTINGS_H
+#ifndef PQB_LIB_FORMAT_ESP_SETTINGS_H
+#define PQB_LIB_FORMAT_ESP_SETTINGS_H
 
-#include "ports/esp32/map.h"
 #include "pqboot/port.h"
 
 /* The device secret is HMAC-SHA-256 of this text, under the key in eFuse key block ESP_KEY. */

@@ -1,4 +1,4 @@
-#include "ports/esp32/app_image.h"
+#include "lib/format/esp_image.h"
 
 #include <stddef.h>
 
@@ -106,7 +106,7 @@ static const char *parse(parser *self, uint32_t first_word) {
         return parse_idf(self, first_word == UINT32_MAX ? ESP_PAGE_SIZE : self->start);
     }
     app->format = ESP_FORMAT_PLAIN;
-    app->entry = self->chip->window.code + ESP_PRIMARY + self->start;
+    app->entry = self->chip->window.code + self->chip->primary + self->start;
     return add(self, app->entry, self->start, self->image->size - self->start);
 }
 
