@@ -4,8 +4,9 @@ find_package(PkgConfig REQUIRED)
 find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
 pkg_check_modules(HOST_LIBS REQUIRED IMPORTED_TARGET jansson libelf libmagic libdw inih libcbor unicorn
-    libcoap-3-notls sqlite3 libpq)
+    libcoap-3-notls sqlite3 libpq smartcols)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
 add_compile_options(-O2 -g)
 add_compile_definitions(_GNU_SOURCE PQBOOT_VERSION="${PROJECT_VERSION}")
@@ -23,7 +24,7 @@ function(pqb_host_variant suffix directory)
 
     add_library(pqb_host${suffix} STATIC ${host_sources})
     target_link_libraries(pqb_host${suffix} PUBLIC pqb_device${suffix} OpenSSL::Crypto
-        PkgConfig::HOST_LIBS ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
+        PkgConfig::HOST_LIBS ${CSV_LIBRARY} ${UNISTRING_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
 
     add_executable(pqboot${suffix} host/cli/main.c)
     target_link_libraries(pqboot${suffix} PRIVATE pqb_host${suffix})

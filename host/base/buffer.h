@@ -19,6 +19,8 @@ void buffer_printf(buffer *self, const char *format, ...) __attribute__((format(
 /* Wipes the bytes too, since they may be a key. */
 void buffer_free(buffer *self);
 
+_Noreturn void out_of_memory(void);
+
 /* Newly allocated text. */
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 char *text_hex(const void *bytes, size_t size);

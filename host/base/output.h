@@ -2,8 +2,9 @@
 #ifndef PQB_HOST_BASE_OUTPUT_H
 #define PQB_HOST_BASE_OUTPUT_H
 
-#include <jansson.h>
 #include <stdbool.h>
+
+#include "host/base/json.h"
 
 void output_use_json(void);
 bool output_is_json(void);
@@ -19,9 +20,5 @@ bool output_has_json(void);
 
 /* Prints "pqboot: warning: ..." on standard error. */
 void output_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-/* A JSON string, or null for NULL. Bytes that are not UTF-8, as in some paths, become '?'. */
-json_t *json_text(const char *text);
-json_t *json_hex(const void *bytes, size_t size);
 
 #endif

@@ -42,7 +42,8 @@ test_signed_files_may_be_intel_hex() {
     expect_json '.policy == "paper"'
     boots '.version == "1.0.0+0"'
     iconv -t UTF-16 v2.hex >wide
-    boots '.version == "2.0.0+0"' --stage wide
+    expect_error 2 "wide: it is text in UTF-16; if it is Intel HEX, save" pqboot run dev --stage wide
+    boots '.version == "2.0.0+0"' --stage v2.hex
 
     sed -i '$d' v2.hex bundle.hex
     expect_error 2 "v2.hex: the Intel HEX file is truncated" pqboot run dev --stage v2.hex

@@ -50,18 +50,13 @@ same() {
     cmp -s out clean || fail "$* gave $(cat out)"
 }
 
-utf16() {
-    sed '1s/^/\xEF\xBB\xBF/; s/$/\r/' | iconv -f UTF-8 -t "UTF-16$1"
-}
-
 test_files_as_people_save_them_give_the_same_policy() {
     pqboot policy check --json >clean
     same sed 's/$/\r/'
     same tr '\n' '\r'
     same sed '1s/^/\xEF\xBB\xBF/'
-    same utf16 LE
-    same utf16 BE
     same sed '1s/$/ caf\xE9/'
+    same sed '1s/$/ \x93quoted\x94/; s/%/\xA0%/'
     same head -c -1
     same sed '/^name/!s/.*/\U&/'
     same sed 's/^/\t  /; s/$/  \n/'
@@ -160,7 +155,9 @@ test_what_is_not_a_policy_is_refused() {
     : >p.ini
     expect_error 2 "p.ini: a table is missing; add [low]" pqboot policy check p.ini
     printf '[policy]\0' >p.ini
-    expect_error 2 "p.ini: it is not a text file" pqboot policy check p.ini
+    expect_error 2 "p.ini: it has zero bytes" pqboot policy check p.ini
+    iconv -t UTF-16 "$shipped" >p.ini
+    expect_error 2 "it is UTF-16 or not text; save it as UTF-8" pqboot policy check p.ini
     truncate -s 1G p.ini
     expect_error 2 "p.ini: larger than the limit" pqboot policy check p.ini
     seq -f 'key%g = 1' 300 >p.ini

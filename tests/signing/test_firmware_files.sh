@@ -101,11 +101,10 @@ test_hex_is_read_as_editors_save_it() {
     tr -d '\r' <crlf >lf
     tr -d '\n' <crlf >cr
     tr 'A-F' 'a-f' <lf | sed '1s/^/\xef\xbb\xbf\n; a comment\n/; s/$/ \n/' >edited
-    iconv -t UTF-16 crlf >wide
     # A mark for UTF-8, and then a comment in Shift JIS.
     printf '\xef\xbb\xbf; \x81\x40\n' | cat - lf >foreign
     local file
-    for file in lf cr edited wide foreign; do
+    for file in lf cr edited foreign; do
         expect 0 sign -v 1 "$file" image
         expect_payload image "$flat"
     done
@@ -128,8 +127,11 @@ test_damaged_hex_is_refused_by_line() {
     expect_error 2 "after the end-of-file record" sign -v 1 bad image
     sed '2s/636F/63\x00F/' app.hex >bad
     expect_error 2 "zero bytes" sign -v 1 bad image
-    iconv -t UTF-16 app.hex | head -c -1 >bad
-    expect_error 2 "after the end-of-file record" sign -v 1 bad image
+    local order
+    for order in LE BE; do
+        sed '1s/^/\xef\xbb\xbf/' app.hex | iconv -f UTF-8 -t UTF-16$order >bad
+        expect_error 2 "bad: it is text in UTF-16; if it is Intel HEX, save it as UTF-8" sign -v 1 bad image
+    done
 }
 
 test_a_signed_image_can_be_written_and_read_as_hex() {

@@ -51,9 +51,10 @@ test_firmware_as_text_is_refused_however_it_is_saved() {
     printf '\xef\xbb\xbf\r\n' | cat - srec >marked
     iconv -t UTF-16 srec >wide
     local file
-    for file in srec marked wide; do
+    for file in srec marked; do
         refused "it is a Motorola S-record file" $file
     done
+    refused "it is text in UTF-16" wide
     riscv64-unknown-elf-objcopy -O verilog "$examples/hello.elf" verilog
     refused "it is firmware as TI-TXT or Verilog text" verilog
     base64 "$hello" >encoded
@@ -75,7 +76,7 @@ test_a_key_is_refused_in_any_encoding() {
         refused "it is a key or certificate in base64" bare
     done
     iconv -t UTF-16 "$keys/ed25519.pem" >wide
-    refused "it is a key" wide
+    refused "it is text in UTF-16" wide
 }
 
 test_every_boards_examples_are_signed_and_no_other_boards() {

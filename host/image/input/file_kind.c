@@ -130,6 +130,16 @@ static const char *kind_of_text(span file) {
     return text.size >= LEAST_TEXT_SIZE && characters >= LEAST_TEXT_CHARACTERS ? "text" : NULL;
 }
 
+/* Nothing reads it, but a HEX file or a key that was saved so must not pass for a binary. */
+static bool is_utf16(magic_t library, span file) {
+    magic_setflags(library, MAGIC_MIME_ENCODING | MAGIC_NO_CHECK_SOFT |
+                                (MAGIC_NO_CHECK_BUILTIN & ~MAGIC_NO_CHECK_ENCODING));
+    const char *encoding = magic_buffer(library, file.data, MIN(file.size, MAGIC_HEAD));
+    /* Of a short file it asks little more than the mark. Ours also start with ASCII. */
+    return encoding != NULL && strncmp(encoding, "utf-16", strlen("utf-16")) == 0 &&
+           file.size >= 4 && (file.data[2] == 0) != (file.data[3] == 0);
+}
+
 static bool ask_libmagic(span file, const char **kind) {
     magic_t library = magic_open(MAGIC_MIME_TYPE | (MAGIC_NO_CHECK_BUILTIN & ~MAGIC_NO_CHECK_TAR));
     const char *type = library != NULL && magic_load(library, NULL) == 0
@@ -140,6 +150,9 @@ static bool ask_libmagic(span file, const char **kind) {
     /* It gives up, with no type, on some data that it starts to read as a format. */
     for (const known_kind *known = media_types; type != NULL && known->sign != NULL; known++) {
         *kind = strcmp(type, known->sign) == 0 ? known->kind : *kind;
+    }
+    if (works && *kind == NULL && is_utf16(library, file)) {
+        *kind = FILE_KIND_UTF16;
     }
     magic_close(library);
     return works;

@@ -8,6 +8,8 @@ enum {
     FILE_KIND_HEAD = 64 << 10 /* no more of a file is looked at */
 };
 
+#define FILE_KIND_UTF16 "text in UTF-16"
+
 /* Sets `kind` to what the file is, as in "a zip archive", or to NULL if it may be a raw binary.
  * Fails only if libmagic cannot work. */
 bool file_kind(span file, const char **kind);

@@ -35,6 +35,11 @@ static bool place(segment_list *list, const firmware_placement *placement, firmw
            segments_flatten(list, placement->erased, &out->bytes, &out->address);
 }
 
+static bool check_not_utf16(const char *path, const char *kind) {
+    return kind == NULL || strcmp(kind, FILE_KIND_UTF16) != 0 ||
+           FAIL(ERROR_INPUT, "%s: it is %s; if it is Intel HEX, save it as UTF-8", path, kind);
+}
+
 bool firmware_read(const char *path, const firmware_placement *placement, firmware *out) {
     AUTO_BUFFER file = {0};
     AUTO_SEGMENTS list = {.path = path};
@@ -54,7 +59,8 @@ bool firmware_read(const char *path, const firmware_placement *placement, firmwa
         return false;
     }
     if (unsupported != NULL) {
-        return FAIL(ERROR_INPUT, "%s: it is %s; give a binary, ELF or Intel HEX file", path,
+        return check_not_utf16(path, unsupported) &&
+               FAIL(ERROR_INPUT, "%s: it is %s; give a binary, ELF or Intel HEX file", path,
                     unsupported);
     }
     if (placement->excluded_count > 0) {
@@ -70,7 +76,8 @@ bool firmware_read_signed(const char *path, buffer *out) {
         return false;
     }
     if (!intel_hex_recognise(out)) {
-        return true;
+        const char *kind = NULL;
+        return file_kind(span_of(out), &kind) && check_not_utf16(path, kind);
     }
     AUTO_BUFFER text = *out;
     *out = (buffer){0};

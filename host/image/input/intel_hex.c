@@ -100,14 +100,11 @@ static bool read_line(hex_reader *reader, char *line) {
 
 bool intel_hex_parse(const buffer *file, segment_list *list) {
     AUTO_BUFFER text = {0};
-    /* A comment may be in any encoding, and elsewhere a '?' is refused by its line. */
-    (void)text_decode(file->data, file->size, &text);
-    char *rest = (char *)text.data;
-    if (strlen(rest) != text.size) {
+    if (!text_decode(file->data, file->size, &text)) {
         return FAIL(ERROR_INPUT, "%s: the Intel HEX file has zero bytes in its text", list->path);
     }
     hex_reader reader = {.list = list};
-    while (rest != NULL) {
+    for (char *rest = (char *)text.data; rest != NULL;) {
         reader.line++;
         if (!read_line(&reader, strsep(&rest, "\n"))) {
             return false;

@@ -1,4 +1,4 @@
-/* Intel HEX, in ASCII, UTF-8 or UTF-16, with any line ending. */
+/* Intel HEX, in any encoding and line ending that text_decode takes. */
 #ifndef PQB_HOST_IMAGE_INPUT_INTEL_HEX_H
 #define PQB_HOST_IMAGE_INPUT_INTEL_HEX_H
 

@@ -5,6 +5,7 @@
 #include <openssl/pkcs12.h>
 #include <string.h>
 
+#include "host/base/decode.h"
 #include "host/base/error.h"
 
 /* scrypt in 16 MiB: twice that is past what OpenSSL's own tools will decrypt. */
@@ -46,14 +47,11 @@ static int supply_passphrase(char *out, int room, int writing, void *context) {
 EVP_PKEY *pem_decode(const char *path, const buffer *text, const buffer *passphrase) {
     const pem_kind kind = pem_classify(text);
     if (kind == PEM_NOT_A_KEY) {
-        FAIL(ERROR_INPUT, "%s: it is not a key in PEM form, saved as plain text", path);
+        FAIL(ERROR_INPUT, "%s: it is not a key in PEM form, saved as UTF-8 or ASCII", path);
         return NULL;
     }
-    /* OpenSSL takes a byte order mark and CRLF, but not lines that end in CR alone. */
-    AUTO_BUFFER lines = {0};
-    for (const uint8_t *c = text->data; *c != '\0'; c++) {
-        buffer_extend(&lines, c[0] == '\r' && c[1] != '\n' ? '\n' : c[0], 1);
-    }
+    AUTO_BUFFER lines = {0}; /* OpenSSL takes no lines that end in CR alone */
+    (void)text_decode(text->data, text->size, &lines);
     BIO *input = BIO_new_mem_buf(lines.data, (int)lines.size);
     EVP_PKEY *key = NULL;
     if (input != NULL) {
