@@ -5,11 +5,13 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static _Thread_local struct {
+typedef struct {
     error_class kind;
     bool timed_out;
     char message[2048];
-} recorded;
+} failure;
+
+static _Thread_local failure recorded;
 
 __attribute__((format(printf, 3, 0))) static void record(error_class kind, bool timed_out,
                                                          const char *format, va_list arguments) {
@@ -39,6 +41,14 @@ void error_record_timeout(const char *format, ...) {
     va_start(arguments, format);
     record(ERROR_UNAVAILABLE, true, format, arguments);
     va_end(arguments);
+}
+
+bool error_prefix(const char *subject) {
+    const failure cause = recorded;
+    error_clear();
+    error_record(cause.kind, "%s: %s", subject, cause.message);
+    recorded.timed_out = cause.timed_out;
+    return false;
 }
 
 error_class error_class_of_errno(int number) {

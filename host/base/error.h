@@ -20,6 +20,10 @@ void error_record(error_class kind, const char *format, ...) __attribute__((form
 /* The same for something that is unavailable because a time limit ran out. */
 void error_record_timeout(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Puts "SUBJECT: " before the recorded message, for a caller that knows where a value came from.
+ * It is false, as in `version_parse(text, &version) || error_prefix(where)`. */
+bool error_prefix(const char *subject);
+
 /* The class of a failed system call. A wrong path is input, and a full disk is unavailable. */
 error_class error_class_of_errno(int number);
 

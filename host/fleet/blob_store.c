@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "host/base/output.h"
 #include "host/fleet/blob.h"
 #include "host/image/keys/key.h"
 
@@ -63,7 +62,7 @@ bool blob_load(fleet *self, const fleet_release *release, buffer *blob, bool *so
     return true;
 }
 
-bool release_mend(fleet *self, fleet_release *release, span file) {
+bool release_mend(fleet *self, fleet_release *release, span file, bool *mended) {
     AUTO_BUFFER blob = {0};
     bool sound = false;
     if (!blob_load(self, release, &blob, &sound)) {
@@ -72,8 +71,7 @@ bool release_mend(fleet *self, fleet_release *release, span file) {
     if (sound && !release->damaged) {
         return true;
     }
-    output_warning("release %" PRId64 " was damaged in the database; storing it anew",
-                   imaxabs(release->id));
+    *mended = true;
     release->damaged = 0;
     return blob_store(self, release, file) &&
            DB_RUN(self->db,
@@ -91,15 +89,12 @@ bool release_mark_damaged(fleet *self, const fleet_release *release) {
                       fleet_raise_revision(self));
 }
 
-void releases_warn_of_damage(const fleet *self) {
-    for (size_t i = 0; i < self->release_count; i++) {
-        const fleet_release *release = &self->releases[i];
-        if (release->state == RELEASE_OFFERED && release->damaged) {
-            output_warning("release %" PRId64 " is damaged in the database, and is not offered; "
-                           "release its file again to mend it",
-                           imaxabs(release->id));
-        }
-    }
+char *release_damage_text(const fleet_release *release) {
+    return release->state == RELEASE_OFFERED && release->damaged
+               ? text_format("release %" PRId64 " is damaged in the database, and is not offered; "
+                             "release its file again to mend it",
+                             imaxabs(release->id))
+               : NULL;
 }
 
 bool releases_check(fleet *self) {
@@ -112,6 +107,5 @@ bool releases_check(fleet *self) {
         }
         next->damaged |= !sound;
     }
-    releases_warn_of_damage(self);
     return true;
 }

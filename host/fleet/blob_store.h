@@ -17,18 +17,19 @@ bool blob_is_sound(const fleet_release *release, span blob);
 /* Reads a blob into an empty buffer, and checks it. Damage is no failure. */
 bool blob_load(fleet *self, const fleet_release *release, buffer *blob, bool *sound);
 
-/* In a transaction: stores the file anew if the release is damaged, and otherwise does nothing. It
- * leaves `self->releases` as it was. */
-bool release_mend(fleet *self, fleet_release *release, span file);
+/* In a transaction: stores the file anew and sets `mended` if the release is damaged, and
+ * otherwise does nothing. It leaves `self->releases` as it was. */
+bool release_mend(fleet *self, fleet_release *release, span file, bool *mended);
 
 /* Records that a release is damaged, in a transaction of its own, unless it has since been stored
  * anew. */
 bool release_mark_damaged(fleet *self, const fleet_release *release);
 
-/* Names each release that would be on offer if it were not damaged. */
-void releases_warn_of_damage(const fleet *self);
+/* What to tell an operator of a release that would be on offer if it were not damaged, and NULL
+ * for any other. The caller frees it. */
+char *release_damage_text(const fleet_release *release);
 
-/* Checks each release that is on offer, and warns of damage. It marks those only in memory. */
+/* Checks each release that is on offer, and marks those that are damaged, but only in memory. */
 bool releases_check(fleet *self);
 
 #endif

@@ -5,6 +5,7 @@
 #include "host/fleet/history.h"
 #include "host/fleet/planner.h"
 #include "host/fleet/rejections.h"
+#include "host/fleet/threats.h"
 #include "lib/crypto/bytes.h"
 
 static software software_of(const pqb_claims *claims) {

@@ -18,7 +18,7 @@ static const db_backend *choose_backend(const char *location) {
     /* A mistyped URL must neither become a file nor be quoted, since it may hold a password. */
     if (*location == '\0' || strstr(location, ":/") != NULL ||
         strcasestr(location, "password=") != NULL) {
-        FAIL(ERROR_INPUT, "--db must be the path of a SQLite file or a postgresql:// URL");
+        FAIL(ERROR_INPUT, "the database must be the path of a SQLite file or a postgresql:// URL");
         return NULL;
     }
     return &db_sqlite;
@@ -67,7 +67,10 @@ bool db_fail(db *self, db_cause cause, const char *message) {
         self->cause = cause;
     }
     const char *text = cause == DB_LOCKED ? "it is locked by another process" : message;
-    return FAIL(ERROR_INPUT, "%s: %.*s", self->name, (int)strcspn(text, "\n"), text);
+    const error_class kind = cause == DB_NOT_A_DATABASE  ? ERROR_INPUT
+                             : cause == DB_BAD_STATEMENT ? ERROR_INTERNAL
+                                                         : ERROR_UNAVAILABLE;
+    return FAIL(kind, "%s: %.*s", self->name, (int)strcspn(text, "\n"), text);
 }
 
 db_cause db_last_cause(const db *self) {
@@ -82,7 +85,7 @@ bool db_run(db *self, const db_query *query) {
     }
     if (slot == DB_MAX_STATEMENTS || query->in_count > DB_MAX_VALUES ||
         query->out_count > DB_MAX_VALUES) {
-        return FAIL(ERROR_INPUT, "%s: too many statements or values", self->name);
+        return FAIL(ERROR_INTERNAL, "%s: too many statements or values", self->name);
     }
     self->sql[slot] = query->sql;
     int64_t rows = 0;
@@ -111,7 +114,7 @@ bool db_deliver(const db *self, const db_query *query, const db_value *row) {
             continue;
         }
         if (row[i].size != column->size) {
-            return FAIL(ERROR_INPUT, "%s: it is damaged: a value has %zu bytes, not %zu",
+            return FAIL(ERROR_UNAVAILABLE, "%s: it is damaged: a value has %zu bytes, not %zu",
                         self->name, row[i].size, column->size);
         }
         if (column->size == 0) {

@@ -77,9 +77,11 @@ typedef struct {
 
 /* Why a statement failed. */
 typedef enum {
-    DB_OTHER_CAUSE,
-    DB_LOCKED, /* its patience ran out, and it may be tried again */
+    DB_OTHER_CAUSE, /* an outage, a full disk */
+    DB_LOCKED,      /* its patience ran out, and it may be tried again */
     DB_CORRUPT,
+    DB_NOT_A_DATABASE,
+    DB_BAD_STATEMENT, /* the fault is ours */
 } db_cause;
 
 /* Opens a SQLite path or a postgresql:// URL, or fails with NULL. */

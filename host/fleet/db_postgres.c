@@ -21,18 +21,22 @@ static void result_free(PGresult **result) {
 }
 #define AUTO_RESULT __attribute__((cleanup(result_free))) PGresult *
 
+/* `state` is a whole SQLSTATE, or the two characters of a class of them. */
 static bool has_state(const PGresult *result, const char *state) {
     const char *found = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-    return found != NULL && strcmp(found, state) == 0;
+    return found != NULL && strncmp(found, state, strlen(state)) == 0;
 }
 
 static bool fail(db *self, const PGresult *result) {
     const bool locked = has_state(result, "55P03") || has_state(result, "40P01"); /* or deadlock */
     const bool corrupt = has_state(result, "XX001") || has_state(result, "XX002");
+    const bool ours =
+        has_state(result, "23") || has_state(result, "42601"); /* constraint, syntax */
     const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
     return db_fail(self,
                    locked    ? DB_LOCKED
                    : corrupt ? DB_CORRUPT
+                   : ours    ? DB_BAD_STATEMENT
                              : DB_OTHER_CAUSE,
                    message != NULL ? message : PQerrorMessage(self->connection));
 }
@@ -45,7 +49,7 @@ static void await_result(db *self) {
          (unsent = PQflush(connection)) == 1 || (unsent == 0 && PQisBusy(connection));) {
         struct pollfd link = {PQsocket(connection), unsent ? POLLIN | POLLOUT : POLLIN, 0};
         if (poll(&link, 1, self->patience.silence) == 0) {
-            error_record(ERROR_INPUT, "%s: it has not answered for %d seconds", self->name,
+            error_record(ERROR_UNAVAILABLE, "%s: it has not answered for %d seconds", self->name,
                          self->patience.silence / 1000);
             shutdown(link.fd, SHUT_RDWR);
         }

@@ -13,12 +13,25 @@ static sqlite3 *handle_of(const db *self) {
     return ((const sqlite_file *)self->connection)->handle;
 }
 
+static db_cause cause_of(int code) {
+    switch (code) {
+    case SQLITE_BUSY:
+        return DB_LOCKED;
+    case SQLITE_CORRUPT:
+        return DB_CORRUPT;
+    case SQLITE_NOTADB:
+        return DB_NOT_A_DATABASE;
+    case SQLITE_CONSTRAINT:
+    case SQLITE_MISUSE:
+    case SQLITE_RANGE:
+        return DB_BAD_STATEMENT;
+    default:
+        return DB_OTHER_CAUSE;
+    }
+}
+
 static bool fail(db *self) {
-    const int code = sqlite3_errcode(handle_of(self));
-    return db_fail(self,
-                   code == SQLITE_BUSY      ? DB_LOCKED
-                   : code == SQLITE_CORRUPT ? DB_CORRUPT
-                                            : DB_OTHER_CAUSE,
+    return db_fail(self, cause_of(sqlite3_errcode(handle_of(self))),
                    sqlite3_errmsg(handle_of(self)));
 }
 

@@ -1,9 +1,7 @@
 /* The tables of devices, their reports and their nonces. */
 #include <string.h>
 
-#include "host/base/file.h"
 #include "host/fleet/columns.h"
-#include "host/provision/json_file.h"
 
 #define FIRST_COLUMNS "first_image, first_content, " KEYS_COLUMNS
 #define FIRST_FIELDS(number, bytes, f)                                                             \
@@ -89,22 +87,11 @@ bool device_find(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], fleet_device
     return done;
 }
 
-bool device_named(fleet *self, const char *name, fleet_device *device) {
-    device_identity identity;
-    if (!hex_parse(name, identity.id, sizeof identity.id)) {
-        if (!file_exists(name)) {
-            return FAIL(ERROR_INPUT,
-                        "%s: it is not a device's id of 32 hexadecimal digits, a device's folder "
-                        "or an identity file",
-                        name);
-        }
-        if (!identity_read(name, &identity)) {
-            return false;
-        }
-    }
+bool device_get(fleet *self, const device_ref *which, fleet_device *device) {
+    uint8_t key[IDENTITY_KEY_SIZE];
     bool found = false;
-    return device_find(self, identity.id, device, identity.public_key, &found) &&
-           (found || FAIL(ERROR_INPUT, "%s: that device is not enrolled", name));
+    return device_find(self, which->id, device, key, &found) &&
+           (found || FAIL(ERROR_INPUT, "%s: that device is not enrolled", which->name));
 }
 
 bool devices_list(fleet *self, buffer *devices) {

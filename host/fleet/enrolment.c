@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -107,7 +108,7 @@ static bool is_json(const char *name) {
 static bool read_many(const char *folder, buffer *applicants) {
     DIR *entries = opendir(folder);
     if (entries == NULL) {
-        return FAIL(ERROR_INPUT, "%s: %s", folder, strerror(errno));
+        return FAIL(error_class_of_errno(errno), "%s: %s", folder, strerror(errno));
     }
     const size_t before = applicants->size;
     bool read = true;
@@ -118,7 +119,8 @@ static bool read_many(const char *folder, buffer *applicants) {
             read = read_one(path, applicants);
         }
     }
-    read = read && (errno == 0 || FAIL(ERROR_INPUT, "%s: %s", folder, strerror(errno)));
+    read = read &&
+           (errno == 0 || FAIL(error_class_of_errno(errno), "%s: %s", folder, strerror(errno)));
     closedir(entries);
     return read && (applicants->size != before ||
                     FAIL(ERROR_INPUT, "%s: it holds no " IDENTITY_FILE ", and no devices", folder));
@@ -129,13 +131,13 @@ bool applicants_read(const char *path, buffer *applicants) {
                                                                : read_one(path, applicants);
 }
 
-static fleet_device new_device(const applicant *candidate) {
+static fleet_device new_device(const enroll_request *request, const applicant *candidate) {
     const device_identity *identity = &candidate->identity;
     fleet_device device = {
         .handoff = identity->handoff,
-        .development = !identity->development         ? DEVELOPMENT_NO
-                       : candidate->trust_development ? DEVELOPMENT_TRUSTED
-                                                      : DEVELOPMENT_DISTRUSTED,
+        .development = !identity->development       ? DEVELOPMENT_NO
+                       : request->trust_development ? DEVELOPMENT_TRUSTED
+                                                    : DEVELOPMENT_DISTRUSTED,
         .factory = candidate->factory,
         .first = candidate->first,
         .report = {.runs = candidate->factory,
@@ -143,6 +145,10 @@ static fleet_device new_device(const applicant *candidate) {
                    .peak = {candidate->factory.rank, candidate->factory.counter,
                             candidate->first.keys.image}},
     };
+    if (!request->trust_image) {
+        memset(device.factory.image, 0, DIGEST_SIZE);
+        memset(device.report.runs.image, 0, DIGEST_SIZE);
+    }
     memcpy(device.id, identity->id, sizeof device.id);
     memcpy(device.product_class, identity->product_class, PQB_CLASS_SIZE);
     memcpy(device.factory_class, identity->product_class, PQB_CLASS_SIZE);
@@ -174,9 +180,17 @@ static bool agree(const fleet_device *a, const fleet_device *b) {
             same_software(&a->factory, &b->factory));
 }
 
-bool fleet_enroll(fleet *self, const applicant *candidate,
-                  const uint8_t product_class[PQB_CLASS_SIZE], bool *added) {
-    const fleet_device fresh = new_device(candidate);
+static void tally(const fleet_device *fresh, bool added, enroll_result *result) {
+    result->added += added;
+    result->already += !added;
+    result->without_image += added && !has_image(&fresh->factory);
+    result->distrusted += added && fresh->development == DEVELOPMENT_DISTRUSTED;
+}
+
+static bool enroll_one(fleet *self, const enroll_request *request, const applicant *candidate,
+                       enroll_result *result) {
+    const uint8_t *product_class = request->product_class;
+    const fleet_device fresh = new_device(request, candidate);
     AUTO_TEXT id = text_hex(fresh.id, sizeof fresh.id);
     fleet_device device = fresh;
     uint8_t key[IDENTITY_KEY_SIZE];
@@ -184,7 +198,7 @@ bool fleet_enroll(fleet *self, const applicant *candidate,
     if (!device_find(self, fresh.id, &device, key, &found)) {
         return false;
     }
-    *added = !found;
+    tally(&fresh, !found, result);
     if (found &&
         (memcmp(key, candidate->identity.public_key, sizeof key) != 0 || !agree(&device, &fresh))) {
         return FAIL(
@@ -215,4 +229,29 @@ bool fleet_enroll(fleet *self, const applicant *candidate,
         device.development = fresh.development;
     }
     return device_update(self, &device);
+}
+
+static int by_id(const void *a, const void *b) {
+    return memcmp((*(const applicant *const *)a)->identity.id,
+                  (*(const applicant *const *)b)->identity.id, PQB_DEVICE_ID_SIZE);
+}
+
+bool fleet_enroll(fleet *self, const enroll_request *request, enroll_result *result) {
+    /* In the order of the index, so that the lock is held for less time. */
+    AUTO_BUFFER memory = {0};
+    const applicant **sorted =
+        (const applicant **)buffer_extend(&memory, 0, request->count * sizeof(applicant *));
+    for (size_t i = 0; i < request->count; i++) {
+        sorted[i] = &request->applicants[i];
+    }
+    qsort((void *)sorted, request->count, sizeof(applicant *), by_id);
+    *result = (enroll_result){0};
+    if (!fleet_begin_change(self)) {
+        return false;
+    }
+    bool done = true;
+    for (size_t i = 0; done && i < request->count; i++) {
+        done = enroll_one(self, request, sorted[i], result);
+    }
+    return fleet_end_change(self, done);
 }

@@ -8,6 +8,10 @@
 #include "host/fleet/server_keys.h"
 #include "host/image/keys/key.h"
 
+enum {
+    NO_REVISION = -1
+};
+
 static bool take_up(fleet *self, db_use use) {
     int64_t version = 0;
     if (!schema_version(self->db, &version)) {
@@ -48,7 +52,8 @@ bool fleet_refresh(fleet *self) {
         return false;
     }
     if (version != schema_latest) {
-        return FAIL(ERROR_INPUT, "%s: its schema changed to version %" PRId64 " while it was open",
+        return FAIL(ERROR_UNAVAILABLE,
+                    "%s: its schema changed to version %" PRId64 " while it was open",
                     db_name(self->db), version);
     }
     if (revision != self->revision && !(releases_load(self) && server_keys_load(self))) {
@@ -70,5 +75,14 @@ bool fleet_raise_revision(fleet *self) {
 
 bool fleet_begin_change(fleet *self) {
     return db_begin(self->db, DB_EXCLUSIVE) &&
-           ((fleet_raise_revision(self) && fleet_refresh(self)) || db_end(self->db, false));
+           ((fleet_raise_revision(self) && fleet_refresh(self)) || fleet_end_change(self, false));
+}
+
+bool fleet_end_change(fleet *self, bool keep) {
+    if (db_end(self->db, keep)) {
+        return true;
+    }
+    self->revision = NO_REVISION;
+    (void)fleet_refresh(self); /* if this fails too, the next one loads it */
+    return false;
 }

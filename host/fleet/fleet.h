@@ -154,20 +154,6 @@ typedef struct {
     size_t count;
 } rejections;
 
-/* An operator's threat level. The scopes are stored, and the narrowest applies. */
-typedef enum {
-    SCOPE_DEVICE,
-    SCOPE_CLASS,
-    SCOPE_FLEET,
-} threat_scope;
-
-typedef struct {
-    int64_t scope;
-    uint8_t subject[16]; /* an id, a class or zeros */
-    int64_t level;
-    int64_t revision; /* the fleet's, when it was set; 0 if no level is set */
-} threat_order;
-
 /* Start with {0}. */
 typedef struct {
     db *db;
@@ -191,12 +177,20 @@ void fleet_close(fleet *self);
 /* Brings all that `self` holds in memory up to date. */
 bool fleet_refresh(fleet *self);
 
-/* Begins an operator's transaction, which db_end ends, under a new revision. */
+/* Begins an operator's transaction, under a new revision. */
 bool fleet_begin_change(fleet *self);
+/* Commits it if `keep`, and otherwise takes it back, in memory too. True only if it committed. */
+bool fleet_end_change(fleet *self, bool keep);
 /* In an exclusive transaction: makes every fleet_refresh load the fleet again. */
 bool fleet_raise_revision(fleet *self);
 
 /* Devices */
+
+/* Which device is meant. */
+typedef struct {
+    const char *name; /* for messages */
+    uint8_t id[PQB_DEVICE_ID_SIZE];
+} device_ref;
 
 bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[IDENTITY_KEY_SIZE]);
 /* Saves its class, its factory software and whether it is revoked. */
@@ -208,8 +202,8 @@ bool report_save(fleet *self, const fleet_device *device);
 bool barriers_pull_back(fleet *self, int64_t now);
 bool device_find(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], fleet_device *device,
                  uint8_t key[IDENTITY_KEY_SIZE], bool *found);
-/* Finds an enrolled device by its id in hexadecimal, its folder or its identity file. */
-bool device_named(fleet *self, const char *name, fleet_device *device);
+/* The same, and fails if the device is not enrolled. */
+bool device_get(fleet *self, const device_ref *which, fleet_device *device);
 /* Appends every fleet_device, in the order of their ids. */
 bool devices_list(fleet *self, buffer *devices);
 
@@ -223,15 +217,6 @@ bool release_save(fleet *self, const fleet_release *release);
 /* The same, after encrypting `file` under a new key. It fills in the size, blob and key. */
 bool release_insert(fleet *self, fleet_release *release, span file);
 bool release_add_alias(fleet *self, const release_alias *alias);
-
-/* Threat levels */
-
-/* Refuses a class that no device has. */
-bool threat_set(fleet *self, const threat_order *order);
-bool threat_clear(fleet *self, const threat_order *order);
-bool threat_for(fleet *self, const fleet_device *device, threat_order *order);
-/* Appends every threat_order, the broadest first. */
-bool threats_list(fleet *self, buffer *orders);
 
 /* Nonces */
 

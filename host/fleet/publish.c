@@ -9,6 +9,22 @@
 #include "host/image/product_class.h"
 #include "lib/verify/rules.h"
 
+bool release_subject_identify(const char *name, span file, release_subject *subject) {
+    *subject = (release_subject){.name = name};
+    return release_identify(name, file, subject->digest);
+}
+
+bool release_subject_verify(const char *name, span file, const char *key_folder,
+                            release_subject *subject) {
+    *subject = (release_subject){.name = name};
+    if (!release_describe(name, key_folder, &file, &subject->described) ||
+        !release_identify(name, file, subject->digest)) {
+        return false;
+    }
+    subject->file = file;
+    return true;
+}
+
 static const fleet_release *find(const fleet *self, const release_subject *subject) {
     if (subject->number != 0) {
         return release_by_id(self, subject->number);
@@ -70,7 +86,8 @@ static bool check_epoch(const fleet *self, const char *name, const fleet_release
 
 /* Stores a release whose record was made from its file, and whose old record is `before` or NULL.
  * Sound stored bytes stay, though the file may be another signing of them. */
-static bool store(fleet *self, const fleet_release *before, fleet_release *release, span file) {
+static bool store(fleet *self, const fleet_release *before, fleet_release *release, span file,
+                  bool *mended) {
     if (before == NULL) {
         return release_insert(self, release, file);
     }
@@ -78,7 +95,7 @@ static bool store(fleet *self, const fleet_release *before, fleet_release *relea
     release->damaged = before->damaged;
     memcpy(release->blob, before->blob, sizeof release->blob);
     memcpy(release->key, before->key, sizeof release->key);
-    if (!release_mend(self, release, file)) {
+    if (!release_mend(self, release, file, mended)) {
         return false;
     }
     const bool stays = same_digest(release->blob, before->blob);
@@ -92,28 +109,28 @@ static bool store(fleet *self, const fleet_release *before, fleet_release *relea
            release_save(self, release);
 }
 
-static bool store_extract(fleet *self, const fleet_release *release, span file) {
+static bool store_extract(fleet *self, const fleet_release *release, span file, bool *mended) {
     fleet_release extract;
     AUTO_BUFFER wrapped = {0};
     return !release_has_image(release) || !release_has_bundle(release) ||
            (release_extract(release, file, &extract, &wrapped) &&
-            store(self, release_by_id(self, extract.id), &extract, span_of(&wrapped)));
+            store(self, release_by_id(self, extract.id), &extract, span_of(&wrapped), mended));
 }
 
 static void apply_terms(const fleet *self, const fleet_release *before, const release_terms *terms,
                         fleet_release *release) {
     release->id = before != NULL ? before->id : next_number(self);
     release->state = before != NULL && terms->keeps_state ? before->state : terms->state;
-    release->percent = terms->percent >= 0 ? terms->percent
-                       : before != NULL    ? before->percent
-                                           : 100;
+    release->percent = terms->percent != PUBLISH_KEEP_PERCENT ? terms->percent
+                       : before != NULL                       ? before->percent
+                                                              : 100;
     if (before != NULL) {
         memcpy(release->product_class, before->product_class, PQB_CLASS_SIZE);
     }
 }
 
-bool fleet_publish(fleet *self, const release_subject *subject, const release_terms *terms,
-                   int64_t *number) {
+static bool publish_one(fleet *self, const release_subject *subject, const release_terms *terms,
+                        int64_t *number, bool *mended) {
     const fleet_release *before = find(self, subject);
     const bool has_file = subject->file.size != 0;
     if (before == NULL && !has_file) {
@@ -125,8 +142,34 @@ bool fleet_publish(fleet *self, const release_subject *subject, const release_te
     *number = release.id;
     return choose_class(subject->name, terms->product_class, before == NULL, &release) &&
            (was_offered || check_epoch(self, subject->name, &release)) &&
-           (has_file ? store(self, before, &release, subject->file) &&
-                           store_extract(self, &release, subject->file)
+           (has_file ? store(self, before, &release, subject->file, mended) &&
+                           store_extract(self, &release, subject->file, mended)
                      : release_save(self, &release)) &&
            (!terms->retry || rejections_retry(self, release.id));
+}
+
+static bool check_request(const publish_request *request) {
+    const release_terms *terms = &request->terms;
+    if (request->count == 0 || request->count > PUBLISH_MAX_SUBJECTS) {
+        return FAIL(ERROR_INPUT, "a release takes an image, a bundle or both");
+    }
+    if (terms->state > RELEASE_WITHDRAWN) {
+        return FAIL(ERROR_INPUT, "a release is offered, known or withdrawn");
+    }
+    return terms->percent == PUBLISH_KEEP_PERCENT ||
+           (terms->percent >= 0 && terms->percent <= 100) ||
+           FAIL(ERROR_INPUT, "%" PRId64 " is not a percentage from 0 to 100", terms->percent);
+}
+
+bool fleet_publish(fleet *self, const publish_request *request, publish_result *result) {
+    *result = (publish_result){0};
+    if (!check_request(request) || !fleet_begin_change(self)) {
+        return false;
+    }
+    bool done = true;
+    for (size_t i = 0; done && i < request->count; i++) {
+        done = publish_one(self, &request->subjects[i], &request->terms, &result->number[i],
+                           &result->mended[i]);
+    }
+    return fleet_end_change(self, done);
 }

@@ -26,57 +26,50 @@ static const fleet_release *part_to_come(const planner *plan, const fleet_releas
 
 standing rollout_standing(const planner *plan, const fleet_release *release) {
     const fleet_device *device = plan->device;
+    standing result = {.release = release, .why = PQB_NO_FAILURE};
     if (!device->revoked && planner_runs(plan, release)) {
-        return (standing){stage_of_running(&device->report), PQB_NO_FAILURE};
+        result.stage = stage_of_running(&device->report);
+        return result;
     }
     const bool included = rollout_includes(release, device);
     const fleet_release *part = included ? part_to_come(plan, release) : NULL;
     const fleet_release *file = part != NULL ? part : release;
     const obstacle blocked = part != NULL ? planner_obstacle(plan, part) : PQB_NO_FAILURE;
     const rejection *record = rejection_find(plan->rejected, file->id);
-    const obstacle failure = record != NULL ? (obstacle)record->reason : PQB_NO_FAILURE;
-    if (part != NULL && blocked == PQB_NO_FAILURE) {
-        return (standing){device->report.offered == part->id ? STAGE_OFFERED : STAGE_WAITING,
-                          failure};
+    result.is_kept_back = blocked != PQB_NO_FAILURE;
+    result.why = record != NULL ? (obstacle)record->reason : PQB_NO_FAILURE;
+    if (part != NULL && !result.is_kept_back) {
+        result.stage = device->report.offered == part->id ? STAGE_OFFERED : STAGE_WAITING;
+    } else if (record != NULL && rejection_withholds(record, file, &plan->now.runs)) {
+        result.stage = record->reverted ? STAGE_REVERTED : STAGE_DROPPED;
+    } else {
+        result.stage = result.is_kept_back ? STAGE_BLOCKED : included ? STAGE_AHEAD : STAGE_OUTSIDE;
+        result.why = blocked;
     }
-    if (record != NULL && rejection_withholds(record, file, &plan->now.runs)) {
-        return (standing){record->reverted ? STAGE_REVERTED : STAGE_DROPPED, failure};
+    return result;
+}
+
+standing rollout_headline(const planner *plan) {
+    const fleet_release *next = planner_next(plan);
+    const fleet_release *coming = next != NULL ? release_by_id(plan->fleet, llabs(next->id)) : NULL;
+    if (coming != NULL) {
+        return rollout_standing(plan, coming);
     }
-    return (standing){!included      ? STAGE_OUTSIDE
-                      : part == NULL ? STAGE_AHEAD
-                                     : STAGE_BLOCKED,
-                      blocked};
-}
-
-static bool is_kept_back(const planner *plan, const fleet_release *release) {
-    const rollout_stage stage = rollout_standing(plan, release).stage;
-    return (stage == STAGE_BLOCKED || stage == STAGE_REVERTED || stage == STAGE_DROPPED) &&
-           rollout_includes(release, plan->device) && part_to_come(plan, release) != NULL;
-}
-
-static bool concerns(const planner *plan, const fleet_release *release) {
-    const rollout_stage stage = rollout_standing(plan, release).stage;
-    return stage != STAGE_OUTSIDE && stage != STAGE_AHEAD;
-}
-
-static const fleet_release *best(const planner *plan,
-                                 bool (*suits)(const planner *, const fleet_release *)) {
+    standing best = {.stage = STAGE_OUTSIDE, .why = PQB_NO_FAILURE};
     for (size_t i = 0; i < plan->fleet->release_count; i++) {
         const fleet_release *release = &plan->fleet->releases[i];
-        if (!release_is_extract(release) && suits(plan, release)) {
-            return release;
+        if (release_is_extract(release)) {
+            continue;
+        }
+        const standing each = rollout_standing(plan, release);
+        if (each.is_kept_back) {
+            return each;
+        }
+        if (best.release == NULL && each.stage != STAGE_OUTSIDE && each.stage != STAGE_AHEAD) {
+            best = each;
         }
     }
-    return NULL;
-}
-
-const fleet_release *rollout_concern(const planner *plan) {
-    const fleet_release *next = planner_next(plan);
-    if (next != NULL) {
-        return release_by_id(plan->fleet, llabs(next->id));
-    }
-    const fleet_release *kept = best(plan, is_kept_back);
-    return kept != NULL ? kept : best(plan, concerns);
+    return best;
 }
 
 int64_t rollout_failures(const planner *plan, const fleet_release *release) {

@@ -24,15 +24,18 @@ typedef enum {
 } rollout_stage;
 
 typedef struct {
+    const fleet_release *release;
     rollout_stage stage;
-    obstacle why; /* what blocks it, or how it last failed; else PQB_NO_FAILURE */
+    obstacle why;      /* what blocks it, or how it last failed; else PQB_NO_FAILURE */
+    bool is_kept_back; /* it holds something for the device, to which no path leads */
 } standing;
 
 standing rollout_standing(const planner *plan, const fleet_release *release);
 
-/* The release that says most about the device, or NULL: the one that it is to get next, or else the
- * best one that is kept from it, or else the best one that it runs or has rejected. */
-const fleet_release *rollout_concern(const planner *plan);
+/* The standing that says most about the device: with the release that it is to get next, or else
+ * the best one that is kept from it, or else the best one that it runs or has rejected. If there is
+ * none, `release` is NULL and the stage is STAGE_OUTSIDE. */
+standing rollout_headline(const planner *plan);
 
 /* How often the device dropped or reverted the release. */
 int64_t rollout_failures(const planner *plan, const fleet_release *release);

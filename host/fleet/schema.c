@@ -21,7 +21,8 @@ bool schema_version(db *self, int64_t *version) {
         return false;
     }
     if (*version < 1) {
-        return FAIL(ERROR_INPUT, "%s: it is damaged: its schema has no version", db_name(self));
+        return FAIL(ERROR_UNAVAILABLE, "%s: it is damaged: its schema has no version",
+                    db_name(self));
     }
     return *version <= schema_latest ||
            FAIL(ERROR_INPUT,

@@ -18,11 +18,11 @@ static bool find_or_create(const char *path, db_use use) {
         return true;
     }
     if (use == DB_READ || use == DB_EXISTING) {
-        return FAIL(ERROR_INPUT, "%s: %s", path, strerror(errno));
+        return FAIL(error_class_of_errno(errno), "%s: %s", path, strerror(errno));
     }
     const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     return (file >= 0 && close(file) == 0) ||
-           FAIL(ERROR_INPUT, "%s: cannot create it: %s", path, strerror(errno));
+           FAIL(error_class_of_errno(errno), "%s: cannot create it: %s", path, strerror(errno));
 }
 
 static bool has_companion(const char *path, const char *suffix) {
@@ -66,7 +66,7 @@ bool sqlite_file_open(sqlite_file *self, const char *path, db_use use) {
     /* Names such as ":memory:" and "file:x" would mean something else to SQLite. */
     AUTO_TEXT whole = realpath(path, NULL);
     if (whole == NULL) {
-        return FAIL(ERROR_INPUT, "%s: %s", path, strerror(errno));
+        return FAIL(error_class_of_errno(errno), "%s: %s", path, strerror(errno));
     }
     if (is_writable(whole)) {
         return sqlite3_open_v2(whole, &self->handle, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK;

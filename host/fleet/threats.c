@@ -1,4 +1,5 @@
-/* The table of operators' threat levels. */
+#include "host/fleet/threats.h"
+
 #include "host/fleet/columns.h"
 #include "host/image/product_class.h"
 
@@ -21,22 +22,38 @@ static bool check_class(fleet *self, const uint8_t wanted[PQB_CLASS_SIZE]) {
         buffer_printf(&names, "%s%s", at != 0 ? ", " : "", class_name(classes.data + at).text);
     }
     return FAIL(ERROR_INPUT,
-                "%s: no device has the class %s, which a name gives only with the right --vendor; "
+                "%s: no device has the class %s, which a name gives only with the right vendor; "
                 "the devices' classes are: %s",
                 db_name(self->db), class_name(wanted).text,
                 names.size != 0 ? (const char *)names.data : "none");
 }
 
-bool threat_set(fleet *self, const threat_order *order) {
-    return (order->scope != SCOPE_CLASS || check_class(self, order->subject)) &&
-           threat_clear(self, order) &&
-           DB_RUN(self->db, "INSERT INTO threats VALUES ($1, $2, $3, $4)",
-                  DB_IN(AS_IN(ORDER_FIELDS, *order)));
+static bool apply(fleet *self, const threat_request *request) {
+    threat_order order = {
+        .scope = request->scope, .level = request->level, .revision = self->revision};
+    if (request->scope == SCOPE_DEVICE) {
+        fleet_device device;
+        if (!device_get(self, &request->device, &device)) {
+            return false;
+        }
+        memcpy(order.subject, device.id, sizeof device.id);
+    } else if (request->scope == SCOPE_CLASS) {
+        if (!request->clear && !check_class(self, request->product_class)) {
+            return false;
+        }
+        memcpy(order.subject, request->product_class, PQB_CLASS_SIZE);
+    }
+    return DB_RUN(self->db, "DELETE FROM threats WHERE scope = $1 AND subject = $2",
+                  DB_IN(DB_NUMBER(order.scope), DB_BYTES(order.subject))) &&
+           (request->clear || DB_RUN(self->db, "INSERT INTO threats VALUES ($1, $2, $3, $4)",
+                                     DB_IN(AS_IN(ORDER_FIELDS, order))));
 }
 
-bool threat_clear(fleet *self, const threat_order *order) {
-    return DB_RUN(self->db, "DELETE FROM threats WHERE scope = $1 AND subject = $2",
-                  DB_IN(DB_NUMBER(order->scope), DB_BYTES(order->subject)));
+bool fleet_set_threat(fleet *self, const threat_request *request) {
+    if (request->scope > SCOPE_FLEET || request->level > PQB_THREAT_HIGH) {
+        return FAIL(ERROR_INPUT, "there is no such scope or threat level");
+    }
+    return fleet_begin_change(self) && fleet_end_change(self, apply(self, request));
 }
 
 bool threat_for(fleet *self, const fleet_device *device, threat_order *order) {

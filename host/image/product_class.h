@@ -4,15 +4,6 @@
 
 #include "lib/format/image.h"
 
-/* The entries for a command's table of options. */
-#define CLASS_OPTION                                                                               \
-    { .name = "class", .alias = "cid", .values = "UUID|NAME", .help = "the product class" }
-#define VENDOR_OPTION                                                                              \
-    {                                                                                              \
-        .name = "vendor", .alias = "vid", .values = "UUID|NAME",                                   \
-        .help = "the vendor, within which a class's name is looked up"                             \
-    }
-
 /* Reads a UUID, or makes one of version 5 from a name, as imgtool does. A class's name belongs to
  * its vendor. With a NULL `vendor`, as for a vendor's own name, it belongs to the DNS. */
 bool class_parse(const char *text, const char *vendor, uint8_t uuid[PQB_CLASS_SIZE]);

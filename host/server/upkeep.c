@@ -54,7 +54,12 @@ static bool list_blobs(upkeep *self) {
     if (self->listed_revision != self->fleet.revision) {
         self->listed_revision = self->fleet.revision;
         blob_cache_list(&self->cache, &self->fleet);
-        releases_warn_of_damage(&self->fleet);
+        for (size_t i = 0; i < self->fleet.release_count; i++) {
+            AUTO_TEXT damage = release_damage_text(&self->fleet.releases[i]);
+            if (damage != NULL) {
+                output_warning("%s", damage);
+            }
+        }
     }
     return true;
 }

@@ -66,13 +66,12 @@ static void populate(const char *location, const applicant *devices, size_t coun
     static const uint8_t image[256 << 10];
     fleet_release release = {.id = 1, .holds = {.image = {2}, .version = 1}, .percent = 100};
     AUTO_FLEET self = {0};
-    bool done = fleet_open(&self, location, DB_CREATE) && fleet_begin_change(&self) &&
-                release_insert(&self, &release, (span){image, sizeof image});
-    for (size_t i = 0; done && i < count; i++) {
-        bool added = false;
-        done = fleet_enroll(&self, &devices[i], release.product_class, &added);
-    }
-    require(done && db_end(self.db, true), "enroll the devices");
+    const enroll_request request = {.applicants = devices, .count = count, .trust_image = true};
+    require(
+        fleet_open(&self, location, DB_CREATE) && fleet_begin_change(&self) &&
+            fleet_end_change(&self, release_insert(&self, &release, (span){image, sizeof image})) &&
+            fleet_enroll(&self, &request, &(enroll_result){0}),
+        "enroll the devices");
 }
 
 static void encrypt_all(server *local, uint32_t fleet_size, encrypted_checkin *checkins) {

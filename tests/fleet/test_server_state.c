@@ -52,9 +52,9 @@ static int start(void **state) {
         xwing_private_key(keys.key[KEY_SERVER_MLKEM], keys.key[KEY_SERVER_X25519]);
     public_key = xwing_public_key(xwing_public_bytes(served.keys[0]));
     assert_true(server_open(&served, path) && mock_device_init(&device, 1));
-    bool added = false;
-    assert_true(fleet_enroll(&served.fleet, &(applicant){.identity = device.identity},
-                             device.identity.product_class, &added));
+    const enroll_request request = {.applicants = &(applicant){.identity = device.identity},
+                                    .count = 1};
+    assert_true(fleet_enroll(&served.fleet, &request, &(enroll_result){0}));
     return 0;
 }
 

@@ -53,10 +53,12 @@ static void enroll(void) {
     applicant device = {.identity.board = board_find(NULL), .factory.image = {1}};
     uint8_t key[IDENTITY_KEY_SIZE];
     pqb_pmp pmp;
+    const enroll_request request = {.applicants = &device, .count = 1, .trust_image = true};
     bool done = false;
-    assert_true(identity_derive(&device.identity, zeros) && fleet_begin_change(&served.fleet) &&
-                fleet_enroll(&served.fleet, &device, zeros, &done) &&
-                release_insert(&served.fleet, &release, V2) && db_end(served.fleet.db, true) &&
+    assert_true(identity_derive(&device.identity, zeros) &&
+                fleet_enroll(&served.fleet, &request, &(enroll_result){0}) &&
+                fleet_begin_change(&served.fleet) && release_insert(&served.fleet, &release, V2) &&
+                db_end(served.fleet.db, true) &&
                 device_find(&served.fleet, device.identity.id, &enrolled, key, &done));
     assert_true(board_expected_pmp(device.identity.board, PQB_HANDOFF_LOCKED, false, &pmp));
     honest = (pqb_claims){

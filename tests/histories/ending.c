@@ -1,5 +1,5 @@
 /* What P6 promises in the end, judged by the truth and by the device itself, not by the planner. */
-#include "host/fleet/census.h"
+#include "host/fleet/overview.h"
 #include "host/fleet/rejections.h"
 #include "host/provision/json_file.h"
 #include "tests/histories/world.h"
@@ -104,13 +104,13 @@ static bool is_true_of(member *device, const signed_file *file, const char *stag
 }
 
 static json_t *row_of(const member *device) {
-    AUTO_CENSUS all = {0};
-    assert_true(census_take(&all, &world.operator));
+    AUTO_OVERVIEW all = {0};
+    assert_true(overview_take(&all, &world.operator));
     size_t at = 0;
     while (memcmp(all.devices[at].id, device->identity.id, PQB_DEVICE_ID_SIZE) != 0) {
         at++;
     }
-    return census_device(&all, &all.devices[at]);
+    return overview_device(&all, &all.devices[at]);
 }
 
 static const char *text_in(const json_t *row, const char *key) {

@@ -83,11 +83,8 @@ static void make(signed_file *file) {
     assert_true(truth->version == 0
                     ? bundle_wrap(request.bundle, &file->bytes)
                     : image_sign("image", &generations[truth->keys], &request, &file->bytes));
-    release_subject *subject = &file->subject;
-    *subject = (release_subject){.name = "file", .file = span_of(&file->bytes)};
-    assert_true(
-        release_describe("file", folders[truth->keys], &subject->file, &subject->described) &&
-        release_identify("file", subject->file, subject->digest));
+    assert_true(release_subject_verify("file", span_of(&file->bytes), folders[truth->keys],
+                                       &file->subject));
 }
 
 const signed_file *file_of(file_truth truth) {

@@ -8,15 +8,15 @@ static const uint8_t pilots[PQB_CLASS_SIZE] = {1};
 
 static void tell_fleet(const signed_file *file, const release_terms *terms) {
     fleet *into = &world.operator;
-    int64_t number = 0;
+    publish_result result;
     const int known = ledger_find(file);
     if (known < 0 && world.told.count == MAX_RELEASES) {
         return;
     }
-    if (!fleet_begin_change(into) ||
-        !db_end(into->db, fleet_publish(into, &file->subject, terms, &number))) {
+    if (!fleet_publish(into, &(publish_request){&file->subject, 1, *terms}, &result)) {
         fail_msg("%s", error_message());
     }
+    const int64_t number = result.number[0];
     assert_int_equal(number - 1, known < 0 ? world.told.count++ : (size_t)known);
     ledger_entry *entry = &world.told.releases[number - 1];
     if (known < 0) {
@@ -87,7 +87,8 @@ void release_with_highest_counter(void) {
     offer(image);
     member_wake(&world.devices[0], (weather){0});
     if (chance(70)) {
-        tell_fleet(image, &(release_terms){.state = RELEASE_WITHDRAWN, .percent = -1});
+        tell_fleet(image,
+                   &(release_terms){.state = RELEASE_WITHDRAWN, .percent = PUBLISH_KEEP_PERCENT});
     }
 }
 
@@ -120,8 +121,8 @@ void change_a_share(void) {
 }
 
 void withdraw_a_release(void) {
-    change_a_release(
-        (release_terms){.state = chance(80) ? RELEASE_WITHDRAWN : RELEASE_KNOWN, .percent = -1});
+    change_a_release((release_terms){.state = chance(80) ? RELEASE_WITHDRAWN : RELEASE_KNOWN,
+                                     .percent = PUBLISH_KEEP_PERCENT});
 }
 
 static void forget_crashes(void) {
@@ -132,7 +133,8 @@ static void forget_crashes(void) {
 
 void retry_a_release(void) {
     forget_crashes();
-    change_a_release((release_terms){.keeps_state = true, .retry = true, .percent = -1});
+    change_a_release(
+        (release_terms){.keeps_state = true, .retry = true, .percent = PUBLISH_KEEP_PERCENT});
 }
 
 void give_server_its_key(void) {
@@ -151,12 +153,9 @@ static void enroll(const member *device) {
     candidate.factory.rank = bundle->holds.rank & PQB_MAX_EPOCH; /* as known.json has it */
     memcpy(candidate.first.image, image->holds.image, DIGEST_SIZE);
     candidate.first.keys = device->hides_keys ? (key_names){0} : bundle->keys;
-    const uint8_t none[PQB_CLASS_SIZE] = {0};
-    fleet *into = &world.operator;
-    bool added = false;
-    assert_true(
-        fleet_begin_change(into) &&
-        db_end(into->db, fleet_enroll(into, &candidate, device->is_pilot ? pilots : none, &added)));
+    enroll_request request = {.applicants = &candidate, .count = 1, .trust_image = true};
+    memcpy(request.product_class, pilots, device->is_pilot ? sizeof pilots : 0);
+    assert_true(fleet_enroll(&world.operator, & request, &(enroll_result){0}));
 }
 
 /* The factory's image may be newer than any release, and its bundle older than the fleet's. */
@@ -219,6 +218,6 @@ void restore_backup(void) {
         enroll(&world.devices[i]);
     }
     for (size_t i = chance(50) ? world.told.count : lost.count; i < lost.count; i++) {
-        tell_fleet(lost.releases[i].file, &(release_terms){.percent = -1});
+        tell_fleet(lost.releases[i].file, &(release_terms){.percent = PUBLISH_KEEP_PERCENT});
     }
 }

@@ -2,28 +2,28 @@
 
 #include "host/base/output.h"
 #include "host/cli/commands.h"
+#include "host/cli/options.h"
 #include "host/fleet/blob_store.h"
-#include "host/fleet/census.h"
-#include "host/fleet/options.h"
+#include "host/fleet/overview.h"
 #include "host/lab/table.h"
 #include "host/provision/json_file.h"
 
 /* Devices or releases. A table shows some of each row's keys, and JSON and CSV all. */
 typedef struct {
     size_t count;
-    json_t *(*row)(const census *all, size_t index);
+    json_t *(*row)(const fleet_overview *all, size_t index);
     const char *const *headings; /* keys, after a '>' for those aligned to the right */
 } listing;
 
 /* Past the last, each gives a blank one, which has the keys. */
-static json_t *device_row(const census *all, size_t index) {
-    return census_device(all,
-                         index < all->count ? &all->devices[index] : &(fleet_device){.revoked = 1});
+static json_t *device_row(const fleet_overview *all, size_t index) {
+    return overview_device(all, index < all->count ? &all->devices[index]
+                                                   : &(fleet_device){.revoked = 1});
 }
 
-static json_t *release_row(const census *all, size_t index) {
+static json_t *release_row(const fleet_overview *all, size_t index) {
     const release_tally blank = {.release = &(fleet_release){0}};
-    return census_release(all, index < all->release_count ? &all->releases[index] : &blank);
+    return overview_release(all, index < all->release_count ? &all->releases[index] : &blank);
 }
 
 /* Every cell is a number, hexadecimal digits or one of pqboot's own words. No text from a device or
@@ -54,7 +54,7 @@ static void print_csv_line(json_t *row, bool headings) {
     json_decref(row);
 }
 
-static void print_table(const census *all, const listing *list) {
+static void print_table(const fleet_overview *all, const listing *list) {
     AUTO_BUFFER table = {0};
     for (const char *const *heading = list->headings; *heading != NULL; heading++) {
         buffer_printf(&table, "%s%c", *heading, heading[1] != NULL ? '\t' : '\n');
@@ -69,34 +69,19 @@ static void print_table(const census *all, const listing *list) {
     table_print(&table);
 }
 
-static void print_summary(const census *all) {
-    size_t trusted = 0;
-    size_t unseen = 0;
-    size_t revoked = 0;
-    size_t alarms = 0;
-    size_t development = 0;
-    for (size_t i = 0; i < all->count; i++) {
-        const device_report *report = &all->devices[i].report;
-        if (all->devices[i].revoked) {
-            revoked++;
-            continue;
-        }
-        unseen += report->seen == 0;
-        trusted += report->seen != 0 && report->failed == 0;
-        alarms += report->alarm != 0;
-        development += device_is_for_development(&all->devices[i]);
-    }
+static void print_summary(const fleet_overview *all) {
+    const device_totals totals = overview_totals(all);
     output_text("%zu device%s: %zu trusted, %zu untrusted, %zu not yet seen, %zu revoked; %zu with "
                 "an alarm.\n",
-                all->count, all->count == 1 ? "" : "s", trusted,
-                all->count - trusted - unseen - revoked, unseen, revoked, alarms);
-    if (development != 0) {
-        output_text("%zu of them %s for development, with no protected secret.\n", development,
-                    development == 1 ? "is" : "are");
+                all->count, all->count == 1 ? "" : "s", totals.trusted, totals.untrusted,
+                totals.unseen, totals.revoked, totals.alarms);
+    if (totals.development != 0) {
+        output_text("%zu of them %s for development, with no protected secret.\n",
+                    totals.development, totals.development == 1 ? "is" : "are");
     }
 }
 
-static void print(const census *all, bool releases_only, bool csv) {
+static void print(const fleet_overview *all, bool releases_only, bool csv) {
     const listing devices = {all->count, device_row,
                              (const char *const[]){"id", "version", "trusted", "reason", "seen",
                                                    ">battery", "mode", "threat", "alarm",
@@ -132,10 +117,16 @@ static bool run(const cli_args *args) {
         return FAIL(ERROR_INPUT, "--csv and --json exclude each other");
     }
     AUTO_FLEET self = {0};
-    AUTO_CENSUS all = {0};
+    AUTO_OVERVIEW all = {0};
     if (!fleet_open(&self, cli_value(args, "db"), DB_READ) || !releases_check(&self) ||
-        !census_take(&all, &self)) {
+        !overview_take(&all, &self)) {
         return false;
+    }
+    for (size_t i = 0; i < self.release_count; i++) {
+        AUTO_TEXT damage = release_damage_text(&self.releases[i]);
+        if (damage != NULL) {
+            output_warning("%s", damage);
+        }
     }
     print(&all, cli_flag(args, "releases"), cli_flag(args, "csv"));
     return true;

@@ -2,6 +2,7 @@
 
 #include "host/base/output.h"
 #include "host/cli/commands.h"
+#include "host/cli/options.h"
 #include "host/image/describe.h"
 #include "host/image/keys/key_folder.h"
 #include "host/image/keys/passphrase.h"

@@ -4,21 +4,11 @@
 #include "host/base/number.h"
 #include "host/base/output.h"
 #include "host/cli/commands.h"
-#include "host/fleet/census.h"
-#include "host/fleet/options.h"
+#include "host/cli/options.h"
+#include "host/fleet/overview.h"
 #include "host/fleet/publish.h"
-#include "host/fleet/release_file.h"
 #include "host/image/input/firmware.h"
-
-enum {
-    MAX_FILES = 2
-};
-
-typedef struct {
-    release_subject subject;
-    buffer bytes;
-    int64_t number;
-} item;
+#include "host/image/product_class.h"
 
 static bool read_terms(const cli_args *args, release_terms *terms) {
     static const number_kind percentage = {"a whole percentage from 0 to 100", 0, 100, true,
@@ -30,53 +20,43 @@ static bool read_terms(const cli_args *args, release_terms *terms) {
         return FAIL(ERROR_INPUT, "--withdraw and --known exclude each other, and also --percent, "
                                  "--class and --retry");
     }
-    if (args->operand_count > MAX_FILES) {
+    if (args->operand_count > PUBLISH_MAX_SUBJECTS) {
         return FAIL(ERROR_INPUT, "release takes an image, a bundle or both");
     }
     terms->state = cli_flag(args, "withdraw") ? RELEASE_WITHDRAWN
                    : cli_flag(args, "known")  ? RELEASE_KNOWN
                                               : RELEASE_OFFERED;
     terms->keeps_state = terms->retry && !offers;
-    double share = -1;
+    double share = PUBLISH_KEEP_PERCENT;
     const bool read = class_from_options(args, terms->product_class) &&
                       (percent == NULL || number_read("--percent", percent, &percentage, &share));
     terms->percent = (int64_t)share;
     return read;
 }
 
-static bool read_item(const cli_args *args, const char *name, item *next) {
-    release_subject *subject = &next->subject;
+/* The subject points into `file`. */
+static bool read_subject(const cli_args *args, const char *name, buffer *file,
+                         release_subject *subject) {
     uint32_t number = 0;
-    subject->name = name;
     if (!file_exists(name) && number_parse_u32(name, &number) && number != 0) {
-        subject->number = number;
+        *subject = (release_subject){.name = name, .number = number};
         return true;
     }
-    if (!firmware_read_signed(name, &next->bytes)) {
+    if (!firmware_read_signed(name, file)) {
         return false;
     }
+    if (cli_flag(args, "withdraw")) {
+        return release_subject_identify(name, span_of(file), subject);
+    }
     const char *keys = cli_value(args, "keys");
-    if (!cli_flag(args, "withdraw")) {
-        subject->file = span_of(&next->bytes);
-        if (!(keys != NULL ? release_describe(name, keys, &subject->file, &subject->described)
-                           : FAIL(ERROR_INPUT, "release needs --keys KEYS to verify %s", name))) {
-            return false;
-        }
-    }
-    return release_identify(name, span_of(&next->bytes), subject->digest);
+    return keys != NULL ? release_subject_verify(name, span_of(file), keys, subject)
+                        : FAIL(ERROR_INPUT, "release needs --keys KEYS to verify %s", name);
 }
 
-static bool publish_all(fleet *into, const release_terms *terms, item *items, size_t count) {
-    bool done = true;
-    for (size_t i = 0; done && i < count; i++) {
-        done = fleet_publish(into, &items[i].subject, terms, &items[i].number);
-    }
-    return done;
-}
-
-static void warn_of_blockages(const census *all, const fleet_release *release, const char *title) {
+static void warn_of_blockages(const fleet_overview *all, const fleet_release *release,
+                              const char *title) {
     AUTO_BUFFER found = {0};
-    census_blockages(all, release, &found);
+    overview_blockages(all, release, &found);
     const blockage *each = (const blockage *)found.data;
     for (size_t i = 0; i < found.size / sizeof *each; i++) {
         const bool waits = each[i].why == OBSTACLE_SERVER_KEY || each[i].why == OBSTACLE_DAMAGED;
@@ -88,10 +68,11 @@ static void warn_of_blockages(const census *all, const fleet_release *release, c
     }
 }
 
-static void report(const census *all, const release_tally *tally, const release_terms *terms) {
+static void report(const fleet_overview *all, const release_tally *tally,
+                   const release_terms *terms) {
     const fleet_release *release = tally->release;
     AUTO_TEXT title = release_title(release);
-    json_t *object = census_release(all, tally);
+    json_t *object = overview_release(all, tally);
     if (release->state == RELEASE_OFFERED) {
         const bool classed = class_is_set(release->product_class);
         output_text("Offering %s to %" PRId64 " %% of %s%s: %lld of %zu devices.\n", title,
@@ -108,26 +89,40 @@ static void report(const census *all, const release_tally *tally, const release_
     output_json(object);
 }
 
-static bool run(const cli_args *args) {
-    release_terms terms = {0};
-    item items[MAX_FILES] = {0};
-    bool done = read_terms(args, &terms);
-    db_use use = DB_EXISTING;
-    for (size_t i = 0; done && i < args->operand_count; i++) {
-        done = read_item(args, args->operands[i], &items[i]);
-        use = items[i].subject.file.size != 0 ? DB_CREATE : use;
-    }
+static bool publish(const char *location, db_use use, const publish_request *request) {
     AUTO_FLEET into = {0};
-    AUTO_CENSUS all = {0};
-    done = done && fleet_open(&into, cli_value(args, "db"), use) && fleet_begin_change(&into) &&
-           db_end(into.db, publish_all(&into, &terms, items, args->operand_count)) &&
-           census_take(&all, &into);
-    for (size_t i = 0; i < MAX_FILES; i++) {
-        const release_tally *tally = done ? census_find(&all, items[i].number) : NULL;
-        if (tally != NULL) {
-            report(&all, tally, &terms);
+    AUTO_OVERVIEW all = {0};
+    publish_result result;
+    if (!fleet_open(&into, location, use) || !fleet_publish(&into, request, &result) ||
+        !overview_take(&all, &into)) {
+        return false;
+    }
+    for (size_t i = 0; i < request->count; i++) {
+        if (result.mended[i]) {
+            output_warning("release %" PRId64 " was damaged in the database; storing it anew",
+                           result.number[i]);
         }
-        buffer_free(&items[i].bytes);
+        const release_tally *tally = overview_find(&all, result.number[i]);
+        if (tally != NULL) {
+            report(&all, tally, &request->terms);
+        }
+    }
+    return true;
+}
+
+static bool run(const cli_args *args) {
+    release_subject subjects[PUBLISH_MAX_SUBJECTS] = {0};
+    buffer files[PUBLISH_MAX_SUBJECTS] = {0};
+    publish_request request = {.subjects = subjects, .count = args->operand_count};
+    bool done = read_terms(args, &request.terms);
+    db_use use = DB_EXISTING;
+    for (size_t i = 0; done && i < request.count; i++) {
+        done = read_subject(args, args->operands[i], &files[i], &subjects[i]);
+        use = subjects[i].file.size != 0 ? DB_CREATE : use;
+    }
+    done = done && publish(cli_value(args, "db"), use, &request);
+    for (size_t i = 0; i < PUBLISH_MAX_SUBJECTS; i++) {
+        buffer_free(&files[i]);
     }
     return done;
 }

@@ -1,33 +1,23 @@
 #include "host/base/output.h"
 #include "host/cli/commands.h"
-#include "host/fleet/history.h"
-#include "host/fleet/options.h"
-
-static bool mark_all(fleet *self, const cli_args *args, bool revoked, buffer *ids) {
-    for (size_t i = 0; i < args->operand_count; i++) {
-        fleet_device device;
-        if (!device_named(self, args->operands[i], &device)) {
-            return false;
-        }
-        device.revoked = revoked;
-        if (!device_update(self, &device) || (!revoked && !device_forget_clone(self, &device))) {
-            return false;
-        }
-        buffer_append(ids, device.id, sizeof device.id);
-    }
-    return true;
-}
+#include "host/cli/options.h"
+#include "host/fleet/revocation.h"
 
 static bool run(const cli_args *args) {
     const bool revoked = !cli_flag(args, "undo");
+    const size_t count = args->operand_count;
+    AUTO_BUFFER memory = {0};
+    device_ref *devices = (device_ref *)buffer_extend(&memory, 0, count * sizeof *devices);
     AUTO_FLEET self = {0};
-    AUTO_BUFFER ids = {0};
-    if (!fleet_open(&self, cli_value(args, "db"), DB_EXISTING) || !fleet_begin_change(&self) ||
-        !db_end(self.db, mark_all(&self, args, revoked, &ids))) {
+    bool read = fleet_open(&self, cli_value(args, "db"), DB_EXISTING);
+    for (size_t i = 0; read && i < count; i++) {
+        read = device_from_argument(args->operands[i], &devices[i]);
+    }
+    if (!read || !fleet_revoke(&self, &(revoke_request){devices, count, .undo = !revoked})) {
         return false;
     }
-    for (size_t at = 0; at < ids.size; at += PQB_DEVICE_ID_SIZE) {
-        AUTO_TEXT id = text_hex(ids.data + at, PQB_DEVICE_ID_SIZE);
+    for (size_t i = 0; i < count; i++) {
+        AUTO_TEXT id = text_hex(devices[i].id, PQB_DEVICE_ID_SIZE);
         output_text("%s %s.\n", revoked ? "Revoked" : "Restored", id);
         output_json(json_pack("{ss sb}", "id", id, "revoked", revoked));
     }

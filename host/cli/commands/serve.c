@@ -7,7 +7,7 @@
 #include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/exit_status.h"
-#include "host/fleet/options.h"
+#include "host/cli/options.h"
 #include "host/image/keys/passphrase.h"
 #include "host/server/listener.h"
 

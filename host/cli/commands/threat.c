@@ -3,36 +3,25 @@
 #include "host/base/names.h"
 #include "host/base/output.h"
 #include "host/cli/commands.h"
-#include "host/fleet/fleet.h"
-#include "host/fleet/options.h"
+#include "host/cli/options.h"
+#include "host/fleet/threats.h"
+#include "host/image/product_class.h"
 
-static bool read_order(const cli_args *args, threat_order *order, bool *clear) {
+static bool read_request(const cli_args *args, threat_request *request) {
     const char *word = args->operands[0];
-    pqb_threat level = PQB_THREAT_LOW;
-    *clear = strcasecmp(word, "clear") == 0;
-    if (!*clear && !threat_parse(word, &level)) {
+    const char *device = cli_value(args, "device");
+    request->clear = strcasecmp(word, "clear") == 0;
+    if (!request->clear && !threat_parse(word, &request->level)) {
         return FAIL(ERROR_INPUT, "'%s' is not low, elevated, high or clear", word);
     }
-    if (cli_flag(args, "device") && cli_flag(args, "class")) {
+    if (device != NULL && cli_flag(args, "class")) {
         return FAIL(ERROR_INPUT, "--device and --class exclude each other");
     }
-    order->level = level;
-    order->scope = cli_flag(args, "device")  ? SCOPE_DEVICE
-                   : cli_flag(args, "class") ? SCOPE_CLASS
-                                             : SCOPE_FLEET;
-    return class_from_options(args, order->subject);
-}
-
-static bool give(fleet *self, const char *device_name, threat_order *order, bool clear) {
-    if (device_name != NULL) {
-        fleet_device device;
-        if (!device_named(self, device_name, &device)) {
-            return false;
-        }
-        memcpy(order->subject, device.id, sizeof device.id);
-    }
-    order->revision = self->revision;
-    return clear ? threat_clear(self, order) : threat_set(self, order);
+    request->scope = device != NULL            ? SCOPE_DEVICE
+                     : cli_flag(args, "class") ? SCOPE_CLASS
+                                               : SCOPE_FLEET;
+    return class_from_options(args, request->product_class) &&
+           (device == NULL || device_from_argument(device, &request->device));
 }
 
 static void print_order(const threat_order *order) {
@@ -47,8 +36,8 @@ static void print_order(const threat_order *order) {
                           "level", level));
 }
 
-/* `given` is the order that was just set, or zeros. */
-static bool list(fleet *self, const threat_order *given) {
+/* `given` is what was just set, or zeros. */
+static bool list(fleet *self, const threat_request *given) {
     AUTO_BUFFER found = {0};
     if (!threats_list(self, &found)) {
         return false;
@@ -70,20 +59,17 @@ static bool list(fleet *self, const threat_order *given) {
 
 static bool run(const cli_args *args) {
     const bool changes = args->operand_count != 0;
-    threat_order order = {0};
-    bool clear = false;
+    threat_request request = {0};
     AUTO_FLEET self = {0};
     if (!changes &&
         (cli_flag(args, "device") || cli_flag(args, "class") || cli_flag(args, "vendor"))) {
         return FAIL(ERROR_INPUT, "threat needs a LEVEL with --device or --class");
     }
-    if ((changes && !read_order(args, &order, &clear)) ||
+    if ((changes && !read_request(args, &request)) ||
         !fleet_open(&self, cli_value(args, "db"), changes ? DB_EXISTING : DB_READ)) {
         return false;
     }
-    return (!changes || (fleet_begin_change(&self) &&
-                         db_end(self.db, give(&self, cli_value(args, "device"), &order, clear)))) &&
-           list(&self, &order);
+    return (!changes || fleet_set_threat(&self, &request)) && list(&self, &request);
 }
 
 static const cli_option options[] = {

@@ -6,13 +6,6 @@
 
 #include "host/base/buffer.h"
 
-/* The entry for a command's table of options. */
-#define PASSPHRASE_OPTION                                                                          \
-    {                                                                                              \
-        .name = "passphrase-file", .values = "FILE",                                               \
-        .help = "the private keys' passphrase (or set $PQBOOT_PASSPHRASE)"                         \
-    }
-
 /* Whether there is a passphrase to be had without asking. `file` may be NULL. */
 bool passphrase_is_given(const char *file);
 

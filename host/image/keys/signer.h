@@ -4,13 +4,6 @@
 
 #include "host/image/keys/key_set.h"
 
-/* The entry for a command's table of options. */
-#define SIGNER_OPTION                                                                              \
-    {                                                                                              \
-        .name = "signer", .values = "CMD",                                                         \
-        .help = "a shell command that makes each signature, as with an HSM"                        \
-    }
-
 /* Appends a signature, which has been verified against the public key. */
 bool signer_sign(const key_set *keys, key_id id, const key_message *message, buffer *out);
 

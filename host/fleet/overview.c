@@ -1,4 +1,4 @@
-#include "host/fleet/census.h"
+#include "host/fleet/overview.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,7 +17,7 @@ static const char *const stage_names[STAGE_OUTSIDE + 1] = {
 #undef STAGE_NAME
 };
 
-static rejections rejections_by(const census *self, const fleet_device *device) {
+static rejections rejections_by(const fleet_overview *self, const fleet_device *device) {
     const rejections all = rejections_in(&self->rejected);
     size_t first = 0;
     for (size_t end = all.count; first < end;) {
@@ -36,11 +36,11 @@ static rejections rejections_by(const census *self, const fleet_device *device) 
     return (rejections){count != 0 ? all.items + first : NULL, count};
 }
 
-static planner plan_for(const census *self, const fleet_device *device) {
+static planner plan_for(const fleet_overview *self, const fleet_device *device) {
     return planner_for(self->fleet, device, rejections_by(self, device));
 }
 
-static void count_stages(census *self) {
+static void count_stages(fleet_overview *self) {
     for (size_t i = 0; i < self->fleet->release_count; i++) {
         const release_tally blank = {.release = &self->fleet->releases[i]};
         buffer_append(&self->tallies, &blank, release_is_extract(blank.release) ? 0 : sizeof blank);
@@ -57,7 +57,7 @@ static void count_stages(census *self) {
     }
 }
 
-bool census_take(census *self, fleet *from) {
+bool overview_take(fleet_overview *self, fleet *from) {
     if (!devices_list(from, &self->memory) || !rejections_list(from, &self->rejected) ||
         !fleet_refresh(from)) {
         return false;
@@ -69,13 +69,30 @@ bool census_take(census *self, fleet *from) {
     return true;
 }
 
-void census_free(census *self) {
+device_totals overview_totals(const fleet_overview *self) {
+    device_totals totals = {0};
+    for (size_t i = 0; i < self->count; i++) {
+        const device_report *report = &self->devices[i].report;
+        if (self->devices[i].revoked) {
+            totals.revoked++;
+            continue;
+        }
+        totals.unseen += report->seen == 0;
+        totals.trusted += report->seen != 0 && report->failed == 0;
+        totals.untrusted += report->seen != 0 && report->failed != 0;
+        totals.alarms += report->alarm != 0;
+        totals.development += device_is_for_development(&self->devices[i]);
+    }
+    return totals;
+}
+
+void overview_free(fleet_overview *self) {
     buffer_free(&self->memory);
     buffer_free(&self->rejected);
     buffer_free(&self->tallies);
 }
 
-const release_tally *census_find(const census *self, int64_t number) {
+const release_tally *overview_find(const fleet_overview *self, int64_t number) {
     for (size_t i = 0; i < self->release_count; i++) {
         if (self->releases[i].release->id == number) {
             return &self->releases[i];
@@ -95,7 +112,7 @@ static void count_blockage(buffer *found, obstacle why) {
     buffer_append(found, &(blockage){why, 1}, sizeof *all);
 }
 
-void census_blockages(const census *self, const fleet_release *release, buffer *found) {
+void overview_blockages(const fleet_overview *self, const fleet_release *release, buffer *found) {
     fleet_release widened = *release;
     widened.percent = 100;
     for (size_t i = 0; i < self->count; i++) {
@@ -134,13 +151,12 @@ static const char *distrust(const fleet_device *device) {
     return device->revoked ? "revoked" : appraisal_reason(failed);
 }
 
-json_t *census_device(const census *self, const fleet_device *device) {
+json_t *overview_device(const fleet_overview *self, const fleet_device *device) {
     const device_report *report = &device->report;
     const bool seen = report->seen != 0;
     const planner plan = plan_for(self, device);
-    const fleet_release *release = rollout_concern(&plan);
-    const standing place = release != NULL ? rollout_standing(&plan, release)
-                                           : (standing){STAGE_OUTSIDE, PQB_NO_FAILURE};
+    const standing headline = rollout_headline(&plan);
+    const fleet_release *release = headline.release;
     json_t *object = json_object();
     put(object, "id", true, json_hex(device->id, sizeof device->id));
     put(object, "version", seen, json_version(&report->runs));
@@ -152,8 +168,8 @@ json_t *census_device(const census *self, const fleet_device *device) {
     put(object, "threat", seen, json_text(threat_name((unsigned)report->threat)));
     put(object, "alarm", seen, json_boolean(report->alarm != 0));
     put(object, "release", release != NULL, json_integer(release != NULL ? release->id : 0));
-    put(object, "rollout", true, json_text(stage_names[place.stage]));
-    put(object, "why", true, json_text(obstacle_name(place.why)));
+    put(object, "rollout", true, json_text(stage_names[headline.stage]));
+    put(object, "why", true, json_text(obstacle_name(headline.why)));
     put(object, "trial", seen, json_boolean(report->trial));
     put(object, "last_failure", seen, json_text(reason_name((unsigned)report->last_failure)));
     put(object, "counter", seen, json_integer(report->floor));
@@ -176,7 +192,7 @@ static const char *state_name(const fleet *self, const fleet_release *release) {
     return release->damaged || (extract != NULL && extract->damaged) ? "damaged" : "offered";
 }
 
-json_t *census_release(const census *self, const release_tally *tally) {
+json_t *overview_release(const fleet_overview *self, const release_tally *tally) {
     const fleet_release *release = tally->release;
     const int64_t *counts = tally->devices;
     const bool offered = release->state == RELEASE_OFFERED;

@@ -1,0 +1,16 @@
+/* Refusing devices' check-ins, and accepting them again. */
+#ifndef PQB_HOST_FLEET_REVOCATION_H
+#define PQB_HOST_FLEET_REVOCATION_H
+
+#include "host/fleet/fleet.h"
+
+typedef struct {
+    const device_ref *devices;
+    size_t count;
+    bool undo; /* accepts them again, also any that were found to be cloned */
+} revoke_request;
+
+/* Changes all the devices, or none of them. */
+bool fleet_revoke(fleet *self, const revoke_request *request);
+
+#endif
