@@ -27,7 +27,8 @@ static bool is_at(int folder, const char *path) {
 }
 
 static bool fail_draft(const draft_folder *self) {
-    return FAIL(ERROR_INPUT, "%s: cannot make the folder: %s", self->target, strerror(errno));
+    return FAIL(error_class_of_errno(errno), "%s: cannot make the folder: %s", self->target,
+                strerror(errno));
 }
 
 /* A draft is locked for as long as it is written. Gives -1, with ENOENT if it has gone meanwhile.
@@ -174,7 +175,7 @@ bool draft_folder_finish(draft_folder *self) {
     fsync(self->lock);
     if (self->adds ? !add_files(self) : rename(self->path, self->target) != 0) {
         const bool taken = errno == ENOTEMPTY || errno == EEXIST || errno == ENOTDIR;
-        return FAIL(ERROR_INPUT, "%s: %s", self->target,
+        return FAIL(taken ? ERROR_INPUT : error_class_of_errno(errno), "%s: %s", self->target,
                     taken ? "it exists already, and is never overwritten" : strerror(errno));
     }
     interrupt_forget(self->path);

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static bool use_json;
 static bool has_json;
@@ -47,4 +48,10 @@ void output_warning(const char *format, ...) {
     fputc('\n', stderr);
     funlockfile(stderr);
     va_end(arguments);
+}
+
+void output_warnings(const buffer *list) {
+    for (size_t at = 0; at < list->size; at += strlen((const char *)list->data + at) + 1) {
+        output_warning("%s", (const char *)list->data + at);
+    }
 }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "host/base/buffer.h"
 #include "host/base/json.h"
 
 void output_use_json(void);
@@ -20,5 +21,8 @@ bool output_has_json(void);
 
 /* Prints "pqboot: warning: ..." on standard error. */
 void output_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The same for each in a list of host/base/warning.h. */
+void output_warnings(const buffer *list);
 
 #endif

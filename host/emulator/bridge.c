@@ -48,14 +48,14 @@ static bool resolve(bridge *self, const char *url) {
     AUTO_TEXT host = NULL;
     AUTO_TEXT port = NULL;
     if (!split_url(url, &host, &port)) {
-        return FAIL(ERROR_INPUT,
-                    "--server: '%s' is not coap://HOST:PORT, as in coap://127.0.0.1:5683", url);
+        return FAIL(ERROR_INPUT, "'%s' is not coap://HOST:PORT, as in coap://127.0.0.1:5683", url);
     }
     const struct addrinfo hints = {.ai_socktype = SOCK_DGRAM, .ai_flags = AI_NUMERICSERV};
     struct addrinfo *found = NULL;
     const int result = getaddrinfo(host, port, &hints, &found);
     if (result != 0 || found == NULL) {
-        return FAIL(ERROR_INPUT, "--server: %s: %s", host, gai_strerror(result));
+        return FAIL(result == EAI_AGAIN ? ERROR_UNAVAILABLE : ERROR_INPUT, "%s: %s", host,
+                    gai_strerror(result));
     }
     const struct addrinfo *chosen = found;
     for (const struct addrinfo *next = found; next != NULL; next = next->ai_next) {
@@ -92,7 +92,7 @@ bool bridge_open(bridge *self, const char *url) {
         return false;
     }
     if (!renew_port(self) || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) != 0) {
-        return FAIL(ERROR_INPUT, "--server: %s: %s", url, strerror(errno));
+        return FAIL(ERROR_UNAVAILABLE, "%s: %s", url, strerror(errno));
     }
     self->device_end = line[0];
     self->host_end = line[1];

@@ -62,7 +62,8 @@ bool debugger_open(debugger *self, uint16_t port) {
         setsockopt(listener, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) != 0 ||
         bind(listener, (struct sockaddr *)&address, size) != 0 || listen(listener, 1) != 0 ||
         getsockname(listener, (struct sockaddr *)&address, &size) != 0) {
-        return FAIL(ERROR_INPUT, "--gdb: cannot listen on 127.0.0.1:%u: %s", port, strerror(errno));
+        return FAIL(error_class_of_errno(errno), "cannot listen on 127.0.0.1:%u: %s", port,
+                    strerror(errno));
     }
     self->port = ntohs(address.sin_port);
     return true;
@@ -81,7 +82,7 @@ bool debugger_begin_reset(debugger *self, double timeout) {
     gdb_line_close(&self->qemu);
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 ||
         fcntl(ends[1], F_SETFD, 0) != 0) {
-        return FAIL(ERROR_INPUT, "--gdb: cannot make a socket: %s", strerror(errno));
+        return FAIL(ERROR_UNAVAILABLE, "cannot make a socket: %s", strerror(errno));
     }
     self->qemu.socket = ends[0];
     self->qemu_end = ends[1];

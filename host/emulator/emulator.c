@@ -182,7 +182,7 @@ bool device_reset(const char *path, const device_conditions *conditions, device_
     } else if (!result.timed_out &&
                !read_ending(in_ram ? folder.ram[folder.machine->ending] : result.status, boot)) {
         const char *text = first_error((const char *)errors.data);
-        return FAIL(ERROR_INPUT, "%s: QEMU ended with status %d: %.*s", path, result.status,
+        return FAIL(ERROR_UNAVAILABLE, "%s: QEMU ended with status %d: %.*s", path, result.status,
                     (int)strcspn(text, "\n"), text);
     }
     if (boot->next_cause == PQB_CAUSE_FAULT) {

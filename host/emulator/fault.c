@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "host/base/buffer.h"
-#include "host/base/output.h"
+#include "host/base/json.h"
 
 /* The values of mcause, from the RISC-V privileged specification. */
 enum {
@@ -85,34 +85,34 @@ static cause cause_of(const device_fault *fault) {
                : (cause){"exception", "exception", false};
 }
 
-static void print_place(const char *label, const code_place *place) {
-    output_text("  %-7s 0x%08" PRIx64, label, place->address);
+static void describe_place(const char *label, const code_place *place, buffer *text) {
+    buffer_printf(text, "  %-7s 0x%08" PRIx64, label, place->address);
     if (place->function[0] != '\0') {
-        output_text(" in %s", place->function);
+        buffer_printf(text, " in %s", place->function);
     }
     if (place->line != 0) {
-        output_text(", %s:%d", place->file, place->line);
+        buffer_printf(text, ", %s:%d", place->file, place->line);
     }
-    output_text("\n");
+    buffer_printf(text, "\n");
 }
 
-void fault_print(const device_fault *fault) {
+void fault_text(const device_fault *fault, buffer *text) {
     if (fault->kind == FAULT_NONE) {
         return;
     }
     const cause why = cause_of(fault);
-    output_text("  fault   %s", why.words);
+    buffer_printf(text, "  fault   %s", why.words);
     if (why.has_address) {
-        output_text(" 0x%08" PRIx64, fault->mtval);
+        buffer_printf(text, " 0x%08" PRIx64, fault->mtval);
     }
     if (fault->kind == FAULT_TRAP) {
-        output_text(" (%s, mcause 0x%" PRIx64 ")\n", why.name, fault->mcause);
-        print_place("at", &fault->at);
+        buffer_printf(text, " (%s, mcause 0x%" PRIx64 ")\n", why.name, fault->mcause);
+        describe_place("at", &fault->at, text);
     } else {
-        output_text("\n");
+        buffer_printf(text, "\n");
     }
     if (fault->caller.address != 0) {
-        print_place("from", &fault->caller);
+        describe_place("from", &fault->caller, text);
     }
 }
 

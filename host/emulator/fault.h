@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "host/base/buffer.h"
 #include "lib/format/harness.h"
 
 typedef enum {
@@ -32,7 +33,7 @@ typedef struct {
 device_fault fault_from_notes(const harness_fault_notes *notes);
 
 /* A few lines of text, and a JSON object. For FAULT_NONE, nothing and null. */
-void fault_print(const device_fault *fault);
+void fault_text(const device_fault *fault, buffer *text);
 json_t *fault_json(const device_fault *fault);
 
 #endif

@@ -8,7 +8,6 @@
 
 #include "host/base/error.h"
 #include "host/base/file.h"
-#include "host/base/output.h"
 #include "host/emulator/device.h"
 #include "host/image/input/elf_file.h"
 #include "host/provision/folder.h"
@@ -129,14 +128,13 @@ static const source_map *find_running(const source_maps *self, const char *path)
     return NULL;
 }
 
-void sources_locate(const source_maps *self, const char *folder, device_fault *fault) {
+bool sources_locate(const source_maps *self, const char *folder, device_fault *fault) {
     if (self->files.size == 0 || (fault->kind != FAULT_TRAP && fault->kind != FAULT_CALL)) {
-        return;
+        return true;
     }
     const source_map *map = find_running(self, folder);
     if (map == NULL) {
-        output_warning("%s: no --elf file is the program that faulted", folder);
-        return;
+        return false;
     }
     if (fault->kind == FAULT_TRAP) {
         locate(map->module, fault->at.address, &fault->at);
@@ -144,6 +142,7 @@ void sources_locate(const source_maps *self, const char *folder, device_fault *f
     if (fault->caller.address != 0) {
         locate(map->module, fault->caller.address - 1, &fault->caller); /* inside the call */
     }
+    return true;
 }
 
 void sources_free(source_maps *self) {

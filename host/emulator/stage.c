@@ -75,7 +75,7 @@ bool device_stage(const char *path, const buffer *image) {
             pqb_storage_erase(&storage, slot.offset, slot.size) == PQB_OK &&
             pqb_storage_copy(&storage, slot.offset, &bytes) == PQB_OK &&
             pqb_mark_set(&storage, slot, PQB_MARK_MAGIC) == PQB_OK) ||
-           FAIL(ERROR_INPUT, "%s: cannot write the secondary slot", path);
+           FAIL(ERROR_INTERNAL, "%s: cannot write the secondary slot", path);
 }
 
 static bool has_bundle(const device_folder *folder, const pqb_state *state, span bytes) {

@@ -26,7 +26,8 @@ static bool is_stale(const terminal *self, const char *link) {
 static bool make_link(terminal *self, const char *link) {
     AUTO_HOLD held = interrupt_hold();
     if ((is_stale(self, link) && unlink(link) != 0) || symlink(self->path, link) != 0) {
-        return FAIL(ERROR_INPUT, "%s: cannot make the link: %s", link, strerror(errno));
+        return FAIL(error_class_of_errno(errno), "%s: cannot make the link: %s", link,
+                    strerror(errno));
     }
     interrupt_removes(link, false);
     self->link = link;
@@ -51,7 +52,7 @@ static bool open_ends(terminal *self) {
 
 bool terminal_open(terminal *self, const char *link) {
     if (!open_ends(self)) {
-        return FAIL(ERROR_INPUT, "cannot open a pseudo-terminal: %s", strerror(errno));
+        return FAIL(ERROR_UNAVAILABLE, "cannot open a pseudo-terminal: %s", strerror(errno));
     }
     return link == NULL || make_link(self, link);
 }

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "host/base/json.h"
 #include "host/base/names.h"
-#include "host/base/output.h"
 #include "host/fleet/attest/evidence.h"
 #include "host/fleet/blob.h"
 #include "host/fleet/rejections.h"

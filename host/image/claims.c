@@ -26,8 +26,7 @@ bool version_parse(const char *text, pqb_version *version) {
         rest = end + 1;
     }
     return FAIL(ERROR_INPUT,
-                "--version: '%s' is not MAJOR.MINOR.REVISION+BUILD, up to 255.255.65535+4294967295",
-                text);
+                "'%s' is not MAJOR.MINOR.REVISION+BUILD, up to 255.255.65535+4294967295", text);
 }
 
 static bool decode_value(const char *value, buffer *bytes) {
@@ -37,27 +36,27 @@ static bool decode_value(const char *value, buffer *bytes) {
     }
     const size_t size = strlen(value + 2) / 2;
     return OPENSSL_hexstr2buf_ex(buffer_extend(bytes, 0, size), size, NULL, value + 2, '\0') == 1 ||
-           FAIL(ERROR_INPUT, "--custom-tlv: '%.40s' is not whole bytes in hexadecimal", value);
+           FAIL(ERROR_INPUT, "'%.40s' is not whole bytes in hexadecimal", value);
 }
 
 bool custom_tlv_parse(const char *tag, const char *value, buffer *tlvs) {
     uint32_t type = 0;
     if (!number_parse_u32(tag, &type) || !tlv_is_custom(type)) {
         return FAIL(ERROR_INPUT,
-                    "--custom-tlv: '%s' is not a type from 0xa0 to 0xfffe, other than pqboot's "
+                    "'%s' is not a type from 0xa0 to 0xfffe, other than pqboot's "
                     "0x4a0 to 0x4a2",
                     tag);
     }
     tlv earlier;
     if (tlv_find(span_of(tlvs), (uint16_t)type, &earlier)) {
-        return FAIL(ERROR_INPUT, "--custom-tlv: the type %s is given twice", tag);
+        return FAIL(ERROR_INPUT, "the type %s is given twice", tag);
     }
     AUTO_BUFFER bytes = {0};
     if (!decode_value(value, &bytes)) {
         return false;
     }
     if (bytes.size > CONTAINER_MAX_AREA) {
-        return FAIL(ERROR_INPUT, "--custom-tlv: the value of %s is longer than %d bytes", tag,
+        return FAIL(ERROR_INPUT, "the value of %s is longer than %d bytes", tag,
                     CONTAINER_MAX_AREA);
     }
     tlv_append(tlvs, (uint16_t)type, bytes.data, bytes.size);

@@ -208,14 +208,14 @@ static pqb_err split(span file, container *parts) {
     return take_area(&parts->rest, PQB_AREA_UNPROTECTED, &parts->unprotected_tlvs);
 }
 
-pqb_err container_parse(const char *name, span file, error_class status, container *parts) {
+pqb_err container_parse(const char *name, span file, error_class kind, container *parts) {
     const pqb_err result = split(file, parts);
     if (result == PQB_ERR_IMAGE_ABSENT) {
-        FAIL(status, "%s: it is not a signed image: there is no MCUboot header", name);
+        FAIL(kind, "%s: it is not a signed image: there is no MCUboot header", name);
     } else if (result == PQB_ERR_IMAGE_SIZE) {
-        FAIL(status, "%s: the image is truncated: it ends after %zu bytes", name, file.size);
+        FAIL(kind, "%s: the image is truncated: it ends after %zu bytes", name, file.size);
     } else if (result != PQB_OK) {
-        FAIL(status, "%s: %s", name, reason_explanation(result));
+        FAIL(kind, "%s: %s", name, reason_explanation(result));
     }
     return result;
 }

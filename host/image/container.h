@@ -48,8 +48,8 @@ typedef struct {
 
 bool container_has_magic(span file);
 
-/* Splits a file into its parts, and checks that each TLV fits. A failure has this status. */
-pqb_err container_parse(const char *name, span file, error_class status, container *parts);
+/* Splits a file into its parts, and checks that each TLV fits. A failure has this class. */
+pqb_err container_parse(const char *name, span file, error_class kind, container *parts);
 
 /* Checks the image against its SHA-256, -384 or -512 TLV. Records no failure. */
 bool container_hash_matches(const container *parts);

@@ -2,14 +2,13 @@
 
 #include <string.h>
 
+#include "host/base/json.h"
 #include "host/base/names.h"
-#include "host/base/output.h"
 #include "host/image/padding.h"
 #include "host/image/product_class.h"
 #include "lib/crypto/bytes.h"
 
 enum {
-    SHOWN_DIGITS = 64, /* of a TLV's value, in text */
     DEPENDENCY_SIZE = 12,
 };
 
@@ -126,59 +125,4 @@ json_t *describe_image(const char *name, const container *parts) {
         "load_address", (json_int_t)parts->load_address, "flags", (json_int_t)parts->flags,
         "flag_names", flags, "hash_matches", container_hash_matches(parts), "post_quantum",
         post_quantum, "tlvs", tlvs, "bundle", bundle, "trailer", describe_trailer(parts->rest));
-}
-
-static void print_tlvs(json_t *list) {
-    size_t index = 0;
-    json_t *item = NULL;
-    json_array_foreach(list, index, item) {
-        const char *meaning = json_string_value(json_object_get(item, "meaning"));
-        const char *value =
-            meaning != NULL ? meaning : json_string_value(json_object_get(item, "value"));
-        output_text("  0x%04llx  %-11s  %-16s %5lld  %.*s%s\n",
-                    json_integer_value(json_object_get(item, "type")),
-                    json_is_true(json_object_get(item, "protected")) ? "protected" : "unprotected",
-                    json_string_value(json_object_get(item, "name")),
-                    json_integer_value(json_object_get(item, "size")),
-                    strlen(value) > SHOWN_DIGITS ? SHOWN_DIGITS / 2 : SHOWN_DIGITS, value,
-                    strlen(value) > SHOWN_DIGITS ? "..." : "");
-    }
-}
-
-static char *scalar_text(const char *field, const json_t *value) {
-    if (json_is_integer(value)) {
-        const bool in_hex = strcmp(field, "flags") == 0 || strcmp(field, "load_address") == 0;
-        return text_format(in_hex ? "0x%llx" : "%lld", json_integer_value(value));
-    }
-    if (json_is_boolean(value)) {
-        return text_format("%s", json_is_true(value) ? "yes" : "no");
-    }
-    return text_format("%s", json_is_string(value) ? json_string_value(value) : "none");
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion): descriptions are made above, and nest three deep at most. */
-static void print_fields(json_t *object, int indent) {
-    const char *field = NULL;
-    json_t *value = NULL;
-    json_object_foreach(object, field, value) {
-        AUTO_TEXT label = text_format("%*s%s:", indent, "", field);
-        for (char *c = strchr(label, '_'); c != NULL; c = strchr(c, '_')) {
-            *c = ' ';
-        }
-        if (json_is_object(value)) {
-            output_text("%s\n", label);
-            print_fields(value, indent + 2);
-        } else if (json_is_array(value)) {
-            output_text("%s\n", label);
-            print_tlvs(value);
-        } else {
-            AUTO_TEXT text = scalar_text(field, value);
-            output_text("%-18s %s\n", label, text);
-        }
-    }
-}
-
-void describe_print(json_t *description) {
-    print_fields(description, 0);
-    output_json(description);
 }

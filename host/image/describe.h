@@ -1,4 +1,4 @@
-/* Images, bundles and keys as JSON objects, for the commands' output. */
+/* Images, bundles and keys as JSON objects. */
 #ifndef PQB_HOST_IMAGE_DESCRIBE_H
 #define PQB_HOST_IMAGE_DESCRIBE_H
 
@@ -16,8 +16,5 @@ json_t *describe_image(const char *name, const container *parts);
 
 /* The algorithm and the hashes by which images and bundles name the key; nulls for NULL. */
 json_t *describe_key(const EVP_PKEY *key);
-
-/* Prints a description as text or as JSON, and takes the caller's reference. */
-void describe_print(json_t *description);
 
 #endif

@@ -56,7 +56,7 @@ bool csv_visit(const char *path, const char *text, char separator, csv_visitor v
                void *context) {
     struct csv_parser parser;
     if (csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL) != 0) {
-        return FAIL(ERROR_INPUT, "%s: cannot start the CSV parser", path);
+        return FAIL(ERROR_INTERNAL, "%s: cannot start the CSV parser", path);
     }
     csv_set_delim(&parser, (unsigned char)separator);
     reading self = {.path = path, .visit = visit, .context = context};

@@ -23,7 +23,7 @@ evaluation *evaluation_new(const char *scenario_name, const char *policy, const 
                            uint32_t image_size) {
     evaluation *self = calloc(1, sizeof *self);
     if (self == NULL) {
-        error_record(ERROR_INPUT, "out of memory");
+        error_record(ERROR_UNAVAILABLE, "out of memory");
         return NULL;
     }
     self->image_size = image_size;

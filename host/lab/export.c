@@ -1,7 +1,7 @@
 #include "host/lab/export.h"
 
+#include "host/base/json.h"
 #include "host/base/names.h"
-#include "host/base/output.h"
 #include "host/image/policy/policy_describe.h"
 #include "host/lab/table.h"
 

@@ -1,15 +1,12 @@
 #include "host/lab/lab.h"
 
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "host/base/file.h"
 #include "host/base/names.h"
 #include "host/image/bundle.h"
 #include "host/image/sign.h"
 #include "host/lab/cycles/boot_trace.h"
-#include "host/lab/table.h"
 
 enum {
     BOOT_TIMEOUT = 120, /* seconds */
@@ -41,7 +38,7 @@ bool lab_open(lab *self, const energy_profile *profile, uint32_t image_size) {
     const size_t most =
         pqb_layout_capacity(&self->board->layout) - image_signed_size(&self->keys, &empty);
     return (image_size >= self->application.size && image_size <= most) ||
-           FAIL(ERROR_INPUT, "--image-size: %u is not from %zu to %zu bytes, which %s can boot",
+           FAIL(ERROR_INPUT, "the image size %u is not from %zu to %zu bytes, which %s can boot",
                 image_size, self->application.size, most, self->board->name);
 }
 
@@ -124,19 +121,9 @@ static bool boot_once(const lab *self, const char *folder, const pqb_situation *
                        : "cold boot");
 }
 
-/* A terminal gets one line that counts, and a log one line for each device. */
-static void show_progress(const lab_plan *plan, size_t done) {
-    const size_t boots = plan->count + 1;
-    const figure size = figure_bytes(plan->image_size);
-    if (!isatty(STDERR_FILENO)) {
-        if (done == 0) {
-            fprintf(stderr, "Booting %s, %s: %zu boots\n", plan->title, size.text, boots);
-        }
-    } else if (done < boots) {
-        fprintf(stderr, "\rBooting %s, %s: %zu of %zu\033[K", plan->title, size.text, done + 1,
-                boots);
-    } else {
-        fputs("\r\033[K", stderr);
+static void tell_progress(const lab *self, const lab_plan *plan, size_t done) {
+    if (self->progress.tell != NULL) {
+        self->progress.tell(self->progress.context, plan, done);
     }
 }
 
@@ -147,14 +134,14 @@ bool lab_run(lab *self, const lab_plan *plan, device_boot *admission, device_boo
         return false;
     }
     AUTO_TEXT device = text_format("%s/device", folder);
-    show_progress(plan, 0);
+    tell_progress(self, plan, 0);
     bool done = provision(self, plan, device) && boot_once(self, device, &factory, true, admission);
     for (size_t i = 0; done && i < plan->count; i++) {
-        show_progress(plan, i + 1);
+        tell_progress(self, plan, i + 1);
         done = boot_once(self, device, &plan->cycles[i], false, &boots[i]) &&
                (self->traces == NULL || trace_boot(device, &self->traces[i]));
     }
-    show_progress(plan, plan->count + 1);
+    tell_progress(self, plan, plan->count + 1);
     return done;
 }
 

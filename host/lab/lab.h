@@ -14,19 +14,19 @@ enum {
     LAB_MAX_IMAGE_SIZE = 1024 * 1024,
 };
 
-/* The entries for a command's table of options. */
-#define LAB_POLICY_OPTION                                                                          \
-    {                                                                                              \
-        .name = "policy", .values = "NAME|FILE",                                                   \
-        .help = "default (the default), paper, strict or a file"                                   \
-    }
-#define LAB_SIZE_OPTION                                                                            \
-    { .name = "image-size", .values = "BYTES", .help = "the application's size (default 256K)" }
+typedef struct {
+    const char *title; /* for showing its progress */
+    const pqb_policy *policy;
+    uint32_t image_size;
+    const pqb_situation *cycles;
+    size_t count;
+} lab_plan;
 
-/* The last lines of a command's text. It is a format, and takes the profile's name. */
-#define LAB_DISCLAIMER                                                                             \
-    "Instructions are exact, on emulated RV32IMAC. Times and energies are estimates\n"             \
-    "from the profile %s.\n"
+/* Is told how many of a plan's boots are done: from 0 to its count and one more, the admission. */
+typedef struct {
+    void (*tell)(void *context, const lab_plan *plan, size_t done);
+    void *context;
+} lab_progress;
 
 /* Start with {0}, as in `AUTO_LAB site = {0};` */
 typedef struct {
@@ -38,21 +38,14 @@ typedef struct {
     buffer bundle;
     uint32_t image_size; /* of `image`, which is kept so that two policies boot the same bytes */
     buffer image;
-    cycle_count *traces; /* if set, takes an estimate for each cycle of a plan */
+    lab_progress progress; /* optional */
+    cycle_count *traces;   /* if set, takes an estimate for each cycle of a plan */
 } lab;
 
 /* Refuses an image size that the board cannot boot. A size is that of the payload. */
 bool lab_open(lab *self, const energy_profile *profile, uint32_t image_size);
 void lab_close(lab *self);
 #define AUTO_LAB __attribute__((cleanup(lab_close))) lab
-
-typedef struct {
-    const char *title; /* for the progress shown on standard error */
-    const pqb_policy *policy;
-    uint32_t image_size;
-    const pqb_situation *cycles;
-    size_t count;
-} lab_plan;
 
 /* Provisions a device, lets its first boot admit the image, then boots it once for each cycle. */
 bool lab_run(lab *self, const lab_plan *plan, device_boot *admission, device_boot *boots);

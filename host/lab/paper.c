@@ -184,8 +184,8 @@ json_t *paper_signatures(const energy_profile *profile) {
                      report_checks(profile, results + 3, false));
 }
 
-json_t *paper_boots(const energy_profile *profile) {
-    AUTO_LAB site = {0};
+json_t *paper_boots(const energy_profile *profile, lab_progress progress) {
+    AUTO_LAB site = {.progress = progress};
     AUTO_EVALUATION paper = evaluation_new("drain", "paper", profile->name, LAB_IMAGE_SIZE);
     AUTO_EVALUATION ours = evaluation_new("drain", "default", profile->name, LAB_IMAGE_SIZE);
     if (paper == NULL || ours == NULL || !lab_open(&site, profile, LAB_IMAGE_SIZE) ||

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "host/provision/energy/profile.h"
+#include "host/lab/lab.h"
 
 /* The paper's energy for each mode, through the policy engine and the `paper` policy. */
 json_t *paper_accounting(const energy_profile *profile);
@@ -14,6 +14,6 @@ json_t *paper_accounting(const energy_profile *profile);
 json_t *paper_signatures(const energy_profile *profile);
 
 /* Whole boots of 256 KiB through the drain, under `paper` and `default`. */
-json_t *paper_boots(const energy_profile *profile);
+json_t *paper_boots(const energy_profile *profile, lab_progress progress);
 
 #endif

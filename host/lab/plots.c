@@ -40,7 +40,7 @@ static bool draw(const char *name, const char *commands, buffer *html) {
     }
     const char *picture = svg.size > 0 ? strstr((const char *)svg.data, "<svg") : NULL;
     if (result.status != 0 || picture == NULL) {
-        return FAIL(ERROR_INPUT, "gnuplot could not draw a plot: %s",
+        return FAIL(ERROR_UNAVAILABLE, "gnuplot could not draw a plot: %s",
                     errors.size > 0 ? (const char *)errors.data : "it gave no reason");
     }
     buffer_printf(html, "%s", picture);

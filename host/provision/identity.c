@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "host/base/output.h"
+#include "host/base/json.h"
 #include "host/image/describe.h"
 #include "host/image/keys/key.h"
 #include "host/image/layout/layout.h"

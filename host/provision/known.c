@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "host/base/file.h"
+#include "host/base/json.h"
 #include "host/base/names.h"
-#include "host/base/output.h"
 #include "host/image/claims.h"
 #include "host/image/verify.h"
 #include "host/provision/json_file.h"

@@ -49,7 +49,7 @@ test_strict_saves_nothing_and_leaves_no_device_behind() {
 test_bad_input_is_refused_before_anything_boots_or_is_written() {
     printf 'battery\n100\n140\n' >bad.csv
     expect_error 2 "bad.csv:3: battery: '140'" pqboot evaluate bad.csv --out new
-    expect_error 2 "--image-size: 100 is not from" pqboot evaluate drain --image-size 100 --out new
+    expect_error 2 "the image size 100 is not from" pqboot evaluate drain --image-size 100 --out new
     expect_error 2 "--image-size" pqboot evaluate drain --image-size 64M --out new
     expect_error 2 "not a shipped profile" pqboot evaluate drain --profile c3 --out new
     PATH=/nonexistent "$PQBOOT" evaluate drain --out new 2>err || true

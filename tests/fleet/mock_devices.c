@@ -238,5 +238,5 @@ int main(int argc, char **argv) {
         return 0;
     }
     fprintf(stderr, "mock_devices: %s\n", error_message());
-    return ERROR_INPUT;
+    return 2;
 }

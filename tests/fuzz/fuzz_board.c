@@ -7,7 +7,7 @@
 #include "host/base/file.h"
 #include "host/base/output.h"
 #include "host/base/process.h"
-#include "host/emulator/describe.h"
+#include "host/cli/print/boot.h"
 #include "host/provision/esp/esp.h"
 #include "host/provision/folder.h"
 #include "ports/esp32/chip.h"
@@ -247,7 +247,7 @@ static void read_report(span *input) {
         return;
     }
     assert_true(boot.ending != DEVICE_REFUSED || !boot.booted);
-    describe_boot(&conditions, &boot, &profile);
+    print_boot(&conditions, &boot, &profile);
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const json_t *value = json_object_get(described, keys[i]);
         assert_true(value != NULL && json_number_value(value) >= 0);

@@ -2,9 +2,10 @@
  * input is an option byte, and then a file or the recipe of one. */
 #include <string.h>
 
+#include "host/cli/print/description.h"
 #include "host/image/describe.h"
-#include "host/image/draft.h"
 #include "host/image/padding.h"
+#include "host/image/prepare/draft.h"
 #include "host/image/verify.h"
 #include "tests/fuzz/support/craft.h"
 #include "tests/fuzz/support/notary.h"
@@ -32,7 +33,7 @@ static void inspect(span file) {
     assert_ptr_equal(parts.rest.data + parts.rest.size, file.data + file.size);
     json_t *description = describe_image("input", &parts);
     if (explained(description != NULL, "input")) {
-        describe_print(description);
+        print_description(description);
     }
 }
 

@@ -3,9 +3,9 @@
  */
 #include <string.h>
 
-#include "host/image/fit.h"
 #include "host/image/input/firmware.h"
 #include "host/image/input/intel_hex.h"
+#include "host/image/prepare/fit.h"
 #include "tests/fuzz/support/fuzz.h"
 
 enum {

@@ -34,7 +34,7 @@ static uint32_t ram_code_size;
 
 static void check(uc_err result) {
     if (result != UC_ERR_OK) {
-        errx(ERROR_INPUT, "Unicorn: %s", uc_strerror(result));
+        errx(2, "Unicorn: %s", uc_strerror(result));
     }
 }
 

@@ -21,7 +21,7 @@ void judge_open(const buffer *good_image, const core *reference) {
     const pqb_source source = pqb_source_memory(good_image->data, (uint32_t)good_image->size);
     pqb_image image;
     if (pqb_image_peek(&source, &image) != PQB_OK) {
-        errx(ERROR_INPUT, "the good image is malformed");
+        errx(2, "the good image is malformed");
     }
     good = good_image->data;
     good_size = image.prefix_size;

@@ -60,7 +60,7 @@ uint32_t optional_symbol_address(const char *name) {
 uint32_t symbol_address(const char *name) {
     const uint32_t address = optional_symbol_address(name);
     if (address == 0) {
-        errx(ERROR_INPUT, "the bootloader has no symbol %s", name);
+        errx(2, "the bootloader has no symbol %s", name);
     }
     return address;
 }

@@ -4,9 +4,9 @@
 #include "host/base/file.h"
 #include "host/cli/commands.h"
 #include "host/cli/guard.h"
+#include "host/cli/print/appraisal.h"
 #include "host/emulator/challenge.h"
 #include "host/emulator/device.h"
-#include "host/fleet/attest/report.h"
 #include "host/fleet/checkin.h"
 #include "host/image/keys/key_folder.h"
 #include "host/provision/json_file.h"
@@ -46,7 +46,7 @@ static bool obtain(const cli_args *args, const expectation *expected, buffer *to
     }
     const pqb_measure measure = expected->fresh ? PQB_MEASURE_FRESH : PQB_MEASURE_AT_BOOT;
     if (!device_challenge(args->operands[0], expected->nonce, measure, token)) {
-        report_no_evidence();
+        print_no_evidence();
         return false;
     }
     return save == NULL || file_write(save, token->data, token->size, 0666);
@@ -87,11 +87,11 @@ static bool appraise(const cli_args *args, fleet *records, span bytes, expectati
     evidence token;
     unsigned failed = 0;
     if (!evidence_parse(bytes, &token)) {
-        return report_appraisal(name, NULL, 1U << CHECK_FORMAT);
+        return print_appraisal(name, NULL, 1U << CHECK_FORMAT);
     }
     return (cli_flag(args, "db") ? appraise_by_fleet(records, &token, expected, &failed)
                                  : appraise_by_folder(folder, &token, expected, &failed)) &&
-           report_appraisal(name, &token.claims, failed);
+           print_appraisal(name, &token.claims, failed);
 }
 
 static bool run(const cli_args *args) {

@@ -4,6 +4,7 @@
 #include "host/base/error.h"
 #include "host/base/output.h"
 #include "host/cli/commands.h"
+#include "host/cli/commands/lab_options.h"
 #include "host/lab/lab.h"
 
 #define ESTIMATES                                                                                  \
@@ -70,7 +71,7 @@ static bool measure_boots(const cli_args *args) {
     uint32_t size = 0;
     energy_profile profile;
     cycle_count cycles[PQB_MODE_COUNT];
-    AUTO_LAB site = {.traces = cycles};
+    AUTO_LAB site = {.progress.tell = show_lab_progress, .traces = cycles};
     lab_modes modes;
     if (!cli_number(args, "boots", 1, UINT32_MAX, &size) || !profile_load(NULL, &profile) ||
         !lab_open(&site, &profile, size) || !lab_measure_modes(&site, size, &modes)) {

@@ -8,8 +8,8 @@
 #include "host/image/describe.h"
 #include "host/image/keys/key_folder.h"
 #include "host/image/policy/policy_file.h"
+#include "host/image/prepare/succession.h"
 #include "host/image/product_class.h"
-#include "host/image/succession.h"
 
 /* Without its policy named, a later bundle would put a fleet on `default`. */
 static bool check_first(const cli_args *args, const bundle_request *request) {

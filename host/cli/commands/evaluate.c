@@ -9,6 +9,7 @@
 #include "host/base/file.h"
 #include "host/base/output.h"
 #include "host/cli/commands.h"
+#include "host/cli/commands/lab_options.h"
 #include "host/lab/export.h"
 #include "host/lab/plots.h"
 #include "host/lab/report.h"
@@ -32,7 +33,7 @@ static bool prepare_folder(const char *folder, const char *scenario_path) {
         return false;
     }
     if (access(folder, W_OK | X_OK) != 0) {
-        return FAIL(ERROR_INPUT, "%s: cannot write: %s", folder, strerror(errno));
+        return FAIL(error_class_of_errno(errno), "%s: cannot write: %s", folder, strerror(errno));
     }
     struct stat input = {0};
     const bool is_file = stat(scenario_path, &input) == 0;
@@ -94,7 +95,7 @@ static bool run_evaluate(const cli_args *args) {
     if (!cli_number(args, "image-size", 0, UINT32_MAX, &size)) {
         return false;
     }
-    AUTO_LAB site = {0};
+    AUTO_LAB site = {.progress.tell = show_lab_progress};
     AUTO_EVALUATION result = evaluation_new(args->operands[0], cli_value(args, "policy"),
                                             cli_value(args, "profile"), size);
     if (result == NULL || !lab_open(&site, &result->profile, size) ||

@@ -1,4 +1,5 @@
 #include "host/cli/commands.h"
+#include "host/cli/print/description.h"
 #include "host/image/describe.h"
 #include "host/image/input/firmware.h"
 #include "host/image/keys/pem.h"
@@ -47,7 +48,7 @@ static bool run(const cli_args *args) {
     if (description == NULL) {
         return false;
     }
-    describe_print(description);
+    print_description(description);
     return true;
 }
 

@@ -6,13 +6,18 @@
 #include "host/base/error.h"
 #include "host/base/output.h"
 #include "host/cli/commands.h"
+#include "host/cli/commands/lab_options.h"
 #include "host/lab/lab.h"
+
+static json_t *boots(const energy_profile *profile) {
+    return paper_boots(profile, (lab_progress){.tell = show_lab_progress});
+}
 
 static bool run_paper(const cli_args *args) {
     static const struct {
         const char *name;
         json_t *(*run)(const energy_profile *profile);
-    } parts[] = {{"a", paper_accounting}, {"b", paper_signatures}, {"c", paper_boots}};
+    } parts[] = {{"a", paper_accounting}, {"b", paper_signatures}, {"c", boots}};
     const char *only = cli_value(args, "part");
     energy_profile profile;
     if (!profile_load(cli_value(args, "profile"), &profile)) {

@@ -7,6 +7,7 @@
 #include "host/base/names.h"
 #include "host/base/output.h"
 #include "host/cli/commands.h"
+#include "host/cli/commands/lab_options.h"
 #include "host/image/policy/policy_describe.h"
 #include "host/image/policy/policy_file.h"
 #include "host/provision/energy/profile.h"

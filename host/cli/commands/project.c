@@ -5,6 +5,7 @@
 #include "host/base/error.h"
 #include "host/base/output.h"
 #include "host/cli/commands.h"
+#include "host/cli/commands/lab_options.h"
 #include "host/image/policy/policy_file.h"
 #include "host/lab/export.h"
 #include "host/lab/projection.h"
@@ -122,7 +123,7 @@ static bool run_project(const cli_args *args) {
     projection_usage usage;
     uint32_t size = LAB_IMAGE_SIZE;
     lab_modes modes;
-    AUTO_LAB site = {0};
+    AUTO_LAB site = {.progress.tell = show_lab_progress};
     if (!policy_load(cli_value(args, "policy"), &policy) || !policy_load("strict", &strict) ||
         !profile_load(profile_name != NULL ? profile_name : PROFILE_PORT, &profile) ||
         !read_usage(args, profile.supply, &usage) ||

@@ -9,8 +9,9 @@
 #include "host/base/output.h"
 #include "host/base/process.h"
 #include "host/cli/commands.h"
+#include "host/cli/commands/lab_options.h"
 #include "host/cli/exit_status.h"
-#include "host/emulator/describe.h"
+#include "host/cli/print/boot.h"
 #include "host/emulator/sources.h"
 #include "host/emulator/terminal.h"
 
@@ -78,8 +79,10 @@ static bool run_device(const session *self, device_conditions conditions) {
         if (!device_reset(self->folder, &conditions, &boot)) {
             return false;
         }
-        sources_locate(self->sources, self->folder, &boot.fault);
-        describe_boot(&conditions, &boot, &self->profile);
+        if (!sources_locate(self->sources, self->folder, &boot.fault)) {
+            output_warning("%s: no --elf file is the program that faulted", self->folder);
+        }
+        print_boot(&conditions, &boot, &self->profile);
         faults = boot.next_cause == PQB_CAUSE_FAULT && !boot.status.trial ? faults + 1 : 0;
         conditions.inputs.cause = boot.next_cause;
         conditions.inputs.recovery = false;
@@ -151,14 +154,16 @@ static bool connect_uart(session *self, terminal *line, const char *link) {
 
 static bool connect_link(session *self, bridge *link, const char *url) {
     self->conditions.link = link;
-    return bridge_open(link, url);
+    return bridge_open(link, url) || error_prefix("--server");
 }
 
 static bool connect_debugger(const cli_args *args, session *self, debugger *gdb) {
     uint32_t port = 0;
-    if (!cli_number(args, "gdb", 0, UINT16_MAX, &port) || device_board(self->folder) == NULL ||
-        !debugger_open(gdb, (uint16_t)port)) {
+    if (!cli_number(args, "gdb", 0, UINT16_MAX, &port) || device_board(self->folder) == NULL) {
         return false;
+    }
+    if (!debugger_open(gdb, (uint16_t)port)) {
+        return error_prefix("--gdb");
     }
     fprintf(stderr, "pqboot: waiting for gdb on 127.0.0.1:%u\n", gdb->port);
     self->conditions.gdb = gdb;

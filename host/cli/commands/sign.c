@@ -9,14 +9,38 @@
 #include "host/cli/options.h"
 #include "host/image/claims.h"
 #include "host/image/describe.h"
-#include "host/image/draft.h"
-#include "host/image/fit.h"
 #include "host/image/keys/key_folder.h"
 #include "host/image/layout/layout.h"
+#include "host/image/prepare/draft.h"
+#include "host/image/prepare/fit.h"
+#include "host/image/prepare/slot.h"
 #include "host/image/product_class.h"
-#include "host/image/slot.h"
 #include "host/provision/esp/esp.h"
 #include "lib/format/esp_image.h"
+
+static bool read_slot(const cli_args *args, target_slot *slot) {
+    const board *target = layout_board(cli_value(args, "board"), cli_value(args, "layout"));
+    if (target == NULL) {
+        return false;
+    }
+    slot_request request = slot_of_board(target);
+    request.pad = cli_flag(args, "pad");
+    request.confirm = cli_flag(args, "confirm");
+    if (!cli_number(args, "slot-address", 0, UINT32_MAX, &request.place.address) ||
+        !cli_number(args, "slot-size", 1, CONTAINER_MAX_FILE, &request.place.size) ||
+        !cli_number(args, "align", 1, PQB_MAX_WRITE_UNIT, &request.write_unit) ||
+        !cli_number(args, "erased-val", 0, 0xFF, &request.erased)) {
+        return false;
+    }
+    if ((request.write_unit & (request.write_unit - 1)) != 0) {
+        return FAIL(ERROR_INPUT, "--align: %" PRIu32 " is not a power of two", request.write_unit);
+    }
+    if (request.erased != 0 && request.erased != 0xFF) {
+        return FAIL(ERROR_INPUT, "--erased-val: it must be 0 or 0xff");
+    }
+    *slot = slot_plan(&request);
+    return true;
+}
 
 static bool read_input(const cli_args *args, const target_slot *slot, firmware *input) {
     uint32_t excluded[CLI_MAX_GIVEN];
@@ -43,7 +67,7 @@ static bool read_tlvs(const cli_args *args, buffer *tlvs) {
     const cli_given *given = NULL;
     for (size_t i = 0; (given = cli_repeated(args, "custom-tlv", i)) != NULL; i++) {
         if (!custom_tlv_parse(given->values[0], given->values[1], tlvs)) {
-            return false;
+            return error_prefix("--custom-tlv");
         }
     }
     return true;
@@ -59,8 +83,12 @@ static bool start_draft(const cli_args *args, const target_slot *slot, const fir
         .slot_address = slot->place.address,
     };
     if (!cli_number(args, "header-size", PQB_IMAGE_HEADER_SIZE, UINT16_MAX, &options.header_size) ||
-        !read_tlvs(args, &image->tlvs) ||
-        !draft_prepare(args->operands[0], input, &options, image)) {
+        !read_tlvs(args, &image->tlvs)) {
+        return false;
+    }
+    const bool prepared = draft_prepare(args->operands[0], input, &options, image);
+    output_warnings(&image->warnings);
+    if (!prepared) {
         return false;
     }
     image->suits_any_header = fit_is_loaded_by_segments(slot->board, image->request.payload);
@@ -77,8 +105,10 @@ static bool read_claims(const cli_args *args, draft *image) {
         return FAIL(ERROR_INPUT, "%s: it has no version of its own, so sign needs --version",
                     args->operands[0]);
     }
-    if ((version != NULL && !version_parse(version, &request->version)) ||
-        (class != NULL && !class_parse(class, cli_value(args, "vendor"), request->product_class))) {
+    if (version != NULL && !version_parse(version, &request->version)) {
+        return error_prefix("--version");
+    }
+    if (class != NULL && !class_parse(class, cli_value(args, "vendor"), request->product_class)) {
         return false;
     }
     if (!cli_number(args, "header-address", 0, UINT32_MAX, &request->load_address)) {
@@ -126,8 +156,10 @@ static bool sign_and_write(const cli_args *args, const target_slot *slot, const 
     if (!firmware_write(args->operands[1], out, slot->place.address)) {
         return false;
     }
+    AUTO_BUFFER warnings = {0};
     slot_warn(slot, image->suits_any_header ? slot->board->header_size : image->request.header_size,
-              size);
+              size, &warnings);
+    output_warnings(&warnings);
     if (image->was_padded && !slot->pad) {
         output_warning("the input's padding and trailer marks are left out; --pad writes them");
     }
@@ -155,7 +187,7 @@ static bool run(const cli_args *args) {
     AUTO_BUFFER bundle_file = {0};
     AUTO_BUFFER placed = {0};
     AUTO_BUFFER out = {0};
-    if (!slot_from_options(args, &slot) || !guard_output(args, args->operands[1]) ||
+    if (!read_slot(args, &slot) || !guard_output(args, args->operands[1]) ||
         !read_input(args, &slot, &input) || !start_draft(args, &slot, &input, &image) ||
         (slot.board->esp != NULL &&
          !esp_place_payload(slot.board, args->operands[0], &image.request, &placed)) ||

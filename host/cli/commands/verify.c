@@ -7,8 +7,8 @@
 #include "host/image/input/firmware.h"
 #include "host/image/keys/key_folder.h"
 #include "host/image/layout/layout.h"
+#include "host/image/prepare/slot.h"
 #include "host/image/product_class.h"
-#include "host/image/slot.h"
 #include "host/image/verify.h"
 #include "pqboot/try.h"
 

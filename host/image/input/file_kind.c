@@ -146,7 +146,7 @@ static bool ask_libmagic(span file, const char **kind) {
                            ? magic_buffer(library, file.data, MIN(file.size, MAGIC_HEAD))
                            : "";
     const bool works = type == NULL || type[0] != '\0' ||
-                       FAIL(ERROR_INPUT, "libmagic cannot load its database of file types");
+                       FAIL(ERROR_UNAVAILABLE, "libmagic cannot load its database of file types");
     /* It gives up, with no type, on some data that it starts to read as a format. */
     for (const known_kind *known = media_types; type != NULL && known->sign != NULL; known++) {
         *kind = strcmp(type, known->sign) == 0 ? known->kind : *kind;

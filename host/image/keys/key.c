@@ -12,7 +12,7 @@
 bool openssl_fail(const char *action) {
     const char *reason = ERR_reason_error_string(ERR_peek_last_error());
     ERR_clear_error();
-    return FAIL(ERROR_INPUT, "OpenSSL cannot %s: %s", action,
+    return FAIL(ERROR_INTERNAL, "OpenSSL cannot %s: %s", action,
                 reason != NULL ? reason : "it gives no reason");
 }
 

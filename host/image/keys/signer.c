@@ -29,8 +29,8 @@ static bool run_signer(const key_set *keys, key_id id, const key_message *messag
         return false;
     }
     if (result.status != 0) {
-        return FAIL(ERROR_INPUT, "the signer ended with status %d for the key %s", result.status,
-                    key_name(id));
+        return FAIL(ERROR_UNAVAILABLE, "the signer ended with status %d for the key %s",
+                    result.status, key_name(id));
     }
     const uint32_t size = key_signature_size(keys->key[id]);
     return signature->size == size ||

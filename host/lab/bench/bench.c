@@ -74,7 +74,7 @@ static const core *core_named(const char *isa) {
             return &cores[i];
         }
     }
-    FAIL(ERROR_INPUT, "--isa: '%s' is not " BENCH_ISAS, isa);
+    FAIL(ERROR_INPUT, "the instruction set '%s' is not " BENCH_ISAS, isa);
     return NULL;
 }
 
@@ -156,8 +156,8 @@ static bool run_firmware(const char *firmware, const char *cpu, const char *fold
         return FAIL_TIMEOUT("%s: still running after %d s", firmware, TIMEOUT_SECONDS);
     }
     const char *said = errors.size > 0 ? (const char *)errors.data : "";
-    return ended.status == 0 || FAIL(ERROR_INPUT, "%s: QEMU ended with status %d: %.*s", firmware,
-                                     ended.status, (int)strcspn(said, "\n"), said);
+    return ended.status == 0 || FAIL(ERROR_UNAVAILABLE, "%s: QEMU ended with status %d: %.*s",
+                                     firmware, ended.status, (int)strcspn(said, "\n"), said);
 }
 
 /* Runs `count` jobs, and gives a report for each. */
@@ -172,7 +172,7 @@ static bool exchange(const char *firmware, const char *cpu, const buffer *jobs, 
     const size_t size = count * sizeof(bench_report);
     return file_write(jobs_path, jobs->data, jobs->size, 0600) &&
            run_firmware(firmware, cpu, folder) && file_read(reports_path, size, reports) &&
-           (reports->size == size || FAIL(ERROR_INPUT, "%s: it stopped early", firmware));
+           (reports->size == size || FAIL(ERROR_INTERNAL, "%s: it stopped early", firmware));
 }
 
 static bool summarise(const bench_report *reports, bench_result *result) {
@@ -228,11 +228,11 @@ bool bench_run(const char *const *names, size_t count, bench_options options,
     }
     AUTO_TEXT firmware = file_shipped(chosen->firmware);
     if (!file_exists(firmware)) {
-        return FAIL(ERROR_INPUT, "%s: missing; scripts/build makes it", firmware);
+        return FAIL(ERROR_UNAVAILABLE, "%s: missing; scripts/build makes it", firmware);
     }
     uint64_t seed = 0;
     if (options.fresh && RAND_bytes((uint8_t *)&seed, sizeof seed) != 1) {
-        return FAIL(ERROR_INPUT, "OpenSSL has no random numbers");
+        return FAIL(ERROR_INTERNAL, "OpenSSL has no random numbers");
     }
     AUTO_BUFFER jobs = {0};
     AUTO_BUFFER reports = {0};

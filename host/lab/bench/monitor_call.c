@@ -22,7 +22,7 @@ bool bench_monitor_call(bench_result *result) {
     AUTO_TEXT bootloader = text_format("loader,file=boot.bin,force-raw=on,addr=%#x", VIRT_FLASH);
     AUTO_TEXT starter = text_format("loader,file=" PROGRAM ",cpu-num=0");
     if (!file_exists(program)) {
-        return FAIL(ERROR_INPUT, "%s: missing; scripts/build makes it", program);
+        return FAIL(ERROR_UNAVAILABLE, "%s: missing; scripts/build makes it", program);
     }
     /* clang-format off */
     const char *const arguments[] = {

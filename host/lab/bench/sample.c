@@ -191,7 +191,7 @@ bool sample_make(bench_algorithm algorithm, uint64_t seed, size_t message_size,
     bool done = hash("SHAKE256", label.data, label.size, secret_size + message_size, &stream);
     buffer_append(&sample->message, stream.data + secret_size, message_size);
     done = done && answer(algorithm, stream.data, sample);
-    return done || FAIL(ERROR_INPUT, "OpenSSL cannot compute %s", name);
+    return done || FAIL(ERROR_INTERNAL, "OpenSSL cannot compute %s", name);
 }
 
 void sample_free(bench_sample *sample) {

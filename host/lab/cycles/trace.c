@@ -132,6 +132,6 @@ bool trace_run(const trace_request *request, cycle_count *count) {
     }
     *count = self->count;
     return self->finished ||
-           FAIL(ERROR_INPUT, "%s: tracing stopped after %#x: %s", request->name,
+           FAIL(ERROR_INTERNAL, "%s: tracing stopped after %#x: %s", request->name,
                 self->previous.address, error ? uc_strerror(error) : "it does not end");
 }

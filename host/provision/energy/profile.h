@@ -12,15 +12,6 @@
 #define PROFILE_PORT "esp32c6"
 #define PROFILE_SHIPPED PROFILE_SOFTWARE " or " PROFILE_PORT
 
-/* The entry for a command's table of options. */
-#define PROFILE_OPTION_WITH(usual, other)                                                          \
-    {                                                                                              \
-        .name = "profile", .values = "NAME|FILE",                                                  \
-        .help = "the energy profile: " usual " (default), " other " or a file"                     \
-    }
-#define PROFILE_OPTION PROFILE_OPTION_WITH(PROFILE_SOFTWARE, PROFILE_PORT)
-#define PROFILE_OPTION_FOR_PRODUCT PROFILE_OPTION_WITH(PROFILE_PORT, PROFILE_SOFTWARE)
-
 typedef struct {
     double cycles_per_byte; /* of SHA-256; 0 if there is no engine */
     double hashing;

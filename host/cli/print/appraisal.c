@@ -1,4 +1,4 @@
-#include "host/fleet/attest/report.h"
+#include "host/cli/print/appraisal.h"
 
 #include "host/base/names.h"
 #include "host/base/output.h"
@@ -100,7 +100,7 @@ static void print_json(json_t *claims, const char *reason, json_t *failed) {
     output_json(object);
 }
 
-bool report_appraisal(const char *name, const pqb_claims *claims, unsigned failed) {
+bool print_appraisal(const char *name, const pqb_claims *claims, unsigned failed) {
     const bool is_signed = (failed & (1U << CHECK_FORMAT | 1U << CHECK_SIGNATURE)) == 0;
     json_t *names = json_array();
     AUTO_BUFFER causes = {0};
@@ -121,6 +121,6 @@ bool report_appraisal(const char *name, const pqb_claims *claims, unsigned faile
     return failed == 0;
 }
 
-void report_no_evidence(void) {
+void print_no_evidence(void) {
     print_json(describe_nothing(), "no-evidence", json_array());
 }

@@ -1,6 +1,6 @@
 /* A bundle that takes the place of an earlier one. */
-#ifndef PQB_HOST_IMAGE_SUCCESSION_H
-#define PQB_HOST_IMAGE_SUCCESSION_H
+#ifndef PQB_HOST_IMAGE_PREPARE_SUCCESSION_H
+#define PQB_HOST_IMAGE_PREPARE_SUCCESSION_H
 
 #include "host/image/bundle.h"
 

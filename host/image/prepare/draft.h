@@ -1,7 +1,7 @@
 /* From an input file to a request to sign: finds the payload, and what an image that is already
  * signed passes on to its successor. */
-#ifndef PQB_HOST_IMAGE_DRAFT_H
-#define PQB_HOST_IMAGE_DRAFT_H
+#ifndef PQB_HOST_IMAGE_PREPARE_DRAFT_H
+#define PQB_HOST_IMAGE_PREPARE_DRAFT_H
 
 #include "host/image/input/firmware.h"
 #include "host/image/sign.h"
@@ -23,6 +23,7 @@ typedef struct {
     bool suits_any_header; /* the payload is not linked to follow one */
     buffer tlvs;           /* any put here beforehand replace the input's of the same type */
     buffer header_room;
+    buffer warnings; /* see host/base/warning.h */
 } draft;
 
 void draft_free(draft *self);

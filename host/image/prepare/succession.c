@@ -1,4 +1,4 @@
-#include "host/image/succession.h"
+#include "host/image/prepare/succession.h"
 
 #include <inttypes.h>
 #include <string.h>

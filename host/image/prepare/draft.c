@@ -1,9 +1,9 @@
-#include "host/image/draft.h"
+#include "host/image/prepare/draft.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "host/base/output.h"
+#include "host/base/warning.h"
 #include "host/image/padding.h"
 #include "host/image/product_class.h"
 #include "lib/crypto/bytes.h"
@@ -11,6 +11,7 @@
 void draft_free(draft *self) {
     buffer_free(&self->tlvs);
     buffer_free(&self->header_room);
+    buffer_free(&self->warnings);
 }
 
 /* Puts new room for the header before the payload. */
@@ -48,10 +49,10 @@ static bool from_binary(const char *name, span bytes, const draft_options *optio
     }
     const bool code_follows = has_room && bytes.size > size && !starts_with_room(bytes, size + 2);
     if (!options->header_size_given && code_follows) {
-        output_warning(
-            "the input's first bytes are taken as room for the header; give -H 0x%" PRIx32
-            " to say so",
-            size);
+        warning_add(&self->warnings,
+                    "the input's first bytes are taken as room for the header; give -H 0x%" PRIx32
+                    " to say so",
+                    size);
     }
     if (options->header_size_given || code_follows) {
         reuse_header(bytes, size, self);
@@ -59,8 +60,9 @@ static bool from_binary(const char *name, span bytes, const draft_options *optio
         add_header(options, bytes, self);
     }
     if (starts_with_room(self->request.payload, PQB_IMAGE_HEADER_SIZE)) {
-        output_warning("the payload starts with bytes of 0 or 0xff, which cannot run; if they are "
-                       "room for the header, give its size with -H");
+        warning_add(&self->warnings,
+                    "the payload starts with bytes of 0 or 0xff, which cannot run; if they are "
+                    "room for the header, give its size with -H");
     }
     return true;
 }
@@ -119,7 +121,8 @@ static bool carry_tlv(const tlv *item, size_t given, draft *self) {
     case PQB_TLV_PQC:
         return true;
     case TLV_BOOT_RECORD:
-        output_warning("the input's boot record is left out, since it names the old signer");
+        warning_add(&self->warnings,
+                    "the input's boot record is left out, since it names the old signer");
         return true;
     default:
         if (!tlv_find((span){self->tlvs.data, given}, item->type, &replacement)) {
@@ -140,8 +143,9 @@ static bool carry_tlvs(const char *name, const container *parts, draft *self) {
     }
     for (span left = parts->unprotected_tlvs; tlv_next(&left, &item);) {
         if (item.type >= TLV_DEPENDENCY) {
-            output_warning("the input's TLV 0x%04x is left out, since it was not protected",
-                           item.type);
+            warning_add(&self->warnings,
+                        "the input's TLV 0x%04x is left out, since it was not protected",
+                        item.type);
         }
     }
     return true;
@@ -178,8 +182,9 @@ static bool from_image(const char *name, span file, const draft_options *options
     self->request.version = parts.version;
     self->request.load_address = parts.load_address;
     if (parts.flags != 0) {
-        output_warning("the input's load address is kept, but its flag for a fixed address is left "
-                       "out, since devices refuse every flag");
+        warning_add(&self->warnings,
+                    "the input's load address is kept, but its flag for a fixed address is left "
+                    "out, since devices refuse every flag");
     }
     return carry_tlvs(name, &parts, self);
 }

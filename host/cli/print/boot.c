@@ -1,4 +1,4 @@
-#include "host/emulator/describe.h"
+#include "host/cli/print/boot.h"
 
 #include <inttypes.h>
 
@@ -141,8 +141,8 @@ static void print_text(const device_boot *boot, const char *cause, const estimat
     }
 }
 
-void describe_boot(const device_conditions *conditions, const device_boot *boot,
-                   const energy_profile *profile) {
+void print_boot(const device_conditions *conditions, const device_boot *boot,
+                const energy_profile *profile) {
     const char *cause =
         or_unknown(cause_name(reported(boot) ? boot->status.cause : conditions->inputs.cause));
     estimates cost = {.boot = profile_estimate(profile, boot->instructions, &boot->meter),
@@ -150,6 +150,8 @@ void describe_boot(const device_conditions *conditions, const device_boot *boot,
     cost.total = (energy_estimate){cost.boot.seconds + cost.radio.seconds,
                                    cost.boot.millijoules + cost.radio.millijoules};
     print_text(boot, cause, &cost);
-    fault_print(&boot->fault);
+    AUTO_BUFFER fault = {0};
+    fault_text(&boot->fault, &fault);
+    output_text("%s", fault.size != 0 ? (const char *)fault.data : "");
     print_json(boot, cause, &cost);
 }

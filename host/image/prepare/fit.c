@@ -1,4 +1,4 @@
-#include "host/image/fit.h"
+#include "host/image/prepare/fit.h"
 
 #include <inttypes.h>
 #include <string.h>
