@@ -19,7 +19,6 @@ include(cmake/sources.cmake)
 # The host build configures this same tree a second time, with the RISC-V toolchain.
 if(CMAKE_SYSTEM_NAME STREQUAL "Generic")
     include(cmake/firmware.cmake)
-    include(integrations/cmake/firmware.cmake)
 else()
     include(cmake/host.cmake)
     include(cmake/install_source.cmake)

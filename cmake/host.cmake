@@ -11,7 +11,6 @@ find_library(UNISTRING_LIBRARY unistring REQUIRED)
 add_compile_options(-O2 -g)
 add_compile_definitions(_GNU_SOURCE PQBOOT_VERSION="${PROJECT_VERSION}")
 
-pqb_crypto_sources(crypto_sources)
 pqb_glob(host_sources host/*/*.c host/*/*/*.c ports/*/host.c
     ports/esp32?*/chip.c)
 list(REMOVE_ITEM host_sources ${PROJECT_SOURCE_DIR}/host/cli/main.c)

@@ -10,24 +10,15 @@ function(pqb_glob out)
     set(${out} ${found} PARENT_SCOPE)
 endfunction()
 
-# The device code that knows no board, apart from its cryptography.
-pqb_glob(core_sources lib/*/*.c firmware/bootloader/boot.c firmware/bootloader/context.c)
-list(FILTER core_sources EXCLUDE REGEX "/lib/crypto/[^/]*$")
+include(${PROJECT_SOURCE_DIR}/integrations/cmake/parts.cmake)
 
-# pqb_crypto_sources(OUT [DIRECTORY]): the crypto library. A kernel in lib/crypto/DIRECTORY replaces
-# the one of the same name in lib/crypto/portable.
-function(pqb_crypto_sources out)
-    pqb_glob(sources lib/crypto/*.c lib/crypto/portable/*.c)
-    foreach(directory IN LISTS ARGN)
-        pqb_glob(kernels lib/crypto/${directory}/*.c lib/crypto/${directory}/*.S)
-        foreach(kernel IN LISTS kernels)
-            get_filename_component(name ${kernel} NAME_WE)
-            list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/lib/crypto/portable/${name}.c)
-        endforeach()
-        list(APPEND sources ${kernels})
-    endforeach()
-    set(${out} ${sources} PARENT_SCOPE)
-endfunction()
+# What the host runs of the device's code: its cryptography, and the rest that knows no board.
+set(crypto_sources ${pqb_library} ${pqb_kernels_portable} ${pqb_sha256_portable})
+set(core_sources ${crypto_sources})
+list(FILTER crypto_sources INCLUDE REGEX "^lib/crypto/")
+list(FILTER core_sources EXCLUDE REGEX "^lib/crypto/")
+list(TRANSFORM crypto_sources PREPEND ${PROJECT_SOURCE_DIR}/)
+list(TRANSFORM core_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 
 # pqb_include_all(PATTERN...): includes every matching CMake file.
 macro(pqb_include_all)

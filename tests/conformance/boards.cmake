@@ -10,10 +10,10 @@ foreach(board IN LISTS boards)
     endif()
     list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
     pqb_board_bootloader(${board} conformance ${PQBOOT_OUTPUT}/tests/conformance/${board}
-        ${sources} ${example_console})
+        ${sources} ${example_console} INSTEAD_OF firmware/bootloader/main.c)
     # A board's linker script asks for the size of a boot's buffers, and the suite has none.
     pqb_board_names(${board} conformance "")
     target_link_options(${target} PRIVATE LINKER:--defsym=__scratch_size=0)
     # The application's side of the port has the console.
-    target_link_libraries(${target} PRIVATE ${board}-app ${board}-drivers)
+    target_link_libraries(${target} PRIVATE ${board}-app)
 endforeach()

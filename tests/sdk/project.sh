@@ -9,6 +9,7 @@ prefix=$scratch/prefix keys=$scratch/keys
 # Only what a project needs. test_sdk_package.sh tries a whole installation.
 mkdir -p "$prefix"/{bin,include,share/cmake}
 cp -r "$PQBOOT_BUILD/share/pqboot" "$prefix/share"
+ln -s "$PQBOOT_SOURCE" "$prefix/share/pqboot/source"
 cp -r "$PQBOOT_SOURCE/include/pqboot" "$prefix/include"
 cp -r "$PQBOOT_SOURCE/integrations/cmake/package" "$prefix/share/cmake/pqboot"
 cp "$PQBOOT_BUILD/sdk/pqboot-config-version.cmake" "$prefix/share/cmake/pqboot"

@@ -2,8 +2,7 @@
 
 # Valgrind cannot run beside the sanitizers. It also lets a conditional move pass, which RV32 would
 # make a branch, so the checks run on an unoptimised build too.
-pqb_crypto_sources(unoptimised_sources)
-add_library(pqb_crypto_unoptimised STATIC ${unoptimised_sources})
+add_library(pqb_crypto_unoptimised STATIC ${crypto_sources})
 target_compile_options(pqb_crypto_unoptimised PRIVATE -O0)
 
 # pqb_taint_test(NAME BUILD SOURCE LIBRARY): the test secrets.NAME.BUILD.

@@ -52,11 +52,11 @@ typedef enum {
     PQB_POINT_JOURNAL_END,
     PQB_POINT_CAPACITY, /* a size, for an image that is copied to RAM */
     PQB_POINTS,
-} pqb_point;
+} pqb_anchor;
 
 /* Its offset in the flash. Always inline, so that a constant point costs one or two loads. */
 static inline __attribute__((always_inline)) uint32_t pqb_layout_point(const pqb_layout *layout,
-                                                                       pqb_point point) {
+                                                                       pqb_anchor point) {
     const uint32_t primary_end = layout->primary.offset + layout->primary.size;
     const uint32_t data = layout->data.size != 0 ? layout->data.offset : primary_end;
     switch (point) {

@@ -1,20 +1,8 @@
 # The C library and the C++ support of pqboot_add_application.
 
-# Sets OUT to the folder of picolibc's headers, or to nothing if the compiler has no picolibc.
-function(_pqboot_find_picolibc out)
-    set(compiler ${CMAKE_C_COMPILER} ${CMAKE_CXX_COMPILER} ${CMAKE_ASM_COMPILER})
-    list(GET compiler 0 compiler)
-    execute_process(COMMAND "${compiler}" --specs=picolibc.specs -M -include picolibc.h -x c /dev/null
-        OUTPUT_VARIABLE rule ERROR_QUIET)
-    string(REGEX MATCH "/([^ \n\\]|\\\\ )*/picolibc\\.h" header "${rule}")
-    string(REPLACE "\\ " " " header "${header}")
-    cmake_path(GET header PARENT_PATH folder)
-    set(${out} "${folder}" PARENT_SCOPE)
-endfunction()
-
 # Links NAME with them, and lets every user of pqboot::BOARD see their headers.
 function(_pqboot_link_libraries name board)
-    _pqboot_find_picolibc(headers)
+    pqb_find_picolibc(headers)
     set_property(TARGET pqboot::${board} APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
         "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions$<SEMICOLON>-fno-rtti>")
     if(NOT headers)

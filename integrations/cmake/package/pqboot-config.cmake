@@ -34,4 +34,5 @@ foreach(_pqboot_board IN LISTS PQBOOT_BOARDS)
     endif()
 endforeach()
 
+include("${PQBOOT_PREFIX}/share/pqboot/source/integrations/cmake/port.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/application.cmake")

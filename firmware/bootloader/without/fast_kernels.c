@@ -1,4 +1,4 @@
-/* In place of lib/policy/check_costs.c: the costs with the portable kernels. */
+/* What the checks cost with the kernels of rv32-small. */
 #include "lib/policy/cost.h"
 
 const pqb_check_costs pqb_prepared_costs = {0};

@@ -51,7 +51,7 @@ endfunction()
 
 # pqb_board_lines(OUT FILE): the lines in lower case, without comments.
 function(pqb_board_lines out file)
-    file(STRINGS ${file} lines ENCODING UTF-8 NEWLINE_CONSUME)
+    file(STRINGS "${file}" lines ENCODING UTF-8 NEWLINE_CONSUME)
     string(TOLOWER "\n${lines}" text)
     string(REGEX REPLACE "([ \t\n])(#|\\\\?;)[^\n]*" "\\1" text "${text}")
     # Brackets and semicolons mean something in a CMake list.

@@ -1,4 +1,4 @@
-/* In place of lib/store/key_ram.c: the flash is not exposed, so keys are used where they lie. */
+/* No key RAM: the flash must not be exposed, so keys are used where they lie. */
 #include "lib/store/key_ram.h"
 
 pqb_err pqb_key_ram_key(const pqb_boot *boot, const pqb_bundle *bundle, const uint8_t digest[32],

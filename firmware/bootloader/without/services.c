@@ -1,7 +1,5 @@
-/* In place of the services, the monitor and firmware/bootloader/resident.c, which holds their
- * memory. */
+/* No services, and none of their memory. */
 #include "firmware/bootloader/resident.h"
-#include "firmware/monitor/monitor.h"
 
 pqb_boot pqb_this_boot __attribute__((section(".noinit")));
 /* Of the work area's members, only the first is still used. */
@@ -20,14 +18,4 @@ void pqb_service_answer_mailbox(const pqb_service *service) {
         mailbox->size = 0;
         mailbox->magic = PQB_MAILBOX_ANSWERED;
     }
-}
-
-void pqb_monitor_start(uintptr_t entry) {
-    (void)entry;
-    pqb_board_pmp_failed();
-}
-
-void pqb_monitor_trap(pqb_frame *frame) {
-    (void)frame;
-    pqb_board_trap();
 }

@@ -1,0 +1,9 @@
+/* No monitor: a device that asks for that hand-off starts nothing. */
+#include "firmware/monitor/monitor.h"
+
+#include "arch/riscv/board.h"
+
+void pqb_monitor_start(uintptr_t entry) {
+    (void)entry;
+    pqb_board_pmp_failed();
+}

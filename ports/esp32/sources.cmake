@@ -1,0 +1,34 @@
+# What the ESP32 ports share. Each chip's firmware.cmake calls pqb_esp32_port.
+
+# pqb_esp32_port(CHIP ISA): the board, and the loader that the mask ROM starts.
+function(pqb_esp32_port chip isa)
+    set(drivers console.c efuse.c exit.S flash.c sleep.c steps.c watchdog.c)
+    set(start start.S runtime_start.c)
+    set(boot app_load.c board.c costs.c enter.S epoch_fuses.c flash_cache.c monitor.c
+        report.c secret.c sha256_blocks.c)
+    set(loader battery.c flash_cache.c flash_part.c loader.c pins.c sha256_blocks.c)
+    set(app app_board.c)
+    foreach(files drivers start boot loader app)
+        list(TRANSFORM ${files} PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/)
+    endforeach()
+    set(own ${CMAKE_CURRENT_LIST_DIR})
+    list(APPEND drivers ${own}/clocks.c ${own}/drivers.c ${own}/power_down.c)
+
+    pqboot_add_port(${chip} ISA ${isa} KERNELS rv32 ADDRESSES chip.ld OPTIONS -Dminstret=0x7E2
+        WITH prepared-keys key-ram recovery services monitor checked-returns
+        WITHOUT virtual-core
+        OWN start sha256
+        DRIVERS ${drivers}
+        BOOT chip.c hand_over.c ${start} ${boot}
+        APP ${start} ${app})
+    target_link_options(${chip}-boot PRIVATE LINKER:--wrap=pqb_monitor_vector)
+
+    pqb_recall_port(${chip})
+    set(library ${pqb_library})
+    list(FILTER library INCLUDE REGEX "^lib/crypto/")
+    pqb_objects(objects ${library} ${pqb_with_checked-returns} ${own}/begin.c ${loader} ${start}
+        ${drivers})
+    pqb_linker_script(${chip}-loader-script ${own}/loader.ld)
+    pqb_program(${chip}-loader ${chip}-loader-script ${port_OUTPUT} NAME loader ${objects})
+    target_link_libraries(${chip}-loader PRIVATE gcc)
+endfunction()

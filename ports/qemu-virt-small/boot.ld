@@ -1,0 +1,1 @@
+#include "ports/qemu-virt/boot.ld"
