@@ -1,125 +1,83 @@
 #include "host/server/server.h"
 
-#include <openssl/rand.h>
+#include <errno.h>
+#include <poll.h>
 #include <string.h>
 
-#include "host/image/keys/key_folder.h"
-#include "host/server/envelope.h"
-#include "host/server/trouble.h"
-
 enum {
-    TIDY_INTERVAL = 10,
-    /* Long enough that a server whose clock is behind, or is set back, still finds the nonce. */
-    NONCE_MEMORY = 2 * NONCE_LIFETIME,
+    TURN_MILLISECONDS = 250
 };
 
-static bool has_key(const server *self, const xwing_key *key) {
-    for (size_t i = 0; i < self->key_count; i++) {
-        if (memcmp(xwing_public_bytes(self->keys[i]), xwing_public_bytes(key), XWING_PUBLIC_SIZE) ==
-            0) {
-            return true;
-        }
+static bool load_keys(server *self, const server_config *config) {
+    self->keys = (key_watch){.judge = &self->judge,
+                             .main_folder = config->key_folder,
+                             .passphrase_file = config->passphrase_file,
+                             .log = config->log};
+    bool loaded = key_watch_add(&self->keys, config->key_folder);
+    for (size_t i = 0; loaded && i < config->old_key_count; i++) {
+        loaded = key_watch_add(&self->keys, config->old_key_folders[i]);
     }
-    return false;
+    if (loaded) {
+        key_watch_scan(&self->keys, true);
+    }
+    return loaded;
 }
 
-bool server_add_keys(server *self, const char *folder, const char *passphrase_file,
-                     uint8_t digest[DIGEST_SIZE]) {
-    AUTO_KEY_SET keys = {0};
-    if (!key_folder_load_private(folder, KEYS_SERVER, passphrase_file, &keys)) {
+/* The database comes last, so that a server that cannot start does not make one. */
+bool server_open(server *self, const server_config *config) {
+    return load_keys(self, config) && listener_open(&self->coap, config->address) &&
+           wakeup_open(&self->wakeup) && judge_open(&self->judge, config->database) &&
+           checkin_queue_open(&self->checkins, &self->judge, config->log, self->wakeup) &&
+           upkeep_open(&self->upkeep, config->database, &self->keys, self->wakeup) &&
+           listener_connect(&self->coap, self->judge.fleet.secret, &self->checkins, &self->upkeep,
+                            config->log);
+}
+
+bool server_start(server *self) {
+    return worker_start(&self->checkins.thread) && worker_start(&self->upkeep.thread);
+}
+
+static void send_ready_answers(server *self) {
+    checkin_queue_collect(&self->checkins);
+    listener_resume(&self->coap);
+}
+
+bool server_turn(server *self, int milliseconds) {
+    struct pollfd sources[] = {{self->coap.socket, POLLIN, 0}, {self->wakeup, POLLIN, 0}};
+    if (poll(sources, 2, milliseconds) < 0 && errno != EINTR) {
+        return FAIL(ERROR_UNAVAILABLE, "cannot wait for datagrams: %s", strerror(errno));
+    }
+    if (sources[0].revents != 0 && !listener_receive(&self->coap)) {
         return false;
     }
-    AUTO_XWING_KEY key = xwing_private_key(keys.key[KEY_SERVER_MLKEM], keys.key[KEY_SERVER_X25519]);
-    if (key == NULL || !hash_bytes("SHA256", xwing_public_bytes(key), XWING_PUBLIC_SIZE, digest)) {
-        return false;
+    if (sources[1].revents != 0) {
+        wakeup_await(self->wakeup, 0);
     }
-    if (has_key(self, key)) {
-        return true;
-    }
-    if (self->key_count == SERVER_MAX_KEYS) {
-        return FAIL(ERROR_INPUT, "%s: a server takes at most %d sets of keys", folder,
-                    SERVER_MAX_KEYS);
-    }
-    /* The other thread sees the key only once the count includes it. */
-    self->keys[self->key_count] = key;
-    self->key_count++;
-    key = NULL;
+    send_ready_answers(self);
+    listener_log_failure(&self->coap);
     return true;
 }
 
-bool server_open(server *self, const char *location) {
-    self->suite = hpke_suite_new();
-    return self->suite != NULL && fleet_open(&self->fleet, location, DB_SERVE) &&
-           db_set_patience(self->fleet.db, SERVER_PATIENCE) &&
-           stamper_init(&self->stamps, self->fleet.secret);
+bool server_run(server *self, const volatile sig_atomic_t *stopping) {
+    while (!*stopping) {
+        if (!server_turn(self, TURN_MILLISECONDS)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool server_stop(server *self) {
+    const bool judged = worker_stop(&self->checkins.thread);
+    send_ready_answers(self);
+    return worker_stop(&self->upkeep.thread) && judged;
 }
 
 void server_close(server *self) {
-    for (size_t i = 0; i < self->key_count; i++) {
-        xwing_key_free(&self->keys[i]);
-    }
-    hpke_suite_free(&self->suite);
-    stamper_free(&self->stamps);
-    fleet_close(&self->fleet);
-}
-
-static checkin_outcome judge(server *self, const uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], int64_t now,
-                             pqb_response *answer) {
-    span bytes;
-    evidence token;
-    int64_t made = 0;
-    if (!request_token(plain, &bytes) || !evidence_parse(bytes, &token)) {
-        return OUTCOME_UNREADABLE;
-    }
-    if (token.claims.nonce.size != PQB_CHECKIN_NONCE_SIZE ||
-        !nonce_is_live(&self->stamps, now, token.claims.nonce.bytes, &made)) {
-        return OUTCOME_EXPIRED;
-    }
-    return fleet_check_in(&self->fleet, &token, made, now, answer);
-}
-
-static bool open_with_any_key(server *self, const uint8_t request[PQB_CHECKIN_SIZE],
-                              uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], response_secret *secret) {
-    const size_t count = self->key_count;
-    for (size_t tried = 0; tried < count; tried++) {
-        const size_t next = (self->last_key + tried) % count;
-        if (request_decrypt(self->suite, self->keys[next], request, plain, secret)) {
-            self->last_key = next;
-            return true;
-        }
-    }
-    return false;
-}
-
-checkin_outcome server_check_in(server *self, const uint8_t request[PQB_CHECKIN_SIZE], int64_t now,
-                                checkin_attempt attempt, uint8_t response[PQB_RESPONSE_SIZE]) {
-    uint8_t plain[PQB_CHECKIN_PLAIN_SIZE];
-    response_secret secret;
-    pqb_response answer = {0};
-    const bool opened = open_with_any_key(self, request, plain, &secret);
-    checkin_outcome outcome = !opened                       ? OUTCOME_UNREADABLE
-                              : attempt == CHECKIN_TOO_LATE ? OUTCOME_FAILED
-                                                            : judge(self, plain, now, &answer);
-    if (outcome != OUTCOME_ACCEPTED) {
-        answer =
-            (pqb_response){.format_version = PQB_CHECKIN_VERSION, .threat = PQB_THREAT_UNCHANGED};
-    }
-    if (outcome == OUTCOME_FAILED && attempt == CHECKIN_IN_TIME &&
-        db_last_cause(self->fleet.db) == DB_LOCKED) {
-        outcome = OUTCOME_LOCKED;
-    } else {
-        self->outcomes[outcome]++;
-        if (!(opened && response_encrypt(self->suite, &secret, &answer, response)) &&
-            RAND_bytes(response, PQB_RESPONSE_SIZE) != 1) {
-            memset(response, 0, PQB_RESPONSE_SIZE);
-        }
-    }
-    OPENSSL_cleanse(&secret, sizeof secret);
-    return outcome;
-}
-
-void server_tidy(server *self, int64_t now) {
-    if (is_due(&self->next_tidy, now, TIDY_INTERVAL)) {
-        (void)nonces_forget_before(&self->fleet, now - NONCE_MEMORY);
-    }
+    listener_close(&self->coap);
+    checkin_queue_close(&self->checkins);
+    upkeep_close(&self->upkeep);
+    wakeup_close(&self->wakeup);
+    key_watch_free(&self->keys);
+    judge_close(&self->judge);
 }

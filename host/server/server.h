@@ -1,56 +1,51 @@
-/* Opening, judging and answering a check-in, apart from CoAP. One thread does all of it. */
+/* A fleet's server, as a library: a loop in the caller's thread, and two threads that use the
+ * database for it. service/ holds what any transport needs, and coap/ is the transport. It prints
+ * nothing and catches no signal. */
 #ifndef PQB_HOST_SERVER_SERVER_H
 #define PQB_HOST_SERVER_SERVER_H
 
-#include <stdatomic.h>
+#include <signal.h>
 
-#include "host/fleet/checkin.h"
-#include "host/fleet/hpke/xwing.h"
-#include "host/fleet/server_keys.h"
-#include "host/server/stamp.h"
+#include "host/server/coap/listener.h"
 
-enum {
-    CHECKIN_PATIENCE = 5, /* seconds for which a check-in may wait for the database */
-};
-
-/* A thread waits only briefly for a lock, does other work, and tries again. */
-#define SERVER_PATIENCE ((db_patience){.lock = 100, .silence = 1000 * CHECKIN_PATIENCE})
-
-/* Start with {0}. */
+/* `key_folder`, `passphrase_file` and the log's context must outlive the server. */
 typedef struct {
-    fleet fleet;
-    stamper stamps;
-    hpke_suite *suite;
-    /* One other thread may append keys, and another read the outcomes. */
-    xwing_key *keys[SERVER_MAX_KEYS];
-    atomic_size_t key_count;
-    _Atomic uint64_t outcomes[OUTCOME_COUNT];
-    size_t last_key; /* it opened the last check-in, and is tried first */
-    int64_t next_tidy;
+    const char *database;   /* a SQLite file or a postgresql:// URL */
+    const char *address;    /* "ADDR:PORT" or "[ADDR]:PORT" */
+    const char *key_folder; /* each folder in it is watched too */
+    const char *const *old_key_folders;
+    size_t old_key_count;
+    const char *passphrase_file; /* or NULL */
+    server_log log;
+} server_config;
+
+/* Start with {0}. It must not move once it is open. */
+typedef struct {
+    checkin_judge judge;
+    key_watch keys;
+    checkin_queue checkins;
+    upkeep upkeep;
+    listener coap;
+    int wakeup; /* by which the threads wake the loop */
 } server;
 
-/* Loads the two private server keys of a folder, and no others, unless it has that pair already.
- * `digest` names the pair, as in server_keys.h. */
-bool server_add_keys(server *self, const char *folder, const char *passphrase_file,
-                     uint8_t digest[DIGEST_SIZE]);
+/* Loads the keys, binds the address and opens the database, for which it may have to wait. */
+bool server_open(server *self, const server_config *config);
 
-bool server_open(server *self, const char *location);
+/* Starts the threads. Call server_stop even if it fails. */
+bool server_start(server *self);
+
+/* Waits for a datagram or for the threads, and sends every answer that is ready. */
+bool server_turn(server *self, int milliseconds);
+
+/* Takes turns until `stopping` is set, as by a signal's handler. */
+bool server_run(server *self, const volatile sig_atomic_t *stopping);
+
+/* False if a thread is stuck in the database. The server must then not be closed or go out of
+ * scope. */
+bool server_stop(server *self);
+
 void server_close(server *self);
 #define AUTO_SERVER __attribute__((cleanup(server_close))) server
-
-typedef enum {
-    CHECKIN_IN_TIME,
-    CHECKIN_TOO_LATE, /* it is refused without the database */
-} checkin_attempt;
-
-/* No outcome yet: the check-in met a lock and changed nothing. It has no response. */
-#define OUTCOME_LOCKED OUTCOME_COUNT
-
-/* Gives a response, which only the device can tell from any other. */
-checkin_outcome server_check_in(server *self, const uint8_t request[PQB_CHECKIN_SIZE], int64_t now,
-                                checkin_attempt attempt, uint8_t response[PQB_RESPONSE_SIZE]);
-
-/* Call it after an accepted check-in. Now and then it forgets expired nonces. */
-void server_tidy(server *self, int64_t now);
 
 #endif

@@ -14,7 +14,7 @@
 
 #include "host/base/process.h"
 #include "host/fleet/enrolment.h"
-#include "host/server/server.h"
+#include "host/server/service/judge.h"
 #include "tests/fleet/client.h"
 #include "tests/fleet/mock_device.h"
 
@@ -74,7 +74,7 @@ static void populate(const char *location, const applicant *devices, size_t coun
         "enroll the devices");
 }
 
-static void encrypt_all(server *local, uint32_t fleet_size, encrypted_checkin *checkins) {
+static void encrypt_all(checkin_judge *local, uint32_t fleet_size, encrypted_checkin *checkins) {
     AUTO_XWING_KEY key = mock_server_key(keys);
     for (uint32_t i = 0; i < CHECKINS; i++) {
         AUTO_MOCK_DEVICE device = {0};
@@ -82,14 +82,14 @@ static void encrypt_all(server *local, uint32_t fleet_size, encrypted_checkin *c
         require(key != NULL && mock_device_init(&device, i * 7919 % fleet_size), "make a device");
         memcpy(device.claims.image, factory.image, DIGEST_SIZE);
         memcpy(device.claims.bundle, factory.bundle, DIGEST_SIZE);
-        require(nonce_make(&local->stamps, time(NULL), nonce) &&
+        require(nonce_make(&local->challenges, time(NULL), nonce) &&
                     mock_device_encrypt(&device, local->suite, key, nonce, &checkins[i]),
                 "encrypt a check-in");
     }
 }
 
 /* CPU seconds for what one check-in asks of OpenSSL, with no CoAP and no database. */
-static double bare_cost(server *local, const encrypted_checkin *checkins) {
+static double bare_cost(checkin_judge *local, const encrypted_checkin *checkins) {
     AUTO_MOCK_DEVICE device = {0};
     require(mock_device_init(&device, 0), "make a device");
     const peer address = {{0}};
@@ -102,12 +102,12 @@ static double bare_cost(server *local, const encrypted_checkin *checkins) {
         span bytes;
         pqb_cose_sign1 message;
         int64_t made = 0;
-        bool done = nonce_make(&local->stamps, now, out) &&
-                    nonce_is_live(&local->stamps, now, out, &made) &&
-                    echo_make(&local->stamps, now, &address, out);
+        bool done = nonce_make(&local->challenges, now, out) &&
+                    nonce_is_live(&local->challenges, now, out, &made) &&
+                    echo_make(&local->challenges, now, &address, out);
         for (int block = 0; block < 5; block++) {
-            done = done && echo_is_live(&local->stamps, now, &address, out) &&
-                   echo_make(&local->stamps, now, &address, out);
+            done = done && echo_is_live(&local->challenges, now, &address, out) &&
+                   echo_make(&local->challenges, now, &address, out);
         }
         require(done &&
                     request_decrypt(local->suite, local->keys[0], checkins[0].request, plain,
@@ -197,11 +197,11 @@ static double send_turn(hpke_suite *suite, const row *self, size_t first) {
 }
 
 static void begin_row(row *self) {
-    AUTO_SERVER local = {0};
+    AUTO_JUDGE local = {0};
     self->checkins = calloc(CHECKINS, sizeof *self->checkins);
     require(self->checkins != NULL &&
-                server_add_keys(&local, keys, NULL, (uint8_t[DIGEST_SIZE]){0}) &&
-                server_open(&local, self->location),
+                judge_add_keys(&local, keys, NULL, (uint8_t[DIGEST_SIZE]){0}) &&
+                judge_open(&local, self->location),
             "open the fleet");
     encrypt_all(&local, self->fleet_size, self->checkins);
     fleet_close(&local.fleet);

@@ -5,7 +5,7 @@
 #include <coap3/coap.h>
 
 #include "host/image/container.h"
-#include "host/server/stamp.h"
+#include "host/server/service/challenge.h"
 
 /* A Block1 or Block2 option's value, plus one, so that 0 is no option. */
 #define BLOCK(number, more, szx) (((uint32_t)(number) << 4 | (uint32_t)(more) << 3 | (szx)) + 1)

@@ -4,7 +4,7 @@
 
 #include "host/fleet/attest/evidence.h"
 #include "host/image/keys/key.h"
-#include "host/server/envelope.h"
+#include "host/server/service/checkin_cipher.h"
 
 /* Start with {0}. */
 typedef struct {

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 
 #include <arpa/inet.h>
+#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -11,8 +12,8 @@
 #include "host/base/file.h"
 #include "host/fleet/enrolment.h"
 #include "host/fleet/planner.h"
-#include "host/image/keys/key_set.h"
-#include "host/server/listener.h"
+#include "host/image/keys/key_folder.h"
+#include "host/server/server.h"
 #include "lib/crypto/bytes.h"
 #include "tests/fleet/mock_device.h"
 
@@ -27,7 +28,7 @@ size_t __sanitizer_get_current_allocated_bytes(void);
 static char *folder;
 static char *path;
 static unsigned syncs;
-static server served;
+static checkin_judge served;
 static xwing_key *public_key;
 static mock_device device;
 
@@ -48,10 +49,11 @@ static int start(void **state) {
     folder = folder_temporary();
     path = text_format("%s/fleet.db", folder);
     assert_true(key_set_generate(&keys, KEYS_SERVER, PQB_SLHDSA_128S, PQB_MLDSA_44));
+    assert_true(key_folder_save(folder, &keys, NULL));
     served.keys[served.key_count++] =
         xwing_private_key(keys.key[KEY_SERVER_MLKEM], keys.key[KEY_SERVER_X25519]);
     public_key = xwing_public_key(xwing_public_bytes(served.keys[0]));
-    assert_true(server_open(&served, path) && mock_device_init(&device, 1));
+    assert_true(judge_open(&served, path) && mock_device_init(&device, 1));
     const enroll_request request = {.applicants = &(applicant){.identity = device.identity},
                                     .count = 1};
     assert_true(fleet_enroll(&served.fleet, &request, &(enroll_result){0}));
@@ -60,7 +62,7 @@ static int start(void **state) {
 
 static int finish(void **state) {
     (void)state;
-    server_close(&served);
+    judge_close(&served);
     folder_discard(&folder);
     text_free(&path);
     return 0;
@@ -70,7 +72,7 @@ static checkin_outcome check_in(const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], int
     encrypted_checkin encrypted;
     uint8_t response[PQB_RESPONSE_SIZE];
     assert_true(mock_device_encrypt(&device, served.suite, public_key, nonce, &encrypted));
-    return server_check_in(&served, encrypted.request, now, CHECKIN_IN_TIME, response);
+    return judge_check_in(&served, encrypted.request, now, CHECKIN_IN_TIME, response);
 }
 
 static int64_t count_spent(void) {
@@ -83,20 +85,20 @@ static int64_t count_spent(void) {
 static void a_nonce_is_remembered_for_longer_than_it_lives(void **state) {
     (void)state;
     uint8_t nonce[PQB_CHECKIN_NONCE_SIZE];
-    assert_true(nonce_make(&served.stamps, NOW, nonce));
+    assert_true(nonce_make(&served.challenges, NOW, nonce));
     assert_int_equal(count_spent(), 0);
     assert_int_equal(check_in(nonce, NOW + 601), OUTCOME_EXPIRED);
     assert_int_equal(check_in(nonce, NOW - 61), OUTCOME_EXPIRED);
     assert_int_equal(check_in(nonce, NOW + 600), OUTCOME_ACCEPTED);
-    server_tidy(&served, NOW + 600 + CLOCK_TOLERANCE);
+    judge_tidy(&served, NOW + 600 + CLOCK_TOLERANCE);
     assert_int_equal(check_in(nonce, NOW + 600), OUTCOME_REPLAYED);
-    server_tidy(&served, NOW + 1201);
+    judge_tidy(&served, NOW + 1201);
     assert_int_equal(count_spent(), 0);
 }
 
 static checkin_outcome report_at(pqb_sequence sequence, int64_t made, int64_t now) {
     uint8_t nonce[PQB_CHECKIN_NONCE_SIZE];
-    assert_true(nonce_make(&served.stamps, made, nonce));
+    assert_true(nonce_make(&served.challenges, made, nonce));
     device.keeps_sequence = true;
     device.claims.sequence = sequence;
     return check_in(nonce, now);
@@ -116,7 +118,7 @@ static void reports_are_ordered_even_if_the_sequence_starts_again(void **state) 
     assert_int_equal(report_at((pqb_sequence){1, 1, 0}, t + 61, t + 61), OUTCOME_ACCEPTED);
     assert_int_equal(report_at((pqb_sequence){3, 1, 1}, t + 121, t + 130), OUTCOME_STALE);
     assert_int_equal(report_at((pqb_sequence){1, 1, 1}, t + 122, t + 130), OUTCOME_ACCEPTED);
-    server_tidy(&served, t + 2000);
+    judge_tidy(&served, t + 2000);
 }
 
 enum {
@@ -140,21 +142,21 @@ static void a_device_recovers_from_a_clock_that_was_ahead(void **state) {
     assert_int_equal(report_at((pqb_sequence){1, 1, 2}, t + YEAR, t + YEAR), OUTCOME_ACCEPTED);
     assert_int_equal(report_at((pqb_sequence){1, 1, 0}, t + 100, t + 100), OUTCOME_STALE);
     assert_int_equal(report_at((pqb_sequence){1, 1, 1}, t + 161, t + 161), OUTCOME_ACCEPTED);
-    server_tidy(&served, t + 2 * YEAR);
+    judge_tidy(&served, t + 2 * YEAR);
 }
 
 static void no_check_in_is_lost_if_the_server_sees_its_clock_go_back(void **state) {
     (void)state;
     const int64_t t = NOW + 20000;
-    AUTO_KEY_WATCH keys = {.server = &served, .main_folder = folder};
-    upkeep keeper;
-    assert_true(upkeep_open(&keeper, path, &keys, -1));
-    upkeep_round(&keeper, t + YEAR);
+    AUTO_KEY_WATCH keys = {.judge = &served, .main_folder = folder};
+    upkeep rounds;
+    assert_true(upkeep_open(&rounds, path, &keys, -1));
+    upkeep_round(&rounds, t + YEAR);
     restart_in_the_future(t);
-    upkeep_round(&keeper, t + 10);
-    upkeep_close(&keeper);
+    upkeep_round(&rounds, t + 10);
+    upkeep_close(&rounds);
     assert_int_equal(report_at((pqb_sequence){1, 1, 1}, t + 71, t + 71), OUTCOME_ACCEPTED);
-    server_tidy(&served, t + 3 * YEAR);
+    judge_tidy(&served, t + 3 * YEAR);
 }
 
 static void only_an_alarm_waits_for_the_disk(void **state) {
@@ -166,7 +168,7 @@ static void only_an_alarm_waits_for_the_disk(void **state) {
         assert_int_equal(report_at((pqb_sequence){10, 1, i}, t, t), OUTCOME_ACCEPTED);
         assert_int_equal(syncs != before, device.claims.raised);
     }
-    server_tidy(&served, t + 2000);
+    judge_tidy(&served, t + 2000);
 }
 
 static void a_key_counts_only_while_every_running_server_holds_it(void **state) {
@@ -199,10 +201,11 @@ static void a_check_in_whose_time_ran_out_is_refused_first(void **state) {
     (void)state;
     static upload uploads[QUEUE_MAX_CHECKINS + 1];
     checkin_queue queue;
-    assert_true(checkin_queue_open(&queue, &served, -1));
+    assert_true(checkin_queue_open(&queue, &served, (server_log){0}, -1));
     for (size_t i = 0; i <= QUEUE_MAX_CHECKINS; i++) {
-        checkin_queue_submit(&queue, &uploads[i]);
-        assert_int_equal(uploads[i].ticket != 0, i < QUEUE_MAX_CHECKINS);
+        uploads[i].serial =
+            checkin_queue_submit(&queue, uploads[i].body, upload_answer, &uploads[i]);
+        assert_int_equal(uploads[i].serial != 0, i < QUEUE_MAX_CHECKINS);
     }
     queued_checkin *first = STAILQ_FIRST(&queue.waiting);
     first->arrived += YEAR;
@@ -224,21 +227,21 @@ static void an_echo_expires(void **state) {
     (void)state;
     const peer address = {{1}};
     uint8_t echo[ECHO_SIZE];
-    assert_true(echo_make(&served.stamps, NOW + 59, &address, echo));
-    assert_true(echo_is_live(&served.stamps, NOW + 119, &address, echo));
-    assert_false(echo_is_live(&served.stamps, NOW + 120, &address, echo));
+    assert_true(echo_make(&served.challenges, NOW + 59, &address, echo));
+    assert_true(echo_is_live(&served.challenges, NOW + 119, &address, echo));
+    assert_false(echo_is_live(&served.challenges, NOW + 120, &address, echo));
 }
 
 /* A counter, a clock or an address in either would leave some bit nearly constant. */
-static void every_bit_of_a_stamp_varies_and_counts(void **state) {
+static void every_bit_of_a_challenge_varies_and_counts(void **state) {
     (void)state;
     const peer address = {{1}};
     uint8_t both[PQB_CHECKIN_NONCE_SIZE + ECHO_SIZE];
     uint8_t *echo = both + PQB_CHECKIN_NONCE_SIZE;
     unsigned ones[8 * sizeof both] = {0};
     for (int i = 0; i < SAMPLES; i++) {
-        assert_true(nonce_make(&served.stamps, NOW, both));
-        assert_true(echo_make(&served.stamps, NOW, &address, echo));
+        assert_true(nonce_make(&served.challenges, NOW, both));
+        assert_true(echo_make(&served.challenges, NOW, &address, echo));
         for (size_t bit = 0; bit < 8 * sizeof both; bit++) {
             ones[bit] += both[bit / 8] >> bit % 8 & 1;
         }
@@ -247,8 +250,8 @@ static void every_bit_of_a_stamp_varies_and_counts(void **state) {
         int64_t made = 0;
         assert_in_range(ones[bit], SAMPLES / 4, 3 * SAMPLES / 4); /* eight standard deviations */
         both[bit / 8] ^= (uint8_t)(1 << bit % 8);
-        assert_false(nonce_is_live(&served.stamps, NOW, both, &made) &&
-                     echo_is_live(&served.stamps, NOW, &address, echo));
+        assert_false(nonce_is_live(&served.challenges, NOW, both, &made) &&
+                     echo_is_live(&served.challenges, NOW, &address, echo));
         both[bit / 8] ^= (uint8_t)(1 << bit % 8);
     }
 }
@@ -315,37 +318,114 @@ static void devices_behind_one_address_all_find_room(void **state) {
     for (int pass = 0; pass < 2; pass++) {
         for (uint16_t port = 0; port < 250; port++) {
             const upload_key key = key_at("::ffff:192.0.2.1", port);
-            const uint32_t hash = peer_hash(&served.stamps, &key.from);
+            const uint32_t hash = peer_hash(&served.challenges, &key.from);
             assert_non_null((pass == 0 ? upload_claim : upload_find)(&table, hash, &key, NOW));
         }
     }
 }
 
-static void send_from_new_addresses(listener *door, int count) {
-    const struct sockaddr_in to = {
-        .sin_family = AF_INET, .sin_port = htons(door->port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    for (int i = 0; i < count; i++) {
-        const int from = socket(AF_INET, SOCK_DGRAM, 0);
-        const struct sockaddr *address = (const struct sockaddr *)&to;
-        uint8_t answer[64];
-        assert_int_equal(sendto(from, "\x40\x01id\xB5nonce", 10, 0, address, sizeof to), 10);
-        assert_true(listener_turn(door, 60000));
-        assert_true(recv(from, answer, sizeof answer, 0) > PQB_CHECKIN_NONCE_SIZE);
+static server_config loopback_config(void) {
+    return (server_config){.database = path, .address = "127.0.0.1:0", .key_folder = folder};
+}
+
+static int connect_to(const server *running) {
+    const struct sockaddr_in to = {.sin_family = AF_INET,
+                                   .sin_port = htons(running->coap.port),
+                                   .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    const int from = socket(AF_INET, SOCK_DGRAM, 0);
+    assert_int_equal(connect(from, (const struct sockaddr *)&to, sizeof to), 0);
+    return from;
+}
+
+/* Sends the first 16 bytes of a check-in, under its own Request-Tag. The answer's Echo value is
+ * kept in `echo`. */
+static void start_upload(server *running, int from, uint16_t tag, uint8_t echo[ECHO_SIZE],
+                         coap_pdu_code_t expected) {
+    static const char up_to_echo[] = "\x40\x02id\xB7"
+                                     "checkin\xD1\x03\x08\xDD\xD4\x01";
+    AUTO_BUFFER request = {0};
+    buffer_append(&request, up_to_echo, sizeof up_to_echo - 1);
+    buffer_append(&request, echo, ECHO_SIZE);
+    buffer_append(&request, "\xD2\x1B", 2);
+    buffer_append(&request, &tag, sizeof tag);
+    buffer_extend(&request, 0xFF, 1 + UPLOAD_UNIT);
+    assert_int_equal(send(from, request.data, request.size, 0), request.size);
+    struct pollfd answered = {.fd = from, .events = POLLIN};
+    while (poll(&answered, 1, 0) == 0) {
+        assert_true(server_turn(running, 1));
+    }
+    uint8_t answer[64];
+    const ssize_t size = recv(from, answer, sizeof answer, 0);
+    assert_true(size > ECHO_SIZE);
+    assert_int_equal(answer[1], expected);
+    memcpy(echo, answer + size - ECHO_SIZE, ECHO_SIZE);
+}
+
+/* Each port starts uploads without Echo and with it, and finishes none. */
+static void flood(server *running, int ports, uint16_t uploads) {
+    for (int i = 0; i < ports; i++) {
+        const int from = connect_to(running);
+        for (uint16_t tag = 0; tag < uploads; tag++) {
+            uint8_t echo[ECHO_SIZE] = {0};
+            start_upload(running, from, tag, echo, COAP_RESPONSE_CODE_UNAUTHORIZED);
+            start_upload(running, from, tag, echo, COAP_RESPONSE_CODE_CONTINUE);
+        }
         close(from);
     }
 }
 
-static void new_peers_take_no_more_memory(void **state) {
+static void unfinished_uploads_take_no_more_memory(void **state) {
     (void)state;
-    AUTO_SERVER other = {0};
-    AUTO_KEY_WATCH keys = {.server = &other, .main_folder = folder};
-    AUTO_LISTENER door = {0};
-    assert_true(listener_open(&door, "127.0.0.1:0") && listener_connect(&door, path, &keys));
-    send_from_new_addresses(&door, 100);
-    const size_t before = __sanitizer_get_current_allocated_bytes();
-    send_from_new_addresses(&door, 2000);
-    assert_in_range(__sanitizer_get_current_allocated_bytes(), 0, before + 16384);
+    AUTO_SERVER running = {0};
+    const server_config config = loopback_config();
+    assert_true(server_open(&running, &config));
+    flood(&running, 100, 1);
+    const size_t limit = __sanitizer_get_current_allocated_bytes() + 16384;
+    flood(&running, 1, 2000);
+    assert_in_range(__sanitizer_get_current_allocated_bytes(), 0, limit);
+    flood(&running, 2000, 1);
+    assert_in_range(__sanitizer_get_current_allocated_bytes(), 0, limit);
     assert_int_equal(count_spent(), 0);
+}
+
+static void expect_failure(const server_config *config, error_class expected) {
+    AUTO_SERVER failed = {0};
+    assert_false(server_open(&failed, config));
+    assert_int_equal(error_recorded(), expected);
+    error_clear();
+}
+
+static void a_taken_port_is_unavailable_and_a_wrong_address_is_input(void **state) {
+    (void)state;
+    AUTO_SERVER first = {0};
+    server_config config = loopback_config();
+    assert_true(server_open(&first, &config));
+    config.address = first.coap.url + strlen("coap://");
+    expect_failure(&config, ERROR_UNAVAILABLE);
+    config.address = "127.0.0.1";
+    expect_failure(&config, ERROR_INPUT);
+}
+
+static void keep_line(void *context, server_log_level level, const char *line) {
+    buffer_printf(context, "%s: %s\n", level == SERVER_WARNING ? "warning" : "news", line);
+}
+
+static void each_server_in_a_process_has_its_own_log(void **state) {
+    (void)state;
+    AUTO_BUFFER first_log = {0};
+    AUTO_BUFFER second_log = {0};
+    AUTO_SERVER first = {0};
+    AUTO_SERVER second = {0};
+    server_config config = loopback_config();
+    config.log = (server_log){keep_line, &first_log};
+    assert_true(server_open(&first, &config));
+    config.log.context = &second_log;
+    assert_true(server_open(&second, &config));
+    flood(&first, 1, 1);
+    flood(&second, 1, 1);
+    upkeep_round(&first.upkeep, first.upkeep.last_time - 100);
+    assert_string_equal(first_log.data, "warning: the clock went back by 100 seconds\n");
+    assert_int_equal(second_log.size, 0);
 }
 
 static void a_percentage_takes_about_that_share(void **state) {
@@ -372,12 +452,14 @@ int main(void) {
         cmocka_unit_test(a_key_counts_only_while_every_running_server_holds_it),
         cmocka_unit_test(a_check_in_whose_time_ran_out_is_refused_first),
         cmocka_unit_test(an_echo_expires),
-        cmocka_unit_test(every_bit_of_a_stamp_varies_and_counts),
+        cmocka_unit_test(every_bit_of_a_challenge_varies_and_counts),
         cmocka_unit_test(a_token_must_fit_and_be_padded_with_zeros),
         cmocka_unit_test(a_full_table_gives_up_answered_uploads_first),
         cmocka_unit_test(one_host_displaces_only_its_own_uploads),
         cmocka_unit_test(devices_behind_one_address_all_find_room),
-        cmocka_unit_test(new_peers_take_no_more_memory),
+        cmocka_unit_test(unfinished_uploads_take_no_more_memory),
+        cmocka_unit_test(a_taken_port_is_unavailable_and_a_wrong_address_is_input),
+        cmocka_unit_test(each_server_in_a_process_has_its_own_log),
         cmocka_unit_test(a_percentage_takes_about_that_share),
     };
     return cmocka_run_group_tests(tests, start, finish);

@@ -8,8 +8,9 @@
 #include "client/coap_message.h"
 #include "host/base/file.h"
 #include "host/fleet/enrolment.h"
-#include "host/server/envelope.h"
-#include "host/server/listener.h"
+#include "host/image/keys/key_folder.h"
+#include "host/server/server.h"
+#include "host/server/service/checkin_cipher.h"
 #include "lib/crypto/bytes.h"
 #include "pqboot/coap.h"
 #include "tests/fuzz/support/notary.h"
@@ -22,9 +23,9 @@ enum {
 };
 
 static char *folder;
-static server served;
-static key_watch keys = {.server = &served};
-static listener listening;
+static server running;
+static checkin_judge *const served = &running.judge;
+static bool has_logged;
 static int client;
 static fleet_device enrolled;
 static fleet_release release = {
@@ -56,10 +57,10 @@ static void enroll(void) {
     const enroll_request request = {.applicants = &device, .count = 1, .trust_image = true};
     bool done = false;
     assert_true(identity_derive(&device.identity, zeros) &&
-                fleet_enroll(&served.fleet, &request, &(enroll_result){0}) &&
-                fleet_begin_change(&served.fleet) && release_insert(&served.fleet, &release, V2) &&
-                db_end(served.fleet.db, true) &&
-                device_find(&served.fleet, device.identity.id, &enrolled, key, &done));
+                fleet_enroll(&served->fleet, &request, &(enroll_result){0}) &&
+                fleet_begin_change(&served->fleet) &&
+                release_insert(&served->fleet, &release, V2) && db_end(served->fleet.db, true) &&
+                device_find(&served->fleet, device.identity.id, &enrolled, key, &done));
     assert_true(board_expected_pmp(device.identity.board, PQB_HANDOFF_LOCKED, false, &pmp));
     honest = (pqb_claims){
         .nonce.size = PQB_CHECKIN_NONCE_SIZE, .image = {1}, .battery = 100, .sequence.era = 1};
@@ -70,17 +71,28 @@ static void enroll(void) {
     }
 }
 
+static void note_line(void *context, server_log_level level, const char *line) {
+    (void)context;
+    (void)level;
+    (void)line;
+    has_logged = true;
+}
+
 void fuzz_start(void) {
     folder = folder_temporary();
     assert_true(folder != NULL && atexit(remove_database) == 0);
     AUTO_TEXT path = text_format("%s/fleet.db", folder);
-    served.key_count = 1;
-    keys.main_folder = folder;
-    assert_true(listener_open(&listening, "127.0.0.1:0") &&
-                listener_connect(&listening, path, &keys));
+    AUTO_KEY_SET keys = {0};
+    assert_true(key_set_generate(&keys, KEYS_SERVER, PQB_SLHDSA_128S, PQB_MLDSA_44) &&
+                key_folder_save(folder, &keys, NULL));
+    const server_config config = {.database = path,
+                                  .address = "127.0.0.1:0",
+                                  .key_folder = folder,
+                                  .log = {.write = note_line}};
+    assert_true(server_open(&running, &config));
     enroll();
     const struct sockaddr_in address = {
-        AF_INET, htons(listening.port), {htonl(INADDR_LOOPBACK)}, {0}};
+        AF_INET, htons(running.coap.port), {htonl(INADDR_LOOPBACK)}, {0}};
     client = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK, 0);
     assert_int_equal(connect(client, (const struct sockaddr *)&address, sizeof address), 0);
     notary_rewind();
@@ -91,7 +103,7 @@ static void take_token(span *input, buffer *token, buffer *payload) {
     uint8_t room[PQB_CHECKIN_PLAIN_SIZE + PQB_CLAIMS_MAX];
     uint8_t signature[2420] = {NOTARY_MARK};
     pqb_claims claims = honest;
-    assert_true(nonce_make(&served.stamps, time(NULL), claims.nonce.bytes));
+    assert_true(nonce_make(&served->challenges, time(NULL), claims.nonce.bytes));
     take_patches(input, &claims, sizeof claims);
     claims.nonce.size = pqb_min(claims.nonce.size, PQB_NONCE_MAX);
     claims.pmp.count = pqb_min(claims.pmp.count, PQB_PMP_ENTRIES);
@@ -119,7 +131,7 @@ static device_report stored_report(void) {
     fleet_device device = {0};
     uint8_t key[IDENTITY_KEY_SIZE];
     bool found = false;
-    assert_true(device_find(&served.fleet, enrolled.id, &device, key, &found) && found);
+    assert_true(device_find(&served->fleet, enrolled.id, &device, key, &found) && found);
     return device.report;
 }
 
@@ -129,7 +141,7 @@ static void forget_sequence(void) {
     memset(enrolled.report.token, 0, sizeof enrolled.report.token);
     memset(&enrolled.report.trail, 0, sizeof enrolled.report.trail);
     enrolled.report.barrier = 0;
-    assert_true(report_save(&served.fleet, &enrolled));
+    assert_true(report_save(&served->fleet, &enrolled));
 }
 
 /* Only signed claims are accepted, and only once. A refusal leaves the device's record alone. */
@@ -149,11 +161,11 @@ static void check_in(span *input) {
     forget_sequence();
     device_report before = stored_report();
     checkin_outcome outcome =
-        server_check_in(&served, request, time(NULL), CHECKIN_IN_TIME, response);
+        judge_check_in(served, request, time(NULL), CHECKIN_IN_TIME, response);
     if (outcome == OUTCOME_ACCEPTED) {
         assert_true(!parsed || memcmp(token.message.payload, payload.data, payload.size) == 0);
         before = stored_report();
-        outcome = server_check_in(&served, request, time(NULL), CHECKIN_IN_TIME, response);
+        outcome = judge_check_in(served, request, time(NULL), CHECKIN_IN_TIME, response);
         assert_int_equal(outcome, OUTCOME_REPLAYED);
     }
     assert_string_equal(error_message(), "");
@@ -166,15 +178,13 @@ static void check_in(span *input) {
 
 /* This does the threads' work itself, so that an input always takes the same path. */
 static void serve_datagram(void) {
-    resource_state *state = listening.state;
-    assert_true(listener_turn(&listening, 0));
-    while (state->postponed.count != 0) {
-        state->checkins.thread.step(&state->checkins);
-        state->upkeep.thread.step(&state->upkeep);
-        assert_true(listener_turn(&listening, 0));
+    assert_true(server_turn(&running, 0));
+    while (running.coap.state->postponed.count != 0) {
+        running.checkins.thread.step(&running.checkins);
+        running.upkeep.thread.step(&running.upkeep);
+        assert_true(server_turn(&running, 0));
     }
-    assert_false(state->log.is_reported || state->checkins.log.is_reported ||
-                 state->upkeep.log.is_reported);
+    assert_false(has_logged);
 }
 
 static void send_request(const pqb_coap_message *request, span *edits) {

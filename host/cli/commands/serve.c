@@ -9,26 +9,58 @@
 #include "host/cli/exit_status.h"
 #include "host/cli/options.h"
 #include "host/image/keys/passphrase.h"
-#include "host/server/listener.h"
+#include "host/server/server.h"
 
 #define DEFAULT_ADDRESS "127.0.0.1:5683"
 
-static bool load_keys(const cli_args *args, key_watch *keys) {
-    bool loaded = key_watch_add(keys, keys->main_folder);
-    const cli_given *old;
-    for (size_t i = 0; loaded && (old = cli_repeated(args, "old-keys", i)) != NULL; i++) {
-        loaded = key_watch_add(keys, old->values[0]);
-    }
-    if (!loaded) {
-        return false;
-    }
-    key_watch_scan(keys, true);
-    /* Nobody is there to type the passphrase of a key that comes later. */
-    return freopen("/dev/null", "r", stdin) != NULL ||
-           FAIL(ERROR_INPUT, "/dev/null: %s", strerror(errno));
+static volatile sig_atomic_t stopping;
+
+static void stop(int number) {
+    (void)number;
+    stopping = 1;
 }
 
-static void report_outcomes(const server *self) {
+/* Until this, a signal ends the process, even while it waits for the database. */
+static bool catch_signals(void) {
+    const struct sigaction action = {.sa_handler = stop};
+    signal(SIGPIPE, SIG_IGN); /* whoever reads the log may go away */
+    return (sigaction(SIGTERM, &action, NULL) == 0 && sigaction(SIGINT, &action, NULL) == 0) ||
+           FAIL(ERROR_INTERNAL, "cannot catch signals: %s", strerror(errno));
+}
+
+/* Nobody is there to type the passphrase of a key that comes later. */
+static bool close_input(void) {
+    return freopen("/dev/null", "r", stdin) != NULL ||
+           FAIL(ERROR_UNAVAILABLE, "/dev/null: %s", strerror(errno));
+}
+
+static void print_line(void *context, server_log_level level, const char *line) {
+    (void)context;
+    if (level == SERVER_WARNING) {
+        output_warning("%s", line);
+    } else {
+        output_text("%s\n", line);
+    }
+}
+
+static bool open_server(const cli_args *args, server *self) {
+    const char *address = cli_value(args, "listen");
+    AUTO_BUFFER old_keys = {0};
+    size_t count = 0;
+    for (const cli_given *old; (old = cli_repeated(args, "old-keys", count)) != NULL; count++) {
+        buffer_append(&old_keys, (const void *)&old->values[0], sizeof old->values[0]);
+    }
+    const server_config config = {.database = cli_value(args, "db"),
+                                  .address = address != NULL ? address : DEFAULT_ADDRESS,
+                                  .key_folder = cli_value(args, "keys"),
+                                  .old_key_folders = (const char *const *)old_keys.data,
+                                  .old_key_count = count,
+                                  .passphrase_file = cli_value(args, "passphrase-file"),
+                                  .log = {.write = print_line}};
+    return server_open(self, &config);
+}
+
+static void report_outcomes(const checkin_judge *self) {
     static const char *const names[OUTCOME_COUNT] = {
         [OUTCOME_ACCEPTED] = "accepted", [OUTCOME_UNREADABLE] = "unreadable",
         [OUTCOME_EXPIRED] = "expired",   [OUTCOME_UNENROLLED] = "unenrolled",
@@ -49,26 +81,20 @@ static void report_outcomes(const server *self) {
 }
 
 static bool run(const cli_args *args) {
-    const char *address = cli_value(args, "listen");
     AUTO_SERVER self = {0};
-    AUTO_KEY_WATCH keys = {.server = &self,
-                           .main_folder = cli_value(args, "keys"),
-                           .passphrase_file = cli_value(args, "passphrase-file")};
-    AUTO_LISTENER door = {0};
-    if (!load_keys(args, &keys) ||
-        !listener_open(&door, address != NULL ? address : DEFAULT_ADDRESS) ||
-        !listener_connect(&door, cli_value(args, "db"), &keys)) {
+    if (!open_server(args, &self) || !close_input() || !catch_signals()) {
         return false;
     }
-    bool done = listener_start(&door);
+    bool done = server_start(&self);
     if (done) {
-        output_text("Listening on %s\n", door.url);
-        output_json(json_pack("{so si}", "listening", json_text(door.url), "port", door.port));
-        done = listener_run(&door);
+        const listener *coap = &self.coap;
+        output_text("Listening on %s\n", coap->url);
+        output_json(json_pack("{so si}", "listening", json_text(coap->url), "port", coap->port));
+        done = server_run(&self, &stopping);
     }
-    const bool stopped = listener_stop(&door);
+    const bool stopped = server_stop(&self);
     if (done) {
-        report_outcomes(&self);
+        report_outcomes(&self.judge);
     }
     if (!stopped) {
         output_warning("%s", done ? "stopped without waiting for the database" : error_message());

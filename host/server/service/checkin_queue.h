@@ -1,0 +1,56 @@
+/* Hands whole check-ins from the server's loop to the thread that judges them, and back. */
+#ifndef PQB_HOST_SERVER_SERVICE_CHECKIN_QUEUE_H
+#define PQB_HOST_SERVER_SERVICE_CHECKIN_QUEUE_H
+
+#include <sys/queue.h>
+
+#include "host/server/service/judge.h"
+#include "host/server/service/log.h"
+#include "host/server/service/worker.h"
+
+enum {
+    QUEUE_MAX_CHECKINS = 128
+};
+
+/* Takes the response to the check-in that was given this serial number. */
+typedef void checkin_receiver(void *context, uint64_t serial,
+                              const uint8_t response[PQB_RESPONSE_SIZE]);
+
+typedef struct queued_checkin {
+    STAILQ_ENTRY(queued_checkin) link;
+    checkin_receiver *receive;
+    void *context;
+    uint64_t serial;
+    double arrived; /* by process_clock */
+    uint8_t request[PQB_CHECKIN_SIZE];
+    uint8_t response[PQB_RESPONSE_SIZE];
+} queued_checkin;
+
+STAILQ_HEAD(checkin_list, queued_checkin);
+
+/* Start with {0}. It must not move once it is open. */
+typedef struct {
+    checkin_judge *judge;
+    worker thread;
+    failure_log failures;
+    int loop_wakeup;
+    uint64_t issued; /* these two are the loop's */
+    uint64_t collected;
+    pthread_mutex_t mutex; /* over the lists */
+    struct checkin_list waiting;
+    struct checkin_list finished;
+} checkin_queue;
+
+/* Once the thread is started, `judge` is its own. It wakes the loop when a response is ready. */
+bool checkin_queue_open(checkin_queue *self, checkin_judge *judge, server_log log, int loop_wakeup);
+/* Call it once the thread has stopped. */
+void checkin_queue_close(checkin_queue *self);
+
+/* Copies the request, and returns its serial number; or 0 if the queue is full. */
+uint64_t checkin_queue_submit(checkin_queue *self, const uint8_t request[PQB_CHECKIN_SIZE],
+                              checkin_receiver *receive, void *context);
+
+/* Gives each response that is ready to its receiver, in the calling thread. */
+void checkin_queue_collect(checkin_queue *self);
+
+#endif

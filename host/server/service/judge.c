@@ -1,0 +1,128 @@
+#include "host/server/service/judge.h"
+
+#include <openssl/rand.h>
+#include <string.h>
+
+#include "host/image/keys/key_folder.h"
+#include "host/server/service/checkin_cipher.h"
+#include "host/server/service/log.h"
+
+enum {
+    TIDY_INTERVAL = 10,
+    /* Long enough that a server whose clock is behind, or is set back, still finds the nonce. */
+    NONCE_MEMORY = 2 * NONCE_LIFETIME,
+};
+
+static bool has_key(const checkin_judge *self, const xwing_key *key) {
+    for (size_t i = 0; i < self->key_count; i++) {
+        if (memcmp(xwing_public_bytes(self->keys[i]), xwing_public_bytes(key), XWING_PUBLIC_SIZE) ==
+            0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool judge_add_keys(checkin_judge *self, const char *folder, const char *passphrase_file,
+                    uint8_t digest[DIGEST_SIZE]) {
+    AUTO_KEY_SET keys = {0};
+    if (!key_folder_load_private(folder, KEYS_SERVER, passphrase_file, &keys)) {
+        return false;
+    }
+    AUTO_XWING_KEY key = xwing_private_key(keys.key[KEY_SERVER_MLKEM], keys.key[KEY_SERVER_X25519]);
+    if (key == NULL || !hash_bytes("SHA256", xwing_public_bytes(key), XWING_PUBLIC_SIZE, digest)) {
+        return false;
+    }
+    if (has_key(self, key)) {
+        return true;
+    }
+    if (self->key_count == SERVER_MAX_KEYS) {
+        return FAIL(ERROR_INPUT, "%s: a server takes at most %d sets of keys", folder,
+                    SERVER_MAX_KEYS);
+    }
+    /* The other thread sees the key only once the count includes it. */
+    self->keys[self->key_count] = key;
+    self->key_count++;
+    key = NULL;
+    return true;
+}
+
+bool judge_open(checkin_judge *self, const char *location) {
+    self->suite = hpke_suite_new();
+    return self->suite != NULL && fleet_open(&self->fleet, location, DB_SERVE) &&
+           db_set_patience(self->fleet.db, SERVER_PATIENCE) &&
+           challenger_init(&self->challenges, self->fleet.secret);
+}
+
+void judge_close(checkin_judge *self) {
+    for (size_t i = 0; i < self->key_count; i++) {
+        xwing_key_free(&self->keys[i]);
+    }
+    hpke_suite_free(&self->suite);
+    challenger_free(&self->challenges);
+    fleet_close(&self->fleet);
+}
+
+static checkin_outcome judge_plaintext(checkin_judge *self,
+                                       const uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], int64_t now,
+                                       pqb_response *answer) {
+    span bytes;
+    evidence token;
+    int64_t made = 0;
+    if (!request_token(plain, &bytes) || !evidence_parse(bytes, &token)) {
+        return OUTCOME_UNREADABLE;
+    }
+    if (token.claims.nonce.size != PQB_CHECKIN_NONCE_SIZE ||
+        !nonce_is_live(&self->challenges, now, token.claims.nonce.bytes, &made)) {
+        return OUTCOME_EXPIRED;
+    }
+    return fleet_check_in(&self->fleet, &token, made, now, answer);
+}
+
+static bool decrypt_with_any_key(checkin_judge *self, const uint8_t request[PQB_CHECKIN_SIZE],
+                                 uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], response_secret *secret) {
+    const size_t count = self->key_count;
+    for (size_t tried = 0; tried < count; tried++) {
+        const size_t next = (self->last_key + tried) % count;
+        if (request_decrypt(self->suite, self->keys[next], request, plain, secret)) {
+            self->last_key = next;
+            return true;
+        }
+    }
+    return false;
+}
+
+checkin_outcome judge_check_in(checkin_judge *self, const uint8_t request[PQB_CHECKIN_SIZE],
+                               int64_t now, checkin_attempt attempt,
+                               uint8_t response[PQB_RESPONSE_SIZE]) {
+    uint8_t plain[PQB_CHECKIN_PLAIN_SIZE];
+    response_secret secret;
+    pqb_response answer = {0};
+    const bool decrypted = decrypt_with_any_key(self, request, plain, &secret);
+    checkin_outcome outcome = !decrypted ? OUTCOME_UNREADABLE
+                              : attempt == CHECKIN_TOO_LATE
+                                  ? OUTCOME_FAILED
+                                  : judge_plaintext(self, plain, now, &answer);
+    if (outcome != OUTCOME_ACCEPTED) {
+        answer =
+            (pqb_response){.format_version = PQB_CHECKIN_VERSION, .threat = PQB_THREAT_UNCHANGED};
+    }
+    if (outcome == OUTCOME_FAILED && attempt == CHECKIN_IN_TIME &&
+        db_last_cause(self->fleet.db) == DB_LOCKED) {
+        outcome = OUTCOME_LOCKED;
+    } else {
+        self->outcomes[outcome]++;
+        if (!(decrypted && response_encrypt(self->suite, &secret, &answer, response)) &&
+            RAND_bytes(response, PQB_RESPONSE_SIZE) != 1) {
+            memset(response, 0, PQB_RESPONSE_SIZE);
+        }
+    }
+    OPENSSL_cleanse(&secret, sizeof secret);
+    return outcome;
+}
+
+void judge_tidy(checkin_judge *self, int64_t now) {
+    if (is_due(&self->next_tidy, now, TIDY_INTERVAL)) {
+        (void)nonces_forget_before(&self->fleet, now - NONCE_MEMORY);
+    }
+}

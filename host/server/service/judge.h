@@ -1,0 +1,58 @@
+/* Decrypts, judges and answers a check-in, whatever carried it. A judge has its own connection to
+ * the database, and one thread uses it. */
+#ifndef PQB_HOST_SERVER_SERVICE_JUDGE_H
+#define PQB_HOST_SERVER_SERVICE_JUDGE_H
+
+#include <stdatomic.h>
+
+#include "host/fleet/checkin.h"
+#include "host/fleet/hpke/xwing.h"
+#include "host/fleet/server_keys.h"
+#include "host/server/service/challenge.h"
+
+enum {
+    CHECKIN_PATIENCE = 5, /* seconds for which a check-in may wait for the database */
+};
+
+/* A thread waits only briefly for a lock, does other work, and tries again. */
+#define SERVER_PATIENCE ((db_patience){.lock = 100, .silence = 1000 * CHECKIN_PATIENCE})
+
+/* Start with {0}. */
+typedef struct {
+    fleet fleet;
+    challenger challenges;
+    hpke_suite *suite;
+    /* One other thread may append keys, and another read the outcomes. */
+    xwing_key *keys[SERVER_MAX_KEYS];
+    atomic_size_t key_count;
+    _Atomic uint64_t outcomes[OUTCOME_COUNT];
+    size_t last_key; /* it decrypted the last check-in, and is tried first */
+    int64_t next_tidy;
+} checkin_judge;
+
+/* Loads the two private server keys of a folder, and no others, unless it has that pair already.
+ * `digest` names the pair, as in server_keys.h. */
+bool judge_add_keys(checkin_judge *self, const char *folder, const char *passphrase_file,
+                    uint8_t digest[DIGEST_SIZE]);
+
+bool judge_open(checkin_judge *self, const char *location);
+void judge_close(checkin_judge *self);
+#define AUTO_JUDGE __attribute__((cleanup(judge_close))) checkin_judge
+
+typedef enum {
+    CHECKIN_IN_TIME,
+    CHECKIN_TOO_LATE, /* it is refused without the database */
+} checkin_attempt;
+
+/* No outcome yet: the check-in met a lock and changed nothing. It has no response. */
+#define OUTCOME_LOCKED OUTCOME_COUNT
+
+/* Gives a response, which only the device can tell from any other. */
+checkin_outcome judge_check_in(checkin_judge *self, const uint8_t request[PQB_CHECKIN_SIZE],
+                               int64_t now, checkin_attempt attempt,
+                               uint8_t response[PQB_RESPONSE_SIZE]);
+
+/* Call it after an accepted check-in. Now and then it forgets expired nonces. */
+void judge_tidy(checkin_judge *self, int64_t now);
+
+#endif
