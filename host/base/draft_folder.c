@@ -13,7 +13,7 @@
 
 #include "host/base/error.h"
 #include "host/base/file.h"
-#include "host/base/interrupt.h"
+#include "host/base/signals.h"
 
 #define DRAFT ".pqboot-draft"
 /* Files cannot all move at once. A draft takes this name when they are all there to be moved. */
@@ -53,7 +53,7 @@ static bool remove_abandoned(const char *path) {
     if (folder < 0) {
         return errno == ENOENT;
     }
-    const bool removed = interrupt_remove_tree(path);
+    const bool removed = folder_remove(path);
     close(folder);
     return removed;
 }
@@ -97,7 +97,7 @@ static bool is_free(const char *from, const char *to) {
 
 static bool move_ready(const char *target) {
     AUTO_TEXT ready = text_format("%s/" READY, target);
-    return for_each_file(ready, target, file_move) && interrupt_remove_tree(ready);
+    return for_each_file(ready, target, file_move) && folder_remove(ready);
 }
 
 void draft_folder_settle(const char *target) {
@@ -117,7 +117,7 @@ static bool watch(draft_folder *self) {
     if (pipe2(ends, O_CLOEXEC) != 0) {
         return fail_draft(self);
     }
-    AUTO_HOLD held = interrupt_hold(); /* and the watcher holds them for good */
+    AUTO_HOLD held = signals_hold(); /* and the watcher holds them for good */
     self->lifeline = ends[1];
     self->watcher = fork();
     if (self->watcher == 0) {
@@ -143,7 +143,7 @@ static bool begin(draft_folder *self) {
     if (!watch(self) || !claim(self)) {
         return false;
     }
-    interrupt_removes(self->path, true);
+    self->held = signals_hold();
     return true;
 }
 
@@ -171,21 +171,23 @@ static bool add_files(const draft_folder *self) {
 }
 
 bool draft_folder_finish(draft_folder *self) {
-    AUTO_HOLD held = interrupt_hold();
     fsync(self->lock);
+    if (signals_waiting(&self->held)) {
+        return FAIL(ERROR_UNAVAILABLE, "%s: a signal stopped its making", self->target);
+    }
     if (self->adds ? !add_files(self) : rename(self->path, self->target) != 0) {
         const bool taken = errno == ENOTEMPTY || errno == EEXIST || errno == ENOTDIR;
         return FAIL(taken ? ERROR_INPUT : error_class_of_errno(errno), "%s: %s", self->target,
                     taken ? "it exists already, and is never overwritten" : strerror(errno));
     }
-    interrupt_forget(self->path);
     return true;
 }
 
 void draft_folder_end(draft_folder *self) {
-    AUTO_HOLD held = interrupt_hold();
     if (self->lock > 0) {
-        interrupt_remove_now(self->path); /* unless it is finished, and so forgotten */
+        if (is_at(self->lock, self->path)) { /* it was not finished */
+            folder_remove(self->path);
+        }
         close(self->lock);
     }
     if (self->watcher > 0) {
@@ -194,6 +196,9 @@ void draft_folder_end(draft_folder *self) {
     }
     if (self->lifeline > 0) {
         close(self->lifeline);
+    }
+    if (self->lock > 0) {
+        signals_release(&self->held);
     }
     text_free(&self->path);
     *self = (draft_folder){0};

@@ -5,6 +5,7 @@
 #ifndef PQB_HOST_BASE_DRAFT_FOLDER_H
 #define PQB_HOST_BASE_DRAFT_FOLDER_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -16,6 +17,7 @@ typedef struct {
     int lock;
     int lifeline; /* the watcher acts when this closes */
     pid_t watcher;
+    sigset_t held; /* from the lock to the end, signals that end the program wait */
 } draft_folder;
 
 /* Begins a folder that will be `target`, whose parents are made. Only its owner can read it. */

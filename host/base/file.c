@@ -1,5 +1,6 @@
 #include "host/base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -10,7 +11,7 @@
 #include <unistd.h>
 
 #include "host/base/error.h"
-#include "host/base/interrupt.h"
+#include "host/base/signals.h"
 
 static bool fail_errno(const char *path, const char *action) {
     return FAIL(error_class_of_errno(errno), "%s: cannot %s: %s", path, action, strerror(errno));
@@ -82,7 +83,7 @@ static bool publish(const char *temporary, const char *path, bool replace) {
 
 static bool write_whole(const char *path, const void *data, size_t size, mode_t mode,
                         bool replace) {
-    AUTO_HOLD held = interrupt_hold();
+    AUTO_HOLD held = signals_hold();
     AUTO_TEXT temporary = text_format("%s.XXXXXX", path);
     const int file = mkostemp(temporary, O_CLOEXEC);
     if (file < 0) {
@@ -133,14 +134,40 @@ bool folder_make(const char *path) {
            FAIL(ERROR_INPUT, "%s: it is not a folder", path);
 }
 
+/* Not nftw, which allocates. It follows no link.
+ * NOLINTNEXTLINE(misc-no-recursion): the folders are ours, and nest three deep at most. */
+static void remove_entry(int parent, const char *name) {
+    if (unlinkat(parent, name, 0) == 0) {
+        return;
+    }
+    const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (folder < 0) {
+        return;
+    }
+    _Alignas(struct dirent64) char entries[2048];
+    for (ssize_t size; (size = getdents64(folder, entries, sizeof entries)) > 0;) {
+        for (ssize_t at = 0; at < size;) {
+            const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
+            if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+                remove_entry(folder, entry->d_name);
+            }
+            at += entry->d_reclen;
+        }
+    }
+    close(folder);
+    unlinkat(parent, name, AT_REMOVEDIR);
+}
+
+bool folder_remove(const char *path) {
+    remove_entry(AT_FDCWD, path);
+    return rmdir(path) == 0 || errno == ENOENT;
+}
+
 char *folder_temporary(void) {
     const char *parent = getenv("TMPDIR");
     parent = parent != NULL && *parent != '\0' ? parent : "/tmp";
     char *path = text_format("%s/pqboot.XXXXXX", parent);
-    AUTO_HOLD held = interrupt_hold();
-    if (mkdtemp(path) != NULL) {
-        interrupt_removes(path, true);
-    } else {
+    if (mkdtemp(path) == NULL) {
         fail_errno(parent, "make a temporary folder");
         text_free(&path);
     }
@@ -149,7 +176,7 @@ char *folder_temporary(void) {
 
 void folder_discard(char **path) {
     if (*path != NULL) {
-        interrupt_remove_now(*path);
+        folder_remove(*path);
         text_free(path);
     }
 }

@@ -27,8 +27,11 @@ bool file_exists(const char *path);
 /* Makes a folder and its parents, if they are missing. */
 bool folder_make(const char *path);
 
-/* Makes a new private folder under $TMPDIR and returns its path, or fails with NULL. A signal that
- * ends the program removes it. */
+/* Removes a folder and all that it holds. Records no failure, and sets errno. A signal's handler
+ * may call it. */
+bool folder_remove(const char *path);
+
+/* Makes a new private folder under $TMPDIR and returns its path, or fails with NULL. */
 char *folder_temporary(void);
 
 /* Removes that and all that it holds, frees the path and sets it to NULL. NULL is allowed. */

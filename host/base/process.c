@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "host/base/error.h"
-#include "host/base/interrupt.h"
+#include "host/base/signals.h"
 
 enum {
     OUTPUT_LIMIT = 64 << 20,
@@ -60,8 +60,17 @@ static _Noreturn void become(const process_request *request, const streams *file
     _exit(write(files->failure, &cause, sizeof cause) < 0 ? 126 : 127);
 }
 
-static pid_t start(const process_request *request, const streams *files) {
-    AUTO_HOLD held = interrupt_hold();
+/* Until the child starts its program, it must not tidy up for its parent. */
+static void reset_handlers(void) {
+    const sigset_t endings = signals_ending();
+    for (int number = 1; number < NSIG; number++) {
+        if (sigismember(&endings, number) == 1) {
+            signal(number, SIG_DFL);
+        }
+    }
+}
+
+static pid_t start(const process_request *request, const streams *files, const sigset_t *held) {
     const pid_t parent = getpid();
     const pid_t child = fork();
     if (child == 0) {
@@ -70,11 +79,9 @@ static pid_t start(const process_request *request, const streams *files) {
         if (getppid() != parent) {
             _exit(126);
         }
-        interrupt_release(&held);
+        reset_handlers();
+        signals_release(held);
         become(request, files);
-    }
-    if (child > 0) {
-        interrupt_kills(child);
     }
     return child;
 }
@@ -95,17 +102,16 @@ static bool drain(const process_request *request, int pipe, size_t *total) {
 }
 
 /* False if it printed too much. */
-static bool await(pid_t child, const process_request *request, int output, process_result *result) {
+static bool await(pid_t child, const process_request *request, int output, const sigset_t *held,
+                  process_result *result) {
     const double deadline = process_clock() + request->timeout;
-    const bool polls =
-        request->timeout > 0 || request->meanwhile != NULL || request->output != NULL;
     bool killed = false;
     size_t printed = 0;
     int status = 0;
     *result = (process_result){0};
-    while (waitpid(child, &status, polls && !killed ? WNOHANG : 0) == 0) {
+    while (waitpid(child, &status, killed ? 0 : WNOHANG) == 0) {
         result->timed_out = request->timeout > 0 && process_clock() >= deadline;
-        if (result->timed_out || !drain(request, output, &printed)) {
+        if (result->timed_out || signals_waiting(held) || !drain(request, output, &printed)) {
             killed = true;
             kill(child, SIGKILL);
         } else if (request->meanwhile != NULL) {
@@ -135,9 +141,10 @@ static bool run_with(const process_request *request, const streams *files, proce
                        files->errors >= 0 && files->failure >= 0 &&
                        (input == NULL ||
                         pwrite(files->input, input->data, input->size, 0) == (ssize_t)input->size);
-    const pid_t child = ready ? start(request, files) : -1;
+    AUTO_HOLD held = signals_hold();
+    const pid_t child = ready ? start(request, files, &held) : -1;
     int cause = errno;
-    if (child > 0 && !await(child, request, files->output[0], result)) {
+    if (child > 0 && !await(child, request, files->output[0], &held, result)) {
         return FAIL(ERROR_INPUT, "%s: it printed more than the limit of %zu bytes",
                     request->name != NULL ? request->name : program, output_limit(request));
     }
@@ -152,8 +159,6 @@ bool process_run(const process_request *request, process_result *result) {
                      {-1, -1},
                      memfd_create("errors", MFD_CLOEXEC),
                      memfd_create("failure", MFD_CLOEXEC)};
-    /* A parent that ignores SIGCHLD passes that on, and the exit status would be lost. */
-    signal(SIGCHLD, SIG_DFL);
     const bool done = (pipe2(files.output, O_CLOEXEC) == 0 ||
                        FAIL(ERROR_UNAVAILABLE, "cannot make a pipe: %s", strerror(errno))) &&
                       run_with(request, &files, result);

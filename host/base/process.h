@@ -33,8 +33,9 @@ typedef struct {
     bool timed_out; /* it was killed for that */
 } process_result;
 
-/* Waits for the program, which never outlives this one. Fails only if it could not be run,
- * or printed too much. */
+/* Waits for the program, which never outlives this one: a signal such as Ctrl-C's is delivered once
+ * the program is killed and gone. Fails only if it could not be run, or printed too much. SIGCHLD
+ * must not be ignored. */
 bool process_run(const process_request *request, process_result *result);
 
 /* Seconds since some fixed moment. */

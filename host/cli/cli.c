@@ -1,24 +1,15 @@
 #include "host/cli/cli.h"
 
-#include <ctype.h>
 #include <errno.h>
-#include <getopt.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "host/base/buffer.h"
+#include "host/base/decode.h"
 #include "host/base/error.h"
 #include "host/base/number.h"
-#include "host/base/output.h"
+#include "host/cli/help.h"
 #include "host/cli/imgtool.h"
-
-enum {
-    MAX_OPTIONS = 48,
-    FIRST_CODE = 256, /* getopt's code for an option is this plus its index */
-};
+#include "host/cli/interrupt.h"
 
 const cli_option cli_common_options[] = {
     {.name = "json", .help = "print one JSON object a line, and nothing else"},
@@ -26,150 +17,109 @@ const cli_option cli_common_options[] = {
     {0},
 };
 
-/* A command's options and the common ones, in the forms that getopt_long takes. */
 typedef struct {
-    const cli_option *options[MAX_OPTIONS];
-    size_t count;
-    struct option long_forms[2 * MAX_OPTIONS + 1];
-    size_t long_count;
-    char letters[2 * MAX_OPTIONS + 2];
-} option_table;
+    const cli_command *command;
+    const struct argp_option *entries;
+    cli_args *args;
+    buffer *operands;
+} parser;
 
-static void add_options(option_table *table, const cli_option *option) {
-    for (; cli_is_option(option) && table->count < MAX_OPTIONS; option++) {
-        const int has_value = option->values != NULL ? required_argument : no_argument;
-        const int code = FIRST_CODE + (int)table->count;
-        table->options[table->count++] = option;
-        table->long_forms[table->long_count++] =
-            (struct option){option->name, has_value, NULL, code};
-        if (option->alias != NULL) {
-            table->long_forms[table->long_count++] =
-                (struct option){option->alias, has_value, NULL, code};
-        }
-        if (option->letter != 0) {
-            char *end = strchr(table->letters, '\0');
-            end[0] = option->letter;
-            end[1] = has_value ? ':' : '\0';
-        }
-    }
-}
-
-static const cli_option *find_option(const option_table *table, int code) {
-    for (size_t i = 0; i < table->count; i++) {
-        if (code == FIRST_CODE + (int)i || code == table->options[i]->letter) {
-            return table->options[i];
+/* The option with this letter, or else this long spelling; or NULL. */
+static const cli_option *find_in(const cli_option *option, int letter, const char *name) {
+    for (; cli_is_option(option); option++) {
+        if (name == NULL ? option->letter == letter
+                         : strcmp(option->name, name) == 0 ||
+                               (option->alias != NULL && strcmp(option->alias, name) == 0)) {
+            return option;
         }
     }
     return NULL;
 }
 
-char *cli_synopsis(const cli_command *command) {
-    buffer text = {0};
-    buffer_printf(&text, "pqboot %s", command->name);
-    for (const cli_option *option = command->options; cli_is_option(option); option++) {
-        if (option->use == CLI_REQUIRED) {
-            buffer_printf(&text, " --%s %s", option->name, option->values);
-        }
-    }
-    buffer_printf(&text, " [OPTION]...%s%s", command->operands[0] != '\0' ? " " : "",
-                  command->operands);
-    return (char *)text.data;
+static const cli_option *find_option(const cli_command *command, int letter, const char *name) {
+    const cli_option *own = find_in(command->options, letter, name);
+    return own != NULL ? own : find_in(cli_common_options, letter, name);
 }
 
-char *cli_spellings(const cli_option *option) {
-    buffer text = {0};
-    if (option->letter != 0) {
-        buffer_printf(&text, "-%c, ", option->letter);
-    }
-    buffer_printf(&text, "--%s", option->name);
-    if (option->alias != NULL) {
-        buffer_printf(&text, ", --%s", option->alias);
-    }
-    if (option->values != NULL) {
-        buffer_printf(&text, " %s", option->values);
-    }
-    return (char *)text.data;
+/* argp takes any start of a name that is not ambiguous. But --trust would then waive a check, and
+ * --burn spend fuses, and what each means would change with every option that is added. */
+static bool check_in_full(const char *name, const char *value, const struct argp_state *state) {
+    const char *last = state->argv[state->next - 1];
+    const char *typed = value == last ? state->argv[state->next - 2] : last;
+    const size_t length = strcspn(typed, "=");
+    return length == strlen("--") + strlen(name) ||
+           FAIL(ERROR_INPUT, "'%.*s' is not an option; if you mean --%s, write it in full",
+                (int)length, typed, name);
 }
 
-static void print_help(const cli_command *command, const option_table *table) {
-    AUTO_TEXT synopsis = cli_synopsis(command);
-    printf("Usage: %s\n\n%s.\n\n", synopsis, command->summary);
-    if (command->details != NULL) {
-        printf("%s\n\n", command->details);
+static bool take_option(const cli_option *option, const char *value, struct argp_state *state,
+                        cli_args *args) {
+    if (option->use != CLI_REPEATED && option->values != NULL && cli_flag(args, option->name)) {
+        return FAIL(ERROR_INPUT, "--%s is given twice", option->name);
     }
-    for (size_t i = 0; i < table->count; i++) {
-        AUTO_TEXT form = cli_spellings(table->options[i]);
-        printf(strlen(form) > 26 ? "  %s\n                             %s\n" : "  %-26s %s\n", form,
-               table->options[i]->help);
+    if (args->given_count == CLI_MAX_GIVEN) {
+        return FAIL(ERROR_INPUT, "more than %d options", CLI_MAX_GIVEN);
     }
-}
-
-/* How many long spellings start with `start`. */
-static size_t count_starting(const option_table *table, const char *start) {
-    size_t count = 0;
-    for (size_t i = 0; i < table->long_count; i++) {
-        count += strncmp(table->long_forms[i].name, start, strlen(start)) == 0;
-    }
-    return count;
-}
-
-/* Says what getopt_long did not like. `last` is the last argument that it has finished with, which
- * for a letter in the middle of a group is an earlier one. */
-static bool fail_option(const cli_command *command, const option_table *table, int code,
-                        const char *last) {
-    const cli_option *known = optopt != 0 ? find_option(table, optopt) : NULL;
-    if (code == ':') {
-        return FAIL(ERROR_INPUT, "no value after '%s'; see 'pqboot %s --help'", last,
-                    command->name);
-    }
-    if (known != NULL) {
-        return FAIL(ERROR_INPUT, "--%s takes no value", known->name);
-    }
-    AUTO_TEXT typed = optopt != 0 ? text_format("-%c", optopt)
-                                  : text_format("%.*s", (int)strcspn(last, "="), last);
-    const char *advice = imgtool_advice(command->name, typed);
-    if (advice != NULL) {
-        return FAIL(ERROR_INPUT, "unknown option '%s', which is imgtool's; %s", typed, advice);
-    }
-    const bool is_ambiguous = optopt == 0 && count_starting(table, typed + 2) > 1;
-    return FAIL(ERROR_INPUT, "%s option '%s'; see 'pqboot %s --help'",
-                is_ambiguous ? "ambiguous" : "unknown", typed, command->name);
-}
-
-static bool parse_options(const cli_command *command, const option_table *table, int count,
-                          char **arguments, cli_args *args) {
-    opterr = 0;
-    optind = 0;
-    int code = 0;
-    while ((code = getopt_long(count, arguments, table->letters, table->long_forms, NULL)) != -1) {
-        const cli_option *option = find_option(table, code);
-        if (option == NULL) {
-            return fail_option(command, table, code, arguments[optind - 1]);
+    cli_given *given = &args->given[args->given_count++];
+    *given = (cli_given){option, {value != NULL ? value : "", NULL}};
+    if (option->values != NULL && strchr(option->values, ' ') != NULL) {
+        if (state->next == state->argc) {
+            return FAIL(ERROR_INPUT, "--%s takes %s", option->name, option->values);
         }
-        if (option->use != CLI_REPEATED && option->values != NULL && cli_flag(args, option->name)) {
-            return FAIL(ERROR_INPUT, "--%s is given twice", option->name);
-        }
-        if (args->given_count == CLI_MAX_GIVEN) {
-            return FAIL(ERROR_INPUT, "more than %d options", CLI_MAX_GIVEN);
-        }
-        cli_given *given = &args->given[args->given_count++];
-        *given = (cli_given){option, {option->values != NULL ? optarg : "", NULL}};
-        if (option->values != NULL && strchr(option->values, ' ') != NULL) {
-            if (optind == count) {
-                return FAIL(ERROR_INPUT, "--%s takes %s", option->name, option->values);
-            }
-            given->values[1] = arguments[optind++];
-        }
+        given->values[1] = state->argv[state->next++];
     }
-    args->operands = arguments + optind;
-    args->operand_count = (size_t)(count - optind);
     return true;
 }
 
-static bool check_complete(const cli_command *command, const option_table *table,
-                           const cli_args *args) {
-    for (size_t i = 0; i < table->count; i++) {
-        const cli_option *option = table->options[i];
+static error_t take(int key, char *value, struct argp_state *state) {
+    const parser *self = state->input;
+    if (key == ARGP_KEY_INIT) {
+        state->err_stream = NULL; /* for its own "Try --help" */
+        return 0;
+    }
+    if (key == ARGP_KEY_ARG) {
+        buffer_append(self->operands, (const void *)&value, sizeof value);
+        return 0;
+    }
+    if (key >= ARGP_KEY_END) {
+        return ARGP_ERR_UNKNOWN;
+    }
+    const char *name = key >= HELP_FIRST_KEY ? self->entries[key - HELP_FIRST_KEY].name : NULL;
+    const bool taken = (name == NULL || check_in_full(name, value, state)) &&
+                       take_option(find_option(self->command, key, name), value, state, self->args);
+    return taken ? 0 : EINVAL;
+}
+
+/* argp tells of a wrong option only by printing to stderr, which glibc lets a program point
+ * elsewhere. So its words can go out as every other failure's do, in JSON too. */
+static bool parse_quietly(parser *self, int count, char **arguments, char **complaint) {
+    const struct argp description = {.options = self->entries, .parser = take};
+    size_t size = 0;
+    FILE *const errors = stderr;
+    stderr = open_memstream(complaint, &size);
+    if (stderr == NULL) {
+        out_of_memory();
+    }
+    const error_t failure = argp_parse(&description, count, arguments,
+                                       ARGP_IN_ORDER | ARGP_NO_HELP | ARGP_NO_EXIT, NULL, self);
+    fclose(stderr);
+    stderr = errors;
+    return failure == 0;
+}
+
+static bool parse(parser *self, int count, char **arguments) {
+    AUTO_TEXT complaint = NULL;
+    if (parse_quietly(self, count, arguments, &complaint)) {
+        return true;
+    }
+    const char *name = self->command->name;
+    return imgtool_check_options(name, count - 1, arguments + 1) &&
+           FAIL(ERROR_INPUT, "%s; see '%s %s --help'", text_trim(complaint),
+                program_invocation_short_name, name);
+}
+
+static bool check_complete(const cli_command *command, const cli_args *args) {
+    for (const cli_option *option = command->options; cli_is_option(option); option++) {
         if (option->use == CLI_REQUIRED && !cli_flag(args, option->name)) {
             return FAIL(ERROR_INPUT, "%s needs --%s %s", command->name, option->name,
                         option->values);
@@ -182,29 +132,33 @@ static bool check_complete(const cli_command *command, const option_table *table
     const size_t least = strchr(command->operands, '[') != NULL ? words - 1 : words;
     const size_t most = strstr(command->operands, "...") != NULL ? SIZE_MAX : words;
     if (args->operand_count < least || args->operand_count > most) {
-        return FAIL(ERROR_INPUT, "%s takes %s; see 'pqboot %s --help'", command->name,
-                    words > 0 ? command->operands : "only options", command->name);
+        return FAIL(ERROR_INPUT, "%s takes %s; see '%s %s --help'", command->name,
+                    words > 0 ? command->operands : "only options", program_invocation_short_name,
+                    command->name);
     }
     return true;
 }
 
 bool cli_run(const cli_command *command, int count, char **arguments) {
-    option_table table = {.letters = ":"};
-    add_options(&table, command->options);
-    add_options(&table, cli_common_options);
+    AUTO_BUFFER entries = {0};
+    AUTO_BUFFER operands = {0};
     cli_args args = {0};
-    /* getopt skips the first argument, which here is the last word of the command's name. */
-    if (!parse_options(command, &table, count + 1, arguments - 1, &args)) {
+    help_list_options(command, &entries);
+    parser self = {command, (const struct argp_option *)entries.data, &args, &operands};
+    /* argp's program name, which starts its complaints, is the last word of the command's. */
+    if (!parse(&self, count + 1, arguments - 1)) {
         return false;
     }
     if (cli_flag(&args, "help")) {
-        print_help(command, &table);
+        help_print(command);
         return true;
     }
-    if (cli_flag(&args, "json")) {
-        output_use_json(); /* main misses it if it is abbreviated */
-    }
-    return check_complete(command, &table, &args) && command->run(&args);
+    args.operand_count = operands.size / sizeof(char *);
+    buffer_extend(&operands, 0, sizeof(char *));
+    args.operands = (char **)operands.data;
+    return check_complete(command, &args) &&
+           (command->needs_scratch ? interrupt_run_in_scratch(command, &args)
+                                   : command->run(&args));
 }
 
 const cli_given *cli_repeated(const cli_args *args, const char *name, size_t index) {

@@ -1,5 +1,5 @@
-/* Commands and their arguments. Each command declares its options as data, and gets parsing,
- * --help and --json from here. */
+/* Commands and their arguments. Each command declares its options as data, and gets parsing by
+ * argp, --help and --json from here. */
 #ifndef PQB_HOST_CLI_H
 #define PQB_HOST_CLI_H
 
@@ -43,6 +43,7 @@ typedef struct {
     const char *details;       /* further paragraphs for --help, or NULL */
     const cli_option *options; /* ends with an entry that has no name */
     bool (*run)(const cli_args *args);
+    bool needs_scratch; /* it makes temporary folders, which Ctrl-C must not leave behind */
 } cli_command;
 
 /* The options that every command takes. */
@@ -52,11 +53,6 @@ extern const cli_option cli_common_options[];
 static inline bool cli_is_option(const cli_option *option) {
     return option != NULL && option->name != NULL;
 }
-
-/* Newly allocated text, as in "pqboot sign --keys KEYS [OPTION]... IN OUT" and "-v, --version V".
- */
-char *cli_synopsis(const cli_command *command);
-char *cli_spellings(const cli_option *option);
 
 /* Parses the arguments after the command's name, then runs it or prints its help. */
 bool cli_run(const cli_command *command, int count, char **arguments);

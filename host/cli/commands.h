@@ -42,7 +42,4 @@ COMMANDS(DECLARE_COMMAND)
 /* All of them, and then NULL. */
 extern const cli_command *const cli_commands[];
 
-#define CLI_PURPOSE "Hybrid classical and post-quantum secure boot for RISC-V microcontrollers"
-#define CLI_EXIT_STATUS "0 done, 1 refused, 2 wrong usage or unreadable input, 3 timed out"
-
 #endif

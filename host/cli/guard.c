@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <libgen.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "host/base/file.h"
@@ -37,7 +38,29 @@ static bool is_named_as_input(const char *path) {
     return fnmatch("*.@(ini|csv|pem|der|key)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
-static bool kind_by_content(const char *path, const char *target, const char **kind) {
+/* Nothing but its size tells of a bare key: 16 to 128 bytes as they are, in hexadecimal or in
+ * base64, or an ML-KEM or ML-DSA private key. A longer one in text is refused as text. No output is
+ * as short as the first. */
+static bool has_size_of_key(size_t size) {
+    return size == 16 || size == 24 || (size >= 32 && size <= 258) || size == 2400 ||
+           size == 2560 || size == 4032 || size == 4896;
+}
+
+/* The option whose value is this file, or NULL. */
+static const cli_option *option_that_reads(const cli_args *args, const char *output,
+                                           const struct stat *file) {
+    for (const cli_given *given = args->given; given < args->given + args->given_count; given++) {
+        const char *values = given->option->values;
+        if (values != NULL && strstr(values, "FILE") != NULL && given->values[0] != output &&
+            is_file(given->values[0], file)) {
+            return given->option;
+        }
+    }
+    return NULL;
+}
+
+static bool kind_by_content(const char *path, const char *target, bool is_input,
+                            const char **kind) {
     AUTO_BUFFER head = {0};
     if (!file_read_head(path, FILE_KIND_HEAD, &head)) {
         return false;
@@ -52,6 +75,9 @@ static bool kind_by_content(const char *path, const char *target, const char **k
     if (*kind == NULL && (is_named_as_input(path) || is_named_as_input(target))) {
         *kind = "named as a settings file or a key";
     }
+    if (*kind == NULL && !is_input && has_size_of_key(head.size)) {
+        *kind = "of the size of a bare key";
+    }
     return true;
 }
 
@@ -63,11 +89,17 @@ bool guard_output(const cli_args *args, const char *path) {
     AUTO_TEXT resolved = realpath(path, NULL); /* a write goes through a link */
     const char *target = resolved != NULL ? resolved : path;
     const char *kind = NULL;
-    if (is_file(cli_value(args, "passphrase-file"), &status)) {
-        kind = "the passphrase's file";
-    } else if (is_part_of_device(path, &status) || is_part_of_device(target, &status)) {
+    const cli_option *reader = option_that_reads(args, path, &status);
+    if (reader != NULL) {
+        return FAIL(ERROR_INPUT,
+                    "%s: --%s reads it, so it is never overwritten; name another output", path,
+                    reader->name);
+    }
+    /* Firmware that is signed in place lives on in its image. */
+    const bool is_input = args->operand_count > 1 && is_file(args->operands[0], &status);
+    if (is_part_of_device(path, &status) || is_part_of_device(target, &status)) {
         kind = "part of a device";
-    } else if (!kind_by_content(path, target, &kind)) {
+    } else if (!kind_by_content(path, target, is_input, &kind)) {
         return false;
     }
     return kind == NULL ||

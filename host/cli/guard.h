@@ -4,8 +4,8 @@
 
 #include "host/cli/cli.h"
 
-/* Refuses an output that would replace a key, a settings file, the passphrase's file, part of a
- * device, or anything else that is plainly not an earlier output. */
+/* Refuses an output that would replace a key, a settings file, a file that an option reads, part of
+ * a device, or anything else that is plainly not an earlier output. `path` is one of `args`. */
 bool guard_output(const cli_args *args, const char *path);
 
 #endif

@@ -3,6 +3,9 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "host/base/buffer.h"
+#include "host/base/error.h"
+
 enum {
     MAX_SPELLINGS = 6
 };
@@ -42,7 +45,7 @@ static const struct {
      "an image always has a key hash and an Ed25519 signature"},
 };
 
-const char *imgtool_advice(const char *command, const char *option) {
+static const char *find_advice(const char *command, const char *option) {
     for (size_t i = 0; i < sizeof habits / sizeof habits[0]; i++) {
         for (size_t k = 0; k < MAX_SPELLINGS && habits[i].options[k] != NULL; k++) {
             if (strcmp(habits[i].command, command) == 0 &&
@@ -52,4 +55,23 @@ const char *imgtool_advice(const char *command, const char *option) {
         }
     }
     return NULL;
+}
+
+bool imgtool_check_command(const char *name) {
+    const char *advice = find_advice(name, "");
+    return advice == NULL ||
+           FAIL(ERROR_INPUT, "unknown command '%s', which is imgtool's; %s", name, advice);
+}
+
+bool imgtool_check_options(const char *command, int count, char **arguments) {
+    for (int i = 0; i < count && strcmp(arguments[i], "--") != 0; i++) {
+        const int length =
+            strncmp(arguments[i], "--", 2) == 0 ? (int)strcspn(arguments[i], "=") : 2;
+        AUTO_TEXT option = text_format("%.*s", length, arguments[i]);
+        const char *advice = option[0] == '-' ? find_advice(command, option) : NULL;
+        if (advice != NULL) {
+            return FAIL(ERROR_INPUT, "unknown option '%s', which is imgtool's; %s", option, advice);
+        }
+    }
+    return true;
 }

@@ -2,8 +2,12 @@
 #ifndef PQB_HOST_CLI_IMGTOOL_H
 #define PQB_HOST_CLI_IMGTOOL_H
 
-/* The advice for an option, spelt as in "-k" or "--key", or NULL. With "" as `option`, the advice
- * for the command itself. */
-const char *imgtool_advice(const char *command, const char *option);
+#include <stdbool.h>
+
+/* Fails, with advice, if `name` is one of those commands. */
+bool imgtool_check_command(const char *name);
+
+/* The same if one of the arguments is such an option. For arguments that are wrong already. */
+bool imgtool_check_options(const char *command, int count, char **arguments);
 
 #endif

@@ -1,5 +1,7 @@
 /* The pqboot command: finds the subcommand, runs it, and reports how it ended. */
+#include <errno.h>
 #include <openssl/crypto.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,29 +10,12 @@
 #include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/exit_status.h"
+#include "host/cli/help.h"
 #include "host/cli/imgtool.h"
-
-/* Lists the commands whose names start with `prefix`. */
-static void print_commands(const char *prefix) {
-    puts("Usage: pqboot COMMAND [OPTION]...\n\n" CLI_PURPOSE ".\n");
-    for (size_t i = 0; cli_commands[i] != NULL; i++) {
-        if (strncmp(cli_commands[i]->name, prefix, strlen(prefix)) == 0) {
-            printf("  %-15s %s\n", cli_commands[i]->name, cli_commands[i]->summary);
-        }
-    }
-    puts("\nEvery command takes --help and --json.\nExit status: " CLI_EXIT_STATUS ".");
-}
 
 static bool is_help(const char *argument) {
     return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0 ||
            strcmp(argument, "help") == 0;
-}
-
-static bool fail_command(const char *name) {
-    const char *advice = imgtool_advice(name, "");
-    return advice != NULL
-               ? FAIL(ERROR_INPUT, "unknown command '%s', which is imgtool's; %s", name, advice)
-               : FAIL(ERROR_INPUT, "unknown command '%s'; see 'pqboot --help'", name);
 }
 
 /* Turns "help COMMAND" into "COMMAND --help". */
@@ -44,11 +29,11 @@ static void move_help_last(int count, char **arguments) {
 
 static bool dispatch(int count, char **arguments) {
     if (count == 0) {
-        return FAIL(ERROR_INPUT, "no command; see 'pqboot --help'");
+        return FAIL(ERROR_INPUT, "no command; see '%s --help'", program_invocation_short_name);
     }
     move_help_last(count, arguments);
     if (is_help(arguments[0])) {
-        print_commands("");
+        help_print_commands(cli_commands, "");
         return true;
     }
     if (strcmp(arguments[0], "--version") == 0) {
@@ -71,14 +56,16 @@ static bool dispatch(int count, char **arguments) {
         }
     }
     if (!is_group) {
-        return fail_command(arguments[0]);
+        return imgtool_check_command(arguments[0]) &&
+               FAIL(ERROR_INPUT, "unknown command '%s'; see '%s --help'", arguments[0],
+                    program_invocation_short_name);
     }
     if (count > 1 && is_help(arguments[1])) {
-        print_commands(arguments[0]);
+        help_print_commands(cli_commands, arguments[0]);
         return true;
     }
-    return FAIL(ERROR_INPUT, "%s needs a subcommand; see 'pqboot %s --help'", arguments[0],
-                arguments[0]);
+    return FAIL(ERROR_INPUT, "%s needs a subcommand; see '%s %s --help'", arguments[0],
+                program_invocation_short_name, arguments[0]);
 }
 
 /* An OpenSSL that is linked in would read a configuration, which can load code, from a folder of
@@ -90,6 +77,8 @@ static bool start_openssl(void) {
 }
 
 int main(int argc, char **argv) {
+    /* A parent that ignores SIGCHLD passes that on, and each child's exit status would be lost. */
+    signal(SIGCHLD, SIG_DFL);
     /* Looked for first, so that a mistake among the other arguments is reported in JSON too. */
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
         if (strcmp(argv[i], "--json") == 0) {

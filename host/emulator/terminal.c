@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "host/base/error.h"
-#include "host/base/interrupt.h"
 #include "host/base/process.h"
 
 static const double drain_seconds = 0.5;
@@ -24,12 +23,10 @@ static bool is_stale(const terminal *self, const char *link) {
 }
 
 static bool make_link(terminal *self, const char *link) {
-    AUTO_HOLD held = interrupt_hold();
     if ((is_stale(self, link) && unlink(link) != 0) || symlink(self->path, link) != 0) {
         return FAIL(error_class_of_errno(errno), "%s: cannot make the link: %s", link,
                     strerror(errno));
     }
-    interrupt_removes(link, false);
     self->link = link;
     return true;
 }
@@ -68,7 +65,7 @@ void terminal_close(terminal *self) {
         close(self->client_end);
     }
     if (self->link != NULL) {
-        interrupt_remove_now(self->link);
+        unlink(self->link);
     }
     if (self->device_end > 0) {
         close(self->device_end);

@@ -122,7 +122,7 @@ test_every_command_has_help() {
     while read -ra command; do
         expect 0 pqboot "${command[@]}" --help
         grep -q -- --json out
-        expect_error 2 "unknown option" pqboot "${command[@]}" --json --no-such-option
+        expect_error 2 "unrecognized option" pqboot "${command[@]}" --json --no-such-option
         expect_json 'has("error")'
     done <commands
 }

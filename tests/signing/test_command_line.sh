@@ -4,12 +4,16 @@
 . "$PQBOOT_SOURCE/tests/signing/common.sh"
 
 test_a_wrong_option_is_named_as_it_was_typed() {
-    expect_error 2 "unknown option '-z';" sign -v 1 -z9 "$payload" image
-    expect_error 2 "unknown option '-z';" sign -v 1 -hz "$payload" image
-    expect_error 2 "unknown option '--zap';" sign -v 1 --zap=9 "$payload" image
-    expect_error 2 "ambiguous option '--slot'" sign -v 1 --slot 1M "$payload" image
-    expect_error 2 "--pad takes no value" sign -v 1 --pad=1 "$payload" image
-    expect_error 2 "no value after '-v'" sign "$payload" image -v
+    expect_error 2 "invalid option -- 'z';" sign -v 1 -z9 "$payload" image
+    expect_error 2 "invalid option -- 'z';" sign -v 1 -hz "$payload" image
+    expect_error 2 "unrecognized option '--zap=9';" sign -v 1 --zap=9 "$payload" image
+    expect_error 2 "option '--slot' is ambiguous" sign -v 1 --slot 1M "$payload" image
+    expect_error 2 "'--pad' doesn't allow an argument" sign -v 1 --pad=1 "$payload" image
+    expect_error 2 "requires an argument -- 'v'" sign "$payload" image -v
+    expect_error 2 "--custom-tlv takes TYPE VALUE" sign -v 1 "$payload" image --custom-tlv 0xa0
+    expect_error 2 "'--z?[2J?'" sign -v 1 $'--z\e[2J\n' "$payload" image
+    expect 2 sign --zap --json
+    expect_json '.error | contains("--zap")'
     [ ! -e image ]
 }
 
@@ -41,9 +45,20 @@ test_help_takes_a_command() {
     grep -q '^Usage: pqboot COMMAND ' out
 }
 
-test_an_abbreviated_json_is_heeded() {
-    expect 0 sign -v 1 --js "$payload" image
-    expect_json '.version == "1.0.0+0"'
+test_an_abbreviation_is_refused() {
+    expect_error 2 "'--conf' is not an option; if you mean --confirm" sign -v 1 --conf "$payload" image
+    expect_error 2 "if you mean --version" sign --vers 1 "$payload" image
+    expect_error 2 "if you mean --version" sign --vers=1 "$payload" image
+    expect_error 2 "if you mean --burn-epochs" pqboot provision --burn
+    [ ! -e image ]
+}
+
+test_options_may_be_spelt_and_placed_in_any_usual_way() {
+    expect 0 sign --version 1.2 --counter 7 --custom-tlv 0xa0 --pad "$payload" image
+    expect 0 sign "$payload" -v1.2 --custom-tlv=0xa0 --pad again --security-counter=7
+    cmp image again
+    expect 0 pqboot sign --key "$keys" -s 7 --custom-tlv 0xa0 --pad -v 1.2 -- "$payload" --help
+    cmp image ./--help
 }
 
 test_an_elf_file_is_not_replaced_by_its_image() {

@@ -183,6 +183,28 @@ test_no_settings_file_or_key_is_overwritten() {
     expect 0 sign -v 2 "$hello" device/image.hex
 }
 
+test_a_bare_key_is_not_overwritten_whatever_its_name() {
+    head -c 32 /dev/urandom >raw
+    head -c 2560 /dev/zero >expanded
+    od -An -v -tx1 raw | tr -d ' \n' >hex
+    base64 raw >encoded
+    local file before
+    for file in raw expanded hex encoded; do
+        before=$(cksum <"$file")
+        expect_error 2 "never overwritten" sign -v 1 "$hello" "$file"
+        expect_error 2 "never overwritten" pqboot bundle --keys "$keys" "$file"
+        [ "$(cksum <"$file")" = "$before" ]
+    done
+}
+
+test_a_file_that_an_option_reads_is_not_overwritten() {
+    expect 0 pqboot bundle --keys "$keys" bundle
+    cp bundle before
+    expect_error 2 "--bundle reads it" sign -v 1 --bundle bundle "$hello" ./bundle
+    cmp bundle before
+    expect 0 pqboot bundle --keys "$keys" --from bundle bundle
+}
+
 test_a_link_does_not_hide_what_an_output_would_replace() {
     expect 0 sign -v 1 "$hello" image
     expect 0 pqboot provision --keys "$keys" --image image device

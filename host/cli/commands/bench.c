@@ -150,4 +150,5 @@ const cli_command bench_command = {
             {0},
         },
     .run = run_bench,
+    .needs_scratch = true,
 };

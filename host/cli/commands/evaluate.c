@@ -130,4 +130,5 @@ const cli_command evaluate_command = {
             {0},
         },
     .run = run_evaluate,
+    .needs_scratch = true,
 };

@@ -2,6 +2,7 @@
 #include "host/base/buffer.h"
 #include "host/base/output.h"
 #include "host/cli/commands.h"
+#include "host/cli/help.h"
 
 /* Adds a request, then text that roff prints as it is. A blank line starts a paragraph. */
 static void add(buffer *page, const char *request, const char *text) {
@@ -22,16 +23,32 @@ static void add(buffer *page, const char *request, const char *text) {
     buffer_printf(page, "\n");
 }
 
+/* As in "-v, --version V". */
+static char *all_spellings(const cli_option *option) {
+    buffer text = {0};
+    if (option->letter != 0) {
+        buffer_printf(&text, "-%c, ", option->letter);
+    }
+    buffer_printf(&text, "--%s", option->name);
+    if (option->alias != NULL) {
+        buffer_printf(&text, ", --%s", option->alias);
+    }
+    if (option->values != NULL) {
+        buffer_printf(&text, " %s", option->values);
+    }
+    return (char *)text.data;
+}
+
 static void add_options(buffer *page, const cli_option *option) {
     for (; cli_is_option(option); option++) {
-        AUTO_TEXT spellings = cli_spellings(option);
+        AUTO_TEXT spellings = all_spellings(option);
         add(page, ".TP\n.B", spellings);
         add(page, ".", option->help);
     }
 }
 
 static void add_command(buffer *page, const cli_command *command) {
-    AUTO_TEXT synopsis = cli_synopsis(command);
+    AUTO_TEXT synopsis = help_synopsis(command);
     AUTO_TEXT summary = text_format("%s.", command->summary);
     add(page, ".SS", synopsis);
     add(page, ".", summary);
@@ -45,15 +62,15 @@ static bool run(const cli_args *args) {
     (void)args;
     AUTO_BUFFER page = {0};
     buffer_printf(&page, ".TH PQBOOT 1 \"\" \"pqboot " PQBOOT_VERSION "\" \"User Commands\"\n"
-                         ".nh\n.ad l\n.SH NAME\npqboot \\- " CLI_PURPOSE "\n");
-    add(&page, ".SH SYNOPSIS", "pqboot COMMAND [OPTION]...");
+                         ".nh\n.ad l\n.SH NAME\npqboot \\- " HELP_PURPOSE "\n");
+    add(&page, ".SH SYNOPSIS", "pqboot COMMAND [OPTION...]");
     add(&page, ".SH OPTIONS", "Every command takes these.");
     add_options(&page, cli_common_options);
     buffer_printf(&page, ".SH COMMANDS\n");
     for (size_t i = 0; cli_commands[i] != NULL; i++) {
         add_command(&page, cli_commands[i]);
     }
-    add(&page, ".SH EXIT STATUS", CLI_EXIT_STATUS ".");
+    add(&page, ".SH EXIT STATUS", HELP_EXIT_STATUS ".");
     add(&page, ".SH FILES",
         "Beside the command's own folder, share/pqboot holds the firmware, the policies and the\n"
         "examples, and share/doc/pqboot holds the documentation.");

@@ -60,4 +60,5 @@ const cli_command paper_command = {
             {0},
         },
     .run = run_paper,
+    .needs_scratch = true,
 };

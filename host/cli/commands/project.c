@@ -191,4 +191,5 @@ const cli_command project_command = {
             {0},
         },
     .run = run_project,
+    .needs_scratch = true,
 };

@@ -8,9 +8,11 @@
 #include "host/base/number.h"
 #include "host/base/output.h"
 #include "host/base/process.h"
+#include "host/base/signals.h"
 #include "host/cli/commands.h"
 #include "host/cli/commands/lab_options.h"
 #include "host/cli/exit_status.h"
+#include "host/cli/interrupt.h"
 #include "host/cli/print/boot.h"
 #include "host/emulator/sources.h"
 #include "host/emulator/terminal.h"
@@ -144,9 +146,11 @@ static bool stage(const session *self, const char *path) {
 }
 
 static bool connect_uart(session *self, terminal *line, const char *link) {
+    AUTO_HOLD held = signals_hold();
     if (device_board(self->folder) == NULL || !terminal_open(line, link)) {
         return false;
     }
+    interrupt_removes_link(link);
     fprintf(stderr, "pqboot: the UART is on %s\n", line->path);
     self->conditions.terminal = line->device_end;
     return true;

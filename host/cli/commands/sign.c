@@ -200,7 +200,11 @@ static bool run(const cli_args *args) {
 }
 
 static const cli_option options[] = {
-    {.name = "keys", .values = "KEYS", .help = "the folder of keys", .use = CLI_REQUIRED},
+    {.name = "keys",
+     .alias = "key",
+     .values = "KEYS",
+     .help = "the folder of keys",
+     .use = CLI_REQUIRED},
     {.name = "version",
      .letter = 'v',
      .values = "V",

@@ -123,7 +123,11 @@ static bool run(const cli_args *args) {
 }
 
 static const cli_option options[] = {
-    {.name = "keys", .values = "KEYS", .help = "the folder of public keys", .use = CLI_REQUIRED},
+    {.name = "keys",
+     .alias = "key",
+     .values = "KEYS",
+     .help = "the folder of public keys",
+     .use = CLI_REQUIRED},
     {.name = "bundle", .values = "FILE", .help = "go by this bundle's keys, class and counter"},
     {.name = "board", .values = "B", .help = "also check that the image fits this board's slot"},
     LAYOUT_OPTION,

@@ -8,7 +8,7 @@
 #include "host/base/draft_folder.h"
 #include "host/base/error.h"
 #include "host/base/file.h"
-#include "host/base/interrupt.h"
+#include "host/base/signals.h"
 #include "host/image/keys/passphrase.h"
 #include "host/image/keys/pem.h"
 
@@ -184,7 +184,7 @@ static bool write_all(const char *folder, const buffer texts[FILE_COUNT]) {
 
 /* Makes the folder and writes into it. A failure removes the folders that were made. */
 static bool write_folder(const char *folder, const buffer texts[FILE_COUNT]) {
-    AUTO_HOLD held = interrupt_hold(); /* so that Ctrl-C leaves no part of a set */
+    AUTO_HOLD held = signals_hold(); /* so that Ctrl-C leaves no part of a set */
     AUTO_TEXT ancestors = text_format("%s", folder);
     size_t missing = 0;
     for (char *path = ancestors; !file_exists(path) && strcmp(path, ".") != 0;
