@@ -11,7 +11,6 @@ set(layout)
 if(CONFIG_PQBOOT_LAYOUT)
     get_filename_component(layout ${CONFIG_PQBOOT_LAYOUT} ABSOLUTE
         BASE_DIR ${APPLICATION_SOURCE_DIR})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${layout})
 endif()
 include(settings.cmake)
 include(partitions.cmake)

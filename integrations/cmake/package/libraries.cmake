@@ -1,7 +1,7 @@
 # The C library and the C++ support of pqboot_add_application.
 
 # Links NAME with them, and lets every user of pqboot::BOARD see their headers.
-function(_pqboot_link_libraries name board)
+function(_pqboot_link_libraries name board folder)
     pqb_find_picolibc(headers)
     set_property(TARGET pqboot::${board} APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
         "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions$<SEMICOLON>-fno-rtti>")
@@ -21,7 +21,7 @@ function(_pqboot_link_libraries name board)
     if(NOT TARGET pqboot::${board}-libc)
         add_library(pqboot::${board}-libc INTERFACE IMPORTED)
         set_target_properties(pqboot::${board}-libc PROPERTIES
-            INTERFACE_LINK_DIRECTORIES "${PQBOOT_PREFIX}/share/pqboot/boards/${board}"
+            INTERFACE_LINK_DIRECTORIES "${folder}"
             INTERFACE_LINK_LIBRARIES -Wl,--start-group,-lpqboot_os,-lpqboot,-lc,-lgcc,--end-group)
     endif()
     target_link_libraries(${name} PRIVATE pqboot::${board}-libc)

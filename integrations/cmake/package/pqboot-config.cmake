@@ -12,8 +12,7 @@ file(GLOB PQBOOT_BOARDS RELATIVE "${PQBOOT_PREFIX}/share/pqboot/boards"
 list(TRANSFORM PQBOOT_BOARDS REPLACE "/.*" "")
 
 # The target pqboot::BOARD: the library, its headers and the board's instruction set.
-function(_pqboot_import board)
-    set(folder "${PQBOOT_PREFIX}/share/pqboot/boards/${board}")
+function(_pqboot_import board folder)
     file(READ "${folder}/flags.txt" flags)
     separate_arguments(flags UNIX_COMMAND "${flags}")
     # A cross compiler must not see the host's headers, which lie beside ours in /usr/include.
@@ -21,7 +20,7 @@ function(_pqboot_import board)
     file(MAKE_DIRECTORY "${headers}")
     file(CREATE_LINK "${PQBOOT_PREFIX}/include/pqboot" "${headers}/pqboot" SYMBOLIC)
     add_library(pqboot::${board} INTERFACE IMPORTED)
-    set_target_properties(pqboot::${board} PROPERTIES
+    set_target_properties(pqboot::${board} PROPERTIES PQBOOT_FOLDER "${folder}"
         INTERFACE_INCLUDE_DIRECTORIES "${headers}"
         INTERFACE_COMPILE_OPTIONS "${flags}"
         INTERFACE_LINK_OPTIONS "${flags}"
@@ -30,9 +29,10 @@ endfunction()
 
 foreach(_pqboot_board IN LISTS PQBOOT_BOARDS)
     if(NOT TARGET pqboot::${_pqboot_board})
-        _pqboot_import(${_pqboot_board})
+        _pqboot_import(${_pqboot_board} "${PQBOOT_PREFIX}/share/pqboot/boards/${_pqboot_board}")
     endif()
 endforeach()
 
 include("${PQBOOT_PREFIX}/share/pqboot/source/integrations/cmake/port.cmake")
+include("${PQBOOT_PREFIX}/share/pqboot/source/integrations/cmake/signing.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/application.cmake")

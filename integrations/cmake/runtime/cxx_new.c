@@ -70,8 +70,14 @@ OPERATOR(void delete_aligned(void *memory), "_ZdlPv" ALIGNED) {
     free(memory);
 }
 
-#define DELETE_ALIGNED(name, symbol)                                                               \
-    void name(void *memory) __asm__(symbol) __attribute__((weak, alias("_ZdlPv" ALIGNED)))
-DELETE_ALIGNED(delete_aligned_array, "_ZdaPv" ALIGNED);
-DELETE_ALIGNED(delete_sized_aligned, "_ZdlPv" SIZE ALIGNED);
-DELETE_ALIGNED(delete_sized_aligned_array, "_ZdaPv" SIZE ALIGNED);
+OPERATOR(void delete_aligned_array(void *memory), "_ZdaPv" ALIGNED) {
+    delete_aligned(memory);
+}
+
+OPERATOR(void delete_sized_aligned(void *memory), "_ZdlPv" SIZE ALIGNED) {
+    delete_aligned(memory);
+}
+
+OPERATOR(void delete_sized_aligned_array(void *memory), "_ZdaPv" SIZE ALIGNED) {
+    delete_aligned_array(memory);
+}

@@ -2,7 +2,7 @@
 #   cmake -DTABLE=partition-table.bin -DTABLE_OFFSET=0x8000 -DLAYOUT=layout.json -DVERSION=1.0.0
 #         -DKEYS=keys -P check_project.cmake
 cmake_minimum_required(VERSION 3.19)
-include("${CMAKE_CURRENT_LIST_DIR}/regions.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/signing.cmake")
 
 if(NOT VERSION MATCHES "^[0-9]+\\.[0-9]+(\\.[0-9]+)?(\\+[0-9]+)?$")
     message(FATAL_ERROR "pqboot needs PROJECT_VER to be a version such as 1.2.3 or 1.2.3+4, and it "
@@ -14,7 +14,7 @@ if(NOT IS_DIRECTORY "${KEYS}")
 endif()
 
 file(READ "${LAYOUT}" layout)
-pqboot_region_names("${layout}" regions)
+pqboot_regions("${layout}")
 pqboot_region("${layout}" "primary slot" primary)
 string(JSON capacity GET "${layout}" capacity)
 # `sign` moves the application to the slot's second page. ESP-IDF refuses to write to its own
@@ -25,7 +25,7 @@ math(EXPR app_size "${capacity} - 0x10000" OUTPUT_FORMAT HEXADECIMAL)
 function(check_free setting what start size)
     math(EXPR start ${start})
     math(EXPR end "${start} + ${size}")
-    foreach(region IN LISTS regions)
+    foreach(region IN LISTS pqboot_own_regions)
         pqboot_region("${layout}" "${region}" taken)
         if(start LESS taken_end AND taken_start LESS end)
             math(EXPR taken_start ${taken_start} OUTPUT_FORMAT HEXADECIMAL)

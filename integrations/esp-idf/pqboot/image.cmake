@@ -1,4 +1,5 @@
 # Signs the application as PROJECT.img, and makes `idf.py flash` stage it as an update.
+include("${pqboot_root}/integrations/cmake/signing.cmake")
 idf_build_get_property(project_dir PROJECT_DIR)
 idf_build_get_property(project_name PROJECT_NAME)
 idf_build_get_property(build_dir BUILD_DIR)
@@ -14,33 +15,19 @@ set(target_options --board ${IDF_TARGET})
 if(CONFIG_PQBOOT_LAYOUT)
     get_filename_component(layout_file "${CONFIG_PQBOOT_LAYOUT}" ABSOLUTE BASE_DIR "${project_dir}")
     list(APPEND target_options --layout "${layout_file}")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${layout_file}")
 endif()
-execute_process(COMMAND "${PQBOOT_COMMAND}" layout --json --board ${IDF_TARGET} ${layout_file}
-    RESULT_VARIABLE status OUTPUT_VARIABLE layout ERROR_VARIABLE cause)
-if(NOT status EQUAL 0)
-    message(FATAL_ERROR "pqboot: CONFIG_PQBOOT_LAYOUT was refused:\n ${cause}")
-endif()
+pqboot_read_layout(layout "pqboot: CONFIG_PQBOOT_LAYOUT" ${IDF_TARGET} ${layout_file})
 file(CONFIGURE OUTPUT layout.json CONTENT "${layout}" @ONLY)
 
 get_filename_component(keys "${CONFIG_PQBOOT_KEYS}" ABSOLUTE BASE_DIR "${project_dir}")
-file(GLOB public_keys "${keys}/*.pub.pem")
 separate_arguments(sign_options UNIX_COMMAND "${CONFIG_PQBOOT_SIGN_OPTIONS}")
-# An option may name a bundle, and the image must follow its changes.
-set(named_files)
-foreach(word IN LISTS sign_options)
-    string(REGEX REPLACE "^--[a-z-]+=" "" word "${word}")
-    get_filename_component(word "${word}" ABSOLUTE BASE_DIR "${project_dir}")
-    if(EXISTS "${word}" AND NOT IS_DIRECTORY "${word}")
-        list(APPEND named_files "${word}")
-    endif()
-endforeach()
+pqboot_sign_inputs(sign_inputs "${keys}" "${project_dir}" ${sign_options})
 
 # pqboot_sign(TARGET FILE OPTION...)
 function(pqboot_sign target file)
     add_custom_command(OUTPUT "${file}" VERBATIM USES_TERMINAL WORKING_DIRECTORY "${project_dir}"
         DEPENDS "${build_dir}/.bin_timestamp" "${table}" "${CMAKE_CURRENT_BINARY_DIR}/layout.json"
-            ${public_keys} ${named_files}
+            ${sign_inputs}
         COMMAND ${CMAKE_COMMAND} "-DTABLE=${table}" -DTABLE_OFFSET=${CONFIG_PARTITION_TABLE_OFFSET}
             "-DLAYOUT=${CMAKE_CURRENT_BINARY_DIR}/layout.json" "-DVERSION=${version}"
             "-DKEYS=${keys}" -P "${pqboot_component}/check_project.cmake"
@@ -77,7 +64,6 @@ function(pqboot_redirect_flashing offset file)
     add_dependencies(bootloader-flash pqboot-no-bootloader)
 endfunction()
 
-include("${pqboot_component}/regions.cmake")
 pqboot_region("${layout}" "secondary slot" secondary)
 math(EXPR secondary_start ${secondary_start} OUTPUT_FORMAT HEXADECIMAL)
 cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]]
