@@ -7,11 +7,11 @@
 #include <string.h>
 
 #include "host/base/error.h"
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/exit_status.h"
 #include "host/cli/help.h"
 #include "host/cli/imgtool.h"
+#include "host/cli/output.h"
 
 static bool is_help(const char *argument) {
     return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0 ||

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "host/base/output.h"
 #include "host/image/policy/policy_file.h"
 #include "host/lab/bench/bench.h"
 #include "host/lab/export.h"
@@ -44,7 +43,7 @@ static double as_published(double millijoules) {
     return rint(round(millijoules * 1000) / 10) / 100;
 }
 
-json_t *paper_accounting(const energy_profile *profile) {
+json_t *paper_accounting(const energy_profile *profile, buffer *text) {
     (void)profile;
     double adaptive = 0;
     double always_pqc = 0;
@@ -62,13 +61,15 @@ json_t *paper_accounting(const energy_profile *profile) {
                       i == 0 ? "Our engine" : "The paper", as_published(rows[i][0]),
                       as_published(rows[i][1]), 100 * (1 - rows[i][0] / rows[i][1]));
     }
-    output_text(
+    buffer_printf(
+        text,
         "(a) The paper's own energies through our engine and the 'paper' policy.\n"
         "This is a check of the accounting only: nothing is measured, and the policy's\n"
         "thresholds were chosen to fit. It gives %u pqc, %u hybrid and %u classical boots.\n\n",
         counts[PQB_MODE_PQC], counts[PQB_MODE_HYBRID], counts[PQB_MODE_CLASSICAL]);
-    table_print(&table);
-    output_text("  Before rounding, our sums are %.3f and %.3f mJ.\n\n", adaptive, always_pqc);
+    table_text(&table, text);
+    buffer_printf(text, "  Before rounding, our sums are %.3f and %.3f mJ.\n\n", adaptive,
+                  always_pqc);
     return json_pack("{sf sf sf s{si si si}}", "energy_mj", adaptive, "always_pqc_mj", always_pqc,
                      "saving", 1 - adaptive / always_pqc, "modes", "classical",
                      counts[PQB_MODE_CLASSICAL], "hybrid", counts[PQB_MODE_HYBRID], "pqc",
@@ -132,9 +133,8 @@ static void describe_order(const char *measure, const double values[PQB_MODE_COU
 }
 
 static json_t *report_checks(const energy_profile *profile, const bench_result results[3],
-                             bool prepared) {
+                             bool prepared, buffer *text) {
     AUTO_BUFFER table = {0};
-    AUTO_BUFFER verdict = {0};
     double instructions[PQB_MODE_COUNT] = {0};
     double ms[PQB_MODE_COUNT] = {0};
     json_t *object = json_object();
@@ -159,14 +159,14 @@ static json_t *report_checks(const energy_profile *profile, const bench_result r
                                       cost.millijoules, "paper_ms", published_ms[mode], "paper_mj",
                                       paper_mj));
     }
-    table_print(&table);
-    describe_order("instructions", instructions, &verdict);
-    describe_order("estimated time", ms, &verdict);
-    output_text("%s\n", (const char *)verdict.data);
+    table_text(&table, text);
+    describe_order("instructions", instructions, text);
+    describe_order("estimated time", ms, text);
+    buffer_printf(text, "\n");
     return object;
 }
 
-json_t *paper_signatures(const energy_profile *profile) {
+json_t *paper_signatures(const energy_profile *profile, buffer *text) {
     static const char *const names[] = {"ed25519-verify",          "mldsa44-verify",
                                         "mldsa87-verify",          "ed25519-verify-streamed",
                                         "mldsa44-verify-streamed", "mldsa87-verify-streamed"};
@@ -174,17 +174,18 @@ json_t *paper_signatures(const energy_profile *profile) {
     if (!bench_run(names, 6, (bench_options){.count = KEYS, .fresh = true}, results)) {
         return NULL;
     }
-    output_text(
+    buffer_printf(
+        text,
         "(b) Our signature checks alone: the mean and standard deviation of %d fresh keys.\n"
         "classical is Ed25519, hybrid adds ML-DSA-44, and pqc is ML-DSA-87. Estimates\n"
         "include reading the key from flash. Ratio is our time over the paper's.\n\n",
         KEYS);
-    json_t *prepared = report_checks(profile, results, true);
+    json_t *prepared = report_checks(profile, results, true, text);
     return json_pack("{si so so}", "keys", KEYS, "prepared", prepared, "streamed",
-                     report_checks(profile, results + 3, false));
+                     report_checks(profile, results + 3, false, text));
 }
 
-json_t *paper_boots(const energy_profile *profile, lab_progress progress) {
+json_t *paper_boots(const energy_profile *profile, lab_progress progress, buffer *text) {
     AUTO_LAB site = {.progress = progress};
     AUTO_EVALUATION paper = evaluation_new("drain", "paper", profile->name, LAB_IMAGE_SIZE);
     AUTO_EVALUATION ours = evaluation_new("drain", "default", profile->name, LAB_IMAGE_SIZE);
@@ -194,16 +195,17 @@ json_t *paper_boots(const energy_profile *profile, lab_progress progress) {
         return NULL;
     }
     ours->always_pqc = paper->always_pqc;
-    output_text("(c) Whole boots of a %s image through the same drain.\n\n",
-                figure_bytes(LAB_IMAGE_SIZE).text);
+    buffer_printf(text, "(c) Whole boots of a %s image through the same drain.\n\n",
+                  figure_bytes(LAB_IMAGE_SIZE).text);
     const evaluation *const both[] = {paper, ours};
     for (size_t i = 0; i < 2; i++) {
         AUTO_BUFFER table = {0};
         export_totals_table(both[i], &table);
-        table_print(&table);
+        table_text(&table, text);
     }
     const evaluation_summary sum = evaluation_summarise(paper);
-    output_text(
+    buffer_printf(
+        text,
         "Always pqc costs %.0f times the paper's figure, since a boot also hashes the image.\n"
         "The paper's three modes save %.1f %% here, against its %.1f %%. With sealed, the\n"
         "default policy saves %.1f %%. Admission costs %.0f mJ, once.\n\n",

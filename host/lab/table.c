@@ -1,10 +1,12 @@
 #include "host/lab/table.h"
 
 #include <inttypes.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "host/base/output.h"
+#include "host/base/json.h"
+#include "host/base/table.h"
 
 enum {
     MAX_COLUMNS = 16
@@ -43,19 +45,17 @@ static bool next_cell(cursor *self) {
     return true;
 }
 
-void table_print(const buffer *table) {
-    int widths[MAX_COLUMNS] = {0};
-    for (cursor cell = {.next = (const char *)table->data}; next_cell(&cell);) {
-        widths[cell.column] = cell.length > widths[cell.column] ? cell.length : widths[cell.column];
+void table_text(const buffer *table, buffer *text) {
+    const char *first = (const char *)table->data;
+    AUTO_TEXT headings = text_format("%.*s", (int)strcspn(first, "\n"), first);
+    AUTO_TABLE columns = table_new(2, headings);
+    for (cursor cell = {.next = first}; next_cell(&cell);) {
+        if (cell.row > 0) {
+            table_cell(&columns, "%.*s", cell.length, cell.text);
+        }
     }
-    AUTO_BUFFER text = {0};
-    for (cursor cell = {.next = (const char *)table->data}; next_cell(&cell);) {
-        const int left_aligned = cell.ends_row ? 0 : -widths[cell.column];
-        buffer_printf(&text, "  %*.*s%s",
-                      cell.right[cell.column] ? widths[cell.column] : left_aligned, cell.length,
-                      cell.text, cell.ends_row ? "\n" : "");
-    }
-    output_text("%s\n", (const char *)text.data);
+    table_append(&columns, text);
+    buffer_printf(text, "\n");
 }
 
 void table_html(const buffer *table, buffer *html) {

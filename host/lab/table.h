@@ -7,8 +7,8 @@
 
 #include "host/base/buffer.h"
 
-/* Prints it through output_text, followed by a blank line. Cells are ASCII. */
-void table_print(const buffer *table);
+/* Appends it in columns, followed by a blank line. */
+void table_text(const buffer *table, buffer *text);
 
 void table_html(const buffer *table, buffer *html);
 

@@ -10,8 +10,8 @@
 
 #include "host/base/file.h"
 #include "host/base/names.h"
-#include "host/base/output.h"
 #include "host/cli/cli.h"
+#include "host/cli/output.h"
 #include "host/fleet/blob.h"
 #include "host/fleet/release_file.h"
 #include "host/image/keys/key_folder.h"

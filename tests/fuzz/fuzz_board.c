@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "host/base/file.h"
-#include "host/base/output.h"
 #include "host/base/process.h"
+#include "host/cli/output.h"
 #include "host/cli/print/boot.h"
 #include "host/provision/esp/esp.h"
 #include "host/provision/folder.h"

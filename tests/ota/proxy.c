@@ -19,8 +19,8 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-#include "host/base/output.h"
 #include "host/base/process.h"
+#include "host/cli/output.h"
 #include "host/image/container.h"
 #include "host/provision/json_file.h"
 #include "lib/format/protocol.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/base/output.h"
+#include "host/base/json.h"
 
 enum {
     HEADER_SIZE = 8,

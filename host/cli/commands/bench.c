@@ -2,9 +2,9 @@
 #include "host/lab/bench/bench.h"
 #include "host/base/buffer.h"
 #include "host/base/error.h"
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/commands/lab_options.h"
+#include "host/cli/output.h"
 #include "host/lab/lab.h"
 
 #define ESTIMATES                                                                                  \
@@ -14,8 +14,16 @@ static json_t *number_or_null(uint64_t value) {
     return value > 0 ? json_integer((json_int_t)value) : json_null();
 }
 
-static char *number_or_dash(uint64_t value) {
-    return value > 0 ? text_format("%llu", (unsigned long long)value) : text_format("-");
+static void add_number(text_table *table, uint64_t value) {
+    table_cell(table, "%llu", (unsigned long long)value);
+}
+
+static void add_number_or_dash(text_table *table, uint64_t value) {
+    if (value > 0) {
+        add_number(table, value);
+    } else {
+        table_cell(table, "-");
+    }
 }
 
 static json_t *cycles_json(const cycle_count *cycles) {
@@ -38,25 +46,32 @@ static void print_json(const bench_result *result) {
                           cycles_json(&result->cycles), "samples", samples));
 }
 
-static void print_row(const bench_result *result) {
-    AUTO_TEXT per_byte = result->bytes > 0
-                             ? text_format("%.2f", (double)result->mean / result->bytes)
-                             : text_format("-");
-    AUTO_TEXT cached = number_or_dash(result->cycles.core);
-    AUTO_TEXT cold = number_or_dash(cycles_in_all(&result->cycles));
-    AUTO_TEXT tables = number_or_dash(result->tables);
-    output_text("%-24s %12u %8s %9s %9s %6u %6u %6s %6zu\n", result->name, result->mean, per_byte,
-                cached, cold, result->stack, result->ram, tables, result->count);
+static void add_operation(text_table *table, const bench_result *result) {
+    table_cell(table, "%s", result->name);
+    add_number(table, result->mean);
+    if (result->bytes > 0) {
+        table_cell(table, "%.2f", (double)result->mean / result->bytes);
+    } else {
+        table_cell(table, "-");
+    }
+    add_number_or_dash(table, result->cycles.core);
+    add_number_or_dash(table, cycles_in_all(&result->cycles));
+    add_number(table, result->stack);
+    add_number(table, result->ram);
+    add_number_or_dash(table, result->tables);
+    add_number(table, result->count);
 }
 
-static void print_boot(const energy_profile *profile, const lab_modes *modes, unsigned mode,
-                       const cycle_count *cycles) {
+static void report_boot(text_table *table, const energy_profile *profile, const lab_modes *modes,
+                        unsigned mode, const cycle_count *cycles) {
     const device_boot *boot = &modes->boot[mode];
     const double profiled = lab_estimate(profile, boot).seconds * profile->clock;
-    output_text("%-10s %12llu %10u %10llu %10llu %10.0f\n", mode_name(mode),
-                (unsigned long long)boot->instructions, boot->meter.flash_read,
-                (unsigned long long)cycles->core, (unsigned long long)cycles_in_all(cycles),
-                profiled);
+    table_cell(table, "%s", mode_name(mode));
+    add_number(table, boot->instructions);
+    add_number(table, boot->meter.flash_read);
+    add_number(table, cycles->core);
+    add_number(table, cycles_in_all(cycles));
+    table_cell(table, "%.0f", profiled);
     AUTO_TEXT name = text_format("boot-%s", mode_name(mode));
     output_json(json_pack("{ss sI sI sI so sI}", "name", name, "instructions",
                           (json_int_t)boot->instructions, "bytes", (json_int_t)modes->image_size,
@@ -77,11 +92,12 @@ static bool measure_boots(const cli_args *args) {
         !lab_open(&site, &profile, size) || !lab_measure_modes(&site, size, &modes)) {
         return false;
     }
-    output_text("%-10s %12s %10s %10s %10s %10s\n", "mode", "instructions", "flash read", "cycles*",
-                "cold*", "profile*");
+    AUTO_TABLE table =
+        table_new(0, "mode\t>instructions\t>flash read\t>cycles*\t>cold*\t>profile*");
     for (unsigned mode = 0; mode < PQB_MODE_COUNT; mode++) {
-        print_boot(&profile, &modes, mode, &cycles[mode]);
+        report_boot(&table, &profile, &modes, mode, &cycles[mode]);
     }
+    output_table(&table);
     output_text("\nWakes of an emulated RV32IMAC device, from reset to hand-off.\n" ESTIMATES
                 "  The last is the profile %s's estimate of the cold figure.\n",
                 profile.name);
@@ -109,12 +125,13 @@ static bool run_bench(const cli_args *args) {
     if (!bench_run((const char *const *)names.data, count, options, results)) {
         return false;
     }
-    output_text("%-24s %12s %8s %9s %9s %6s %6s %6s %6s\n", "operation", "instructions", "per byte",
-                "cycles*", "cold*", "stack", "RAM", "tables", "inputs");
+    AUTO_TABLE table = table_new(
+        0, "operation\t>instructions\t>per byte\t>cycles*\t>cold*\t>stack\t>RAM\t>tables\t>inputs");
     for (size_t i = 0; i < count; i++) {
-        print_row(&results[i]);
+        add_operation(&table, &results[i]);
         print_json(&results[i]);
     }
+    output_table(&table);
     output_text("\nInstructions retired on an emulated %s core, and bytes of memory.\n" ESTIMATES,
                 options.isa != NULL ? options.isa : BENCH_BASE_ISA);
     return true;

@@ -1,10 +1,10 @@
 #include <inttypes.h>
 
 #include "host/base/file.h"
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/guard.h"
 #include "host/cli/options.h"
+#include "host/cli/output.h"
 #include "host/image/describe.h"
 #include "host/image/keys/key_folder.h"
 #include "host/image/policy/policy_file.h"

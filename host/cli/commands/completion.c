@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "host/base/buffer.h"
-#include "host/base/output.h"
 #include "host/cli/commands.h"
+#include "host/cli/output.h"
 
 /* Whatever is neither a command nor an option is left to bash, which offers file names. */
 static const char ending[] =

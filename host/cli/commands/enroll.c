@@ -1,6 +1,6 @@
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/options.h"
+#include "host/cli/output.h"
 #include "host/fleet/enrolment.h"
 
 static bool run(const cli_args *args) {

@@ -7,9 +7,9 @@
 
 #include "host/base/error.h"
 #include "host/base/file.h"
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/commands/lab_options.h"
+#include "host/cli/output.h"
 #include "host/lab/export.h"
 #include "host/lab/plots.h"
 #include "host/lab/report.h"
@@ -73,15 +73,15 @@ static bool write_files(const evaluation *result, const char *folder) {
 static void print_result(const evaluation *result, const char *folder) {
     AUTO_BUFFER cycles = {0};
     AUTO_BUFFER sums = {0};
-    AUTO_BUFFER notes = {0};
+    AUTO_BUFFER text = {0};
     export_cycles_table(result, &cycles);
     export_totals_table(result, &sums);
-    export_notes(result, &notes);
+    table_text(&cycles, &text);
+    table_text(&sums, &text);
+    export_notes(result, &text);
     output_text("The policy '%s', with an image of %s:\n\n", result->policy.name,
                 figure_bytes(result->image_size).text);
-    table_print(&cycles);
-    table_print(&sums);
-    output_text("%s" LAB_DISCLAIMER, (const char *)notes.data, result->profile.name);
+    output_text("%s" LAB_DISCLAIMER, (const char *)text.data, result->profile.name);
     if (folder != NULL) {
         output_text("Wrote %s, %s and %s in %s\n", file_names[CSV], file_names[JSON],
                     file_names[HTML], folder);

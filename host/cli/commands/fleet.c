@@ -1,18 +1,23 @@
 #include <stdio.h>
+#include <string.h>
 
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/options.h"
+#include "host/cli/output.h"
 #include "host/fleet/blob_store.h"
 #include "host/fleet/overview.h"
-#include "host/lab/table.h"
 #include "host/provision/json_file.h"
+
+enum {
+    /* libsmartcols keeps every cell until it prints, so a long list is a table after another. */
+    ROWS_AT_A_TIME = 1000
+};
 
 /* Devices or releases. A table shows some of each row's keys, and JSON and CSV all. */
 typedef struct {
     size_t count;
     json_t *(*row)(const fleet_overview *all, size_t index);
-    const char *const *headings; /* keys, after a '>' for those aligned to the right */
+    const char *headings; /* keys, as table_new takes them */
 } listing;
 
 /* Past the last, each gives a blank one, which has the keys. */
@@ -54,19 +59,25 @@ static void print_csv_line(json_t *row, bool headings) {
     json_decref(row);
 }
 
+static void add_row(text_table *table, const char *headings, const json_t *row) {
+    for (const char *key = headings; *(key += strspn(key, "\t>")) != '\0';) {
+        const size_t length = strcspn(key, "\t");
+        AUTO_TEXT cell = cell_text(json_object_getn(row, key, length), true);
+        table_cell(table, "%s", cell);
+        key += length;
+    }
+}
+
 static void print_table(const fleet_overview *all, const listing *list) {
-    AUTO_BUFFER table = {0};
-    for (const char *const *heading = list->headings; *heading != NULL; heading++) {
-        buffer_printf(&table, "%s%c", *heading, heading[1] != NULL ? '\t' : '\n');
-    }
-    for (size_t i = 0; i < list->count; i++) {
-        AUTO_JSON row = list->row(all, i);
-        for (const char *const *heading = list->headings; *heading != NULL; heading++) {
-            AUTO_TEXT cell = cell_text(json_object_get(row, *heading + (**heading == '>')), true);
-            buffer_printf(&table, "%s%c", cell, heading[1] != NULL ? '\t' : '\n');
+    for (size_t first = 0; first < list->count; first += ROWS_AT_A_TIME) {
+        AUTO_TABLE table = table_new(2, list->headings);
+        for (size_t i = first; i < list->count && i < first + ROWS_AT_A_TIME; i++) {
+            AUTO_JSON row = list->row(all, i);
+            add_row(&table, list->headings, row);
         }
+        output_table(&table);
+        output_text("\n");
     }
-    table_print(&table);
 }
 
 static void print_summary(const fleet_overview *all) {
@@ -83,14 +94,12 @@ static void print_summary(const fleet_overview *all) {
 
 static void print(const fleet_overview *all, bool releases_only, bool csv) {
     const listing devices = {all->count, device_row,
-                             (const char *const[]){"id", "version", "trusted", "reason", "seen",
-                                                   ">battery", "mode", "threat", "alarm",
-                                                   ">release", "rollout", "why", NULL}};
-    const listing releases = {
-        all->release_count, release_row,
-        (const char *const[]){">release", "version", ">epoch", "state", ">percent", ">devices",
-                              ">updated", ">trial", ">untrusted", ">offered", ">waiting",
-                              ">reverted", ">dropped", ">blocked", ">ahead", "class", NULL}};
+                             "id\tversion\ttrusted\treason\tseen\t>battery\tmode\tthreat\talarm\t"
+                             ">release\trollout\twhy"};
+    const listing releases = {all->release_count, release_row,
+                              ">release\tversion\t>epoch\tstate\t>percent\t>devices\t>updated\t"
+                              ">trial\t>untrusted\t>offered\t>waiting\t>reverted\t>dropped\t"
+                              ">blocked\t>ahead\tclass"};
     const listing *list = releases_only ? &releases : &devices;
     if (csv) {
         print_csv_line(list->row(all, list->count), true);

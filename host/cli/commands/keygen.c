@@ -1,8 +1,8 @@
 #include <strings.h>
 
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/options.h"
+#include "host/cli/output.h"
 #include "host/image/describe.h"
 #include "host/image/keys/key_folder.h"
 #include "host/image/keys/passphrase.h"
@@ -54,16 +54,19 @@ static bool make_keys(const cli_args *args, key_set *keys) {
 static void report(const char *folder, const key_set *keys, bool encrypted) {
     json_t *list = json_object();
     output_text("Wrote keys to %s, %s a passphrase:\n", folder, encrypted ? "with" : "without");
+    AUTO_TABLE table = table_new(2, "\t");
     for (key_id id = 0; id < KEY_COUNT; id++) {
         if (keys->key[id] != NULL) {
             const bool private = (keys->private_keys & 1U << id) != 0;
             json_t *entry = describe_key(keys->key[id]);
             json_object_set_new(entry, "private", json_boolean(private));
             json_object_set_new(list, key_name(id), entry);
-            output_text("  %-14s %s%s\n", key_name(id), key_algorithm(keys->key[id]),
-                        private ? "" : " (public key only)");
+            table_cell(&table, "%s", key_name(id));
+            table_cell(&table, "%s%s", key_algorithm(keys->key[id]),
+                       private ? "" : " (public key only)");
         }
     }
+    output_table(&table);
     output_json(
         json_pack("{so sb so}", "folder", json_text(folder), "encrypted", encrypted, "keys", list));
 }

@@ -1,25 +1,28 @@
 #include <inttypes.h>
 
-#include "host/base/output.h"
 #include "host/cli/commands.h"
+#include "host/cli/output.h"
 #include "host/image/layout/layout.h"
 
 static json_t *report_rows(const board *target) {
     layout_row rows[LAYOUT_MAX_ROWS];
     const size_t count = layout_rows(target, rows);
     json_t *regions = json_array();
-    output_text("  Offset      Address     End            KiB\n");
+    AUTO_TABLE table = table_new(2, "Offset\tAddress\tEnd\t>KiB\tRegion");
     for (const layout_row *row = rows; row < rows + count; row++) {
         const uint32_t address = target->flash_address + row->region.offset;
-        output_text("  0x%08" PRIx32 "  0x%08" PRIx32 "  0x%08" PRIx32 "  %6" PRIu32 "  %s%s\n",
-                    row->region.offset, address, address + row->region.size,
-                    row->region.size / 1024, row->is_partition ? "partition " : "", row->name);
+        table_cell(&table, "0x%08" PRIx32, row->region.offset);
+        table_cell(&table, "0x%08" PRIx32, address);
+        table_cell(&table, "0x%08" PRIx32, address + row->region.size);
+        table_cell(&table, "%" PRIu32, row->region.size / 1024);
+        table_cell(&table, "%s%s", row->is_partition ? "partition " : "", row->name);
         json_array_append_new(regions,
                               json_pack("{ss sb sI sI sI}", "name", row->name, "partition",
                                         row->is_partition, "offset", (json_int_t)row->region.offset,
                                         "address", (json_int_t)address, "size",
                                         (json_int_t)row->region.size));
     }
+    output_table(&table);
     return regions;
 }
 

@@ -1,8 +1,8 @@
 /* The man page, from the tables that the commands parse their arguments with. */
 #include "host/base/buffer.h"
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/help.h"
+#include "host/cli/output.h"
 
 /* Adds a request, then text that roff prints as it is. A blank line starts a paragraph. */
 static void add(buffer *page, const char *request, const char *text) {

@@ -4,19 +4,19 @@
 #include <strings.h>
 
 #include "host/base/error.h"
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/commands/lab_options.h"
+#include "host/cli/output.h"
 #include "host/lab/lab.h"
 
-static json_t *boots(const energy_profile *profile) {
-    return paper_boots(profile, (lab_progress){.tell = show_lab_progress});
+static json_t *boots(const energy_profile *profile, buffer *text) {
+    return paper_boots(profile, (lab_progress){.tell = show_lab_progress}, text);
 }
 
 static bool run_paper(const cli_args *args) {
     static const struct {
         const char *name;
-        json_t *(*run)(const energy_profile *profile);
+        json_t *(*run)(const energy_profile *profile, buffer *text);
     } parts[] = {{"a", paper_accounting}, {"b", paper_signatures}, {"c", boots}};
     const char *only = cli_value(args, "part");
     energy_profile profile;
@@ -28,10 +28,12 @@ static bool run_paper(const cli_args *args) {
         if (only != NULL && strcasecmp(only, parts[i].name) != 0) {
             continue;
         }
-        json_t *figures = parts[i].run(&profile);
+        AUTO_BUFFER text = {0};
+        json_t *figures = parts[i].run(&profile, &text);
         if (figures == NULL) {
             return false;
         }
+        output_text("%s", (const char *)text.data);
         last = parts[i].name;
         json_t *object = json_pack("{ss}", "part", last);
         json_object_update_new(object, figures);

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "host/base/error.h"
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/commands/lab_options.h"
+#include "host/cli/output.h"
 #include "host/image/policy/policy_file.h"
 #include "host/lab/export.h"
 #include "host/lab/projection.h"
@@ -94,6 +94,12 @@ static json_t *projection_json(const projection *result) {
                      "overdraft_mj", result->overdraft);
 }
 
+static void print_table(const buffer *table) {
+    AUTO_BUFFER text = {0};
+    table_text(table, &text);
+    output_text("%s", (const char *)text.data);
+}
+
 static void print_comparison(const char *name, const projection_usage *usage,
                              const projection *ours, const projection *pqc) {
     AUTO_BUFFER table = {0};
@@ -112,7 +118,7 @@ static void print_comparison(const char *name, const projection_usage *usage,
     }
     buffer_printf(&table, "Overdraft\t%.1f J\t%.1f J\n", ours->overdraft / 1e3,
                   pqc->overdraft / 1e3);
-    table_print(&table);
+    print_table(&table);
 }
 
 static bool run_project(const cli_args *args) {
@@ -142,7 +148,7 @@ static bool run_project(const cli_args *args) {
     export_modes_table(&profile, &modes, &table);
     output_text("An image of %s, a wake every %g s, and a cell of %.0f J:\n\n",
                 figure_bytes(size).text, usage.interval, usage.capacity / 1e3);
-    table_print(&table);
+    print_table(&table);
     print_comparison(policy.name, &usage, &ours, &pqc);
     output_text(LAB_DISCLAIMER, profile.name);
 

@@ -1,9 +1,9 @@
 #include <string.h>
 
 #include "host/base/names.h"
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/options.h"
+#include "host/cli/output.h"
 #include "host/emulator/device.h"
 #include "host/image/input/firmware.h"
 #include "host/image/keys/key_folder.h"

@@ -2,9 +2,9 @@
 
 #include "host/base/file.h"
 #include "host/base/number.h"
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/options.h"
+#include "host/cli/output.h"
 #include "host/fleet/overview.h"
 #include "host/fleet/publish.h"
 #include "host/image/input/firmware.h"

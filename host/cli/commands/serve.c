@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/exit_status.h"
 #include "host/cli/options.h"
+#include "host/cli/output.h"
 #include "host/image/keys/passphrase.h"
 #include "host/server/server.h"
 

@@ -3,10 +3,10 @@
 
 #include "host/base/names.h"
 #include "host/base/number.h"
-#include "host/base/output.h"
 #include "host/cli/commands.h"
 #include "host/cli/guard.h"
 #include "host/cli/options.h"
+#include "host/cli/output.h"
 #include "host/image/claims.h"
 #include "host/image/describe.h"
 #include "host/image/keys/key_folder.h"

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
 #include "host/base/names.h"
-#include "host/base/output.h"
 #include "host/cli/commands.h"
+#include "host/cli/output.h"
 #include "host/image/describe.h"
 #include "host/image/input/firmware.h"
 #include "host/image/keys/key_folder.h"

@@ -1,7 +1,7 @@
 #include "host/cli/print/appraisal.h"
 
 #include "host/base/names.h"
-#include "host/base/output.h"
+#include "host/cli/output.h"
 #include "lib/crypto/bytes.h"
 
 static json_t *digest_or_null(const uint8_t digest[32]) {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "host/base/names.h"
-#include "host/base/output.h"
+#include "host/cli/output.h"
 
 static const char *const endings[] = {
     [DEVICE_POWERED_OFF] = "power-off", [DEVICE_ASLEEP] = "sleep",

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "host/base/output.h"
+#include "host/cli/output.h"
 
 enum {
     SHOWN_DIGITS = 64 /* of a TLV's value, in text */
@@ -11,18 +11,21 @@ enum {
 static void print_tlvs(json_t *list) {
     size_t index = 0;
     json_t *item = NULL;
+    AUTO_TABLE table = table_new(2, "\t\t\t>\t");
     json_array_foreach(list, index, item) {
         const char *meaning = json_string_value(json_object_get(item, "meaning"));
         const char *value =
             meaning != NULL ? meaning : json_string_value(json_object_get(item, "value"));
-        output_text("  0x%04llx  %-11s  %-16s %5lld  %.*s%s\n",
-                    json_integer_value(json_object_get(item, "type")),
-                    json_is_true(json_object_get(item, "protected")) ? "protected" : "unprotected",
-                    json_string_value(json_object_get(item, "name")),
-                    json_integer_value(json_object_get(item, "size")),
-                    strlen(value) > SHOWN_DIGITS ? SHOWN_DIGITS / 2 : SHOWN_DIGITS, value,
-                    strlen(value) > SHOWN_DIGITS ? "..." : "");
+        const bool is_long = strlen(value) > SHOWN_DIGITS;
+        table_cell(&table, "0x%04llx", json_integer_value(json_object_get(item, "type")));
+        table_cell(&table, "%sprotected",
+                   json_is_true(json_object_get(item, "protected")) ? "" : "un");
+        table_cell(&table, "%s", json_string_value(json_object_get(item, "name")));
+        table_cell(&table, "%lld", json_integer_value(json_object_get(item, "size")));
+        table_cell(&table, "%.*s%s", is_long ? SHOWN_DIGITS / 2 : SHOWN_DIGITS, value,
+                   is_long ? "..." : "");
     }
+    output_table(&table);
 }
 
 static char *scalar_text(const char *field, const json_t *value) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "host/base/names.h"
+#include "host/base/table.h"
 
 const char *policy_wake_name(unsigned wake) {
     return wake == PQB_WAKE_WARM ? "warm" : "cold";
@@ -52,13 +53,14 @@ json_t *policy_json(const pqb_policy *policy) {
                      policy->watchdog_seconds);
 }
 
-static void describe_table(const pqb_band *table, unsigned threat, const char *wake, buffer *text) {
+static void describe_table(const pqb_band *table, unsigned threat, const char *wake,
+                           text_table *rows) {
     int top = 100;
     for (const pqb_band *band = table; top >= 0; band++) {
-        buffer_printf(text, "%-10s %-5s %3d-%3d %%  %s%s\n",
-                      band == table ? threat_name(threat) : "", band == table ? wake : "",
-                      band->battery, top, mode_name(band->mode),
-                      band->battery == 0 ? " (floor)" : "");
+        table_cell(rows, "%s", band == table ? threat_name(threat) : "");
+        table_cell(rows, "%s", band == table ? wake : "");
+        table_cell(rows, "%3d-%3d %%", band->battery, top);
+        table_cell(rows, "%s%s", mode_name(band->mode), band->battery == 0 ? " (floor)" : "");
         top = band->battery - 1;
     }
 }
@@ -89,17 +91,18 @@ static void describe_settings(const pqb_policy *policy, buffer *text) {
 }
 
 void policy_describe(const pqb_policy *policy, buffer *text) {
-    buffer_printf(text, "Threat     Wake  Battery    Mode\n");
+    AUTO_TABLE rows = table_new(0, "Threat\tWake\tBattery\tMode");
     for (unsigned threat = 0; threat < PQB_THREAT_COUNT; threat++) {
         const pqb_band *cold = policy->tables[threat][PQB_WAKE_COLD];
         const pqb_band *warm = policy->tables[threat][PQB_WAKE_WARM];
         if (memcmp(cold, warm, PQB_POLICY_BANDS * sizeof *cold) == 0) {
-            describe_table(cold, threat, "any", text);
+            describe_table(cold, threat, "any", &rows);
         } else {
-            describe_table(cold, threat, "cold", text);
-            describe_table(warm, threat, "warm", text);
+            describe_table(cold, threat, "cold", &rows);
+            describe_table(warm, threat, "warm", &rows);
         }
     }
+    table_append(&rows, text);
     buffer_printf(text, "\n");
     describe_settings(policy, text);
 }

@@ -1,4 +1,4 @@
-#include "host/base/output.h"
+#include "host/cli/output.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -27,6 +27,12 @@ void output_text(const char *format, ...) {
         va_end(arguments);
         fflush(stdout);
     }
+}
+
+void output_table(text_table *table) {
+    AUTO_BUFFER text = {0};
+    table_append(table, &text);
+    output_text("%s", (const char *)text.data);
 }
 
 void output_json(json_t *object) {
