@@ -2,7 +2,7 @@
 #ifndef PQB_ARCH_BOARD_H
 #define PQB_ARCH_BOARD_H
 
-#include "lib/attest/service.h"
+#include "firmware/bootloader/boot.h"
 #include "lib/format/memory_map.h"
 
 typedef struct {

@@ -38,7 +38,7 @@ __attribute__((noinline)) static bool is_as_planned(const pqb_pmp_registers *see
     pqb_pmp plan;
     pqb_platform.memory_map(pqb_platform.port->flash.layout, &map);
     bool same = pqb_pmp_plan(&plan, &map, pqb_platform.read_handoff(),
-                             pqb_this_boot.journal.record.state.phase == PQB_PHASE_TRIAL);
+                             pqb_this_boot.store.journal.record.state.phase == PQB_PHASE_TRIAL);
     for (uint32_t i = 0; i < PQB_PMP_ENTRIES; i++) {
         same = same && seen->address[i] == plan.address[i] && seen->config[i] == plan.config[i];
     }
@@ -58,7 +58,7 @@ __attribute__((noinline)) static _Noreturn void hand_off(pqb_boot *boot) {
     const pqb_handoff handoff = pqb_platform.read_handoff();
     pqb_shared *shared = pqb_platform.shared;
     pqb_pmp_registers pmp;
-    confirm(pqb_this_boot.cleared == PQB_VALID);
+    confirm(pqb_this_boot.verifier.cleared == PQB_VALID);
     if (!protect(handoff, boot->status.trial, &pmp) || !is_as_planned(&pmp)) {
         pqb_board_pmp_failed();
     }
@@ -67,13 +67,13 @@ __attribute__((noinline)) static _Noreturn void hand_off(pqb_boot *boot) {
     const pqb_service services = pqb_services_behind(&pmp);
     pqb_service_answer_mailbox(&services);
     pqb_copy(&shared->status, &boot->status, sizeof boot->status);
-    pqb_copy(&shared->layout, boot->layout, sizeof shared->layout);
+    pqb_copy(&shared->layout, boot->device.layout, sizeof shared->layout);
 
     const uintptr_t entry = pqb_platform.prepare_start(boot);
     if (entry != 0 && boot->status.trial) {
         pqb_platform.watchdog_start(boot->status.watchdog_seconds);
     }
-    confirm(pqb_this_boot.cleared == PQB_VALID);
+    confirm(pqb_this_boot.verifier.cleared == PQB_VALID);
     if (handoff == PQB_HANDOFF_LOCKED) {
         confirm(pqb_platform.read_handoff() == PQB_HANDOFF_LOCKED);
         /* Even with no application to start, an answer stands only once the lock has held. */
@@ -91,7 +91,7 @@ int main(void) {
     pqb_boot *boot = &pqb_this_boot;
     pqb_platform.stop_bus_masters();
     const pqb_inputs inputs = pqb_platform.read_inputs();
-    if (pqb_boot_run(boot, &pqb_this_work.room, pqb_platform.port, &inputs) == PQB_OK &&
+    if (pqb_boot_run(boot, &pqb_this_work.scratch, pqb_platform.port, &inputs) == PQB_OK &&
         !inputs.recovery) {
         hand_off(boot);
     }

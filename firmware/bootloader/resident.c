@@ -6,10 +6,11 @@ pqb_work_area pqb_this_work __attribute__((section(".work")));
 pqb_service pqb_services_behind(const pqb_pmp_registers *pmp) {
     /* Not an instruction: it tells the linker script where the boot stage's RAM ends. */
     __asm__(".globl __scratch_size\n.set __scratch_size, %0" : : "i"(sizeof(pqb_scratch)));
-    return (pqb_service){.boot = &pqb_this_boot,
-                         .work = &pqb_this_work.service,
-                         .handoff = (pqb_handoff)pqb_this_boot.status.handoff,
-                         .pmp = pmp,
-                         .shown = &pqb_platform.shared->status,
-                         .entropy = pqb_platform.entropy};
+    pqb_service service = pqb_boot_services(&pqb_this_boot);
+    service.work = &pqb_this_work.service;
+    service.handoff = (pqb_handoff)pqb_this_boot.status.handoff;
+    service.pmp = pmp;
+    service.shown = &pqb_platform.shared->status;
+    service.entropy = pqb_platform.entropy;
+    return service;
 }

@@ -3,10 +3,11 @@
 #define PQB_FIRMWARE_BOOTLOADER_RESIDENT_H
 
 #include "arch/riscv/board.h"
+#include "firmware/bootloader/boot.h"
 
-/* Used one at a time. Only `room` counts towards the boot stage's RAM. */
+/* Used one at a time. Only `scratch` counts towards the boot stage's RAM. */
 typedef union {
-    pqb_scratch room;
+    pqb_scratch scratch;
     pqb_service_work service;
     _Alignas(4) uint8_t flash_data[PQB_MAX_WRITE_UNIT];
 } pqb_work_area;

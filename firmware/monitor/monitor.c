@@ -38,7 +38,8 @@ static inline __attribute__((always_inline)) uint32_t code_at(uintptr_t address)
 
 /* One level up. At the highest the state stays as it is, so a crash loop writes no flash. */
 static void raise_threat(void) {
-    const uint32_t level = pqb_min(pqb_this_boot.state.threat + 1U, PQB_THREAT_HIGH);
+    const uint32_t level =
+        pqb_min(pqb_store_state(&pqb_this_boot.store)->threat + 1U, PQB_THREAT_HIGH);
     const uintptr_t report[6] = {PQB_CALL_SERVICE, PQB_REQUEST_REPORT_THREAT, level};
     if (pqb_monitor_serve(report).status != PQB_OK) {
         pqb_board_trap();

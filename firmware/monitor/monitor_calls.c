@@ -18,7 +18,7 @@ static bool inside(pqb_region region, uintptr_t offset, uintptr_t size) {
 /* The primary slot's trailer and the data partitions may change, and outside a trial the secondary
  * slot. */
 static pqb_err check_writable(uintptr_t offset, uintptr_t size) {
-    const pqb_layout *layout = pqb_this_boot.layout;
+    const pqb_layout *layout = pqb_this_boot.device.layout;
     const pqb_region trailer = {layout->primary.offset + pqb_layout_capacity(layout),
                                 layout->trailer_size};
     if (inside(layout->secondary, offset, size)) {
@@ -29,14 +29,14 @@ static pqb_err check_writable(uintptr_t offset, uintptr_t size) {
 }
 
 static pqb_err read_flash(uintptr_t offset, uintptr_t address, uintptr_t size) {
-    const pqb_layout *layout = pqb_this_boot.layout;
+    const pqb_layout *layout = pqb_this_boot.device.layout;
     if (!(inside(layout->primary, offset, size) || inside(layout->secondary, offset, size) ||
           inside(layout->data, offset, size)) ||
         size > sizeof pqb_this_work.flash_data || !app_may(PQB_ACCESS_WRITE, address, size)) {
         return PQB_ERR_APP_USAGE;
     }
-    PQB_TRY(pqb_storage_read(&pqb_this_boot.storage, (uint32_t)offset, pqb_this_work.flash_data,
-                             (uint32_t)size));
+    PQB_TRY(pqb_storage_read(&pqb_this_boot.device.storage, (uint32_t)offset,
+                             pqb_this_work.flash_data, (uint32_t)size));
     pqb_copy((void *)address, pqb_this_work.flash_data, size);
     return PQB_OK;
 }
@@ -60,10 +60,10 @@ static pqb_err write_flash(uintptr_t offset, uintptr_t address, uintptr_t size) 
 }
 
 static pqb_err erase_flash(uintptr_t offset) {
-    const uint32_t sector_size = pqb_this_boot.layout->sector_size;
+    const uint32_t sector_size = pqb_this_boot.device.layout->sector_size;
     PQB_TRY(check_writable(offset, sector_size));
     return offset % sector_size == 0
-               ? pqb_storage_erase(&pqb_this_boot.storage, (uint32_t)offset, sector_size)
+               ? pqb_storage_erase(&pqb_this_boot.device.storage, (uint32_t)offset, sector_size)
                : PQB_ERR_APP_USAGE;
 }
 

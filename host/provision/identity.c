@@ -10,6 +10,7 @@
 #include "host/image/layout/layout.h"
 #include "host/image/product_class.h"
 #include "host/provision/json_file.h"
+#include "lib/store/derive.h"
 
 enum {
     FORMAT_VERSION = 1

@@ -78,7 +78,7 @@ set(pqb_without_checked-returns "") # gcc's own prologues and epilogues
 
 # What knows no board, and so also runs on the host: all of lib/ but the kernels, and the boot.
 file(GLOB pqb_library RELATIVE "${pqb_root}" CONFIGURE_DEPENDS "${pqb_root}/lib/*/*.c")
-list(APPEND pqb_library firmware/bootloader/boot.c firmware/bootloader/context.c)
+list(APPEND pqb_library firmware/bootloader/boot.c firmware/bootloader/budget.c)
 
 # What every bootloader has besides, and what every application's library has.
 set(pqb_bootloader firmware/bootloader/main.c arch/riscv/pmp_registers.S arch/riscv/handoff.S

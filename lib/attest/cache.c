@@ -1,8 +1,8 @@
 #include "lib/attest/cache.h"
 
 #include "lib/crypto/bytes.h"
-#include "lib/crypto/poly1305.h"
 #include "lib/store/key_ram.h"
+#include "lib/store/seal.h"
 #include "lib/store/tables.h"
 #include "pqboot/try.h"
 
@@ -15,7 +15,7 @@ enum {
 static bool keys_reach(const pqb_layout *layout, pqb_mldsa_set hybrid, uint32_t start) {
     const uint32_t size = PQB_ED25519_PREPARED_SIZE + pqb_mldsa_prepared_size(hybrid) +
                           pqb_mldsa_prepared_size(PQB_MLDSA_87);
-    return size + PQB_TABLE_COUNT * PQB_KEY_RAM_SEAL_SIZE > start && size <= layout->tables.size;
+    return size + PQB_TABLE_COUNT * PQB_SEAL_SIZE > start && size <= layout->tables.size;
 }
 
 pqb_region pqb_cache_region(const pqb_layout *layout) {
@@ -28,39 +28,24 @@ pqb_region pqb_cache_region(const pqb_layout *layout) {
     return (pqb_region){layout->tables.offset + start, size};
 }
 
-static void seal_begin(const pqb_boot *boot, pqb_poly1305_state *poly1305) {
-    uint8_t key[PQB_POLY1305_KEY_SIZE];
-    pqb_derive(key, boot->port->secret, PQB_USE_CACHE_KEY, "", 0);
-    pqb_poly1305_init(poly1305, key);
-    pqb_wipe(key, sizeof key);
-}
-
 static void absorb(void *poly1305, const void *bytes, size_t size) {
     pqb_poly1305_update(poly1305, bytes, size);
 }
 
-/* As for an image, only a MAC of the tag is kept, since two tags reveal their key. */
-static void seal_end(const pqb_boot *boot, pqb_poly1305_state *poly1305,
-                     uint8_t seal[PQB_DERIVED_SIZE]) {
-    uint8_t tag[PQB_POLY1305_TAG_SIZE];
-    pqb_poly1305_final(poly1305, tag);
-    pqb_derive(seal, boot->port->secret, PQB_USE_CACHE_SEAL, tag, sizeof tag);
-    pqb_wipe(tag, sizeof tag);
-}
-
 /* `cache` takes the bytes that were checked, which on an exposed flash are a copy. */
 static pqb_verdict check(pqb_job *job, pqb_source stored, pqb_source *cache) {
-    if (pqb_key_ram_copy(job->boot, &stored) != PQB_OK) {
+    if (pqb_key_ram_copy(job->device, &stored) != PQB_OK) {
         return PQB_INVALID;
     }
     *cache = pqb_source_slice(&stored, ERA_SIZE, PQB_MLDSA44_CACHE_SIZE);
     pqb_poly1305_state poly1305;
-    uint8_t seal[PQB_DERIVED_SIZE];
-    seal_begin(job->boot, &poly1305);
+    uint8_t seal[PQB_SEAL_SIZE];
+    pqb_seal_begin(&poly1305, job->device, PQB_USE_CACHE_KEY, "", 0);
     const pqb_err result = pqb_job_absorb(job, &stored, absorb, &poly1305);
-    seal_end(job->boot, &poly1305, seal);
-    return result == PQB_OK ? pqb_equal(seal, job->boot->state.services.cache_seal, sizeof seal)
-                            : PQB_INVALID;
+    pqb_seal_end(&poly1305, job->device, PQB_USE_CACHE_SEAL, seal);
+    return result == PQB_OK
+               ? pqb_equal(seal, pqb_store_state(job->store)->services.cache_seal, sizeof seal)
+               : PQB_INVALID;
 }
 
 /* The seal covers what was meant to be written, not what the flash gives back. */
@@ -82,44 +67,39 @@ static uint32_t next_era(const pqb_source *stored) {
 }
 
 static pqb_err build(pqb_job *job, const pqb_source *stored) {
-    pqb_boot *boot = job->boot;
-    pqb_service_record *record = &boot->state.services;
+    const pqb_service_record *record = &pqb_store_state(job->store)->services;
     /* The journal must have the era, and no seal, before the old cache is erased. */
-    record->era = record->era != 0 ? record->era : next_era(stored);
-    pqb_fill(record->cache_seal, 0, sizeof record->cache_seal);
-    PQB_TRY(pqb_commit(boot));
+    PQB_TRY(pqb_store_drop_cache(job->store, record->era != 0 ? record->era : next_era(stored)));
 
     sealing_writer sealer = {.writer = &job->writer};
     const pqb_sink sink = {write_sealed, &sealer};
+    uint8_t seal[PQB_SEAL_SIZE];
     uint8_t digest[PQB_SHA256_SIZE];
-    pqb_writer_init(&job->writer, &boot->storage, stored->base, stored->size);
-    seal_begin(boot, &sealer.poly1305);
+    pqb_writer_init(&job->writer, &job->device->storage, stored->base, stored->size);
+    pqb_seal_begin(&sealer.poly1305, job->device, PQB_USE_CACHE_KEY, "", 0);
     const bool written = write_sealed(&sealer, &record->era, ERA_SIZE) &&
                          pqb_mldsa44_prepare(job->seed, &sink, job->public_key, &job->mldsa) &&
                          pqb_writer_flush(&job->writer) == PQB_OK;
-    seal_end(boot, &sealer.poly1305, digest);
+    pqb_seal_end(&sealer.poly1305, job->device, PQB_USE_CACHE_SEAL, seal);
     if (!written) {
         return PQB_ERR_FLASH_WRITE;
     }
-    pqb_copy(record->cache_seal, digest, sizeof record->cache_seal);
     pqb_sha256(digest, job->public_key, sizeof job->public_key);
-    pqb_copy(record->id, digest, sizeof record->id);
-    return pqb_commit(boot);
+    return pqb_store_record_cache(job->store, seal, digest);
 }
 
 pqb_err pqb_cache_open(pqb_job *job, pqb_source *cache) {
-    pqb_boot *boot = job->boot;
-    const pqb_region region = pqb_cache_region(boot->layout);
+    pqb_device_derive(job->seed, job->device, PQB_USE_SIGNING_KEY, "", 0);
+    const pqb_region region = pqb_cache_region(job->device->layout);
     if (region.size == 0) {
         return PQB_ERR_SERVICE_NO_ROOM;
     }
-    const pqb_source stored = pqb_storage_source(&boot->storage, region.offset, STORED_SIZE);
-    if (!pqb_all(boot->state.services.cache_seal, 0, PQB_DERIVED_SIZE)) {
+    const pqb_source stored = pqb_storage_source(&job->device->storage, region.offset, STORED_SIZE);
+    if (!pqb_all(pqb_store_state(job->store)->services.cache_seal, 0, PQB_SEAL_SIZE)) {
         if (check(job, stored, cache) == PQB_VALID) {
             return PQB_OK;
         }
-        pqb_note_failure(boot, PQB_ERR_SERVICE_CACHE);
-        pqb_raise_threat(boot, boot->state.threat + 1U);
+        pqb_store_note_tampering(job->store, PQB_ERR_SERVICE_CACHE);
     }
     PQB_TRY(build(job, &stored));
     return check(job, stored, cache) == PQB_VALID ? PQB_OK : PQB_ERR_SERVICE_CACHE;

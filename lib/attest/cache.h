@@ -5,13 +5,13 @@
 #ifndef PQB_LIB_ATTEST_CACHE_H
 #define PQB_LIB_ATTEST_CACHE_H
 
-#include "lib/attest/work.h"
+#include "lib/attest/job.h"
 
 /* The cache's sectors. Their size is 0 if the prepared keys of some bundle would reach them. */
 pqb_region pqb_cache_region(const pqb_layout *layout);
 
-/* Gives a cache that has just been checked, building it from job->seed if need be. The state then
- * has the device's id and an era. A cache that was changed raises the threat level. */
+/* Derives the signing key as job->seed, and gives its cache, just checked and built if need be. The
+ * state then has the device's id and an era. A cache that was changed raises the threat level. */
 pqb_err pqb_cache_open(pqb_job *job, pqb_source *cache);
 
 #endif

@@ -3,6 +3,7 @@
 #include "lib/attest/evidence.h"
 #include "lib/crypto/bytes.h"
 #include "lib/crypto/hmac.h"
+#include "lib/store/retention.h"
 #include "pqboot/try.h"
 
 enum {
@@ -20,23 +21,17 @@ typedef struct {
     pqb_sha256_state enc;
     uint8_t secret[PQB_HPKE_SECRET_SIZE];
     uint8_t bundle[PQB_SHA256_SIZE]; /* a server that was replaced since has no say */
-    uint8_t mac[PQB_DERIVED_SIZE];
 } pending;
-_Static_assert(sizeof(pending) <= PQB_RETENTION_SERVICES_SIZE, "it must fit");
+_Static_assert(sizeof(pending) <= PQB_RETAINED_CHECKIN_SIZE, "it must fit");
 
-static uint8_t *retained(const pqb_boot *boot) {
-    return boot->port->retention + PQB_RETENTION_SERVICES;
-}
-
-static void authenticate(const pqb_boot *boot, pending *wait, uint8_t mac[PQB_DERIVED_SIZE]) {
-    pqb_copy(wait->bundle, boot->state.bundle.digest, sizeof wait->bundle);
-    pqb_derive(mac, boot->port->secret, PQB_USE_PENDING, wait, offsetof(pending, mac));
+static const uint8_t *bundle_digest(const pqb_job *job) {
+    return pqb_store_state(job->store)->bundle.digest;
 }
 
 /* A boot checks only the bundle's head, and a changed key would send the evidence to a stranger.
  * The key ends the bundle's body. */
 __attribute__((noinline)) static pqb_err read_server_key(pqb_job *job) {
-    const pqb_bundle *bundle = &job->boot->bundle;
+    const pqb_bundle *bundle = &job->store->bundle;
     const uint32_t offset = pqb_bundle_offset(&bundle->head, PQB_BUNDLE_SERVER_KEY);
     const pqb_source before = pqb_source_slice(&bundle->bytes, 0, offset);
     pqb_sha256_state hash;
@@ -48,42 +43,42 @@ __attribute__((noinline)) static pqb_err read_server_key(pqb_job *job) {
     }
     pqb_sha256_update(&hash, job->server_key, sizeof job->server_key);
     pqb_sha256_final(&hash, digest);
-    return pqb_equal(digest, job->boot->state.bundle.digest, sizeof digest) == PQB_VALID
+    return pqb_equal(digest, bundle_digest(job), sizeof digest) == PQB_VALID
                ? PQB_OK
                : PQB_ERR_BUNDLE_CHANGED;
 }
 
-/* Seals the plaintext in job->answer where it lies. */
-__attribute__((noinline)) static pqb_err seal_request(pqb_job *job) {
+/* Encrypts the plaintext in job->answer where it lies. */
+__attribute__((noinline)) static pqb_err encrypt_request(pqb_job *job) {
     const pqb_source key = pqb_source_memory(job->server_key, sizeof job->server_key);
     uint8_t *request = job->answer;
     uint8_t *plain = request + PLAIN_OFFSET;
     pqb_hpke_context context;
     pending wait = {0};
     request[0] = PQB_CHECKIN_VERSION;
-    const bool sealed =
+    const bool encrypted =
         pqb_hpke_setup(&context, request + ENC_OFFSET, &key, PQB_CHECKIN_INFO,
-                       sizeof PQB_CHECKIN_INFO - 1, job->random.sealing, &job->hpke) &&
+                       sizeof PQB_CHECKIN_INFO - 1, job->random.encryption, &job->hpke) &&
         pqb_hpke_seal(&context, request, ENC_OFFSET, plain, PQB_CHECKIN_PLAIN_SIZE,
                       plain + PQB_CHECKIN_PLAIN_SIZE) &&
         pqb_hpke_export(&context, PQB_RESPONSE_LABEL, sizeof PQB_RESPONSE_LABEL - 1, wait.secret,
                         sizeof wait.secret);
-    if (sealed) {
+    if (encrypted) {
         pqb_sha256_init(&wait.enc);
         pqb_sha256_update(&wait.enc, request + ENC_OFFSET, PQB_CHECKIN_ENC_SIZE);
-        authenticate(job->boot, &wait, wait.mac);
-        pqb_copy(retained(job->boot), &wait, sizeof wait);
+        pqb_copy(wait.bundle, bundle_digest(job), sizeof wait.bundle);
+        pqb_retention_store(job->device, PQB_RETAINED_CHECKIN, &wait, sizeof wait);
     }
     pqb_wipe(&context, sizeof context);
     pqb_wipe(&wait, sizeof wait);
-    return sealed ? PQB_OK : PQB_ERR_CHECKIN_KEY;
+    return encrypted ? PQB_OK : PQB_ERR_CHECKIN_KEY;
 }
 
-pqb_err pqb_checkin_seal(pqb_job *job) {
-    if (job->boot->port->retention == NULL) {
+pqb_err pqb_checkin_request(pqb_job *job) {
+    if (job->device->port->retention == NULL) {
         return PQB_ERR_CHECKIN_RETENTION;
     }
-    if (!job->boot->status.may_check_in) {
+    if (!job->service->status->may_check_in) {
         return PQB_ERR_CHECKIN_POSTPONED;
     }
     uint8_t *plain = job->answer + PLAIN_OFFSET;
@@ -93,7 +88,7 @@ pqb_err pqb_checkin_seal(pqb_job *job) {
     pqb_store_le16(plain, (uint16_t)token.size);
     PQB_TRY(read_server_key(job));
     job->answer_size = PQB_CHECKIN_SIZE;
-    return seal_request(job);
+    return encrypt_request(job);
 }
 
 /* RFC 9458, section 4.4. */
@@ -121,44 +116,21 @@ static pqb_verdict decrypt(pending *wait, uint8_t response[PQB_RESPONSE_SIZE]) {
 /* Decrypts job->input where it lies. */
 static pqb_err open_response(pqb_job *job) {
     pending wait;
-    uint8_t mac[PQB_DERIVED_SIZE];
-    pqb_copy(&wait, retained(job->boot), sizeof wait);
-    authenticate(job->boot, &wait, mac);
     pqb_err result = PQB_ERR_CHECKIN_NONE;
-    if (pqb_equal(mac, wait.mac, sizeof mac) == PQB_VALID) {
+    if (pqb_retention_load(job->device, PQB_RETAINED_CHECKIN, &wait, sizeof wait) &&
+        pqb_equal(wait.bundle, bundle_digest(job), sizeof wait.bundle) == PQB_VALID) {
         result = decrypt(&wait, job->input) == PQB_VALID ? PQB_OK : PQB_ERR_CHECKIN_RESPONSE;
     }
     pqb_wipe(&wait, sizeof wait);
     return result;
 }
 
-/* Any raise since the seal would have ended the wait, so the server has heard of them all. A level
- * that could not be stored may rise, but not fall. */
-static pqb_err store_threat(pqb_boot *boot, uint8_t level) {
-    pqb_state *state = &boot->state;
-    const uint8_t before = state->threat;
-    const uint8_t was_raised = state->raised;
-    state->raised = 0;
-    if (level != PQB_THREAT_UNCHANGED) {
-        state->threat = level;
-        /* Confirming a bundle on trial sets the level to this one. */
-        state->trial_threat = state->phase != PQB_PHASE_IDLE ? level : state->trial_threat;
-    }
-    const pqb_err result = pqb_commit(boot);
-    if (result != PQB_OK) {
-        pqb_raise_threat(boot, before);
-        state->raised = was_raised;
-    }
-    return result;
-}
-
-pqb_err pqb_checkin_open(pqb_job *job) {
-    pqb_boot *boot = job->boot;
-    if (boot->port->retention == NULL) {
+pqb_err pqb_checkin_take_response(pqb_job *job) {
+    if (job->device->port->retention == NULL) {
         return PQB_ERR_CHECKIN_RETENTION;
     }
     PQB_TRY(open_response(job));
-    pqb_cancel_checkin(boot);
+    pqb_retention_wipe(job->device, PQB_RETAINED_CHECKIN);
 
     pqb_response response;
     pqb_copy(&response, job->input + PQB_RESPONSE_NONCE_SIZE, sizeof response);
@@ -166,7 +138,7 @@ pqb_err pqb_checkin_open(pqb_job *job) {
         (response.threat >= PQB_THREAT_COUNT && response.threat != PQB_THREAT_UNCHANGED)) {
         return PQB_ERR_CHECKIN_REFUSED;
     }
-    PQB_TRY(store_threat(boot, response.threat));
+    PQB_TRY(pqb_store_set_threat(job->store, response.threat));
     pqb_copy(job->answer, &response.offer, sizeof response.offer);
     job->answer_size = sizeof response.offer;
     return PQB_OK;

@@ -3,17 +3,17 @@
 #include "lib/attest/cache.h"
 #include "lib/attest/random.h"
 #include "lib/crypto/bytes.h"
-#include "lib/policy/budget.h"
 #include "pqboot/try.h"
 
 static pqb_err measure(pqb_job *job, uint8_t digest[PQB_SHA256_SIZE]) {
-    const pqb_boot *boot = job->boot;
+    const pqb_image_record *admitted = &pqb_store_state(job->store)->image;
     if (job->argument == PQB_MEASURE_AT_BOOT) {
-        pqb_copy(digest, boot->state.image.sha256, PQB_SHA256_SIZE);
+        pqb_copy(digest, admitted->sha256, PQB_SHA256_SIZE);
         return PQB_OK;
     }
-    const pqb_source image = pqb_storage_source(&boot->storage, boot->layout->primary.offset,
-                                                boot->state.image.size - PQB_IMAGE_TAIL_SIZE);
+    const pqb_source image =
+        pqb_storage_source(&job->device->storage, job->device->layout->primary.offset,
+                           admitted->size - PQB_IMAGE_TAIL_SIZE);
     pqb_sha256_state hash;
     pqb_sha256_init(&hash);
     PQB_TRY(pqb_job_hash(job, &image, &hash));
@@ -22,36 +22,36 @@ static pqb_err measure(pqb_job *job, uint8_t digest[PQB_SHA256_SIZE]) {
 }
 
 static pqb_err collect(pqb_job *job, pqb_claims *claims) {
-    const pqb_boot *boot = job->boot;
-    const pqb_state *state = &boot->state;
+    const pqb_state *state = pqb_store_state(job->store);
+    const pqb_status *status = job->service->status;
     pqb_copy(claims->nonce.bytes, job->input, job->input_size);
     claims->nonce.size = job->input_size;
     pqb_copy(claims->id, state->services.id, sizeof claims->id);
     claims->measure = job->argument;
-    claims->version = boot->status.version;
+    claims->version = status->version;
     claims->image_counter = state->image.counter;
     claims->counter = state->counter;
     pqb_copy(claims->bundle, state->bundle.digest, sizeof claims->bundle);
     claims->epoch = state->bundle.rank & PQB_MAX_EPOCH;
     claims->spare_root = state->bundle.rank > PQB_MAX_EPOCH;
     claims->bootloader = PQB_BOOTLOADER_VERSION;
-    claims->bootloader.build = boot->port->revision;
-    claims->trial = boot->status.trial;
+    claims->bootloader.build = job->device->port->revision;
+    claims->trial = status->trial;
     claims->last_failure = state->last_failure;
     pqb_copy(claims->reverted, state->reverted, sizeof claims->reverted);
     claims->handoff = job->service->handoff;
     pqb_copy(&claims->pmp, job->service->pmp, sizeof claims->pmp);
-    claims->mode = boot->status.mode;
-    claims->threat = pqb_threat_now(boot);
+    claims->mode = status->mode;
+    claims->threat = pqb_store_threat(job->store, job->service->inputs->threat);
     claims->stored_threat = state->threat;
-    claims->battery = boot->status.battery - boot->status.battery % (uint32_t)PQB_BATTERY_BAND;
-    claims->development = boot->inputs.development;
+    claims->battery = status->battery - status->battery % (uint32_t)PQB_BATTERY_BAND;
+    claims->development = job->service->inputs->development;
     claims->raised = state->raised;
     pqb_copy(claims->rejection.label, state->rejection.label, PQB_LABEL_SIZE);
     claims->rejection.reason = state->rejection.reason;
     claims->rejection.reverted = state->rejection.reverted;
     claims->rejection.count = state->rejection.count;
-    PQB_TRY(pqb_random_advance(job->boot, &claims->sequence));
+    PQB_TRY(pqb_random_advance(job->store, &claims->sequence));
     return measure(job, claims->image);
 }
 
@@ -74,7 +74,6 @@ pqb_err pqb_evidence_make(pqb_job *job, pqb_cbor_writer *token) {
         return PQB_ERR_SERVICE_REQUEST;
     }
     pqb_source cache;
-    pqb_derive(job->seed, job->boot->port->secret, PQB_USE_SIGNING_KEY, "", 0);
     PQB_TRY(pqb_cache_open(job, &cache));
     PQB_TRY(collect(job, &job->claims));
 

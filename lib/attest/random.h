@@ -7,10 +7,10 @@
 #ifndef PQB_LIB_ATTEST_RANDOM_H
 #define PQB_LIB_ATTEST_RANDOM_H
 
-#include "lib/attest/work.h"
+#include "lib/attest/job.h"
 
 /* Moves the counter on, and gives its new value. The state must have an era. */
-pqb_err pqb_random_advance(pqb_boot *boot, pqb_sequence *value);
+pqb_err pqb_random_advance(pqb_store *store, pqb_sequence *value);
 
 /* Fills job->random, for this message. Each value of the counter is for one draw. */
 pqb_err pqb_random_draw(pqb_job *job, const pqb_sequence *counter, const void *message,

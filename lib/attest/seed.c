@@ -10,14 +10,13 @@ static const char message[] = "pqboot/v1/seed";
 _Static_assert(sizeof(pqb_randomness) >= PQB_SEED_SIZE, "one draw is enough");
 
 pqb_err pqb_seed_answer(pqb_job *job) {
-    if (job->boot->state.services.era == 0) {
+    if (pqb_store_state(job->store)->services.era == 0) {
         /* An era begins with the signing cache. */
         pqb_source cache;
-        pqb_derive(job->seed, job->boot->port->secret, PQB_USE_SIGNING_KEY, "", 0);
         PQB_TRY(pqb_cache_open(job, &cache));
     }
     pqb_sequence counter;
-    PQB_TRY(pqb_random_advance(job->boot, &counter));
+    PQB_TRY(pqb_random_advance(job->store, &counter));
     PQB_TRY(pqb_random_draw(job, &counter, message, sizeof message - 1));
     pqb_copy(job->answer, &job->random, PQB_SEED_SIZE);
     job->answer_size = PQB_SEED_SIZE;

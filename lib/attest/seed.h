@@ -2,7 +2,7 @@
 #ifndef PQB_LIB_ATTEST_SEED_H
 #define PQB_LIB_ATTEST_SEED_H
 
-#include "lib/attest/work.h"
+#include "lib/attest/job.h"
 
 /* Answers PQB_REQUEST_SEED. A seed says nothing of the device, or of any other randomness. */
 pqb_err pqb_seed_answer(pqb_job *job);

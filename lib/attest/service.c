@@ -4,7 +4,6 @@
 #include "lib/attest/evidence.h"
 #include "lib/attest/seed.h"
 #include "lib/crypto/bytes.h"
-#include "lib/policy/budget.h"
 
 typedef struct {
     uint32_t request;
@@ -17,9 +16,9 @@ typedef struct {
 static const handler handlers[] = {
     {PQB_REQUEST_EVIDENCE, PQB_NONCE_MIN, PQB_NONCE_MAX, PQB_EVIDENCE_MAX, pqb_evidence_answer},
     {PQB_REQUEST_CHECKIN_SEAL, PQB_CHECKIN_NONCE_SIZE, PQB_CHECKIN_NONCE_SIZE, PQB_CHECKIN_SIZE,
-     pqb_checkin_seal},
+     pqb_checkin_request},
     {PQB_REQUEST_CHECKIN_OPEN, PQB_RESPONSE_SIZE, PQB_RESPONSE_SIZE, sizeof(pqb_offer),
-     pqb_checkin_open},
+     pqb_checkin_take_response},
     {PQB_REQUEST_SEED, 0, 0, PQB_SEED_SIZE, pqb_seed_answer},
 };
 _Static_assert((int)PQB_CHECKIN_SIZE <= (int)PQB_MAILBOX_CAPACITY, "it must hold any answer");
@@ -39,9 +38,9 @@ static const handler *find_handler(const pqb_call *call) {
 
 static pqb_err dispatch(const pqb_service *service, pqb_call *call) {
     if (call->request == PQB_REQUEST_REPORT_THREAT) {
-        pqb_raise_threat(service->boot, call->argument);
+        pqb_store_raise_threat(service->store, call->argument);
         call->size = 0;
-        return pqb_commit(service->boot);
+        return pqb_store_commit(service->store);
     }
     const handler *found = find_handler(call);
     if (found == NULL) {
@@ -50,7 +49,8 @@ static pqb_err dispatch(const pqb_service *service, pqb_call *call) {
     }
     pqb_job *job = (pqb_job *)service->work;
     job->service = service;
-    job->boot = service->boot;
+    job->store = service->store;
+    job->device = service->store->device;
     job->argument = call->argument;
     job->input_size = call->size;
     pqb_copy(job->input, call->buffer, job->input_size);
@@ -63,20 +63,20 @@ static pqb_err dispatch(const pqb_service *service, pqb_call *call) {
 
 pqb_err pqb_service_answer(const pqb_service *service, pqb_call *call) {
     const pqb_err result = dispatch(service, call);
-    pqb_show_state(service->boot, &service->boot->status);
+    service->status->failure = service->store->failure;
+    pqb_store_show(service->store, service->inputs->threat, service->status);
     if (service->shown != NULL) {
-        pqb_show_state(service->boot, service->shown);
+        pqb_store_show(service->store, service->inputs->threat, service->shown);
     }
     return result;
 }
 
 void pqb_service_answer_mailbox(const pqb_service *service) {
-    pqb_boot *boot = service->boot;
-    pqb_mailbox *mailbox = boot->port->mailbox;
-    if (!boot->request_waits) {
+    pqb_mailbox *mailbox = service->store->device->port->mailbox;
+    if (!*service->request_waits) {
         return;
     }
-    boot->request_waits = false;
+    *service->request_waits = false;
     pqb_call call = {mailbox->request, mailbox->argument, mailbox->data, mailbox->size,
                      sizeof mailbox->data};
     mailbox->result = pqb_service_answer(service, &call);

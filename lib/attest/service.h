@@ -1,17 +1,17 @@
 /* The services that the bootloader or its monitor gives an application. They know no board.
  *
- * They run after pqb_boot_run has returned PQB_OK, one call at a time, and need the port's secret,
+ * They run after a boot has passed its image, one call at a time, and need the port's secret,
  * flash and retention RAM. They use at most PQB_SERVICE_STACK bytes of stack, and never
- * boot->room, so the work area may overlay that. The signing cache takes the end of the layout's
- * `tables` region, which they write on first use.
+ * the boot's scratch, so the work area may overlay that. The signing cache takes the end of the
+ * layout's `tables` region, which they write on first use.
  *
  * The work area and the stack hold secrets during a call, and a reset may interrupt it. So every
  * hand-off must wipe or hide both, whether or not its boot answered anything. */
 #ifndef PQB_LIB_ATTEST_SERVICE_H
 #define PQB_LIB_ATTEST_SERVICE_H
 
-#include "firmware/bootloader/context.h"
 #include "lib/format/pmp.h"
+#include "lib/store/store.h"
 
 enum {
     PQB_SERVICE_WORK_SIZE = 26 * 1024,
@@ -23,11 +23,16 @@ typedef struct {
 } pqb_service_work;
 
 typedef struct {
-    pqb_boot *boot;
+    /* What the boot left. */
+    pqb_store *store;
+    pqb_status *status;
+    const pqb_inputs *inputs;
+    bool *request_waits; /* whether the mailbox holds a request that is yet to be answered */
+
     pqb_service_work *work;
     pqb_handoff handoff;
     const pqb_pmp_registers *pmp;
-    /* Optional: the application's copy of boot->status, whose threat levels are kept current. */
+    /* Optional: the application's copy of `status`, whose threat levels are kept current. */
     pqb_status *shown;
     /* Optional: fills `out` from the board's random source, however poor. It gets port->context. */
     void (*entropy)(void *context, uint8_t out[PQB_ENTROPY_SIZE]);
@@ -46,7 +51,7 @@ typedef struct {
 pqb_err pqb_service_answer(const pqb_service *service, pqb_call *call);
 
 /* Answers the request that this boot found in the mailbox. It does nothing unless
- * boot->request_waits. Call it before the application is given boot->status. */
+ * one waits. Call it before the application is given the status. */
 void pqb_service_answer_mailbox(const pqb_service *service);
 
 #endif

@@ -8,7 +8,7 @@
 #include "lib/crypto/mldsa.h"
 #include "lib/crypto/slhdsa.h"
 #include "lib/format/image.h"
-#include "lib/policy/policy.h"
+#include "lib/format/policy.h"
 #include "pqboot/port.h"
 
 #define PQB_BUNDLE_MAGIC 0x42425150U /* "PQBB" */

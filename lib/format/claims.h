@@ -3,8 +3,9 @@
 #ifndef PQB_LIB_FORMAT_CLAIMS_H
 #define PQB_LIB_FORMAT_CLAIMS_H
 
-#include "lib/attest/service.h"
+#include "lib/format/bundle.h"
 #include "lib/format/cbor_writer.h"
+#include "lib/format/pmp.h"
 #include "lib/format/state.h"
 
 /* The last number is the format version. */

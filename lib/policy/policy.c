@@ -4,14 +4,6 @@ enum {
     FULL = 100
 };
 
-const pqb_band *pqb_policy_band(const pqb_band table[PQB_POLICY_BANDS], uint32_t battery) {
-    const pqb_band *band = table;
-    while (band < &table[PQB_POLICY_BANDS - 1] && band->battery > battery) {
-        band++;
-    }
-    return band;
-}
-
 /* value / 100, by long division, since RV32 has no 64-bit divide. Each remainder is under 2^7. */
 static uint64_t hundredth(uint64_t value) {
     const uint32_t high = (uint32_t)(value >> 32);

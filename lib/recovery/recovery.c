@@ -56,7 +56,7 @@ static const struct {
     [FIELD_HASH] = {"hash", PQB_CBOR_BYTES},     [FIELD_SLOT] = {"slot", PQB_CBOR_UNSIGNED},
 };
 
-/* What lies in boot->room. Admission overwrites it all. */
+/* What lies in the scratch. Admission overwrites it all. */
 typedef struct __attribute__((may_alias)) {
     pqb_writer writer;
     pqb_cbor_field fields[FIELD_COUNT];
@@ -110,7 +110,7 @@ static result_code tell_parameters(server *self) {
 }
 
 static bool list(server *self, const uint8_t *wanted) {
-    return pqb_recovery_list(&self->out, self->upload.boot, self->active,
+    return pqb_recovery_list(&self->out, self->upload.updater->device, self->active,
                              self->upload.outcome == PQB_OK, wanted);
 }
 
@@ -132,7 +132,7 @@ static result_code take_part(server *self, const pqb_cbor_field *fields) {
         return RC_INVALID;
     }
     if (offset == 0) {
-        if (!pqb_upload_allowed(upload->boot)) {
+        if (!pqb_upload_allowed(upload->updater)) {
             return RC_BAD_STATE;
         }
         pqb_upload_begin(upload, fields[FIELD_LENGTH].value);
@@ -157,7 +157,7 @@ static result_code erase(server *self, const pqb_cbor_field *slot) {
     if (slot->found && slot->value != 1) {
         return RC_INVALID;
     }
-    if (!pqb_upload_allowed(self->upload.boot)) {
+    if (!pqb_upload_allowed(self->upload.updater)) {
         return RC_BAD_STATE;
     }
     const pqb_err result = pqb_upload_erase(&self->upload);
@@ -192,8 +192,8 @@ static result_code perform(server *self, const pqb_cbor_field *fields) {
     }
 }
 
-static result_code handle(server *self, buffers *room, uint32_t size) {
-    const uint8_t *body = pqb_smp_message(&room->request) + PQB_SMP_HEADER_SIZE;
+static result_code handle(server *self, buffers *io, uint32_t size) {
+    const uint8_t *body = pqb_smp_message(&io->request) + PQB_SMP_HEADER_SIZE;
     const uint32_t body_size = pqb_smp_load16(self->header + AT_LENGTH);
     if (self->header[AT_OPERATION] & VERSION_LATER) {
         self->header[AT_OPERATION] |= VERSION_2;
@@ -203,14 +203,14 @@ static result_code handle(server *self, buffers *room, uint32_t size) {
         return RC_MESSAGE_SIZE;
     }
     for (size_t i = 0; i < FIELD_COUNT; i++) {
-        room->fields[i] = (pqb_cbor_field){.key = known_fields[i].key,
-                                           .type = (pqb_cbor_type)known_fields[i].type};
+        io->fields[i] = (pqb_cbor_field){.key = known_fields[i].key,
+                                         .type = (pqb_cbor_type)known_fields[i].type};
     }
     if (body_size > size - PQB_SMP_HEADER_SIZE ||
-        (body_size != 0 && !pqb_cbor_read_map(body, body_size, room->fields, FIELD_COUNT))) {
+        (body_size != 0 && !pqb_cbor_read_map(body, body_size, io->fields, FIELD_COUNT))) {
         return RC_INVALID;
     }
-    const result_code code = perform(self, room->fields);
+    const result_code code = perform(self, io->fields);
     return self->out.overflow ? RC_MESSAGE_SIZE : code;
 }
 
@@ -237,15 +237,15 @@ static void put_error(server *self, result_code code) {
     }
 }
 
-/* Answers the request in the room with a message there, and returns that message's size. */
-static uint32_t answer(server *self, buffers *room, uint32_t size) {
-    uint8_t *response = pqb_smp_message(&room->response);
+/* Answers the request in `io` with a message there, and returns that message's size. */
+static uint32_t answer(server *self, buffers *io, uint32_t size) {
+    uint8_t *response = pqb_smp_message(&io->response);
     uint8_t *header = self->header;
-    pqb_copy(header, pqb_smp_message(&room->request), PQB_SMP_HEADER_SIZE);
+    pqb_copy(header, pqb_smp_message(&io->request), PQB_SMP_HEADER_SIZE);
     self->out = (pqb_cbor_writer){.out = response + PQB_SMP_HEADER_SIZE,
                                   .capacity = PQB_SMP_MAX_MESSAGE - PQB_SMP_HEADER_SIZE};
     self->reason = PQB_NO_FAILURE;
-    const result_code code = handle(self, room, size);
+    const result_code code = handle(self, io, size);
     if (code != RC_OK) {
         put_error(self, code);
     }
@@ -256,18 +256,20 @@ static uint32_t answer(server *self, buffers *room, uint32_t size) {
     return PQB_SMP_HEADER_SIZE + self->out.size;
 }
 
-void pqb_recovery_serve(pqb_boot *boot, const pqb_serial *serial) {
-    uint8_t *block = boot->room->block; /* on a 64-bit host, not aligned for pointers */
-    buffers *room = (buffers *)(block + -(uintptr_t)block % _Alignof(buffers));
-    server self = {.upload = {.boot = boot, .writer = &room->writer},
+void pqb_recovery_serve(pqb_updater *updater, const pqb_serial *serial) {
+    uint8_t *block =
+        updater->device->scratch->block; /* on a 64-bit host, not aligned for pointers */
+    buffers *io = (buffers *)(block + -(uintptr_t)block % _Alignof(buffers));
+    server self = {.upload = {.updater = updater, .writer = &io->writer},
                    .prompt_size = serial->prompt_size,
-                   .active = pqb_upload_allowed(boot) && boot->state.image.size != 0};
+                   .active = pqb_upload_allowed(updater) &&
+                             pqb_store_state(updater->store)->image.size != 0};
     uint32_t size = 0;
-    while (!self.reset && (size = pqb_smp_receive(serial, &room->request)) != 0) {
+    while (!self.reset && (size = pqb_smp_receive(serial, &io->request)) != 0) {
         /* Answering a response would never end, on a line that echoes. */
-        const int operation = pqb_smp_message(&room->request)[AT_OPERATION] & OPERATION_MASK;
+        const int operation = pqb_smp_message(&io->request)[AT_OPERATION] & OPERATION_MASK;
         if (operation == READ || operation == WRITE) {
-            pqb_smp_send(serial, &room->response, answer(&self, room, size));
+            pqb_smp_send(serial, &io->response, answer(&self, io, size));
         }
     }
     pqb_upload_admit(&self.upload);

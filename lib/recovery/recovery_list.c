@@ -1,14 +1,15 @@
 #include "lib/recovery/recovery_list.h"
 
 #include "lib/crypto/bytes.h"
+#include "lib/format/image.h"
 
 typedef struct {
     pqb_image image;
     pqb_image_tail tail;
 } entry;
 
-static bool read_entry(const pqb_boot *boot, pqb_region slot, entry *out) {
-    const pqb_source source = pqb_slot_at(boot, slot.offset);
+static bool read_entry(const pqb_device *device, pqb_region slot, entry *out) {
+    const pqb_source source = pqb_slot_at(device, slot.offset);
     return pqb_image_peek(&source, &out->image) == PQB_OK &&
            pqb_image_read_tail(&source, out->image.tail_offset, &out->tail) == PQB_OK;
 }
@@ -50,11 +51,11 @@ static void put_entry(pqb_cbor_writer *out, uint32_t slot, const entry *found) {
     }
 }
 
-bool pqb_recovery_list(pqb_cbor_writer *out, const pqb_boot *boot, bool active, bool pending,
+bool pqb_recovery_list(pqb_cbor_writer *out, const pqb_device *device, bool active, bool pending,
                        const uint8_t *wanted) {
     entry entries[2];
-    const bool listed[2] = {active && read_entry(boot, boot->layout->primary, &entries[0]),
-                            pending && read_entry(boot, boot->layout->secondary, &entries[1])};
+    const bool listed[2] = {active && read_entry(device, device->layout->primary, &entries[0]),
+                            pending && read_entry(device, device->layout->secondary, &entries[1])};
     bool found = false;
     pqb_cbor_put_map(out, 1);
     pqb_cbor_put_text(out, "images");

@@ -2,12 +2,12 @@
 #ifndef PQB_LIB_RECOVERY_RECOVERY_LIST_H
 #define PQB_LIB_RECOVERY_RECOVERY_LIST_H
 
-#include "firmware/bootloader/context.h"
 #include "lib/format/cbor_writer.h"
+#include "lib/store/device.h"
 
 /* Writes the list of the primary slot's image, if `active`, and the secondary's, if `pending`.
  * Returns whether one of them has the SHA-256 `wanted`, which may be NULL for any. */
-bool pqb_recovery_list(pqb_cbor_writer *out, const pqb_boot *boot, bool active, bool pending,
+bool pqb_recovery_list(pqb_cbor_writer *out, const pqb_device *device, bool active, bool pending,
                        const uint8_t *wanted);
 
 #endif

@@ -2,12 +2,12 @@
 #ifndef PQB_LIB_RECOVERY_RECOVERY_UPLOAD_H
 #define PQB_LIB_RECOVERY_RECOVERY_UPLOAD_H
 
-#include "firmware/bootloader/context.h"
+#include "lib/update/updater.h"
 
-/* Set `boot` and `writer`, and zero the rest. Admission overwrites boot->room, where the writer
+/* Set `updater` and `writer`, and zero the rest. Admission overwrites the scratch, where the writer
  * may lie, but this must not. */
 typedef struct {
-    pqb_boot *boot;
+    pqb_updater *updater;
     pqb_writer *writer;
     uint32_t size;
     uint32_t received;
@@ -16,7 +16,7 @@ typedef struct {
 } pqb_upload;
 
 /* Whether the secondary slot is free: the board is sound, and no install or trial is open. */
-bool pqb_upload_allowed(const pqb_boot *boot);
+bool pqb_upload_allowed(const pqb_updater *updater);
 
 /* Forgets any upload, and withdraws what the secondary slot holds. It must be allowed. */
 pqb_err pqb_upload_erase(pqb_upload *upload);

@@ -1,12 +1,12 @@
 #include "lib/store/key_ram.h"
 
 #include "lib/crypto/bytes.h"
-#include "lib/crypto/poly1305.h"
 #include "lib/crypto/sha256.h"
+#include "lib/store/seal.h"
 #include "pqboot/try.h"
 
-pqb_err pqb_key_ram_copy(const pqb_boot *boot, pqb_source *source) {
-    uint8_t *key_ram = boot->port->key_ram;
+pqb_err pqb_key_ram_copy(const pqb_device *device, pqb_source *source) {
+    uint8_t *key_ram = device->port->key_ram;
     if (key_ram == NULL) {
         return PQB_OK;
     }
@@ -18,39 +18,28 @@ pqb_err pqb_key_ram_copy(const pqb_boot *boot, pqb_source *source) {
 }
 
 /* A bundle needs no seal of its own: the journal holds its digest, under the device secret. */
-pqb_err pqb_key_ram_key(const pqb_boot *boot, const pqb_bundle *bundle, const uint8_t digest[32],
-                        pqb_bundle_part part, pqb_source *key) {
+pqb_err pqb_key_ram_key(const pqb_keys *keys, pqb_bundle_part part, pqb_source *key) {
+    const pqb_bundle *bundle = keys->bundle;
     *key = pqb_bundle_slice(bundle, part);
-    if (!pqb_flash_exposed(boot)) {
+    if (!pqb_flash_exposed(keys->device)) {
         return PQB_OK;
     }
     uint8_t found[PQB_SHA256_SIZE];
     pqb_source body =
         pqb_source_slice(&bundle->bytes, 0, pqb_bundle_offset(&bundle->head, PQB_BUNDLE_SIGNATURE));
-    PQB_TRY(pqb_key_ram_copy(boot, &body));
+    PQB_TRY(pqb_key_ram_copy(keys->device, &body));
     pqb_sha256(found, body.mapped, body.size);
     *key = pqb_source_slice(&body, pqb_bundle_offset(&bundle->head, part), key->size);
-    return pqb_equal(found, digest, sizeof found) == PQB_VALID ? PQB_OK : PQB_ERR_BUNDLE_CHANGED;
+    return pqb_equal(found, keys->digest, sizeof found) == PQB_VALID ? PQB_OK
+                                                                     : PQB_ERR_BUNDLE_CHANGED;
 }
 
 /* Each table of each bundle has its own key, so no table passes for another. */
-static void begin(const pqb_boot *boot, uint32_t number, pqb_poly1305_state *poly1305) {
+static void begin(const pqb_keys *keys, uint32_t number, pqb_poly1305_state *poly1305) {
     uint8_t name[PQB_SHA256_SIZE + 1];
-    uint8_t key[PQB_POLY1305_KEY_SIZE];
-    pqb_copy(name, boot->state.bundle.digest, PQB_SHA256_SIZE);
+    pqb_copy(name, keys->digest, PQB_SHA256_SIZE);
     name[PQB_SHA256_SIZE] = (uint8_t)number;
-    pqb_derive(key, boot->port->secret, PQB_USE_TABLE_KEY, name, sizeof name);
-    pqb_poly1305_init(poly1305, key);
-    pqb_wipe(key, sizeof key);
-}
-
-/* Two tags under one key reveal it, so the seal is a MAC of the tag. */
-static void end(const pqb_boot *boot, pqb_poly1305_state *poly1305,
-                uint8_t seal[PQB_KEY_RAM_SEAL_SIZE]) {
-    uint8_t tag[PQB_POLY1305_TAG_SIZE];
-    pqb_poly1305_final(poly1305, tag);
-    pqb_derive(seal, boot->port->secret, PQB_USE_TABLE_SEAL, tag, sizeof tag);
-    pqb_wipe(tag, sizeof tag);
+    pqb_seal_begin(poly1305, keys->device, PQB_USE_TABLE_KEY, name, sizeof name);
 }
 
 /* The seal covers what was meant to be written, not what the flash gives back. */
@@ -65,29 +54,30 @@ static bool pass_on(void *context, const void *data, uint32_t size) {
     return self->out->write(self->out->context, data, size);
 }
 
-bool pqb_key_ram_seal(pqb_boot *boot, uint32_t number, pqb_table_maker *make, const pqb_sink *out) {
-    if (!pqb_flash_exposed(boot)) {
-        return make(boot, number, out);
+bool pqb_key_ram_seal(const pqb_keys *keys, uint32_t number, pqb_table_maker *make,
+                      const pqb_sink *out) {
+    if (!pqb_flash_exposed(keys->device)) {
+        return make(keys, number, out);
     }
     sealer self = {.out = out};
-    uint8_t seal[PQB_KEY_RAM_SEAL_SIZE];
-    begin(boot, number, &self.poly1305);
-    const bool made = make(boot, number, &(pqb_sink){pass_on, &self});
-    end(boot, &self.poly1305, seal);
+    uint8_t seal[PQB_SEAL_SIZE];
+    begin(keys, number, &self.poly1305);
+    const bool made = make(keys, number, &(pqb_sink){pass_on, &self});
+    pqb_seal_end(&self.poly1305, keys->device, PQB_USE_TABLE_SEAL, seal);
     return made && out->write(out->context, seal, sizeof seal);
 }
 
-pqb_err pqb_key_ram_unseal(const pqb_boot *boot, uint32_t number, pqb_source *table) {
-    if (!pqb_flash_exposed(boot)) {
+pqb_err pqb_key_ram_check(const pqb_keys *keys, uint32_t number, pqb_source *table) {
+    if (!pqb_flash_exposed(keys->device)) {
         return PQB_OK;
     }
     pqb_poly1305_state poly1305;
-    uint8_t seal[PQB_KEY_RAM_SEAL_SIZE];
-    PQB_TRY(pqb_key_ram_copy(boot, table));
-    table->size -= PQB_KEY_RAM_SEAL_SIZE;
-    begin(boot, number, &poly1305);
+    uint8_t seal[PQB_SEAL_SIZE];
+    PQB_TRY(pqb_key_ram_copy(keys->device, table));
+    table->size -= PQB_SEAL_SIZE;
+    begin(keys, number, &poly1305);
     pqb_poly1305_update(&poly1305, table->mapped, table->size);
-    end(boot, &poly1305, seal);
+    pqb_seal_end(&poly1305, keys->device, PQB_USE_TABLE_SEAL, seal);
     /* For a changed table this is the seal that would make it pass. */
     const pqb_verdict verdict = pqb_equal(seal, table->mapped + table->size, sizeof seal);
     pqb_wipe(seal, sizeof seal);

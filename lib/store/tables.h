@@ -3,7 +3,7 @@
 #ifndef PQB_LIB_STORE_TABLES_H
 #define PQB_LIB_STORE_TABLES_H
 
-#include "firmware/bootloader/context.h"
+#include "lib/store/store.h"
 
 /* Values of the state's `tables`. */
 enum {
@@ -20,15 +20,15 @@ typedef enum {
     PQB_TABLE_COUNT,
 } pqb_table;
 
-static inline bool pqb_tables_ready(const pqb_boot *boot) {
-    return boot->state.tables == PQB_TABLES_VERSION;
+static inline bool pqb_tables_ready(const pqb_state *state) {
+    return state->tables == PQB_TABLES_VERSION;
 }
 
 /* On an exposed flash, `out` is valid until the key RAM is next used. */
-pqb_err pqb_tables_get(const pqb_boot *boot, pqb_table table, pqb_source *out);
+pqb_err pqb_tables_get(const pqb_keys *keys, pqb_table table, pqb_source *out);
 
-/* Builds the tables for boot->bundle unless they are ready. The next commit records them. If they
+/* Builds the tables for store->bundle unless they are ready. The next commit records them. If they
  * do not fit or cannot be written, the keys stay streamed. */
-pqb_err pqb_tables_ensure(pqb_boot *boot);
+pqb_err pqb_tables_ensure(pqb_store *store);
 
 #endif

@@ -54,8 +54,9 @@ static bool is_resuming(const pqb_status *status) {
 
 const char *pqb_esp_app_load(const pqb_boot *boot, uint32_t *entry) {
     /* The header is read again here, so it is held to the size that was admitted. */
-    const pqb_source primary = pqb_slot_at(boot, ESP_PRIMARY);
-    const pqb_source slot = pqb_source_slice(&primary, 0, boot->state.image.size);
+    const pqb_source primary = pqb_slot_at(&boot->device, ESP_PRIMARY);
+    const pqb_source slot =
+        pqb_source_slice(&primary, 0, pqb_store_state(&boot->store)->image.size);
     pqb_image image;
     esp_app app;
     if (pqb_image_peek(&slot, &image) != PQB_OK) {

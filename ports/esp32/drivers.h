@@ -3,7 +3,7 @@
 #define PQB_ESP32_DRIVERS_H
 
 #include "arch/riscv/board.h"
-#include "firmware/bootloader/context.h"
+#include "firmware/bootloader/boot.h"
 #include "lib/format/esp_settings.h"
 #include "ports/esp32/chip.h"
 

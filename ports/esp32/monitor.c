@@ -17,13 +17,13 @@ enum {
 pqb_memory_map pqb_monitor_map;
 
 void pqb_monitor_start(uintptr_t entry) {
-    pqb_platform.memory_map(pqb_this_boot.layout, &pqb_monitor_map);
+    pqb_platform.memory_map(pqb_this_boot.device.layout, &pqb_monitor_map);
     pqb_handoff_monitor(entry, pqb_platform.instructions);
 }
 
 /* An application runs only from the image. The C3 reads it at another address than it fetches. */
 static bool is_marked(uintptr_t ecall) {
-    const pqb_area image = esp_image_area(ESP_WINDOW, pqb_this_boot.layout);
+    const pqb_area image = esp_image_area(ESP_WINDOW, pqb_this_boot.device.layout);
     if (ecall < image.start || ecall > image.end - CALL_SIZE) {
         return false;
     }
@@ -44,8 +44,9 @@ void pqb_monitor_trap(pqb_frame *frame) {
     if (cause == PQB_MCAUSE_FETCH_FAULT || cause == PQB_MCAUSE_LOAD_FAULT ||
         cause == PQB_MCAUSE_STORE_FAULT) {
         /* The device resets whether or not this is stored. */
-        pqb_raise_threat(&pqb_this_boot, pqb_this_boot.state.threat + 1U);
-        (void)pqb_commit(&pqb_this_boot);
+        pqb_store_raise_threat(&pqb_this_boot.store,
+                               pqb_store_state(&pqb_this_boot.store)->threat + 1U);
+        (void)pqb_store_commit(&pqb_this_boot.store);
     }
     pqb_board_trap();
 }

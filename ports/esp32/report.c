@@ -53,6 +53,6 @@ void pqb_esp_recover(pqb_boot *boot) {
     static const pqb_serial ports = {.read = read_byte, .write = write_bytes, .context = &by_usb};
     pqb_esp_report(&boot->status);
     pqb_esp_print("pqboot: serial recovery\n");
-    pqb_recovery_serve(boot, &ports);
+    pqb_recovery_serve(&boot->updater, &ports);
     pqb_esp_reset();
 }

@@ -15,7 +15,7 @@ static uint32_t ram_used(void) {
 
 static void report(const pqb_boot *boot, harness_outcome outcome) {
     harness_report *out = &pqb_harness_hidden_page.report;
-    pqb_copy(&out->meter, &boot->meter, sizeof out->meter);
+    pqb_copy(&out->meter, &boot->device.meter, sizeof out->meter);
     pqb_copy(&out->status, &boot->status, sizeof out->status);
     out->ram = pqb_harness_hidden_page.sensors.measure_ram ? ram_used() : 0;
     out->instructions = pqb_harness_instructions(NULL);

@@ -2,7 +2,7 @@
 #ifndef PQB_HARNESS_PORT_H
 #define PQB_HARNESS_PORT_H
 
-#include "firmware/bootloader/context.h"
+#include "firmware/bootloader/boot.h"
 #include "lib/format/harness.h"
 #include "ports/qemu-common/drivers.h"
 

@@ -18,6 +18,6 @@ void pqb_harness_recover(pqb_boot *boot) {
     if (pqb_harness_hidden_page.sensors.serial == 0) {
         pqb_harness_refuse();
     }
-    pqb_recovery_serve(boot, &uart);
+    pqb_recovery_serve(&boot->updater, &uart);
     pqb_harness_reset();
 }

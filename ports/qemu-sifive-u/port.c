@@ -53,5 +53,5 @@ void pqb_harness_begin(void) {
 }
 
 uintptr_t pqb_harness_prepare_entry(const pqb_boot *boot) {
-    return SIFIVE_LOAD + boot->entry - boot->layout->primary.offset;
+    return SIFIVE_LOAD + boot->entry - boot->device.layout->primary.offset;
 }

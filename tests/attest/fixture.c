@@ -14,11 +14,11 @@ void hand_off(pqb_handoff handoff) {
         harness.pmp.config[i] = plan.config[i];
     }
     harness.pmp.count = PQB_PMP_ENTRIES;
-    harness.service = (pqb_service){.boot = &sim.boot,
-                                    .work = &harness.work,
-                                    .handoff = handoff,
-                                    .pmp = &harness.pmp,
-                                    .shown = &sim.device.shared.status};
+    harness.service = pqb_boot_services(&sim.boot);
+    harness.service.work = &harness.work;
+    harness.service.handoff = handoff;
+    harness.service.pmp = &harness.pmp;
+    harness.service.shown = &sim.device.shared.status;
 }
 
 void restart(pqb_cause cause) {

@@ -1,6 +1,7 @@
 /* Each way in which evidence must fail its appraisal, under both hand-offs. */
 #include <string.h>
 
+#include "lib/store/edit.h"
 #include "tests/attest/fixture.h"
 
 static pqb_handoff handoff;
@@ -35,14 +36,14 @@ TEST(a_token_of_another_device_fails) {
     start_device(NULL);
     expect_failure(&expected, CHECK_SIGNATURE);
     /* Even if it claims the right id. */
-    memcpy(sim.boot.state.services.id, expected.identity->id, PQB_DEVICE_ID_SIZE);
+    memcpy(pqb_store_edit(&sim.boot.store)->services.id, expected.identity->id, PQB_DEVICE_ID_SIZE);
     expect_failure(&expected, CHECK_SIGNATURE);
 }
 
 TEST(a_device_cannot_sign_for_another_id) {
     const expectation expected = expecting(V1);
     expect_trusted(V1);
-    sim.boot.state.services.id[0] ^= 1;
+    pqb_store_edit(&sim.boot.store)->services.id[0] ^= 1;
     expect_failure(&expected, CHECK_SIGNATURE);
 }
 
@@ -131,7 +132,7 @@ TEST(an_unknown_bundle_or_a_low_epoch_or_counter_fails) {
     assert_string_equal(appraisal_reason(failed), "epoch");
 
     expected = expecting(V1);
-    sim.boot.state.counter = 2;
+    pqb_store_edit(&sim.boot.store)->counter = 2;
     expect_failure(&expected, CHECK_COUNTER);
     assert_int_equal(error_recorded(), ERROR_NONE);
 }

@@ -25,12 +25,12 @@ static pqb_err open_response(const mock_exchange *exchange) {
 }
 
 static void expect_no_change(const mock_exchange *exchange, pqb_err reason) {
-    const pqb_state before = sim.boot.state;
+    const pqb_state before = *SIM_STATE;
     const uint32_t operations = sim.operations;
     assert_int_equal(open_response(exchange), reason);
     assert_true(harness.answer.size == 0 && sim.operations == operations);
     assert_memory_equal(harness.buffer, exchange->response, PQB_RESPONSE_SIZE);
-    assert_memory_equal(&sim.boot.state, &before, sizeof before);
+    assert_memory_equal(SIM_STATE, &before, sizeof before);
 }
 
 static void report(pqb_threat level) {
@@ -180,7 +180,7 @@ TEST(the_library_restarts_for_a_stored_level_only_while_a_response_is_pending) {
 TEST(a_power_on_a_new_bundle_or_changed_retention_ram_ends_the_wait) {
     start_at_high();
     mock_exchange exchange = check_in(PQB_THREAT_LOW);
-    sim.device.retention[PQB_RETENTION_SERVICES] ^= 1;
+    *sim_retained(PQB_RETAINED_CHECKIN) ^= 1;
     expect_no_change(&exchange, PQB_ERR_CHECKIN_NONE);
 
     exchange = check_in(PQB_THREAT_LOW);
@@ -204,7 +204,7 @@ TEST(a_level_from_the_server_outlives_the_bundle_on_trial) {
 
 TEST(a_low_battery_postpones_the_check_in) {
     start_services();
-    sim.inputs.battery = sim.boot.bundle.head.policy.checkin_battery;
+    sim.inputs.battery = sim.boot.store.bundle.head.policy.checkin_battery;
     restart(PQB_CAUSE_WAKE);
     check_in(PQB_THREAT_UNCHANGED);
     sim.inputs.battery--;
@@ -215,7 +215,7 @@ TEST(a_low_battery_postpones_the_check_in) {
 
 TEST(nothing_is_sealed_to_a_changed_server_key) {
     start_services();
-    const pqb_bundle_head *head = &sim.boot.bundle.head;
+    const pqb_bundle_head *head = &sim.boot.store.bundle.head;
     damage(SIM_LAYOUT->bundles[0], pqb_bundle_offset(head, PQB_BUNDLE_SIGNATURE) - 2);
     assert_int_equal(serve(PQB_REQUEST_CHECKIN_SEAL, 0, NONCE), PQB_ERR_BUNDLE_CHANGED);
     assert_true(pqb_all(harness.buffer + NONCE.size, 0, sizeof harness.buffer - NONCE.size));

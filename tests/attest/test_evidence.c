@@ -252,7 +252,7 @@ TEST(the_mailbox_is_answered_once_and_not_after_a_power_on) {
     sim.inputs.cause = PQB_CAUSE_POWER_ON;
     for (int i = 0; i < 2; i++) {
         *mailbox = i == 0 ? request : answered;
-        assert_int_equal(pqb_boot_run(&sim.boot, &sim.room, &sim.port, &sim.inputs), PQB_OK);
+        assert_int_equal(pqb_boot_run(&sim.boot, &sim.scratch, &sim.port, &sim.inputs), PQB_OK);
         pqb_service_answer_mailbox(&harness.service);
         assert_int_equal(mailbox->magic, 0);
     }

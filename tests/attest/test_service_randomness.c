@@ -67,7 +67,7 @@ TEST(a_batch_costs_one_record_however_it_is_used) {
 TEST(a_changed_index_is_not_believed) {
     expect_new();
     expect_new();
-    sim.device.retention[PQB_RETENTION_RANDOM]--;
+    sim_retained(PQB_RETAINED_SEQUENCE)[offsetof(pqb_sequence, index)]--;
     expect_new();
 }
 
@@ -82,7 +82,7 @@ static void lose_journal_and_recover(void) {
     assert_int_equal(sim_stage(IMAGE(.version = 1, .counter = 1, .bundle = FIRST_BUNDLE)), PQB_OK);
     nor_replace(&sim.device.flash, SIM_LAYOUT->journal, "", 0);
     assert_int_equal(sim_boot(PQB_CAUSE_POWER_ON), PQB_ERR_JOURNAL_EMPTY);
-    assert_int_equal(pqb_update_accept(&sim.boot, SIM_LAYOUT->secondary.offset), PQB_OK);
+    assert_int_equal(pqb_update_accept(&sim.boot.updater, SIM_LAYOUT->secondary.offset), PQB_OK);
     restart(PQB_CAUSE_SOFTWARE);
     assert_int_equal(sim_confirm(), PQB_OK);
     restart(PQB_CAUSE_POWER_ON);

@@ -154,7 +154,7 @@ TEST(a_signed_bundle_with_the_same_head_is_still_not_the_journals) {
     start();
     key_set keys = *product_keys(0);
     keys.key[KEY_SERVER_X25519] = product_keys(1)->key[KEY_SERVER_X25519];
-    const bundle_request request = {.policy = sim.boot.bundle.head.policy, .epoch = 1};
+    const bundle_request request = {.policy = sim.boot.store.bundle.head.policy, .epoch = 1};
     AUTO_BUFFER other = {0};
     assert_true(bundle_make(&keys, &request, &other));
     assert_memory_equal(other.data, FIRST_BUNDLE.data, sizeof(pqb_bundle_head));
@@ -196,7 +196,7 @@ static void expect_only_v1_admitted(span first, span then) {
         switching.reads_left = reads;
         if (sim_boot(PQB_CAUSE_POWER_ON) == PQB_OK) {
             assert_int_equal(STATUS.version.major, 1);
-            assert_int_equal(sim.boot.state.image.counter, 1);
+            assert_int_equal(SIM_STATE->image.counter, 1);
             sim.before_read = NULL;
             nor_replace(flash, SIM_LAYOUT->primary, V1.data, V1.size);
             expect_quiet_boot(PQB_CAUSE_WAKE, V1);

@@ -1,4 +1,5 @@
 /* Changes each byte of a small image in turn. The sanitized build takes a sample. */
+#include "lib/update/update.h"
 #include "lib/verify/admit.h"
 #include "tests/boot/forge.h"
 
@@ -10,7 +11,7 @@ enum {
 static pqb_err admit(void) {
     pqb_image_record record;
     pqb_image image;
-    return pqb_admit(&sim.boot, &sim.boot.state.bundle, SIM_LAYOUT->primary.offset, &record,
+    return pqb_admit(&sim.boot.verifier, &SIM_STATE->bundle, SIM_LAYOUT->primary.offset, &record,
                      &image);
 }
 
@@ -45,12 +46,13 @@ TEST(a_changed_byte_of_the_prefix_is_caught_in_every_mode) {
         geometry.mapped = mapped;
         start_with(&geometry, FIRST_BUNDLE, V1);
         for (pqb_mode mode = 0; mode < PQB_MODE_COUNT; mode++) {
-            for (size_t at = 0; at < sim.boot.state.image.prefix_size; at += STRIDE) {
+            for (size_t at = 0; at < SIM_STATE->image.prefix_size; at += STRIDE) {
                 damage(SIM_LAYOUT->primary, at);
-                assert_int_not_equal(pqb_recheck(&sim.boot, mode, &image), PQB_OK);
+                assert_int_not_equal(pqb_update_recheck_primary(&sim.boot.updater, mode, &image),
+                                     PQB_OK);
                 damage(SIM_LAYOUT->primary, at);
             }
-            assert_int_equal(pqb_recheck(&sim.boot, mode, &image), PQB_OK);
+            assert_int_equal(pqb_update_recheck_primary(&sim.boot.updater, mode, &image), PQB_OK);
         }
     }
 }

@@ -1,6 +1,7 @@
 /* A port whose image is copied to RAM: what is left there is what was checked. */
 #include <string.h>
 
+#include "lib/update/update.h"
 #include "lib/verify/admit.h"
 #include "tests/sim/steps.h"
 
@@ -24,13 +25,14 @@ static pqb_err check_by(unsigned mode) {
     pqb_image image;
     pqb_image_record record;
     memset(ram, UNTOUCHED, sizeof ram);
-    return mode < PQB_MODE_COUNT ? pqb_recheck(&sim.boot, (pqb_mode)mode, &image)
-                                 : pqb_admit(&sim.boot, &sim.boot.state.bundle,
-                                             SIM_LAYOUT->primary.offset, &record, &image);
+    return mode < PQB_MODE_COUNT
+               ? pqb_update_recheck_primary(&sim.boot.updater, (pqb_mode)mode, &image)
+               : pqb_admit(&sim.boot.verifier, &SIM_STATE->bundle, SIM_LAYOUT->primary.offset,
+                           &record, &image);
 }
 
 static void expect_loaded(span image) {
-    assert_memory_equal(ram, image.data, sim.boot.state.image.prefix_size);
+    assert_memory_equal(ram, image.data, SIM_STATE->image.prefix_size);
 }
 
 static void count_reads(uint32_t offset, uint32_t size) {

@@ -1,6 +1,7 @@
 /* Every boot after admission: the four modes, seals, retention RAM and prepared keys. */
 #include <string.h>
 
+#include "lib/store/edit.h"
 #include "lib/store/tables.h"
 #include "tests/sim/steps.h"
 
@@ -36,7 +37,7 @@ static void expect_readmission(pqb_mode mode, span image, pqb_err reason) {
 TEST(an_ordinary_boot_writes_nothing_in_any_mode) {
     for (pqb_mode mode = 0; mode < PQB_MODE_COUNT; mode++) {
         start_for(mode, &sim_usual, V1);
-        assert_true(pqb_tables_ready(&sim.boot));
+        assert_true(pqb_tables_ready(SIM_STATE));
         expect_recheck(PQB_CAUSE_POWER_ON, mode, V1);
         expect_recheck(PQB_CAUSE_WAKE, mode, V1);
     }
@@ -86,29 +87,29 @@ TEST(each_mode_verifies_its_own_signatures) {
 }
 
 static void expect_seal_fails(const pqb_image_record *foreign) {
-    memcpy(sim.boot.state.image.seal, foreign->seal, sizeof foreign->seal);
-    assert_int_equal(pqb_commit(&sim.boot), PQB_OK);
+    memcpy(pqb_store_edit(&sim.boot.store)->image.seal, foreign->seal, sizeof foreign->seal);
+    assert_int_equal(pqb_store_commit(&sim.boot.store), PQB_OK);
     sim.inputs.battery = 0;
     expect_readmission(PQB_MODE_SEALED, V1, PQB_ERR_IMAGE_CHANGED);
 }
 
 TEST(a_seal_from_another_device_fails) {
     start();
-    const pqb_image_record foreign = sim.boot.state.image;
+    const pqb_image_record foreign = SIM_STATE->image;
     start();
     expect_seal_fails(&foreign);
 }
 
 TEST(a_seal_from_another_image_fails) {
     start_with(&sim_usual, FIRST_BUNDLE, IMAGE(.counter = 0));
-    const pqb_image_record foreign = sim.boot.state.image;
+    const pqb_image_record foreign = SIM_STATE->image;
     update(V1);
     expect_seal_fails(&foreign);
 }
 
 TEST(a_seal_from_another_bundle_fails) {
     start_with(&sim_usual, BUNDLE(.epoch = 0), V1);
-    const pqb_image_record foreign = sim.boot.state.image;
+    const pqb_image_record foreign = SIM_STATE->image;
     update(BUNDLE_FILE(.epoch = 1));
     expect_seal_fails(&foreign);
 }
@@ -116,14 +117,14 @@ TEST(a_seal_from_another_bundle_fails) {
 TEST(corrupt_retention_ram_means_a_cold_boot) {
     start();
     sim.inputs.battery = 0;
-    for (size_t at = 0; at < sizeof(pqb_retained) + PQB_DERIVED_SIZE; at++) {
+    for (size_t at = 0; at < sizeof(pqb_budget) + PQB_DERIVED_SIZE; at++) {
         expect_quiet_boot(PQB_CAUSE_WAKE, V1);
         assert_true(STATUS.warm);
         sim.device.retention[at] ^= 0x80;
-        sim.device.retention[PQB_RETENTION_SERVICES] = 1;
+        *sim_retained(PQB_RETAINED_CHECKIN) = 1;
         expect_quiet_boot(PQB_CAUSE_WAKE, V1);
         assert_false(STATUS.warm);
-        assert_int_equal(sim.device.retention[PQB_RETENTION_SERVICES], 0);
+        assert_int_equal(*sim_retained(PQB_RETAINED_CHECKIN), 0);
     }
     sim.port.retention = NULL;
     expect_quiet_boot(PQB_CAUSE_WAKE, V1);
@@ -133,7 +134,7 @@ TEST(corrupt_retention_ram_means_a_cold_boot) {
 TEST(a_power_on_is_cold_even_if_the_ram_survived) {
     start();
     sim.inputs.cause = PQB_CAUSE_POWER_ON;
-    assert_int_equal(pqb_boot_run(&sim.boot, &sim.room, &sim.port, &sim.inputs), PQB_OK);
+    assert_int_equal(pqb_boot_run(&sim.boot, &sim.scratch, &sim.port, &sim.inputs), PQB_OK);
     assert_false(STATUS.warm);
 }
 
@@ -153,10 +154,11 @@ TEST(damaged_prepared_keys_are_rebuilt) {
         const pqb_mode mode = (pqb_mode)(PQB_MODE_CLASSICAL + table);
         start_for(mode, &sim_usual, V1);
         pqb_source key;
-        assert_int_equal(pqb_tables_get(&sim.boot, table, &key), PQB_OK);
+        const pqb_keys keys = pqb_store_keys(&sim.boot.store);
+        assert_int_equal(pqb_tables_get(&keys, table, &key), PQB_OK);
         memset(flash->bytes + key.base + key.size / 4, 0x11, key.size / 2);
         expect_readmission(mode, V1, reasons[table]);
-        assert_true(pqb_tables_ready(&sim.boot));
+        assert_true(pqb_tables_ready(SIM_STATE));
     }
 }
 
@@ -166,7 +168,7 @@ TEST(with_no_room_for_prepared_keys_every_mode_verifies_streamed) {
     for (pqb_mode mode = 0; mode < PQB_MODE_COUNT; mode++) {
         start_for(mode, &geometry, V1);
         expect_recheck(PQB_CAUSE_POWER_ON, mode, V1);
-        assert_false(pqb_tables_ready(&sim.boot));
+        assert_false(pqb_tables_ready(SIM_STATE));
     }
     damage(SIM_LAYOUT->primary, V1.size - 1000);
     expect_refusal(PQB_ERR_IMAGE_DIGEST);

@@ -119,7 +119,7 @@ void fuzz_one(span *input) {
     script = input;
     exchange = (mock_exchange){0};
     for (unsigned i = 0; i < MAX_CHECK_INS && input->size > 0; i++) {
-        const uint8_t threat = sim.boot.state.threat;
+        const uint8_t threat = SIM_STATE->threat;
         spoilt = !STATUS.may_check_in;
         said = (pqb_response){0};
         wire_reset(serve_check_in);
@@ -132,8 +132,7 @@ void fuzz_one(span *input) {
             assert_memory_equal(&offer, &said.offer, sizeof offer);
         }
         assert_true(spoilt || result == (accepted ? PQB_OK : PQB_ERR_CHECKIN_REFUSED));
-        assert_true(sim.boot.state.threat >= threat ||
-                    (accepted && sim.boot.state.threat >= said.threat));
+        assert_true(SIM_STATE->threat >= threat || (accepted && SIM_STATE->threat >= said.threat));
     }
     expect_firmware_untouched();
     assert_true(untouched(SIM_LAYOUT->secondary));

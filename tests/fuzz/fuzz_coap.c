@@ -102,7 +102,7 @@ static void download(pqb_ota *ota) {
             fail_msg("byte %zu of the slot is not the release's", i);
         }
     }
-    assert_int_equal(pqb_mark_is_set(&sim.boot.storage, layout->secondary, PQB_MARK_MAGIC),
+    assert_int_equal(pqb_mark_is_set(&sim.boot.device.storage, layout->secondary, PQB_MARK_MAGIC),
                      result == PQB_OK);
 }
 

@@ -13,7 +13,7 @@ void fuzz_start(void) {
 static void expect_sound(span signed_part) {
     pqb_image image;
     const uint8_t *slot = sim.device.flash.bytes + SIM_LAYOUT->primary.offset;
-    const span file = {slot, sim.boot.state.image.size};
+    const span file = {slot, SIM_STATE->image.size};
     assert_in_range(file.size, 1, pqb_layout_capacity(SIM_LAYOUT));
     assert_int_equal(image_verify("slot", file, product_keys(0), &image), PQB_OK);
     assert_true(sim_holds(V1) || (image.prefix_size == signed_part.size && sim_holds(signed_part)));
@@ -45,7 +45,7 @@ static void overwrite(span file, span signed_part) {
         assert_true(STATUS.admission);
         expect_sound(signed_part);
         /* Only what lay past the admitted image's end may have been erased. */
-        const pqb_region image = {SIM_LAYOUT->primary.offset, sim.boot.state.image.size};
+        const pqb_region image = {SIM_LAYOUT->primary.offset, SIM_STATE->image.size};
         assert_true(untouched(image) && untouched(SIM_LAYOUT->bundles[0]) &&
                     untouched(SIM_LAYOUT->bundles[1]));
     } else {

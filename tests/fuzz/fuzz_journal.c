@@ -69,7 +69,8 @@ static void commit_and_find(pqb_journal *journal, pqb_state state) {
     const pqb_err result = pqb_journal_commit(journal, &state);
     if (result != PQB_ERR_JOURNAL_FULL) {
         assert_int_equal(result, PQB_OK);
-        assert_int_equal(pqb_journal_open(journal, &sim.boot.storage, sim.device.secret), PQB_OK);
+        assert_int_equal(pqb_journal_open(journal, &sim.boot.device.storage, sim.device.secret),
+                         PQB_OK);
         assert_memory_equal(&journal->record.state, &state, sizeof state);
     }
 }
@@ -77,11 +78,11 @@ static void commit_and_find(pqb_journal *journal, pqb_state state) {
 void fuzz_one(span *input) {
     take_device(input);
     const uint8_t next = take_byte(input) % 4;
-    pqb_journal journal = sim.boot.journal;
+    pqb_journal journal = sim.boot.store.journal;
     for (unsigned i = 0; i < MAX_RECORDS && input->size > 0; i++) {
         plant(input, &journal);
     }
-    const pqb_err result = pqb_journal_open(&journal, &sim.boot.storage, sim.device.secret);
+    const pqb_err result = pqb_journal_open(&journal, &sim.boot.device.storage, sim.device.secret);
     assert_true(untouched(SIM_LAYOUT->journal));
     if (result == PQB_OK) {
         uint8_t mac[PQB_DERIVED_SIZE];
@@ -89,7 +90,7 @@ void fuzz_one(span *input) {
         assert_memory_equal(mac, journal.record.mac, sizeof mac);
     }
     if (next != 0) {
-        commit_and_find(&journal, sim.boot.state);
+        commit_and_find(&journal, *SIM_STATE);
     } else if (sim_boot(PQB_CAUSE_POWER_ON) == PQB_OK) {
         assert_int_equal(result, PQB_OK);
         assert_true(sim_holds(V1) && STATUS.stored_threat >= journal.record.state.threat);

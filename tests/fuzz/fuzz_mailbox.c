@@ -83,15 +83,15 @@ void fuzz_one(span *input) {
         const pqb_cause cause = causes[take_byte(input) % COUNT_OF(causes)];
         const bool may_open = take_request(input) && awaits_response;
         const pqb_mailbox asked = *mailbox;
-        const uint8_t threat = sim.boot.state.threat;
+        const uint8_t threat = SIM_STATE->threat;
         answer(cause);
-        assert_true(sim.boot.state.threat >= threat || may_open);
-        assert_true(sim.boot.state.threat <= PQB_THREAT_HIGH);
+        assert_true(SIM_STATE->threat >= threat || may_open);
+        assert_true(SIM_STATE->threat <= PQB_THREAT_HIGH);
         assert_int_not_equal(mailbox->magic, PQB_MAILBOX_MAGIC);
         if (asked.magic == PQB_MAILBOX_MAGIC && mailbox->magic == PQB_MAILBOX_ANSWERED) {
             check_answer(&asked, may_open);
         }
-        awaits_response = awaits_response && sim.boot.state.threat <= threat;
+        awaits_response = awaits_response && SIM_STATE->threat <= threat;
     }
     expect_firmware_untouched();
     assert_true(untouched(SIM_LAYOUT->secondary));

@@ -88,10 +88,11 @@ void pqb_pmp_read(pqb_pmp_registers *registers) {
 }
 
 pqb_service pqb_services_behind(const pqb_pmp_registers *pmp) {
-    return (pqb_service){.boot = &pqb_this_boot,
-                         .work = &pqb_this_work.service,
-                         .handoff = PQB_HANDOFF_MONITOR,
-                         .pmp = pmp};
+    pqb_service service = pqb_boot_services(&pqb_this_boot);
+    service.work = &pqb_this_work.service;
+    service.handoff = PQB_HANDOFF_MONITOR;
+    service.pmp = pmp;
+    return service;
 }
 
 /* An application may spoil its own flash by writing a unit twice, so that is not held against it.
@@ -177,9 +178,9 @@ static bool take_trap(span *input) {
         frame.x[A0 + i] = take_register(input);
     }
     pqb_frame before = frame;
-    const uint8_t threat = pqb_this_boot.state.threat;
+    const uint8_t threat = pqb_store_state(&pqb_this_boot.store)->threat;
     const bool goes_on = sim_run(trap, &frame) == PQB_OK;
-    assert_true(pqb_this_boot.state.threat >= threat);
+    assert_true(pqb_store_state(&pqb_this_boot.store)->threat >= threat);
     assert_true(memcmp(image, expected, AREA_SIZE) == 0);
     if (is_call) {
         memcpy(&before.x[A0], &frame.x[A0], 2 * sizeof frame.x[0]);

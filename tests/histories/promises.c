@@ -72,7 +72,7 @@ static void check_move(member *device, const position *to, const signed_file *by
 }
 
 void check_boot(member *device) {
-    const pqb_state *state = &sim.boot.state;
+    const pqb_state *state = SIM_STATE;
     position found = {file_named(state->image.sha256), 0, state->counter};
     while (found.bundle < BUNDLE_COUNT &&
            bundle_rank(bundles[found.bundle].epoch, bundles[found.bundle].spare) !=

@@ -123,9 +123,9 @@ TEST(a_first_seed_begins_an_era_and_differs_between_devices) {
     uint8_t seeds[2][PQB_SEED_SIZE];
     for (size_t i = 0; i < 2; i++) {
         start_services();
-        assert_int_equal(sim.boot.state.services.era, 0);
+        assert_int_equal(SIM_STATE->services.era, 0);
         assert_int_equal(serve(PQB_REQUEST_SEED, 0, (span){NONCE.data, 0}), PQB_OK);
-        assert_int_not_equal(sim.boot.state.services.era, 0);
+        assert_int_not_equal(SIM_STATE->services.era, 0);
         assert_int_equal(harness.answer.size, PQB_SEED_SIZE);
         memcpy(seeds[i], harness.answer.data, PQB_SEED_SIZE);
     }

@@ -56,7 +56,7 @@ static pqb_err download(uint32_t awake_ms) {
 }
 
 static void expect_staged(span file) {
-    const pqb_storage storage = {&sim.port.flash, &sim.boot.meter};
+    const pqb_storage storage = {&sim.port.flash, &sim.boot.device.meter};
     static uint8_t read[PQB_CHUNK_SIZE];
     for (uint32_t at = 0; at < file.size; at += sizeof read) {
         const uint32_t size = pqb_min((uint32_t)file.size - at, sizeof read);

@@ -46,7 +46,7 @@ static void write_bytes(void *context, const void *data, uint32_t size) {
 }
 
 static pqb_err run_server(const void *serial) {
-    pqb_recovery_serve(&sim.boot, serial);
+    pqb_recovery_serve(&sim.boot.updater, serial);
     return PQB_OK;
 }
 

@@ -11,6 +11,7 @@
 #define PQB_TESTS_SIM_SIM_H
 
 #include "firmware/bootloader/boot.h"
+#include "lib/store/retention.h"
 #include "lib/verify/rules.h"
 #include "tests/sim/expect.h"
 #include "tests/sim/nor.h"
@@ -57,7 +58,7 @@ typedef struct {
     pqb_port port;
     pqb_inputs inputs; /* for every boot from now on; at first a full battery and no threat */
     pqb_boot boot;     /* the last boot, with its status and state */
-    pqb_scratch room;
+    pqb_scratch scratch;
     pqb_rules rules; /* for the counter and the battery; at first the current ones */
 
     uint32_t operations; /* writes, erases and raises of the monotonic counter, so far */
@@ -69,6 +70,12 @@ typedef struct {
 extern sim_world sim;
 
 #define SIM_LAYOUT (&sim.device.flash.layout)
+#define SIM_STATE pqb_store_state(&sim.boot.store)
+
+/* An entry of the retention RAM, once the device has booted. */
+static inline uint8_t *sim_retained(pqb_retained entry) {
+    return pqb_retention_at(&sim.boot.device, entry);
+}
 
 /* Makes `sim` a new device, with a secret of its own, as it leaves the factory. */
 void sim_provision(const sim_geometry *geometry, span bundle, span image);

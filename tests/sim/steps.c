@@ -96,7 +96,7 @@ void place_staged(uint32_t sector, span file) {
 
 pqb_err accept_upload(span file) {
     place_staged(0, file);
-    return pqb_update_accept(&sim.boot, SIM_LAYOUT->secondary.offset);
+    return pqb_update_accept(&sim.boot.updater, SIM_LAYOUT->secondary.offset);
 }
 
 const uint8_t *digest_of(span image) {

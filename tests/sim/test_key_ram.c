@@ -3,7 +3,7 @@
 
 #include "host/image/sign.h"
 #include "lib/attest/cache.h"
-#include "lib/store/key_ram.h"
+#include "lib/store/seal.h"
 #include "lib/store/tables.h"
 #include "tests/attest/fixture.h"
 
@@ -61,14 +61,14 @@ TEST(every_mode_and_a_change_of_keys_work_on_any_exposed_flash) {
             sim.inputs.battery = batteries[j];
             expect_quiet_boot(PQB_CAUSE_POWER_ON, V1);
             assert_int_equal(STATUS.mode, PQB_MODE_CLASSICAL + j);
-            assert_int_equal(pqb_tables_ready(&sim.boot), sim_geometries[i].tables);
+            assert_int_equal(pqb_tables_ready(SIM_STATE), sim_geometries[i].tables);
         }
     }
     start_exposed(FIRST_BUNDLE, V1);
     hand_off(PQB_HANDOFF_LOCKED);
     expect_trusted(V1);
     update(ROTATION);
-    assert_true(pqb_tables_ready(&sim.boot));
+    assert_true(pqb_tables_ready(SIM_STATE));
     hand_off(PQB_HANDOFF_LOCKED);
     assert_int_equal(expect_trusted(ROTATION).claims.last_failure, PQB_NO_FAILURE);
 }
@@ -98,7 +98,7 @@ TEST(tables_are_not_made_from_a_swapped_key) {
         arm(SIM_LAYOUT->tables.offset, SIM_LAYOUT->bundles[0].offset + key,
             pqc_key_of(NEXT_BUNDLE));
         expect_boot(PQB_CAUSE_POWER_ON, V1);
-        assert_int_equal(pqb_tables_ready(&sim.boot), !exposed);
+        assert_int_equal(pqb_tables_ready(SIM_STATE), !exposed);
     }
 }
 
@@ -107,8 +107,9 @@ static uint32_t end_of(pqb_table last) {
     uint32_t end = 0;
     for (pqb_table table = 0; table <= last; table++) {
         pqb_source bytes;
-        assert_int_equal(pqb_tables_get(&sim.boot, table, &bytes), PQB_OK);
-        end += bytes.size + PQB_KEY_RAM_SEAL_SIZE;
+        const pqb_keys keys = pqb_store_keys(&sim.boot.store);
+        assert_int_equal(pqb_tables_get(&keys, table, &bytes), PQB_OK);
+        end += bytes.size + PQB_SEAL_SIZE;
     }
     return end;
 }
@@ -123,7 +124,7 @@ static void expect_rebuild(void) {
 
 TEST(a_changed_table_or_seal_is_noticed_and_rebuilt) {
     for (pqb_table table = 0; table < PQB_TABLE_COUNT; table++) {
-        for (uint32_t back = 1; back <= 1 + PQB_KEY_RAM_SEAL_SIZE; back += PQB_KEY_RAM_SEAL_SIZE) {
+        for (uint32_t back = 1; back <= 1 + PQB_SEAL_SIZE; back += PQB_SEAL_SIZE) {
             start_exposed(PAPER, V1);
             damage(SIM_LAYOUT->tables, end_of(table) - back);
             sim.inputs.battery = table == PQB_TABLE_PQC ? 100 : 70;
@@ -152,7 +153,7 @@ TEST(a_table_that_changes_after_it_is_read_is_not_read_again) {
     static const uint8_t zeros[20000];
     start_exposed(PAPER, V1);
     const uint32_t end = SIM_LAYOUT->tables.offset + end_of(PQB_TABLE_PQC);
-    arm(end - PQB_KEY_RAM_SEAL_SIZE - 1, end - (uint32_t)sizeof zeros, (span){zeros, sizeof zeros});
+    arm(end - PQB_SEAL_SIZE - 1, end - (uint32_t)sizeof zeros, (span){zeros, sizeof zeros});
     expect_quiet_boot(PQB_CAUSE_POWER_ON, V1);
     assert_int_equal(STATUS.mode, PQB_MODE_PQC);
     assert_true(attack.reached);

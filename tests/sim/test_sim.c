@@ -95,7 +95,7 @@ TEST(a_cut_ends_a_boot_and_a_snapshot_undoes_it) {
     assert_int_equal(sim_stage(product_image((image_spec){.version = 2})), PQB_OK);
     assert_int_equal(sim_boot(PQB_CAUSE_SOFTWARE), PQB_OK);
     assert_true(sim.boot.status.trial);
-    assert_int_not_equal(sim.boot.state.tables, 0);
+    assert_int_not_equal(SIM_STATE->tables, 0);
 }
 
 int main(void) {

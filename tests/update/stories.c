@@ -1,5 +1,7 @@
 #include "tests/update/stories.h"
 
+#include "lib/store/edit.h"
+
 static story_files factory_fresh(const sim_geometry *geometry) {
     sim_provision(geometry, FIRST_BUNDLE, V1);
     return (story_files){.before = V1, .after = V1};
@@ -71,13 +73,13 @@ static story_files much_shorter_image(const sim_geometry *geometry) {
 
 /* Every sector of the journal has old records, and the last is in use. The image shrinks. */
 static story_files full_journal(const sim_geometry *geometry) {
-    const pqb_journal *journal = &sim.boot.journal;
+    const pqb_journal *journal = &sim.boot.store.journal;
     start_with(geometry, FIRST_BUNDLE, V1);
     update(V2);
     while (journal->newest < journal->slots ||
            journal->live_sector != geometry->journal_sectors - 1) {
-        sim.boot.state.last_failure ^= PQB_ERR_IMAGE_ABSENT;
-        assert_int_equal(pqb_commit(&sim.boot), PQB_OK);
+        pqb_store_edit(&sim.boot.store)->last_failure ^= PQB_ERR_IMAGE_ABSENT;
+        assert_int_equal(pqb_store_commit(&sim.boot.store), PQB_OK);
     }
     const span smaller = IMAGE(.version = 3, .counter = 3);
     assert_int_equal(sim_stage(smaller), PQB_OK);

@@ -71,9 +71,9 @@ TEST(a_bundle_alone_changes_the_policy_and_leaves_the_image_in_place) {
     install(PAPER_FILE);
     assert_int_equal(STATUS.mode, PQB_MODE_PQC);
     expect_revert(PQB_CAUSE_POWER_ON, V1, PQB_ERR_TRIAL_UNCONFIRMED);
-    assert_string_equal(sim.boot.bundle.head.policy.name, "default");
+    assert_string_equal(sim.boot.store.bundle.head.policy.name, "default");
     update(PAPER_FILE);
-    assert_string_equal(sim.boot.bundle.head.policy.name, "paper");
+    assert_string_equal(sim.boot.store.bundle.head.policy.name, "paper");
     const pqb_region image = {SIM_LAYOUT->primary.offset, pqb_layout_capacity(SIM_LAYOUT)};
     assert_int_equal(nor_total(&sim.device.flash, image).erases, 0);
 }
@@ -153,7 +153,7 @@ TEST(a_class_that_a_thief_gives_a_device_does_not_lock_its_owner_out) {
 TEST(a_signature_that_changes_after_admission_reverts_even_a_sealed_install) {
     start();
     assert_int_equal(sim_stage(V2), PQB_OK);
-    assert_int_equal(pqb_update_accept(&sim.boot, SIM_LAYOUT->secondary.offset), PQB_OK);
+    assert_int_equal(pqb_update_accept(&sim.boot.updater, SIM_LAYOUT->secondary.offset), PQB_OK);
     damage(sim.port.flash.layout->secondary, V2.size - 1000);
     assert_int_equal(sim_boot(PQB_CAUSE_WAKE), PQB_OK);
     assert_int_equal(STATUS.update, PQB_UPDATE_REVERTED);

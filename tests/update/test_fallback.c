@@ -11,7 +11,7 @@ TEST(a_damaged_image_falls_back_to_the_one_before_even_across_a_cut) {
         if (cut) {
             sim_cut_power(24, false);
             assert_int_equal(sim_boot(PQB_CAUSE_WAKE), SIM_POWER_CUT);
-            assert_int_equal(sim.boot.state.phase, PQB_PHASE_RESTORING);
+            assert_int_equal(SIM_STATE->phase, PQB_PHASE_RESTORING);
         }
         expect_boot(PQB_CAUSE_POWER_ON, V1);
         assert_int_equal(STATUS.update, PQB_UPDATE_FELL_BACK);

@@ -35,7 +35,7 @@ TEST(padding_leaves_erased_cells_free_for_a_later_write) {
         memset(padded, SIM_LAYOUT->erased, sizeof padded);
         padded[0] = padded[3 * (size_t)unit - 1] = 0x5A;
         const pqb_source source = pqb_source_memory(padded, 3 * unit);
-        assert_int_equal(pqb_storage_copy(&sim.boot.storage, at, &source), PQB_OK);
+        assert_int_equal(pqb_storage_copy(&sim.boot.device.storage, at, &source), PQB_OK);
         assert_true(nor_write(flash, at + unit, padded, unit));
     }
 }

@@ -4,7 +4,7 @@
 #include "tests/sim/steps.h"
 
 static nor_flash *const flash = &sim.device.flash;
-static const pqb_journal *const journal = &sim.boot.journal;
+static const pqb_journal *const journal = &sim.boot.store.journal;
 static sim_device earlier;
 
 static uint32_t offset_of_record(uint32_t number) {
@@ -155,9 +155,9 @@ TEST(a_worn_sector_of_the_journal_is_passed_over) {
 
 TEST(used_up_record_numbers_refuse_an_update_before_the_swap) {
     start();
-    sim.boot.journal.newest = UINT32_MAX - 2 * journal->slots - 4 * journal->sector_slots;
-    sim.boot.journal.settled = sim.boot.journal.appending = false;
-    assert_int_equal(pqb_commit(&sim.boot), PQB_OK);
+    sim.boot.store.journal.newest = UINT32_MAX - 2 * journal->slots - 4 * journal->sector_slots;
+    sim.boot.store.journal.settled = sim.boot.store.journal.appending = false;
+    assert_int_equal(pqb_store_commit(&sim.boot.store), PQB_OK);
     expect_drop(V2, PQB_ERR_JOURNAL_FULL);
 }
 

@@ -53,7 +53,7 @@ static void require(bool condition, const char *complaint) {
 static pqb_err boot(pqb_cause cause) {
     const pqb_err result = sim_boot(cause);
     if (result == SIM_POWER_CUT) {
-        run.history.may_lose |= sim.boot.state.phase == PQB_PHASE_TRIAL;
+        run.history.may_lose |= SIM_STATE->phase == PQB_PHASE_TRIAL;
         return result;
     }
     require(result == PQB_OK, "it is bricked");
@@ -189,7 +189,7 @@ static uint32_t stored_counter(void) {
 
 static uint32_t cut_everywhere(const sim_geometry *geometry) {
     static moment beginning;
-    const pqb_journal *journal = &sim.boot.journal;
+    const pqb_journal *journal = &sim.boot.store.journal;
     snprintf(run.where, sizeof run.where, "%s, with no cut", run.story->name);
     run.files = run.story->prepare(geometry);
     run.history = (history){.may_lose = run.story->in_trial};

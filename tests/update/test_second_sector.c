@@ -73,8 +73,8 @@ TEST(a_refusal_has_the_reason_and_label_of_the_update_and_not_of_a_stale_image) 
     expect_boot(PQB_CAUSE_SOFTWARE, V1);
     assert_int_equal(STATUS.update, PQB_UPDATE_DROPPED);
     assert_int_equal(STATUS.rejections, 1);
-    assert_int_equal(sim.boot.state.rejection.reason, PQB_ERR_IMAGE_COUNTER);
-    assert_memory_equal(sim.boot.state.rejection.label, digest_of(old), PQB_LABEL_SIZE);
+    assert_int_equal(SIM_STATE->rejection.reason, PQB_ERR_IMAGE_COUNTER);
+    assert_memory_equal(SIM_STATE->rejection.label, digest_of(old), PQB_LABEL_SIZE);
     expect_quiet_boot(PQB_CAUSE_SOFTWARE, V1);
 }
 

@@ -4,18 +4,18 @@
 #include "tests/sim/steps.h"
 
 static bool is_marked(pqb_region slot, pqb_mark mark) {
-    return pqb_mark_is_set(&sim.boot.storage, slot, mark);
+    return pqb_mark_is_set(&sim.boot.device.storage, slot, mark);
 }
 
 static void set_mark(pqb_region slot, pqb_mark mark) {
-    assert_int_equal(pqb_mark_set(&sim.boot.storage, slot, mark), PQB_OK);
+    assert_int_equal(pqb_mark_set(&sim.boot.device.storage, slot, mark), PQB_OK);
 }
 
 TEST(the_counter_rises_only_after_confirmation) {
     start();
     install(V2);
     assert_int_equal(STATUS.counter, 1);
-    assert_int_equal(STATUS.watchdog_seconds, sim.boot.bundle.head.policy.watchdog_seconds);
+    assert_int_equal(STATUS.watchdog_seconds, sim.boot.store.bundle.head.policy.watchdog_seconds);
     expect_boot(PQB_CAUSE_WAKE, V2);
     assert_true(STATUS.trial);
     assert_int_equal(STATUS.counter, 1);
@@ -41,11 +41,11 @@ TEST(each_other_reset_reverts_a_trial_with_its_reason) {
         install(V2);
         const pqb_status trial = STATUS;
         expect_revert(resets[i].cause, V1, resets[i].reason);
-        assert_memory_equal(sim.boot.state.reverted, trial.image_digest, 32);
+        assert_memory_equal(SIM_STATE->reverted, trial.image_digest, 32);
         assert_int_equal(STATUS.counter, 1);
         expect_quiet_boot(PQB_CAUSE_POWER_ON, V1);
         assert_int_equal(STATUS.last_failure, resets[i].reason);
-        assert_int_equal(sim.boot.state.rejection.reason, resets[i].reported);
+        assert_int_equal(SIM_STATE->rejection.reason, resets[i].reported);
     }
 }
 
@@ -55,7 +55,7 @@ TEST(wakes_and_mailbox_resets_continue_a_trial_up_to_the_limit) {
         install(V2);
         assert_int_equal(sim_report_threat(PQB_THREAT_ELEVATED + trial), SIM_RESET);
         expect_boot(PQB_CAUSE_SOFTWARE, V2);
-        for (unsigned wakes = 1; wakes < sim.boot.bundle.head.policy.trial_wakes; wakes++) {
+        for (unsigned wakes = 1; wakes < sim.boot.store.bundle.head.policy.trial_wakes; wakes++) {
             expect_quiet_boot(PQB_CAUSE_WAKE, V2);
             assert_true(STATUS.trial);
         }
@@ -68,7 +68,7 @@ TEST(a_wake_that_lost_its_count_reverts_a_trial) {
     install(V2);
     sim.device.retention[0] ^= 1;
     expect_revert(PQB_CAUSE_WAKE, V1, PQB_ERR_TRIAL_UNCONFIRMED);
-    assert_int_equal(sim.boot.state.rejection.reason, PQB_ERR_TRIAL_INTERRUPTED);
+    assert_int_equal(SIM_STATE->rejection.reason, PQB_ERR_TRIAL_INTERRUPTED);
 }
 
 TEST(the_recovery_input_ends_a_trial_and_begins_none) {
@@ -76,7 +76,7 @@ TEST(the_recovery_input_ends_a_trial_and_begins_none) {
     install(V2);
     sim.inputs.recovery = true;
     expect_revert(PQB_CAUSE_WAKE, V1, PQB_ERR_TRIAL_UNCONFIRMED);
-    assert_int_equal(sim.boot.state.rejection.reason, PQB_ERR_TRIAL_INTERRUPTED);
+    assert_int_equal(SIM_STATE->rejection.reason, PQB_ERR_TRIAL_INTERRUPTED);
     assert_int_equal(sim_stage(V2), PQB_OK);
     expect_quiet_boot(PQB_CAUSE_SOFTWARE, V1);
 }
@@ -199,9 +199,9 @@ TEST(junk_that_claims_a_releases_digest_is_not_dropped_under_its_label) {
     junk.data[9000] ^= 1;
     start();
     expect_drop(span_of(&junk), PQB_ERR_IMAGE_DIGEST);
-    assert_memory_not_equal(sim.boot.state.rejection.label, digest_of(release), PQB_LABEL_SIZE);
+    assert_memory_not_equal(SIM_STATE->rejection.label, digest_of(release), PQB_LABEL_SIZE);
     expect_drop(release, PQB_ERR_IMAGE_COUNTER);
-    assert_memory_equal(sim.boot.state.rejection.label, digest_of(release), PQB_LABEL_SIZE);
+    assert_memory_equal(SIM_STATE->rejection.label, digest_of(release), PQB_LABEL_SIZE);
 }
 
 int main(void) {

@@ -3,13 +3,13 @@
 #include "lib/crypto/mldsa_key.h"
 #include "lib/store/tables.h"
 
-pqb_err pqb_tables_ensure(pqb_boot *boot) {
-    boot->state.tables = 0;
+pqb_err pqb_tables_ensure(pqb_store *store) {
+    pqb_store_forget_tables(store);
     return PQB_OK;
 }
 
-pqb_err pqb_tables_get(const pqb_boot *boot, pqb_table table, pqb_source *out) {
-    (void)boot, (void)table, (void)out;
+pqb_err pqb_tables_get(const pqb_keys *keys, pqb_table table, pqb_source *out) {
+    (void)keys, (void)table, (void)out;
     return PQB_ERR_BUNDLE_TABLES;
 }
 

@@ -3,17 +3,18 @@
 
 pqb_boot pqb_this_boot __attribute__((section(".noinit")));
 /* Of the work area's members, only the first is still used. */
-pqb_scratch pqb_only_room __asm__("pqb_this_work") __attribute__((section(".work")));
+pqb_scratch pqb_only_scratch __asm__("pqb_this_work") __attribute__((section(".work")));
 
 pqb_service pqb_services_behind(const pqb_pmp_registers *pmp) {
     __asm__(".globl __scratch_size\n.set __scratch_size, %0" : : "i"(sizeof(pqb_scratch)));
-    return (pqb_service){.boot = &pqb_this_boot, .pmp = pmp};
+    (void)pmp;
+    return pqb_boot_services(&pqb_this_boot);
 }
 
 /* The boot itself has heeded a threat report. Any other request is refused. */
 void pqb_service_answer_mailbox(const pqb_service *service) {
-    pqb_mailbox *mailbox = service->boot->port->mailbox;
-    if (service->boot->request_waits) {
+    pqb_mailbox *mailbox = service->store->device->port->mailbox;
+    if (*service->request_waits) {
         mailbox->result = PQB_ERR_SERVICE_REQUEST;
         mailbox->size = 0;
         mailbox->magic = PQB_MAILBOX_ANSWERED;

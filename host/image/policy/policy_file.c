@@ -209,7 +209,7 @@ static bool fail_conflict(const pqb_finding *finding, const ini_entry *entry,
 /* Applies the device's own rules. The defaults break none, so every flaw has an entry behind it. */
 static bool check_rules(policy_draft *draft) {
     pqb_finding finding;
-    if (pqb_policy_examine(&draft->policy, &finding)) {
+    if (pqb_policy_check(&draft->policy, &finding)) {
         return true;
     }
     const ini_entry *entry = *draft_origin(draft, finding.field);

@@ -68,8 +68,8 @@ static bool read_whole(const pqb_source *source, uint32_t size, buffer *out) {
 }
 
 /* With no prepared keys, every verification is a streamed one. */
-pqb_err __wrap_pqb_tables_ensure(pqb_boot *boot) {
-    (void)boot;
+pqb_err __wrap_pqb_tables_ensure(pqb_store *store) {
+    (void)store;
     return PQB_OK;
 }
 

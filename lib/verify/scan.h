@@ -1,8 +1,8 @@
 /* One pass over an image, with any set of checks. */
-#ifndef PQB_LIB_VERIFY_EXAMINE_H
-#define PQB_LIB_VERIFY_EXAMINE_H
+#ifndef PQB_LIB_VERIFY_SCAN_H
+#define PQB_LIB_VERIFY_SCAN_H
 
-#include "firmware/bootloader/context.h"
+#include "lib/store/bundles.h"
 
 enum {
     PQB_CHECK_SEAL = 1 << 0,    /* Poly1305 of the prefix */
@@ -13,10 +13,9 @@ enum {
 };
 
 typedef struct {
-    /* What to examine, and how. */
+    /* What to scan, and how. */
     pqb_source slot;
-    const pqb_bundle *bundle;
-    const uint8_t *bundle_digest;
+    pqb_keys keys;
     const uint8_t *claimed_sha256; /* for the seal's key */
     unsigned checks;
     bool prepared; /* use the prepared keys, which must be this bundle's */
@@ -30,9 +29,9 @@ typedef struct {
     pqb_verdict ed25519;
     pqb_verdict hybrid;
     pqb_verdict pqc;
-} pqb_exam;
+} pqb_scan;
 
 /* Fails only for an image that cannot be parsed. Judging the findings is the caller's job. */
-pqb_err pqb_examine(pqb_boot *boot, pqb_exam *exam);
+pqb_err pqb_scan_image(pqb_scan *scan);
 
 #endif

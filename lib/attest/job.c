@@ -1,4 +1,4 @@
-#include "lib/attest/work.h"
+#include "lib/attest/job.h"
 
 #include "lib/crypto/bytes.h"
 
@@ -12,7 +12,7 @@ pqb_err pqb_job_absorb(pqb_job *job, const pqb_source *source,
         }
         absorb(state, bytes, size);
     }
-    job->boot->meter.flash_read += source->size;
+    job->device->meter.flash_read += source->size;
     return PQB_OK;
 }
 

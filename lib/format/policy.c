@@ -1,8 +1,18 @@
 /* What makes a policy valid. The device guards a bundle with these rules, and the host turns their
  * findings into messages about a file's lines. */
+#include "lib/format/policy.h"
+
 #include <stddef.h>
 
-#include "lib/policy/policy.h"
+/* One copy is enough, though pqb_policy_valid inlines all else. */
+__attribute__((noinline)) const pqb_band *pqb_policy_band(const pqb_band table[PQB_POLICY_BANDS],
+                                                          uint32_t battery) {
+    const pqb_band *band = table;
+    while (band < &table[PQB_POLICY_BANDS - 1] && band->battery > battery) {
+        band++;
+    }
+    return band;
+}
 
 /* Records a flaw, and is false. */
 static bool found(pqb_finding *finding, pqb_flaw flaw, const void *field, const void *other) {
@@ -107,7 +117,7 @@ static bool budget_is_sound(const pqb_policy *policy, pqb_finding *finding) {
     return *larger <= *burst || found(finding, PQB_FLAW_OVER_BURST, larger, burst);
 }
 
-bool pqb_policy_examine(const pqb_policy *policy, pqb_finding *finding) {
+bool pqb_policy_check(const pqb_policy *policy, pqb_finding *finding) {
     return settings_are_sound(policy, finding) && budget_is_sound(policy, finding) &&
            tables_are_sound(policy, finding);
 }
@@ -115,5 +125,5 @@ bool pqb_policy_examine(const pqb_policy *policy, pqb_finding *finding) {
 /* With all of the above inlined, the device carries no code that records a finding. */
 __attribute__((flatten)) bool pqb_policy_valid(const pqb_policy *policy) {
     pqb_finding finding;
-    return pqb_policy_examine(policy, &finding);
+    return pqb_policy_check(policy, &finding);
 }

@@ -1,8 +1,8 @@
 /* The policy's place in a boot: its counters in retention RAM, its choice, and its account. */
-#ifndef PQB_LIB_POLICY_BUDGET_H
-#define PQB_LIB_POLICY_BUDGET_H
+#ifndef PQB_FIRMWARE_BOOTLOADER_BUDGET_H
+#define PQB_FIRMWARE_BOOTLOADER_BUDGET_H
 
-#include "firmware/bootloader/context.h"
+#include "firmware/bootloader/boot.h"
 
 /* Takes the counters out of retention RAM. The boot is warm only if they are authentic. */
 void pqb_budget_load(pqb_boot *boot);
@@ -12,11 +12,5 @@ pqb_mode pqb_budget_choose(pqb_boot *boot);
 
 /* Pays for any admission, and puts the counters back. */
 void pqb_budget_store(pqb_boot *boot);
-
-/* The higher of the board's level and the stored one. */
-pqb_threat pqb_threat_now(const pqb_boot *boot);
-
-/* Puts the threat levels and the last failure in a status. */
-void pqb_show_state(const pqb_boot *boot, pqb_status *status);
 
 #endif

@@ -1,7 +1,8 @@
-/* What the services keep in their work area. All of it is private, and wiped after each call. */
-#ifndef PQB_LIB_ATTEST_WORK_H
-#define PQB_LIB_ATTEST_WORK_H
+/* A job: one request, as the services keep it in their work area. It is wiped after each call. */
+#ifndef PQB_LIB_ATTEST_JOB_H
+#define PQB_LIB_ATTEST_JOB_H
 
+#include "lib/attest/service.h"
 #include "lib/crypto/hpke.h"
 #include "lib/crypto/mldsa_sign.h"
 #include "lib/crypto/sha256.h"
@@ -16,12 +17,13 @@ enum {
 /* All the randomness of one answer. */
 typedef struct {
     uint8_t signing[PQB_MLDSA44_RANDOM_SIZE];
-    uint8_t sealing[PQB_HPKE_RANDOM_SIZE];
+    uint8_t encryption[PQB_HPKE_RANDOM_SIZE];
 } pqb_randomness;
 
 typedef struct {
     const pqb_service *service;
-    pqb_boot *boot;
+    pqb_store *store;
+    pqb_device *device;
     uint32_t argument;
     uint32_t input_size;
     uint32_t answer_size;
