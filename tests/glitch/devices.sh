@@ -95,7 +95,7 @@ make_bases() {
     cp --sparse=always updated/flash.img rewound.img
     pqboot run updated --stage good.img
     pqboot run updated
-    erase updated/flash.img $spare $((0x10000))
+    erase updated/flash.img "$spare" $((0x10000))
     # With no confirmation in the slot, only the journal knows how the trial ended.
     erase updated/flash.img $((primary + slot_size - 4096)) 4096
 }
@@ -109,9 +109,9 @@ scenario() {
 
 # plant KIND: overwrites the image that runs. The forged bundle has the genuine one's head.
 plant() {
-    put "$flash" $primary <"$1.img"
+    put "$flash" "$primary" <"$1.img"
     if [ "$1" = forged-bundle ]; then
-        tail -c +$(($(bundle_start stored.bundle) + 1)) stored.bundle | put "$flash" $bundles
+        tail -c +$(($(bundle_start stored.bundle) + 1)) stored.bundle | put "$flash" "$bundles"
     fi
 }
 
@@ -143,7 +143,7 @@ make_scenarios() {
         done
     done
     scenario rolled-back.second-sector updated 40 1 0 "${reason['rolled-back']}"
-    erase "$flash" $secondary 4096
+    erase "$flash" "$secondary" 4096
     stage rolled-back.img 4096
     # Its bundle is genuine and newer, but changes no key.
     scenario rolled-back.same-keys updated 40 1 0 "${reason['rolled-back']}"

@@ -101,7 +101,7 @@ run_case() {
     )
     outcome=$?
     set -e
-    [ $outcome -ne 0 ] || [ -e "$scratch/$1.ended" ] || outcome=1
+    [ "$outcome" -ne 0 ] || [ -e "$scratch/$1.ended" ] || outcome=1
     rm -rf "${scratch:?}/$1" "$scratch/$1.ended"
 }
 
