@@ -188,7 +188,12 @@ TEST(a_power_on_a_new_bundle_or_changed_retention_ram_ends_the_wait) {
     expect_no_change(&exchange, PQB_ERR_CHECKIN_NONE);
 
     exchange = check_in(PQB_THREAT_LOW);
+    uint8_t waiting[PQB_RETAINED_CHECKIN_SIZE + PQB_DERIVED_SIZE];
+    memcpy(waiting, sim_retained(PQB_RETAINED_CHECKIN), sizeof waiting);
     install(PAPER_FILE);
+    expect_no_change(&exchange, PQB_ERR_CHECKIN_NONE);
+    /* Even if the RAM is put back. */
+    memcpy(sim_retained(PQB_RETAINED_CHECKIN), waiting, sizeof waiting);
     expect_no_change(&exchange, PQB_ERR_CHECKIN_NONE);
 }
 

@@ -71,6 +71,18 @@ TEST(a_changed_index_is_not_believed) {
     expect_new();
 }
 
+TEST(an_authentic_index_of_another_batch_or_era_is_not_believed) {
+    expect_new();
+    const pqb_service_record *record = &SIM_STATE->services;
+    for (unsigned other_era = 0; other_era < 2; other_era++) {
+        const uint32_t batch = record->batch;
+        const pqb_sequence old = {record->era - other_era, batch - !other_era, 0};
+        pqb_retention_store(&sim.boot.device, PQB_RETAINED_SEQUENCE, &old, sizeof old);
+        expect_new();
+        assert_int_equal(record->batch, batch + 1);
+    }
+}
+
 TEST(a_board_with_no_retention_ram_attests_but_cannot_check_in) {
     sim.port.retention = NULL;
     assert_int_equal(expect_new_or_cut(PQB_REQUEST_EVIDENCE), PQB_OK);
@@ -119,6 +131,8 @@ int main(void) {
         cmocka_unit_test_setup(nothing_repeats_across_power_cuts, start_device),
         cmocka_unit_test_setup(a_batch_costs_one_record_however_it_is_used, start_device),
         cmocka_unit_test_setup(a_changed_index_is_not_believed, start_device),
+        cmocka_unit_test_setup(an_authentic_index_of_another_batch_or_era_is_not_believed,
+                               start_device),
         cmocka_unit_test_setup(a_board_with_no_retention_ram_attests_but_cannot_check_in,
                                start_device),
         cmocka_unit_test_setup(nothing_repeats_after_the_journal_is_lost, start_device),
