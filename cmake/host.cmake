@@ -1,19 +1,19 @@
-# The host half of the build: the pqboot command, the tests, and the firmware as a sub-build.
+# The host half of the build: the two commands, the tests, and the firmware as a sub-build.
 include(ExternalProject)
-find_package(PkgConfig REQUIRED)
-find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
-find_package(Threads REQUIRED)
-pkg_check_modules(HOST_LIBS REQUIRED IMPORTED_TARGET jansson libelf libmagic libdw inih libcbor unicorn
-    libcoap-3-notls sqlite3 libpq smartcols)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_library(UNISTRING_LIBRARY unistring REQUIRED)
+include(cmake/host_libraries.cmake)
 
 add_compile_options(-O2 -g)
 add_compile_definitions(_GNU_SOURCE PQBOOT_VERSION="${PROJECT_VERSION}")
 
-pqb_glob(host_sources host/*/*.c host/*/*/*.c ports/*/host.c
-    ports/esp32?*/chip.c)
-list(REMOVE_ITEM host_sources ${PROJECT_SOURCE_DIR}/host/cli/main.c)
+
+# pqb_host_program(TARGET NAME DIRECTORY LIBRARY): host/cli/programs/ has its list of commands.
+function(pqb_host_program target name directory library)
+    string(REPLACE - _ list ${name})
+    add_executable(${target} host/cli/main.c host/cli/programs/${list}.c)
+    target_link_libraries(${target} PRIVATE ${library})
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name}
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${directory})
+endfunction()
 
 # pqb_host_variant(SUFFIX DIRECTORY FLAG...): the libraries and the command, built with FLAGs.
 function(pqb_host_variant suffix directory)
@@ -21,17 +21,19 @@ function(pqb_host_variant suffix directory)
     target_compile_options(pqb_device${suffix} PUBLIC ${ARGN})
     target_link_options(pqb_device${suffix} PUBLIC ${ARGN})
 
-    add_library(pqb_host${suffix} STATIC ${host_sources})
-    target_link_libraries(pqb_host${suffix} PUBLIC pqb_device${suffix} OpenSSL::Crypto
-        PkgConfig::HOST_LIBS ${CSV_LIBRARY} ${UNISTRING_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
+    foreach(name IN LISTS host_libraries)
+        add_library(pqb_${name}${suffix} STATIC ${${name}_SOURCES})
+        list(TRANSFORM ${name}_USES REPLACE ".+" "pqb_\\0${suffix}" OUTPUT_VARIABLE uses)
+        target_link_libraries(pqb_${name}${suffix} PUBLIC ${uses} ${${name}_LINKS})
+    endforeach()
+    # All of them, for tests.
+    add_library(pqb_host${suffix} ALIAS pqb_cli${suffix})
 
-    add_executable(pqboot${suffix} host/cli/main.c)
-    target_link_libraries(pqboot${suffix} PRIVATE pqb_host${suffix})
-    set_target_properties(pqboot${suffix} PROPERTIES OUTPUT_NAME pqboot
-        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${directory})
+    pqb_host_program(pqboot${suffix} pqboot ${directory} pqb_cli${suffix})
 endfunction()
 
 pqb_host_variant("" bin)
+pqb_host_program(pqboot-server pqboot-server bin pqb_fleet_cli)
 
 # The command finds its data in ../share/pqboot, beside its own directory.
 pqb_glob(data_files policies/* profiles/* scenarios/*)

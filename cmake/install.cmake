@@ -1,4 +1,4 @@
-# `cmake --install` and the Debian package. The command and the CMake package find their files
+# `cmake --install` and the Debian packages. The command and the CMake package find their files
 # relative to themselves, so these folders are fixed and an installation can be moved.
 include(CMakePackageConfigHelpers)
 
@@ -15,7 +15,14 @@ add_custom_target(manual ALL DEPENDS ${generated}/pqboot.1.gz ${generated}/pqboo
 write_basic_package_version_file(${generated}/pqboot-config-version.cmake
     COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 
-install(TARGETS pqboot DESTINATION bin)
+# The component `server` is pqboot-server with all that it needs, and `pqboot` is everything.
+install(TARGETS pqboot-server DESTINATION bin COMPONENT server EXCLUDE_FROM_ALL)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/pqboot/boards DESTINATION share/pqboot
+    COMPONENT server EXCLUDE_FROM_ALL FILES_MATCHING PATTERN board.ini)
+install(FILES docs/server.md docs/fleet.md CHANGELOG.md DESTINATION share/doc/pqboot-server
+    COMPONENT server EXCLUDE_FROM_ALL)
+
+install(TARGETS pqboot pqboot-server DESTINATION bin)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/pqboot DESTINATION share)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/examples DESTINATION share/pqboot)
 install(DIRECTORY include/pqboot DESTINATION include)
@@ -33,19 +40,33 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "post-quantum secure boot for RISC-V microcontrollers")
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "The bootloader, the library that applications link, and a command that signs
-firmware and provisions, emulates, updates and attests devices.")
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_COMPONENTS_ALL pqboot server)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION embedded)
-# Libraries are found by dpkg-shlibdeps. These are the programs that the command starts.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qemu-system-riscv | qemu-system-misc, gnuplot-nox | gnuplot")
+
+set(CPACK_DEBIAN_PQBOOT_PACKAGE_NAME pqboot)
+set(CPACK_DEBIAN_PQBOOT_DESCRIPTION
+    "The bootloader, the library that applications link, and a command that signs
+firmware and provisions, emulates, updates and attests devices.")
+# Libraries are found by dpkg-shlibdeps. These are the programs that the command starts.
+set(CPACK_DEBIAN_PQBOOT_PACKAGE_DEPENDS "qemu-system-riscv | qemu-system-misc, gnuplot-nox | gnuplot")
+set(CPACK_DEBIAN_PQBOOT_PACKAGE_RECOMMENDS
+    "gcc-riscv64-unknown-elf, picolibc-riscv64-unknown-elf, cmake (>= 3.22), make | ninja-build")
+set(CPACK_DEBIAN_PQBOOT_PACKAGE_SUGGESTS gdb-multiarch)
+# It holds the other package's files too, and takes its place.
+foreach(field PROVIDES CONFLICTS REPLACES)
+    set(CPACK_DEBIAN_PQBOOT_PACKAGE_${field} pqboot-server)
+endforeach()
+
+set(CPACK_DEBIAN_SERVER_PACKAGE_NAME pqboot-server)
+set(CPACK_DEBIAN_SERVER_DESCRIPTION
+    "Only the server that devices check in with, and the commands that manage its fleet.")
+
 if(NOT OPENSSL_USE_STATIC_LIBS)
     # Algorithms are fetched by name, so the symbols alone would allow an older one.
-    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libssl3t64 (>= 3.5) | libssl3 (>= 3.5)")
+    set(CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS "libssl3t64 (>= 3.5) | libssl3 (>= 3.5)")
+    string(APPEND CPACK_DEBIAN_PQBOOT_PACKAGE_DEPENDS ", ${CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS}")
 endif()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "gcc-riscv64-unknown-elf, picolibc-riscv64-unknown-elf, cmake (>= 3.22), make | ninja-build")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS gdb-multiarch)
 include(CPack)

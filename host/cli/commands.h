@@ -5,6 +5,7 @@
 #include "host/cli/cli.h"
 
 /* clang-format off */
+#define FLEET_COMMANDS(X) X(serve) X(enroll) X(revoke) X(release) X(threat) X(fleet)
 #define COMMANDS(X) \
     /* signing */ \
     X(keygen) X(sign) X(bundle) X(verify) X(inspect) \
@@ -16,7 +17,7 @@
     X(attest) \
     \
     /* fleets */ \
-    X(serve) X(enroll) X(revoke) X(release) X(threat) X(fleet) \
+    FLEET_COMMANDS(X) \
     \
     /* installing */ \
     X(manual) X(completion) \
@@ -39,7 +40,8 @@
 COMMANDS(DECLARE_COMMAND)
 #undef DECLARE_COMMAND
 
-/* All of them, and then NULL. */
+/* The commands of this program, and then NULL. Each file of host/cli/programs/ defines it. */
+#define LIST_COMMAND(name) &name##_command,
 extern const cli_command *const cli_commands[];
 
 #endif

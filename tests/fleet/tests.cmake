@@ -15,11 +15,15 @@ add_test(NAME fleet_files COMMAND bash ${CMAKE_CURRENT_LIST_DIR}/make_files.sh)
 pqb_test_properties(fleet_files)
 set_tests_properties(fleet_files PROPERTIES FIXTURES_SETUP fleet_files)
 
-# Every script runs on both databases.
+# Every script runs on both databases, but for the one about packaging.
 pqb_glob(fleet_scripts tests/fleet/test_*.sh)
 foreach(script IN LISTS fleet_scripts)
     get_filename_component(name ${script} NAME_WE)
-    foreach(backend sqlite postgres)
+    set(backends sqlite postgres)
+    if(name STREQUAL test_deployment)
+        set(backends sqlite)
+    endif()
+    foreach(backend IN LISTS backends)
         add_test(NAME ${name}_on_${backend} COMMAND env BACKEND=${backend} bash ${script})
         pqb_test_properties(${name}_on_${backend})
         set_tests_properties(${name}_on_${backend} PROPERTIES FIXTURES_REQUIRED fleet_files)

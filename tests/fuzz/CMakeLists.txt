@@ -4,11 +4,8 @@ cmake_minimum_required(VERSION 3.22)
 project(pqboot_fuzz LANGUAGES C)
 get_filename_component(PROJECT_SOURCE_DIR ../.. ABSOLUTE)
 include(../../cmake/sources.cmake)
-
-find_package(PkgConfig REQUIRED)
-find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET jansson libelf libmagic inih libcbor libcoap-3-notls sqlite3
-    libpq libdw smartcols cmocka)
+include(../../cmake/host_libraries.cmake)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 set(CMAKE_C_STANDARD 11)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
@@ -43,7 +40,7 @@ set_property(SOURCE ${PROJECT_SOURCE_DIR}/lib/recovery/smp_serial.c APPEND PROPE
     COMPILE_OPTIONS -O2 -fno-sanitize-coverage=trace-cmp)
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -O2)
 add_library(product STATIC ${guiding} ${checked} ${kernels})
-target_link_libraries(product PUBLIC OpenSSL::Crypto PkgConfig::LIBS csv unistring m)
+target_link_libraries(product PUBLIC ${host_dependencies} PkgConfig::cmocka)
 
 # support/notary.c stands in for every signature.
 foreach(function key_generate key_sign key_verifies pqb_tables_ensure pqb_slhdsa_verify

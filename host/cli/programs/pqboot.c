@@ -1,4 +1,4 @@
+/* pqboot has every command. */
 #include "host/cli/commands.h"
 
-#define LIST_COMMAND(name) &name##_command,
 const cli_command *const cli_commands[] = {COMMANDS(LIST_COMMAND) NULL};
