@@ -25,9 +25,9 @@ static bool starts(const buffer *packet, const char *prefix) {
     return strncmp(text_of(packet), prefix, strlen(prefix)) == 0;
 }
 
-static void keep(buffer *place, const void *packet, size_t size) {
-    buffer_free(place);
-    buffer_append(place, packet, size);
+static void keep(buffer *kept, const void *packet, size_t size) {
+    buffer_free(kept);
+    buffer_append(kept, packet, size);
 }
 
 static void say(const gdb_line *line, const char *text) {

@@ -85,13 +85,13 @@ static cause cause_of(const device_fault *fault) {
                : (cause){"exception", "exception", false};
 }
 
-static void describe_place(const char *label, const code_place *place, buffer *text) {
-    buffer_printf(text, "  %-7s 0x%08" PRIx64, label, place->address);
-    if (place->function[0] != '\0') {
-        buffer_printf(text, " in %s", place->function);
+static void describe_location(const char *label, const code_location *location, buffer *text) {
+    buffer_printf(text, "  %-7s 0x%08" PRIx64, label, location->address);
+    if (location->function[0] != '\0') {
+        buffer_printf(text, " in %s", location->function);
     }
-    if (place->line != 0) {
-        buffer_printf(text, ", %s:%d", place->file, place->line);
+    if (location->line != 0) {
+        buffer_printf(text, ", %s:%d", location->file, location->line);
     }
     buffer_printf(text, "\n");
 }
@@ -107,12 +107,12 @@ void fault_text(const device_fault *fault, buffer *text) {
     }
     if (fault->kind == FAULT_TRAP) {
         buffer_printf(text, " (%s, mcause 0x%" PRIx64 ")\n", why.name, fault->mcause);
-        describe_place("at", &fault->at, text);
+        describe_location("at", &fault->at, text);
     } else {
         buffer_printf(text, "\n");
     }
     if (fault->caller.address != 0) {
-        describe_place("from", &fault->caller, text);
+        describe_location("from", &fault->caller, text);
     }
 }
 
@@ -128,16 +128,17 @@ json_t *fault_json(const device_fault *fault) {
     }
     const cause why = cause_of(fault);
     const bool trap = fault->kind == FAULT_TRAP;
-    const code_place *place = fault->caller.address != 0 ? &fault->caller : &fault->at;
+    const code_location *location = fault->caller.address != 0 ? &fault->caller : &fault->at;
     json_t *object = json_object();
     json_object_set_new(object, "cause", json_text(why.name));
     json_object_set_new(object, "mcause", hex_if(trap, fault->mcause));
     json_object_set_new(object, "pc", hex_if(trap, fault->at.address));
     json_object_set_new(object, "address", hex_if(why.has_address, fault->mtval));
-    json_object_set_new(object, "caller", hex_if(place == &fault->caller, place->address));
+    json_object_set_new(object, "caller", hex_if(location == &fault->caller, location->address));
     json_object_set_new(object, "function",
-                        json_text(place->function[0] != '\0' ? place->function : NULL));
-    json_object_set_new(object, "file", json_text(place->line != 0 ? place->file : NULL));
-    json_object_set_new(object, "line", place->line != 0 ? json_integer(place->line) : json_null());
+                        json_text(location->function[0] != '\0' ? location->function : NULL));
+    json_object_set_new(object, "file", json_text(location->line != 0 ? location->file : NULL));
+    json_object_set_new(object, "line",
+                        location->line != 0 ? json_integer(location->line) : json_null());
     return object;
 }

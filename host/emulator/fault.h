@@ -20,14 +20,14 @@ typedef struct {
     char function[256];
     char file[512];
     int line;
-} code_place;
+} code_location;
 
 typedef struct {
     fault_kind kind;
     uint64_t mcause;
     uint64_t mtval;
-    code_place at;     /* the instruction that trapped */
-    code_place caller; /* a return address, where `at` is missing or is no code; or 0 */
+    code_location at;     /* the instruction that trapped */
+    code_location caller; /* a return address, where `at` is missing or is no code; or 0 */
 } device_fault;
 
 device_fault fault_from_notes(const harness_fault_notes *notes);

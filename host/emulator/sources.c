@@ -95,18 +95,18 @@ static const char *function_at(Dwarf_Die *unit, Dwarf_Addr address) {
 }
 
 /* Code with no debugging data has only its symbol. */
-static void locate(Dwfl_Module *module, Dwarf_Addr address, code_place *place) {
+static void locate(Dwfl_Module *module, Dwarf_Addr address, code_location *location) {
     if (dwfl_module_address_section(module, &(Dwarf_Addr){address}, &(Dwarf_Addr){0}) == NULL) {
         return; /* the lines of functions that the linker left out lie at address 0 */
     }
     Dwarf_Die *unit = unit_at(module, address);
     const char *function = unit != NULL ? function_at(unit, address) : NULL;
     function = function != NULL ? function : dwfl_module_addrname(module, address);
-    snprintf(place->function, sizeof place->function, "%s", function != NULL ? function : "");
+    snprintf(location->function, sizeof location->function, "%s", function != NULL ? function : "");
     Dwarf_Line *line = unit != NULL ? dwarf_getsrc_die(unit, address) : NULL;
     const char *file = dwarf_linesrc(line, NULL, NULL);
-    if (file != NULL && dwarf_lineno(line, &place->line) == 0) {
-        snprintf(place->file, sizeof place->file, "%s", file);
+    if (file != NULL && dwarf_lineno(line, &location->line) == 0) {
+        snprintf(location->file, sizeof location->file, "%s", file);
     }
 }
 

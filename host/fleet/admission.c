@@ -6,14 +6,15 @@
 #include "lib/verify/rules.h"
 #include "pqboot/try.h"
 
-footing footing_of(const fleet *self, const fleet_device *device) {
+device_state device_state_of(const fleet *self, const fleet_device *device) {
     const device_report *report = &device->report;
     const fleet_release *source = release_with_bundle(self, report->runs.bundle);
-    footing now = {.runs = report->runs,
-                   .floor = report->floor,
-                   .keys = device_keys(self, device, &report->runs),
-                   .bundle_class = source != NULL ? source->bundle_class : device->factory_class,
-                   .release = release_running(self, device, &report->runs)};
+    device_state now = {.runs = report->runs,
+                        .floor = report->floor,
+                        .keys = device_keys(self, device, &report->runs),
+                        .bundle_class =
+                            source != NULL ? source->bundle_class : device->factory_class,
+                        .release = release_running(self, device, &report->runs)};
     now.image_is_known = now.release != NULL || (report->failed & 1 << CHECK_MEASUREMENT) == 0;
     if (now.release != NULL) {
         now.image_class = now.release->signed_class;
@@ -23,12 +24,12 @@ footing footing_of(const fleet *self, const fleet_device *device) {
     return now;
 }
 
-bool footing_changes_bundle(const footing *from, const fleet_release *release) {
+bool device_state_changes_bundle(const device_state *from, const fleet_release *release) {
     return release_has_bundle(release) && !same_digest(release->holds.bundle, from->runs.bundle);
 }
 
-footing footing_after(const footing *before, const fleet_release *release) {
-    footing after = *before;
+device_state device_state_after(const device_state *before, const fleet_release *release) {
+    device_state after = *before;
     if (release_has_bundle(release)) {
         memcpy(after.runs.bundle, release->holds.bundle, DIGEST_SIZE);
         after.runs.rank = release->holds.rank;
@@ -48,7 +49,7 @@ footing footing_after(const footing *before, const fleet_release *release) {
 }
 
 /* A device has one root key of each kind, and the bundle in use shows one of them. */
-static pqb_err check_bundle(const fleet_device *device, const footing *from,
+static pqb_err check_bundle(const fleet_device *device, const device_state *from,
                             const fleet_release *release) {
     const bool same_kind =
         (from->runs.rank > PQB_MAX_EPOCH) == (release->holds.rank > PQB_MAX_EPOCH);
@@ -62,11 +63,11 @@ static pqb_err check_bundle(const fleet_device *device, const footing *from,
 
 /* The release's image or, for a bundle alone, the running one. Keys that are not known are taken to
  * be the same, which lets no counter fall. */
-static pqb_err check_image(const footing *from, const fleet_release *release, key_match keys) {
+static pqb_err check_image(const device_state *from, const fleet_release *release, key_match keys) {
     const bool has_image = release_has_image(release);
     const uint8_t *required = from->bundle_class;
     pqb_bundle_change change = PQB_BUNDLE_SAME;
-    if (footing_changes_bundle(from, release)) {
+    if (device_state_changes_bundle(from, release)) {
         required = release->bundle_class;
         change = keys == KEYS_DIFFERENT ? PQB_BUNDLE_NEW_KEYS : PQB_BUNDLE_NEWER;
     }
@@ -82,9 +83,9 @@ static pqb_err check_image(const footing *from, const fleet_release *release, ke
                                       (uint32_t)from->runs.counter);
 }
 
-static pqb_err check_all(const fleet_device *device, const footing *from,
+static pqb_err check_all(const fleet_device *device, const device_state *from,
                          const fleet_release *release, key_match keys) {
-    if (footing_changes_bundle(from, release)) {
+    if (device_state_changes_bundle(from, release)) {
         PQB_TRY(check_bundle(device, from, release));
     }
     PQB_TRY(check_image(from, release, keys));
@@ -94,7 +95,7 @@ static pqb_err check_all(const fleet_device *device, const footing *from,
                : PQB_OK;
 }
 
-admission admission_predict(const fleet_device *device, const footing *from,
+admission admission_predict(const fleet_device *device, const device_state *from,
                             const fleet_release *release) {
     const key_match keys = image_keys_compare(&from->keys.image, &release->keys.image);
     const bool has_image = release_has_image(release);

@@ -13,15 +13,15 @@ typedef struct {
     const uint8_t *image_class;   /* NULL if it is not known */
     const fleet_release *release; /* of its image; NULL for the factory's, or an unknown one */
     bool image_is_known;
-} footing;
+} device_state;
 
-footing footing_of(const fleet *self, const fleet_device *device);
+device_state device_state_of(const fleet *self, const fleet_device *device);
 
 /* Where a device is once it has installed and confirmed the release. */
-footing footing_after(const footing *before, const fleet_release *release);
+device_state device_state_after(const device_state *before, const fleet_release *release);
 
 /* Whether the release holds a bundle, and not the one that is in use. */
-bool footing_changes_bundle(const footing *from, const fleet_release *release);
+bool device_state_changes_bundle(const device_state *from, const fleet_release *release);
 
 typedef struct {
     pqb_err result;
@@ -29,7 +29,7 @@ typedef struct {
 } admission;
 
 /* What the current bootloader admits, the first does too. */
-admission admission_predict(const fleet_device *device, const footing *from,
+admission admission_predict(const fleet_device *device, const device_state *from,
                             const fleet_release *release);
 
 #endif

@@ -112,8 +112,8 @@ static bool open_url(db *self) {
                                  "for @, %%2F for /, %%3F for ?, %%26 for & and %%25 for %%");
     }
     const char *at = strchr(url, '@');
-    const char *place = at != NULL ? at + 1 : strstr(url, "://") + 3;
-    self->name = text_format("postgresql://%.*s", (int)strcspn(place, "?"), place);
+    const char *address = at != NULL ? at + 1 : strstr(url, "://") + 3;
+    self->name = text_format("postgresql://%.*s", (int)strcspn(address, "?"), address);
     /* The URL comes last, so that it can override these. */
     const char *const keys[] = {"connect_timeout", "tcp_user_timeout", "fallback_application_name",
                                 "dbname", NULL};

@@ -126,11 +126,11 @@ static bool prepare(db *self, size_t slot) {
 static bool bind_values(db *self, sqlite3_stmt *statement, const db_query *query) {
     for (size_t i = 0; i < query->in_count; i++) {
         const db_value *value = &query->in[i];
-        const int place = (int)i + 1;
+        const int index = (int)i + 1;
         const int result =
             value->bytes == NULL
-                ? sqlite3_bind_int64(statement, place, value->number)
-                : sqlite3_bind_blob64(statement, place, value->bytes, value->size, SQLITE_STATIC);
+                ? sqlite3_bind_int64(statement, index, value->number)
+                : sqlite3_bind_blob64(statement, index, value->bytes, value->size, SQLITE_STATIC);
         if (result != SQLITE_OK) {
             return fail(self);
         }

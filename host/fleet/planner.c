@@ -28,12 +28,12 @@ const char *obstacle_explanation(obstacle what) {
 }
 
 planner planner_for(const fleet *self, const fleet_device *device, rejections rejected) {
-    return (planner){self, device, rejected, footing_of(self, device)};
+    return (planner){self, device, rejected, device_state_of(self, device)};
 }
 
 /* An id is a hash, so this spreads devices evenly over 0 to 99, and differently for each release.
  */
-static uint32_t lot(const fleet_release *release, const fleet_device *device) {
+static uint32_t rollout_bucket(const fleet_release *release, const fleet_device *device) {
     return (pqb_load_le32(device->id) ^ pqb_load_le32(release_digest(release))) % 100;
 }
 
@@ -42,7 +42,7 @@ bool rollout_includes(const fleet_release *release, const fleet_device *device) 
     return release->state == RELEASE_OFFERED && !device->revoked &&
            (!device_is_for_development(device) || device->development == DEVELOPMENT_TRUSTED) &&
            pqb_rule_class_fits(release->product_class, device->product_class) &&
-           lot(release, device) < release->percent;
+           rollout_bucket(release, device) < release->percent;
 }
 
 /* An extract goes where its image does, unless that bundle is a release too and was withdrawn. */
@@ -56,7 +56,7 @@ static bool is_meant(const planner *self, const fleet_release *release) {
            (alone == NULL || alone->state != RELEASE_WITHDRAWN);
 }
 
-static bool runs(const footing *at, const fleet_release *release) {
+static bool runs(const device_state *at, const fleet_release *release) {
     return release_has_image(release) ? at->release != NULL && at->release->id == release->id
                                       : same_digest(at->runs.bundle, release->holds.bundle);
 }
@@ -67,7 +67,7 @@ bool planner_runs(const planner *self, const fleet_release *release) {
 
 /* An unknown image may be a stranger's, whose version means nothing, or a release that a restored
  * backup lacks. So it counts as later unless the counters or the keys say otherwise. */
-static bool has_later_version(const footing *at, const fleet_release *release) {
+static bool has_later_version(const device_state *at, const fleet_release *release) {
     return (uint64_t)at->runs.version > (uint64_t)release->holds.version &&
            (at->image_is_known ||
             (release->holds.counter == at->floor &&
@@ -75,7 +75,7 @@ static bool has_later_version(const footing *at, const fleet_release *release) {
 }
 
 bool planner_is_past(const planner *self, const fleet_release *release) {
-    const footing *now = &self->now;
+    const device_state *now = &self->now;
     if (!release_has_image(release)) {
         return now->runs.rank > release->holds.rank;
     }
@@ -85,22 +85,22 @@ bool planner_is_past(const planner *self, const fleet_release *release) {
 }
 
 /* New keys let a device's counter fall. That is for leaving an image which the fleet disowns. */
-static bool lowers_counter(const footing *from, const fleet_release *release) {
+static bool lowers_counter(const device_state *from, const fleet_release *release) {
     const bool disowned = !from->image_is_known ||
                           (from->release != NULL && from->release->state == RELEASE_WITHDRAWN);
     return release_has_image(release) && release->holds.counter < from->floor && !disowned;
 }
 
 /* Until a server has run, the fleet knows of no key, not even the one that devices use. */
-static bool cuts_off(const fleet *self, const footing *from, const fleet_release *release) {
+static bool cuts_off(const fleet *self, const device_state *from, const fleet_release *release) {
     const uint8_t *key = release->keys.server;
     const key_match match = key_name_compare(from->keys.server, key, sizeof release->keys.server);
-    return footing_changes_bundle(from, release) && !fleet_holds_server_key(self, key) &&
+    return device_state_changes_bundle(from, release) && !fleet_holds_server_key(self, key) &&
            (match == KEYS_DIFFERENT || (match == KEYS_UNKNOWN && self->server_keys.size != 0));
 }
 
-static obstacle check_step(const planner *self, const footing *from, const fleet_release *release,
-                           unsigned past) {
+static obstacle check_step(const planner *self, const device_state *from,
+                           const fleet_release *release, unsigned past) {
     const admission expected = admission_predict(self->device, from, release);
     const rejection *record = rejection_find(self->rejected, release->id);
     if (expected.result != PQB_OK) {
@@ -124,23 +124,23 @@ static obstacle check_step(const planner *self, const footing *from, const fleet
                                                   : PQB_NO_FAILURE;
 }
 
-static bool can_take(const planner *self, const footing *from, const fleet_release *release,
+static bool can_take(const planner *self, const device_state *from, const fleet_release *release,
                      unsigned past) {
     return !(release_has_image(release) && has_later_version(from, release)) &&
            check_step(self, from, release, past) == PQB_NO_FAILURE;
 }
 
-static bool leads_to(const planner *self, const footing *from, const fleet_release *step,
+static bool leads_to(const planner *self, const device_state *from, const fleet_release *step,
                      const fleet_release *goal, unsigned past) {
     if (step->holds.rank <= from->runs.rank || !can_take(self, from, step, past)) {
         return false;
     }
-    const footing after = footing_after(from, step);
+    const device_state after = device_state_after(from, step);
     return can_take(self, &after, goal, past) && is_meant(self, step);
 }
 
 /* The goal itself, or the step before it. */
-static const fleet_release *search(const planner *self, const footing *from,
+static const fleet_release *search(const planner *self, const device_state *from,
                                    const fleet_release *goal, unsigned past) {
     if (can_take(self, from, goal, past)) {
         return goal;
@@ -154,14 +154,14 @@ static const fleet_release *search(const planner *self, const footing *from,
 }
 
 /* A longer path that is sure is better than a guess. */
-static const fleet_release *first_step(const planner *self, const footing *from,
+static const fleet_release *first_step(const planner *self, const device_state *from,
                                        const fleet_release *goal, unsigned past) {
     const fleet_release *sure = search(self, from, goal, past);
     return sure != NULL ? sure : search(self, from, goal, past | PAST_GUESSES);
 }
 
 obstacle planner_obstacle(const planner *self, const fleet_release *release) {
-    const footing *now = &self->now;
+    const device_state *now = &self->now;
     if (first_step(self, now, release, 0) != NULL) {
         return PQB_NO_FAILURE;
     }
@@ -170,13 +170,13 @@ obstacle planner_obstacle(const planner *self, const fleet_release *release) {
     if (first != PQB_NO_FAILURE || step == NULL) {
         return first;
     }
-    const footing after = footing_after(now, step);
+    const device_state after = device_state_after(now, step);
     return check_step(self, &after, release, PAST_GUESSES);
 }
 
 static bool keeps_in_reach(const planner *self, const fleet_release *step,
                            const fleet_release *goal) {
-    const footing after = footing_after(&self->now, step);
+    const device_state after = device_state_after(&self->now, step);
     return first_step(self, &after, goal, PAST_DELAYS) != NULL;
 }
 

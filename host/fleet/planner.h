@@ -21,7 +21,7 @@ typedef struct {
     const fleet *fleet;
     const fleet_device *device;
     rejections rejected;
-    footing now;
+    device_state now;
 } planner;
 
 planner planner_for(const fleet *self, const fleet_device *device, rejections rejected);

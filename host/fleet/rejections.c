@@ -25,7 +25,7 @@ static int64_t strikes_for_revert(const pqb_claims *claims) {
 /* A dropped file's label is only its claim, and every release was verified when it was stored. */
 static int64_t strikes_for_drop(const fleet *self, const fleet_device *device,
                                 const fleet_release *release, uint32_t reason) {
-    const footing now = footing_of(self, device);
+    const device_state now = device_state_of(self, device);
     const admission expected = admission_predict(device, &now, release);
     switch (reason) {
     case PQB_ERR_IMAGE_DIGEST:

@@ -172,30 +172,30 @@ typedef struct {
     unsigned line;
     size_t width; /* 0 if there is no header */
     bool is_settled;
-} header_place;
+} header_guess;
 
 /* A title may read "Battery" too, so the header is the widest such row above the first cycle. */
 static bool consider_header(void *context, const csv_row *row) {
-    header_place *place = context;
-    for (size_t i = 0; i < row->count && place->width > 0; i++) {
-        place->is_settled |= isdigit((unsigned char)row->cells[i][0]) != 0;
+    header_guess *guess = context;
+    for (size_t i = 0; i < row->count && guess->width > 0; i++) {
+        guess->is_settled |= isdigit((unsigned char)row->cells[i][0]) != 0;
     }
-    if (!place->is_settled && is_header(row) && row->count > place->width) {
-        place->line = row->line;
-        place->width = row->count;
+    if (!guess->is_settled && is_header(row) && row->count > guess->width) {
+        guess->line = row->line;
+        guess->width = row->count;
     }
     return true;
 }
 
 /* Takes the separator that gives the widest header. With one column, a comma is a decimal mark. */
-static header_place find_header(const char *text) {
-    header_place best = {.separator = ',', .line = UINT_MAX};
+static header_guess find_header(const char *text) {
+    header_guess best = {.separator = ',', .line = UINT_MAX};
     for (const char *separator = ";,\t|"; *separator != '\0'; separator++) {
-        header_place place = {.separator = *separator};
-        if (!csv_visit("", text, *separator, consider_header, &place)) {
+        header_guess guess = {.separator = *separator};
+        if (!csv_visit("", text, *separator, consider_header, &guess)) {
             error_clear();
         }
-        best = place.width > best.width ? place : best;
+        best = guess.width > best.width ? guess : best;
     }
     return best;
 }
@@ -206,7 +206,7 @@ static bool read_file(const char *path, scenario *out) {
         return false;
     }
     const char *text = (const char *)file.data;
-    const header_place header = find_header(text);
+    const header_guess header = find_header(text);
     reading self = {.path = path, .out = out, .header_line = header.line};
     if (!csv_visit(path, text, header.separator, read_row, &self)) {
         return false;

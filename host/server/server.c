@@ -11,7 +11,7 @@ enum {
 static bool load_keys(server *self, const server_config *config) {
     self->keys = (key_watch){.judge = &self->judge,
                              .main_folder = config->key_folder,
-                             .passphrase_file = config->passphrase_file,
+                             .passphrase = config->passphrase,
                              .log = config->log};
     bool loaded = key_watch_add(&self->keys, config->key_folder);
     for (size_t i = 0; loaded && i < config->old_key_count; i++) {

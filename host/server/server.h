@@ -8,14 +8,14 @@
 
 #include "host/server/coap/listener.h"
 
-/* `key_folder`, `passphrase_file` and the log's context must outlive the server. */
+/* `key_folder` and the passphrase's and the log's contexts must outlive the server. */
 typedef struct {
     const char *database;   /* a SQLite file or a postgresql:// URL */
     const char *address;    /* "ADDR:PORT" or "[ADDR]:PORT" */
     const char *key_folder; /* each folder in it is watched too */
     const char *const *old_key_folders;
     size_t old_key_count;
-    const char *passphrase_file; /* or NULL */
+    passphrase_source passphrase;
     server_log log;
 } server_config;
 

@@ -15,7 +15,7 @@ static bool respond(const char *keys_path, const char *ram_path, const char *tok
     AUTO_KEY_SET keys = {0};
     AUTO_BUFFER ram = {0};
     mock_exchange exchange;
-    if (!key_folder_load_private(keys_path, KEYS_SERVER, NULL, &keys) ||
+    if (!key_folder_load_private(keys_path, KEYS_SERVER, (passphrase_source){0}, &keys) ||
         !file_read(ram_path, VIRT_RAM_SIZE, &ram) || ram.size != VIRT_RAM_SIZE) {
         return false;
     }

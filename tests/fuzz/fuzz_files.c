@@ -7,6 +7,7 @@
 
 #include "host/base/file.h"
 #include "host/cli/guard.h"
+#include "host/cli/passphrase.h"
 #include "host/fleet/enrolment.h"
 #include "host/image/keys/key_folder.h"
 #include "host/image/keys/pem.h"
@@ -249,7 +250,8 @@ static void read_key(span *input) {
     put("ed25519.pub.pem", span_of(&keys[0]));
     put_edited(input, name, span_of(&keys[options % COUNT_OF(keys)]));
     put_edited(input, PASSPHRASE, (span){(const uint8_t *)PASSPHRASE, strlen(PASSPHRASE)});
-    if (!explained(private ? key_folder_load_private(folder, 1 << KEY_ED25519, passphrase, &set)
+    if (!explained(private ? key_folder_load_private(folder, 1 << KEY_ED25519,
+                                                     passphrase_from(passphrase), &set)
                            : key_folder_load(folder, 1 << KEY_ED25519, &set),
                    folder)) {
         return;

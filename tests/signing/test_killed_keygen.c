@@ -102,7 +102,7 @@ static void kill_everywhere(bool folder_exists) {
         (void)key_folder_save(folder, &keys, NULL);
         error_clear();
         AUTO_KEY_SET loaded = {0};
-        assert_true(key_folder_load_private(folder, SAVED, NULL, &loaded));
+        assert_true(key_folder_load_private(folder, SAVED, (passphrase_source){0}, &loaded));
         assert_int_equal(entries_under(parent), 1 + FILES);
     }
     assert_true(step_number > 2 * FILES);

@@ -5,10 +5,11 @@
 #include "host/cli/guard.h"
 #include "host/cli/options.h"
 #include "host/cli/output.h"
+#include "host/cli/passphrase.h"
 #include "host/image/describe.h"
 #include "host/image/keys/key_folder.h"
 #include "host/image/policy/policy_file.h"
-#include "host/image/prepare/succession.h"
+#include "host/image/prepare/next_bundle.h"
 #include "host/image/product_class.h"
 
 /* Without its policy named, a later bundle would put a fleet on `default`. */
@@ -52,12 +53,12 @@ static bool read_request(const cli_args *args, bundle_request *request) {
     }
     AUTO_KEY_SET roots = {0};
     bundle_request old;
-    if (!load_roots(args, &roots) || !succession_read(from, &roots, &old)) {
+    if (!load_roots(args, &roots) || !next_bundle_read_old(from, &roots, &old)) {
         return false;
     }
     *request = old;
     request->epoch += old.epoch < PQB_MAX_EPOCH ? 1 : 0;
-    return read_options(args, request) && succession_check(from, &old, request);
+    return read_options(args, request) && next_bundle_check(from, &old, request);
 }
 
 static bool load_keys(const cli_args *args, key_id root, key_set *keys) {
@@ -67,8 +68,8 @@ static bool load_keys(const cli_args *args, key_id root, key_set *keys) {
     const unsigned held = key_folder_has(folder, root) ? 1U << root : 0;
     return key_folder_load(folder, KEYS_IMAGE | KEYS_SERVER | held, keys) &&
            key_folder_load_signing(vault != NULL ? vault : folder, 1U << root,
-                                   cli_value(args, "passphrase-file"), cli_value(args, "signer"),
-                                   keys);
+                                   passphrase_from(cli_value(args, "passphrase-file")),
+                                   cli_value(args, "signer"), keys);
 }
 
 static bool run(const cli_args *args) {

@@ -3,9 +3,9 @@
 #include "host/cli/commands.h"
 #include "host/cli/options.h"
 #include "host/cli/output.h"
+#include "host/cli/passphrase.h"
 #include "host/image/describe.h"
 #include "host/image/keys/key_folder.h"
-#include "host/image/keys/passphrase.h"
 
 static bool is_choice(const char *text, const char *short_name, const char *algorithm) {
     return strcasecmp(text, short_name) == 0 || strcasecmp(text, algorithm) == 0;

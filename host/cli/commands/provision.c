@@ -4,6 +4,7 @@
 #include "host/cli/commands.h"
 #include "host/cli/options.h"
 #include "host/cli/output.h"
+#include "host/cli/passphrase.h"
 #include "host/emulator/device.h"
 #include "host/image/input/firmware.h"
 #include "host/image/keys/key_folder.h"
@@ -31,7 +32,8 @@ static bool make_bundle(const cli_args *args, key_set *keys, const pqb_image *im
     memcpy(request.product_class, image->product_class, sizeof request.product_class);
     return policy_load_for_devices(cli_value(args, "policy"), &request.policy) &&
            key_folder_load(folder, KEYS_IMAGE | KEYS_SERVER, keys) &&
-           key_folder_load_private(folder, KEYS_ROOT, cli_value(args, "passphrase-file"), keys) &&
+           key_folder_load_private(folder, KEYS_ROOT,
+                                   passphrase_from(cli_value(args, "passphrase-file")), keys) &&
            bundle_make(keys, &request, bundle);
 }
 

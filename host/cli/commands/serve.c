@@ -8,7 +8,7 @@
 #include "host/cli/exit_status.h"
 #include "host/cli/options.h"
 #include "host/cli/output.h"
-#include "host/image/keys/passphrase.h"
+#include "host/cli/passphrase.h"
 #include "host/server/server.h"
 
 #define DEFAULT_ADDRESS "127.0.0.1:5683"
@@ -55,7 +55,7 @@ static bool open_server(const cli_args *args, server *self) {
                                   .key_folder = cli_value(args, "keys"),
                                   .old_key_folders = (const char *const *)old_keys.data,
                                   .old_key_count = count,
-                                  .passphrase_file = cli_value(args, "passphrase-file"),
+                                  .passphrase = passphrase_from(cli_value(args, "passphrase-file")),
                                   .log = {.write = print_line}};
     return server_open(self, &config);
 }

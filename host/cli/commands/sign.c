@@ -7,6 +7,7 @@
 #include "host/cli/guard.h"
 #include "host/cli/options.h"
 #include "host/cli/output.h"
+#include "host/cli/passphrase.h"
 #include "host/image/claims.h"
 #include "host/image/describe.h"
 #include "host/image/keys/key_folder.h"
@@ -141,8 +142,8 @@ static bool sign_and_write(const cli_args *args, const target_slot *slot, const 
     const char *name = args->operands[0];
     AUTO_KEY_SET keys = {0};
     if (!key_folder_load_signing(cli_value(args, "keys"), KEYS_IMAGE,
-                                 cli_value(args, "passphrase-file"), cli_value(args, "signer"),
-                                 &keys)) {
+                                 passphrase_from(cli_value(args, "passphrase-file")),
+                                 cli_value(args, "signer"), &keys)) {
         return false;
     }
     const size_t size = image_signed_size(&keys, &image->request);

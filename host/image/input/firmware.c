@@ -17,7 +17,7 @@ void firmware_free(firmware *self) {
     buffer_free(&self->bytes);
 }
 
-static bool place(segment_list *list, const firmware_placement *placement, firmware *out) {
+static bool lay_out(segment_list *list, const firmware_placement *placement, firmware *out) {
     for (size_t i = 0; i < placement->excluded_count; i++) {
         if (!segments_exclude(list, placement->excluded[i])) {
             return false;
@@ -48,11 +48,11 @@ bool firmware_read(const char *path, const firmware_placement *placement, firmwa
     }
     if (elf_file_recognise(&file)) {
         out->format = "elf";
-        return elf_file_parse(&file, &list) && place(&list, placement, out);
+        return elf_file_parse(&file, &list) && lay_out(&list, placement, out);
     }
     if (intel_hex_recognise(&file)) {
         out->format = "hex";
-        return intel_hex_parse(&file, &list) && place(&list, placement, out);
+        return intel_hex_parse(&file, &list) && lay_out(&list, placement, out);
     }
     const char *unsupported = NULL;
     if (!file_kind(span_of(&file), &unsupported)) {

@@ -9,7 +9,6 @@
 #include "host/base/error.h"
 #include "host/base/file.h"
 #include "host/base/signals.h"
-#include "host/image/keys/passphrase.h"
 #include "host/image/keys/pem.h"
 
 enum {
@@ -67,7 +66,7 @@ static bool load_public(const char *folder, key_id id, key_set *keys) {
 }
 
 /* `passphrase` is filled when the first encrypted key needs it. */
-static bool load_private(const char *folder, key_id id, const char *passphrase_file,
+static bool load_private(const char *folder, key_id id, passphrase_source source,
                          buffer *passphrase, key_set *keys) {
     AUTO_TEXT path = key_path(folder, id, true);
     AUTO_BUFFER text = {0};
@@ -80,7 +79,8 @@ static bool load_private(const char *folder, key_id id, const char *passphrase_f
         return FAIL(ERROR_INPUT, "%s: it holds a public key, where a private one belongs", path);
     }
     if (kind == PEM_ENCRYPTED && passphrase->size == 0 &&
-        !passphrase_get(passphrase_file, path, false, passphrase)) {
+        !(source.get != NULL ? source.get(source.context, path, passphrase)
+                             : FAIL(ERROR_INPUT, "%s: needs a passphrase", path))) {
         return false;
     }
     AUTO_KEY key = pem_decode(path, &text, passphrase);
@@ -116,26 +116,25 @@ bool key_folder_load(const char *folder, unsigned mask, key_set *keys) {
     return true;
 }
 
-bool key_folder_load_private(const char *folder, unsigned mask, const char *passphrase_file,
+bool key_folder_load_private(const char *folder, unsigned mask, passphrase_source source,
                              key_set *keys) {
     AUTO_BUFFER passphrase = {0};
     if (!check_not_file(folder)) {
         return false;
     }
     for (key_id id = 0; id < KEY_COUNT; id++) {
-        if ((mask & 1U << id) != 0 &&
-            !load_private(folder, id, passphrase_file, &passphrase, keys)) {
+        if ((mask & 1U << id) != 0 && !load_private(folder, id, source, &passphrase, keys)) {
             return false;
         }
     }
     return true;
 }
 
-bool key_folder_load_signing(const char *folder, unsigned mask, const char *passphrase_file,
+bool key_folder_load_signing(const char *folder, unsigned mask, passphrase_source source,
                              const char *signer, key_set *keys) {
     keys->signer = signer;
     return signer != NULL ? key_folder_load(folder, mask, keys)
-                          : key_folder_load_private(folder, mask, passphrase_file, keys);
+                          : key_folder_load_private(folder, mask, source, keys);
 }
 
 bool key_folder_is_unused(const char *folder) {

@@ -4,17 +4,24 @@
 
 #include "host/image/keys/key_set.h"
 
+/* Is asked for the passphrase of an encrypted key, at most once in a call. With {0} there is none.
+ */
+typedef struct {
+    bool (*get)(const void *context, const char *key_path, buffer *out);
+    const void *context;
+} passphrase_source;
+
 /* Loads the public keys of `mask` into the set. With KEYS_ROOTS, the spare may be absent. */
 bool key_folder_load(const char *folder, unsigned mask, key_set *keys);
 
 /* Loads the private keys of `mask`. Each must match its public file, if there is one, and any key
- * that the set already has in its place. `passphrase_file` may be NULL: see passphrase.h. */
-bool key_folder_load_private(const char *folder, unsigned mask, const char *passphrase_file,
+ * that the set already has in its place. */
+bool key_folder_load_private(const char *folder, unsigned mask, passphrase_source source,
                              key_set *keys);
 
 /* Loads what signing with the keys of `mask` takes: the private keys or, if there is a `signer`
  * command, only the public ones. */
-bool key_folder_load_signing(const char *folder, unsigned mask, const char *passphrase_file,
+bool key_folder_load_signing(const char *folder, unsigned mask, passphrase_source source,
                              const char *signer, key_set *keys);
 
 /* Whether the folder has this public key. */

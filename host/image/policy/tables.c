@@ -73,13 +73,13 @@ bool draft_add_band(policy_draft *draft, const ini_entry *entry) {
     if (table->count == PQB_POLICY_BANDS) {
         return INI_FAIL(entry, "a table has at most %d bands and a floor", PQB_POLICY_BANDS - 1);
     }
-    size_t place = table->count++;
-    for (; place > 0 && table->bands[place - 1].battery <= band.battery; place--) {
-        table->bands[place] = table->bands[place - 1];
-        table->entries[place] = table->entries[place - 1];
+    size_t index = table->count++;
+    for (; index > 0 && table->bands[index - 1].battery <= band.battery; index--) {
+        table->bands[index] = table->bands[index - 1];
+        table->entries[index] = table->entries[index - 1];
     }
-    table->bands[place] = band;
-    table->entries[place] = entry;
+    table->bands[index] = band;
+    table->entries[index] = entry;
     return true;
 }
 

@@ -121,8 +121,8 @@ static uc_err run(uc_engine *engine, tracer *self) {
 }
 
 bool trace_run(const trace_request *request, cycle_count *count) {
-    AUTO_BUFFER room = {0};
-    tracer *self = (tracer *)buffer_extend(&room, 0, sizeof *self);
+    AUTO_BUFFER memory = {0};
+    tracer *self = (tracer *)buffer_extend(&memory, 0, sizeof *self);
     self->request = request;
     uc_engine *engine = NULL;
     uc_err error = uc_open(UC_ARCH_RISCV, UC_MODE_RISCV32, &engine);

@@ -3,7 +3,6 @@
 #include <openssl/rand.h>
 #include <string.h>
 
-#include "host/image/keys/key_folder.h"
 #include "host/server/service/checkin_cipher.h"
 #include "host/server/service/log.h"
 
@@ -23,10 +22,10 @@ static bool has_key(const checkin_judge *self, const xwing_key *key) {
     return false;
 }
 
-bool judge_add_keys(checkin_judge *self, const char *folder, const char *passphrase_file,
+bool judge_add_keys(checkin_judge *self, const char *folder, passphrase_source passphrase,
                     uint8_t digest[DIGEST_SIZE]) {
     AUTO_KEY_SET keys = {0};
-    if (!key_folder_load_private(folder, KEYS_SERVER, passphrase_file, &keys)) {
+    if (!key_folder_load_private(folder, KEYS_SERVER, passphrase, &keys)) {
         return false;
     }
     AUTO_XWING_KEY key = xwing_private_key(keys.key[KEY_SERVER_MLKEM], keys.key[KEY_SERVER_X25519]);

@@ -8,6 +8,7 @@
 #include "host/fleet/checkin.h"
 #include "host/fleet/hpke/xwing.h"
 #include "host/fleet/server_keys.h"
+#include "host/image/keys/key_folder.h"
 #include "host/server/service/challenge.h"
 
 enum {
@@ -32,7 +33,7 @@ typedef struct {
 
 /* Loads the two private server keys of a folder, and no others, unless it has that pair already.
  * `digest` names the pair, as in server_keys.h. */
-bool judge_add_keys(checkin_judge *self, const char *folder, const char *passphrase_file,
+bool judge_add_keys(checkin_judge *self, const char *folder, passphrase_source passphrase,
                     uint8_t digest[DIGEST_SIZE]);
 
 bool judge_open(checkin_judge *self, const char *location);

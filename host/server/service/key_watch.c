@@ -68,7 +68,7 @@ static watched *watch(key_watch *self, const char *path) {
 bool key_watch_add(key_watch *self, const char *folder) {
     watched *added = watch(self, folder);
     added->seen = added->tried = look_at(folder);
-    added->has_key = judge_add_keys(self->judge, folder, self->passphrase_file, added->digest);
+    added->has_key = judge_add_keys(self->judge, folder, self->passphrase, added->digest);
     return added->has_key;
 }
 
@@ -107,9 +107,8 @@ static void read_again(key_watch *self, watched *folder, bool quietly) {
     const watched former = *folder;
     const size_t known = self->judge->key_count;
     folder->tried = folder->seen;
-    folder->has_key =
-        !same_state(&folder->seen, &absent) &&
-        judge_add_keys(self->judge, folder->path, self->passphrase_file, folder->digest);
+    folder->has_key = !same_state(&folder->seen, &absent) &&
+                      judge_add_keys(self->judge, folder->path, self->passphrase, folder->digest);
     if (error_recorded() != ERROR_NONE) {
         server_say(&self->log, SERVER_WARNING, "keys: %s", error_message());
         error_clear();

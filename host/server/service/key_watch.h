@@ -10,7 +10,7 @@
 typedef struct {
     checkin_judge *judge;
     const char *main_folder; /* each folder in it is watched too */
-    const char *passphrase_file;
+    passphrase_source passphrase;
     server_log log;
     buffer folders;
 } key_watch;

@@ -1,4 +1,4 @@
-#include "host/image/keys/passphrase.h"
+#include "host/cli/passphrase.h"
 
 #include <openssl/evp.h>
 #include <stdlib.h>
@@ -64,4 +64,12 @@ bool passphrase_get(const char *file, const char *subject, bool is_new, buffer *
     }
     return out->size <= MAX_PASSPHRASE ||
            FAIL(ERROR_INPUT, "%s: the passphrase is longer than %d bytes", subject, MAX_PASSPHRASE);
+}
+
+static bool get_for_key(const void *file, const char *key_path, buffer *out) {
+    return passphrase_get(file, key_path, false, out);
+}
+
+passphrase_source passphrase_from(const char *file) {
+    return (passphrase_source){get_for_key, file};
 }

@@ -1,4 +1,4 @@
-#include "host/image/prepare/succession.h"
+#include "host/image/prepare/next_bundle.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -29,7 +29,7 @@ static bool find_bundle(const char *path, span file, span *bundle) {
                 path);
 }
 
-bool succession_read(const char *path, const key_set *roots, bundle_request *old) {
+bool next_bundle_read_old(const char *path, const key_set *roots, bundle_request *old) {
     AUTO_BUFFER file = {0};
     span bytes;
     pqb_bundle bundle;
@@ -47,7 +47,8 @@ bool succession_read(const char *path, const key_set *roots, bundle_request *old
     return true;
 }
 
-bool succession_check(const char *old_path, const bundle_request *old, const bundle_request *next) {
+bool next_bundle_check(const char *old_path, const bundle_request *old,
+                       const bundle_request *next) {
     if (next->spare == old->spare && next->epoch <= old->epoch) {
         return FAIL(ERROR_INPUT,
                     "%s: its epoch is %" PRIu32 ", and devices that have it take only a higher one",
