@@ -19,47 +19,13 @@ const pqb_layout *pqb_app_flash_layout(void) {
     return pqb_board.flash.layout;
 }
 
-static bool inside(pqb_region region, uint32_t offset, uint32_t size) {
-    return offset >= region.offset && size <= region.size &&
-           offset - region.offset <= region.size - size;
-}
-
 static bool in_secondary(uint32_t offset, uint32_t size) {
-    return size != 0 && inside(pqb_app_flash_layout()->secondary, offset, size);
-}
-
-static bool in_trailer(uint32_t offset, uint32_t size) {
-    const pqb_layout *layout = pqb_app_flash_layout();
-    const pqb_region trailer = {layout->primary.offset + pqb_layout_capacity(layout),
-                                layout->trailer_size};
-    return inside(trailer, offset, size);
+    return size != 0 && pqb_region_holds(pqb_app_flash_layout()->secondary, offset, size);
 }
 
 static bool may_change(uint32_t offset, uint32_t size, uint32_t unit) {
-    const pqb_layout *layout = pqb_app_flash_layout();
     return (offset | size) % unit == 0 &&
-           (inside(layout->secondary, offset, size) || in_trailer(offset, size) ||
-            inside(layout->data, offset, size));
-}
-
-/* How much of a range can be moved at once, without crossing the end of a sector. */
-static uint32_t piece_at(uint32_t offset, uint32_t size) {
-    return pqb_min(size, PQB_MAX_WRITE_UNIT - offset % PQB_MAX_WRITE_UNIT);
-}
-
-/* Programs `copy`, but for the units that stay erased, which a later write may want. */
-static pqb_err program(uint32_t at, uint32_t size) {
-    const pqb_flash *flash = pqb_app_storage()->flash;
-    const uint32_t unit = flash->layout->write_unit;
-    for (uint32_t start = 0, end = 0; start < size; start = end += unit) {
-        while (end < size && !pqb_all(copy + end, flash->layout->erased, unit)) {
-            end += unit;
-        }
-        if (end > start && !flash->write(flash->context, at + start, copy + start, end - start)) {
-            return PQB_ERR_FLASH_WRITE;
-        }
-    }
-    return PQB_OK;
+           pqb_layout_app_changes(pqb_app_flash_layout(), offset, size);
 }
 
 static pqb_err write_piece(uint32_t at, const uint8_t *data, uint32_t size) {
@@ -68,23 +34,13 @@ static pqb_err write_piece(uint32_t at, const uint8_t *data, uint32_t size) {
         return PQB_ERR_FLASH_WRITE;
     }
     pqb_copy(copy, data, size);
-    PQB_TRY(program(at, size));
-    PQB_TRY(pqb_storage_read(pqb_app_storage(), at, copy, size));
-    return pqb_equal(copy, data, size) == PQB_VALID ? PQB_OK : PQB_ERR_FLASH_WRITE;
+    return pqb_storage_program(pqb_app_storage(), at, copy, size);
 }
 
-/* Not by pqb_mark_set, which would erase the other marks if this one began their sector. */
 static pqb_err owe_erase(void) {
-    const pqb_layout *layout = pqb_app_flash_layout();
-    const pqb_mark_image mark = pqb_trailer_mark(PQB_MARK_ERASE_OWED, layout->write_unit);
-    if (pqb_erase_is_owed()) {
-        return PQB_OK;
-    }
-    pqb_fill(copy, layout->erased, layout->write_unit);
-    copy[0] = mark.bytes[0];
-    PQB_TRY(
-        program(layout->primary.offset + layout->primary.size - mark.from_end, layout->write_unit));
-    return pqb_erase_is_owed() ? PQB_OK : PQB_ERR_FLASH_WRITE;
+    return pqb_erase_is_owed() ? PQB_OK
+                               : pqb_mark_set(pqb_app_storage(), pqb_app_flash_layout()->primary,
+                                              PQB_MARK_ERASE_OWED);
 }
 
 /* The mark goes last, so that a power cut leaves the erase owed. */
@@ -101,8 +57,7 @@ bool pqb_app_flash_awaits_restart(void) {
 
 pqb_err pqb_app_flash_read(uint32_t offset, void *out, uint32_t size) {
     const pqb_layout *layout = pqb_app_flash_layout();
-    if (!inside(layout->primary, offset, size) && !inside(layout->secondary, offset, size) &&
-        !inside(layout->data, offset, size)) {
+    if (!pqb_layout_app_reads(layout, offset, size)) {
         return PQB_ERR_APP_USAGE;
     }
     if (in_secondary(offset, size) && pqb_erase_is_owed()) {
@@ -110,32 +65,35 @@ pqb_err pqb_app_flash_read(uint32_t offset, void *out, uint32_t size) {
         return PQB_OK;
     }
     for (uint32_t done = 0, piece = 0; done < size; done += piece) {
-        piece = piece_at(offset + done, size - done);
+        piece = pqb_storage_piece(offset + done, size - done);
         PQB_TRY(pqb_storage_read(pqb_app_storage(), offset + done, (uint8_t *)out + done, piece));
     }
     return PQB_OK;
 }
 
 pqb_err pqb_app_flash_write(uint32_t offset, const void *data, uint32_t size) {
-    if (!may_change(offset, size, pqb_app_flash_layout()->write_unit)) {
+    const pqb_layout *layout = pqb_app_flash_layout();
+    if (!may_change(offset, size, layout->write_unit)) {
         return PQB_ERR_APP_USAGE;
     }
     if (in_secondary(offset, size)) {
-        if (pqb_erase_is_owed() && pqb_all(data, pqb_app_flash_layout()->erased, size)) {
+        const bool owed = pqb_erase_is_owed();
+        if (owed && pqb_all(data, layout->erased, size)) {
             return PQB_OK; /* NuttX follows each erase with such a write */
         }
         if (pqb_app_status()->trial) {
             return PQB_ERR_APP_ON_TRIAL;
         }
-        if (pqb_erase_is_owed()) {
+        if (owed) {
             PQB_TRY(erase_as_owed());
         }
     }
     for (uint32_t done = 0, piece = 0; done < size; done += piece) {
-        piece = piece_at(offset + done, size - done);
+        piece = pqb_storage_piece(offset + done, size - done);
         PQB_TRY(write_piece(offset + done, (const uint8_t *)data + done, piece));
     }
-    return in_trailer(offset, size) && pqb_app_flash_awaits_restart() ? pqb_app_confirm() : PQB_OK;
+    const bool in_trailer = pqb_region_holds(pqb_layout_trailer(layout), offset, size);
+    return in_trailer && pqb_app_flash_awaits_restart() ? pqb_app_confirm() : PQB_OK;
 }
 
 pqb_err pqb_app_flash_erase(uint32_t offset, uint32_t size) {

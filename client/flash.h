@@ -1,7 +1,7 @@
 #ifndef PQB_CLIENT_FLASH_H
 #define PQB_CLIENT_FLASH_H
 
-#include "lib/store/storage.h"
+#include "lib/format/storage.h"
 #include "pqboot/app_board.h"
 
 /* The flash, through the board's driver or the monitor. The monitor moves at most

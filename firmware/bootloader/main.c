@@ -38,7 +38,7 @@ __attribute__((noinline)) static bool is_as_planned(const pqb_pmp_registers *see
     pqb_pmp plan;
     pqb_platform.memory_map(pqb_platform.port->flash.layout, &map);
     bool same = pqb_pmp_plan(&plan, &map, pqb_platform.read_handoff(),
-                             pqb_this_boot.store.journal.record.state.phase == PQB_PHASE_TRIAL);
+                             pqb_this_boot.store.journal.state.phase == PQB_PHASE_TRIAL);
     for (uint32_t i = 0; i < PQB_PMP_ENTRIES; i++) {
         same = same && seen->address[i] == plan.address[i] && seen->config[i] == plan.config[i];
     }

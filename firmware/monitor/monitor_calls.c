@@ -4,34 +4,23 @@
 #include "firmware/bootloader/resident.h"
 #include "firmware/monitor/monitor.h"
 #include "lib/crypto/bytes.h"
+#include "lib/format/layout.h"
 #include "pqboot/try.h"
 
 static bool app_may(uint8_t access, uintptr_t address, uintptr_t size) {
     return pqb_memory_allows(&pqb_monitor_map, address, size, access);
 }
 
-static bool inside(pqb_region region, uintptr_t offset, uintptr_t size) {
-    return offset >= region.offset && size <= region.size &&
-           offset - region.offset <= region.size - size;
-}
-
-/* The primary slot's trailer and the data partitions may change, and outside a trial the secondary
- * slot. */
 static pqb_err check_writable(uintptr_t offset, uintptr_t size) {
     const pqb_layout *layout = pqb_this_boot.device.layout;
-    const pqb_region trailer = {layout->primary.offset + pqb_layout_capacity(layout),
-                                layout->trailer_size};
-    if (inside(layout->secondary, offset, size)) {
-        return pqb_this_boot.status.trial ? PQB_ERR_APP_ON_TRIAL : PQB_OK;
+    if (pqb_this_boot.status.trial && pqb_region_holds(layout->secondary, offset, size)) {
+        return PQB_ERR_APP_ON_TRIAL;
     }
-    return inside(trailer, offset, size) || inside(layout->data, offset, size) ? PQB_OK
-                                                                               : PQB_ERR_APP_USAGE;
+    return pqb_layout_app_changes(layout, offset, size) ? PQB_OK : PQB_ERR_APP_USAGE;
 }
 
 static pqb_err read_flash(uintptr_t offset, uintptr_t address, uintptr_t size) {
-    const pqb_layout *layout = pqb_this_boot.device.layout;
-    if (!(inside(layout->primary, offset, size) || inside(layout->secondary, offset, size) ||
-          inside(layout->data, offset, size)) ||
+    if (!pqb_layout_app_reads(pqb_this_boot.device.layout, offset, size) ||
         size > sizeof pqb_this_work.flash_data || !app_may(PQB_ACCESS_WRITE, address, size)) {
         return PQB_ERR_APP_USAGE;
     }

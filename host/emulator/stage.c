@@ -19,7 +19,7 @@ static bool read_state(const device_folder *folder, pqb_state *state) {
     if (pqb_journal_open(&journal, &storage, folder->port.secret) != PQB_OK) {
         return false;
     }
-    *state = journal.record.state;
+    *state = journal.state;
     return true;
 }
 

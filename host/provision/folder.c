@@ -14,7 +14,7 @@
 #include "host/emulator/device.h"
 #include "host/image/layout/layout.h"
 #include "host/provision/json_file.h"
-#include "lib/store/storage.h"
+#include "lib/format/storage.h"
 
 enum {
     FORMAT_VERSION = 1,

@@ -37,6 +37,7 @@
     X(BUNDLE_NEEDED, 0x0309, "bundle-needed",                                                      \
       "the device has no bundle, and the image brings none")                                       \
     X(BUNDLE_NO_ROOM, 0x030A, "bundle-no-room", "the monotonic counter cannot hold the epoch")     \
+    X(JOURNAL_VERSION, 0x0403, "journal-version", "the journal has an unknown format version")     \
     X(JOURNAL_FULL, 0x0404, "journal-full", "the journal's record numbers are used up")
 
 #define PQB_OTHER_REASONS(X)                                                                       \
@@ -47,7 +48,6 @@
     X(BUNDLE_TABLES, 0x030B, "bundle-tables", "the prepared keys do not match their seal")         \
     X(JOURNAL_EMPTY, 0x0401, "journal-empty", "the journal holds no valid record")                 \
     X(JOURNAL_REPLAYED, 0x0402, "journal-replayed", "an old journal record was put back")          \
-    X(JOURNAL_VERSION, 0x0403, "journal-version", "the journal has an unknown format version")     \
     X(TRIAL_UNCONFIRMED, 0x0501, "trial-unconfirmed", "the update restarted without confirming")   \
     X(TRIAL_WATCHDOG, 0x0502, "trial-watchdog", "the watchdog stopped the update's trial")         \
     X(TRIAL_FAULT, 0x0503, "trial-fault", "the update faulted during its trial")                   \

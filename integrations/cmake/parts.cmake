@@ -84,7 +84,7 @@ list(APPEND pqb_library firmware/bootloader/boot.c firmware/bootloader/budget.c)
 set(pqb_bootloader firmware/bootloader/main.c arch/riscv/pmp_registers.S arch/riscv/handoff.S
     arch/riscv/runtime.c)
 file(GLOB pqb_application RELATIVE "${pqb_root}" CONFIGURE_DEPENDS "${pqb_root}/client/*.c"
-    "${pqb_root}/lib/crypto/*.c" "${pqb_root}/lib/format/*.c" "${pqb_root}/lib/store/*.c")
+    "${pqb_root}/lib/crypto/*.c" "${pqb_root}/lib/format/*.c")
 list(APPEND pqb_application arch/riscv/monitor_call.S arch/riscv/runtime.c)
 set(pqb_application_start arch/riscv/start.S arch/riscv/app_ends.S)
 

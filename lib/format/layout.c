@@ -1,13 +1,9 @@
 #include "lib/format/layout.h"
 
-#include "lib/store/journal.h"
+#include "lib/format/journal_record.h"
 
 static bool is_power_of_two(uint32_t value) {
     return value != 0 && (value & (value - 1)) == 0;
-}
-
-static bool overlap(pqb_region a, pqb_region b) {
-    return a.offset < b.offset + b.size && b.offset < a.offset + a.size;
 }
 
 static bool geometry_valid(const pqb_layout *layout) {
@@ -19,7 +15,7 @@ static bool geometry_valid(const pqb_layout *layout) {
            layout->trailer_size < layout->primary.size && layout->spare_size != 0 &&
            layout->spare_size <= layout->secondary.offset &&
            layout->primary.size == layout->secondary.size &&
-           pqb_journal_slot_size(layout) <= sector &&
+           pqb_record_slot_size(layout) <= sector &&
            layout->journal.size / sector >= PQB_JOURNAL_MIN_SECTORS;
 }
 
@@ -43,7 +39,7 @@ bool pqb_layout_valid(const pqb_layout *layout) {
             return false;
         }
         for (unsigned j = 0; j < i; j++) {
-            if (overlap(regions[i], regions[j])) {
+            if (pqb_regions_overlap(regions[i], regions[j])) {
                 return false;
             }
         }

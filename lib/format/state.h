@@ -1,4 +1,6 @@
-/* Everything that a device remembers. Each journal record holds all of it. */
+/* Everything that a device remembers, as it is in RAM. Each journal record holds all of it, so each
+ * field needs a row in lib/format/journal_record.c. States are compared as bytes: leave no padding.
+ */
 #ifndef PQB_LIB_FORMAT_STATE_H
 #define PQB_LIB_FORMAT_STATE_H
 
@@ -85,8 +87,5 @@ typedef struct {
     pqb_rejection rejection;
     uint8_t product_class[16]; /* of the first bundle, which every later one must name too */
 } pqb_state;
-_Static_assert(sizeof(pqb_state) == 396 && offsetof(pqb_state, bundle) == 12 &&
-                   offsetof(pqb_state, image) == 124 && offsetof(pqb_state, move) == 264,
-               "the state is a stored structure");
 
 #endif

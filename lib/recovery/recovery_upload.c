@@ -20,6 +20,8 @@ static pqb_err free_slot(pqb_upload *upload) {
     upload->size = upload->received = 0;
     upload->outcome = PQB_NO_FAILURE;
     upload->awaits_admission = false;
+    /* A journal that cannot be read is not a lost one, and may count on the secondary slot. */
+    PQB_TRY(pqb_store_refusal(upload->updater->store));
     /* If the boot's last commit failed, the journal may still count on the secondary slot. */
     PQB_TRY(keep_state(upload->updater->store));
     return pqb_marks_erase(&device->storage, device->layout->secondary);

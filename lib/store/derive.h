@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "lib/crypto/hmac.h"
 #include "pqboot/port.h"
 
 enum {
@@ -29,5 +30,9 @@ typedef enum {
 /* HMAC-SHA-256(secret, "pqboot1" || use || data) */
 void pqb_derive(uint8_t out[PQB_DERIVED_SIZE], const uint8_t secret[PQB_SECRET_SIZE], pqb_use use,
                 const void *data, uint32_t size);
+
+/* Starts the same, for data that comes in pieces. pqb_hmac_update and pqb_hmac_final do the rest.
+ */
+void pqb_derive_begin(pqb_hmac_state *hmac, const uint8_t secret[PQB_SECRET_SIZE], pqb_use use);
 
 #endif

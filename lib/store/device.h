@@ -5,8 +5,8 @@
 
 #include "lib/crypto/ed25519.h"
 #include "lib/crypto/mldsa.h"
+#include "lib/format/storage.h"
 #include "lib/store/derive.h"
-#include "lib/store/storage.h"
 
 enum {
     PQB_BLOCK_SIZE = 8192

@@ -35,5 +35,7 @@ pqb_err pqb_factory_write(const pqb_port *port, const pqb_source *bundle, const 
     }
     PQB_TRY(pqb_storage_copy(&device.storage, layout->bundles[0].offset, &opened.bytes));
     PQB_TRY(pqb_storage_copy(&device.storage, layout->primary.offset, image));
+    /* Every bootloader reads this version, whichever one the device is given. */
+    journal.major = PQB_RECORD_UNTAGGED;
     return pqb_journal_commit(&journal, &state);
 }

@@ -13,7 +13,7 @@ pqb_err pqb_store_open(pqb_store *store) {
     const pqb_err result =
         pqb_journal_open(&store->journal, &device->storage, pqb_device_key(device));
     pqb_charge_to(device, PQB_WORK_OTHER);
-    const pqb_state *stored = &store->journal.record.state;
+    const pqb_state *stored = &store->journal.state;
     if (result != PQB_OK || stored->bundle.rank < pqb_monotonic_rank(device) ||
         stored->counter < pqb_monotonic_counter(device, stored)) {
         state->counter = pqb_monotonic_counter(device, state);

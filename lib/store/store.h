@@ -32,9 +32,15 @@ static inline bool pqb_store_is_open(const pqb_store *store) {
     return store->journal.storage != NULL;
 }
 
+/* PQB_OK, or why the journal may not be written: it has a record that this bootloader cannot read.
+ */
+static inline pqb_err pqb_store_refusal(const pqb_store *store) {
+    return store->journal.refusal;
+}
+
 /* Whether the journal holds an authentic record out of its place, which someone has replayed. */
 static inline bool pqb_store_was_replayed(const pqb_store *store) {
-    return store->journal.stray_sector != PQB_JOURNAL_NOWHERE;
+    return pqb_journal_saw_replay(&store->journal);
 }
 
 /* Journals the state, if it has changed. */

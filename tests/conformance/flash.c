@@ -1,6 +1,6 @@
 /* The flash driver, against the contract in pqboot/port.h. */
 #include "lib/crypto/bytes.h"
-#include "lib/store/storage.h"
+#include "lib/format/storage.h"
 #include "tests/conformance/conformance.h"
 
 #define FLASH (&pqb_platform.port->flash)

@@ -208,7 +208,7 @@ uint64_t board_lasting_print(void) {
     const pqb_storage storage = {&driver, &meter};
     pqb_journal journal;
     const uint64_t opened = mix(pqb_journal_open(&journal, &storage, fuses), board_now.flash_print);
-    return fingerprint(mix(opened, journal.stray_sector), &journal.record.state, sizeof(pqb_state));
+    return fingerprint(mix(opened, journal.stray.offset), &journal.state, sizeof(pqb_state));
 }
 
 board_mark board_save(void) {

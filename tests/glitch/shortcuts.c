@@ -12,8 +12,8 @@
 #include "lib/crypto/sha256.h"
 #include "lib/crypto/sha512.h"
 #include "lib/crypto/slhdsa.h"
+#include "lib/format/storage.h"
 #include "lib/store/derive.h"
-#include "lib/store/storage.h"
 #include "tests/glitch/memo.h"
 #include "tests/glitch/symbols.h"
 
@@ -229,6 +229,24 @@ static bool writer_flush(call *self) {
     return true;
 }
 
+static bool storage_program(call *self) {
+    const uint8_t *pointers = view(self, self->a[0], 8);
+    if (pointers == NULL || pqb_load_le32(pointers) != port_address) {
+        return false;
+    }
+    const uint32_t offset = self->a[1];
+    const uint32_t size = self->a[3];
+    const pqb_storage storage = {board_driver(offset),
+                                 output(self, pqb_load_le32(pointers + 4), sizeof(pqb_meter))};
+    const uint8_t *data = output(self, self->a[2], size);
+    if (self->odd || storage.flash == NULL || size % 4 != 0 || size > PQB_MAX_WRITE_UNIT ||
+        board_driver(offset + size) == NULL) {
+        return false;
+    }
+    self->a[0] = pqb_storage_program(&storage, offset, data, size);
+    return true;
+}
+
 /* As on a board whose tables cannot be written. The boot goes on, and verifies streamed. */
 static bool decline_to_prepare(call *self) {
     self->a[0] = false;
@@ -257,6 +275,7 @@ static const struct {
     {"pqb_ed25519_verify", ed25519_prepared, false},
     {"pqb_ed25519_verify_streamed", ed25519_streamed, false},
     {"pqb_writer_flush", writer_flush, false},
+    {"pqb_storage_program", storage_program, false},
     {"pqb_ed25519_prepare", decline_to_prepare, false},
 };
 static uint8_t shortcut_at[CODE_PLACES];

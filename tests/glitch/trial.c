@@ -73,7 +73,8 @@ static void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *c
 }
 
 void trial_open(void) {
-    static const char *const names[] = {"pqb_charge_to", "pqb_writer_flush", "pqb_handoff_locked"};
+    static const char *const names[] = {"pqb_charge_to", "pqb_writer_flush", "pqb_storage_program",
+                                        "pqb_handoff_locked"};
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
         landmarks[code_place(symbol_address(names[i]))] = true;
     }

@@ -3,6 +3,7 @@
 
 #include "host/image/padding.h"
 #include "tests/recovery/session.h"
+#include "tests/sim/records.h"
 
 enum {
     PART = 1999,
@@ -241,6 +242,18 @@ TEST(without_a_journal_only_a_current_bundle_recovers_the_device) {
     expect_recovered_at_high_threat(factory_image());
 }
 
+TEST(a_journal_of_a_newer_version_is_not_recovered_as_a_lost_one) {
+    start();
+    records_add(PQB_RECORD_MAJOR + 1, 0, 600);
+    assert_int_equal(sim_boot(PQB_CAUSE_POWER_ON), PQB_ERR_JOURNAL_VERSION);
+    const uint32_t operations = sim.operations;
+    request(WIRE_UPLOAD, wire_part(image_with_bundle(2), 0, PART));
+    serve();
+    expect_response("{'rc':9,'rsn':'journal-version'}");
+    assert_int_equal(sim.operations, operations);
+    assert_int_equal(sim_boot(PQB_CAUSE_SOFTWARE), PQB_ERR_JOURNAL_VERSION);
+}
+
 TEST(the_bundle_that_recovers_a_lost_journal_pins_its_class) {
     const span bundle = product_bundle((bundle_spec){.epoch = 2, .product_class = 7});
     const span image =
@@ -391,6 +404,7 @@ int main(void) {
         cmocka_unit_test(what_the_slot_held_before_does_not_complete_a_truncated_file),
         cmocka_unit_test(erase_withdraws_a_staged_update_and_spares_the_primary_slot),
         cmocka_unit_test(without_a_journal_only_a_current_bundle_recovers_the_device),
+        cmocka_unit_test(a_journal_of_a_newer_version_is_not_recovered_as_a_lost_one),
         cmocka_unit_test(the_bundle_that_recovers_a_lost_journal_pins_its_class),
         cmocka_unit_test(a_damaged_bundle_is_repaired_by_an_image_that_carries_it),
         cmocka_unit_test(a_board_without_a_secret_takes_no_upload),

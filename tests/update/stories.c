@@ -1,6 +1,7 @@
 #include "tests/update/stories.h"
 
 #include "lib/store/edit.h"
+#include "tests/sim/records.h"
 
 static story_files factory_fresh(const sim_geometry *geometry) {
     sim_provision(geometry, FIRST_BUNDLE, V1);
@@ -77,13 +78,25 @@ static story_files full_journal(const sim_geometry *geometry) {
     start_with(geometry, FIRST_BUNDLE, V1);
     update(V2);
     while (journal->newest < journal->slots ||
-           journal->live_sector != geometry->journal_sectors - 1) {
+           journal->newest % journal->slots < journal->slots - journal->sector_slots) {
         pqb_store_edit(&sim.boot.store)->last_failure ^= PQB_ERR_IMAGE_ABSENT;
         assert_int_equal(pqb_store_commit(&sim.boot.store), PQB_OK);
     }
     const span smaller = IMAGE(.version = 3, .counter = 3);
     assert_int_equal(sim_stage(smaller), PQB_OK);
     return (story_files){.before = V2, .after = smaller};
+}
+
+static story_files released_journal(const sim_geometry *geometry) {
+    const story_files files = full_journal(geometry);
+    records_make_released();
+    return files;
+}
+
+static story_files released_on_trial(const sim_geometry *geometry) {
+    const story_files files = new_keys_on_trial(geometry);
+    records_make_released();
+    return files;
 }
 
 const story stories[STORY_COUNT] = {
@@ -99,6 +112,8 @@ const story stories[STORY_COUNT] = {
     {"revert a rotation", new_keys_on_trial, .in_trial = true},
     {"bundle alone", new_policy, PQB_CAUSE_SOFTWARE, .confirms = true},
     {"journal wrap-around", full_journal, PQB_CAUSE_SOFTWARE, .confirms = true, .wraps = true},
+    {"released journal", released_journal, PQB_CAUSE_SOFTWARE, .confirms = true, .wraps = true},
+    {"released, on trial", released_on_trial, .confirms = true, .in_trial = true},
     {"second sector", stale_first_sector, PQB_CAUSE_SOFTWARE, .confirms = true, .sector = 1},
     {"second, shorter", much_shorter_image, PQB_CAUSE_SOFTWARE, .confirms = true, .sector = 1},
     {"second, bundle", new_policy, PQB_CAUSE_SOFTWARE, .confirms = true, .sector = 1},

@@ -23,7 +23,7 @@ typedef struct {
 } story;
 
 enum {
-    STORY_COUNT = 15
+    STORY_COUNT = 17
 };
 extern const story stories[STORY_COUNT];
 

@@ -1,24 +1,19 @@
 /* The journal under replay, rewinding, erasure and wear. */
 #include <string.h>
 
+#include "tests/sim/records.h"
 #include "tests/sim/steps.h"
 
 static nor_flash *const flash = &sim.device.flash;
 static const pqb_journal *const journal = &sim.boot.store.journal;
 static sim_device earlier;
 
-static uint32_t offset_of_record(uint32_t number) {
-    return SIM_LAYOUT->journal.offset +
-           number % journal->slots / journal->sector_slots * SIM_LAYOUT->sector_size +
-           number % journal->sector_slots * journal->slot_size;
-}
-
 TEST(an_old_record_in_another_slot_is_reported_and_changes_nothing_else) {
     start();
-    const uint32_t old = offset_of_record(journal->newest);
+    const uint32_t old = records_offset(journal->newest);
     sim_save(&earlier);
     update(V2);
-    memcpy(flash->bytes + offset_of_record(journal->newest + 3), earlier.flash.bytes + old,
+    memcpy(flash->bytes + records_offset(journal->newest + 3), earlier.flash.bytes + old,
            journal->slot_size);
     expect_boot(PQB_CAUSE_WAKE, V2);
     assert_int_equal(STATUS.failure, PQB_ERR_JOURNAL_REPLAYED);
@@ -30,13 +25,13 @@ TEST(an_old_record_in_another_slot_is_reported_and_changes_nothing_else) {
 
 TEST(an_old_record_with_a_new_number_is_ignored) {
     start();
-    const uint32_t old = offset_of_record(journal->newest);
+    const uint32_t old = records_offset(journal->newest);
     sim_save(&earlier);
     update(V2);
     const uint32_t number = journal->newest + 1;
-    uint8_t *forged = flash->bytes + offset_of_record(number);
+    uint8_t *forged = flash->bytes + records_offset(number);
     memcpy(forged, earlier.flash.bytes + old, journal->slot_size);
-    memcpy(forged + offsetof(pqb_record_head, number), &number, sizeof number);
+    memcpy(forged + PQB_RECORD_HEAD_SIZE - sizeof number, &number, sizeof number);
     expect_quiet_boot(PQB_CAUSE_WAKE, V2);
     assert_int_equal(STATUS.counter, 2);
 }
@@ -47,7 +42,7 @@ TEST(no_one_damaged_record_undoes_a_rise_of_the_counter) {
     sim_save(&earlier);
     for (uint32_t slot = 0; slot < journal->slots; slot++) {
         sim_restore(&earlier);
-        flash->bytes[offset_of_record(slot) + offsetof(pqb_record, mac)] ^= 1;
+        flash->bytes[records_offset(slot) + PQB_RECORD_BASE_LENGTH - 1] ^= 1;
         nor_replace(flash, SIM_LAYOUT->primary, V1.data, V1.size);
         expect_refusal(PQB_ERR_IMAGE_COUNTER);
     }
@@ -97,15 +92,6 @@ TEST(an_erased_journal_boots_nothing_until_recovery_and_then_runs_at_high) {
     expect_boot(PQB_CAUSE_SOFTWARE, ROTATION);
     assert_int_equal(STATUS.update, PQB_UPDATE_CONFIRMED);
     assert_int_equal(STATUS.threat, PQB_THREAT_HIGH);
-}
-
-TEST(a_journal_of_an_unknown_version_is_refused) {
-    start();
-    pqb_record record = journal->record;
-    record.head.format_version++;
-    pqb_derive(record.mac, sim.device.secret, PQB_USE_JOURNAL, &record, offsetof(pqb_record, mac));
-    memcpy(flash->bytes + offset_of_record(record.head.number), &record, sizeof record);
-    expect_refusal(PQB_ERR_JOURNAL_VERSION);
 }
 
 static uint8_t threat_in_force(void) {
@@ -171,7 +157,6 @@ int main(void) {
         cmocka_unit_test(
             a_flash_rewound_into_a_rotations_trial_does_not_revert_to_the_retired_keys),
         cmocka_unit_test(an_erased_journal_boots_nothing_until_recovery_and_then_runs_at_high),
-        cmocka_unit_test(a_journal_of_an_unknown_version_is_refused),
         cmocka_unit_test(once_a_boot_has_acted_on_a_torn_record_every_later_one_agrees),
         cmocka_unit_test(a_cut_at_every_boot_never_erases_the_record_in_force),
         cmocka_unit_test(a_worn_sector_of_the_journal_is_passed_over),

@@ -184,7 +184,7 @@ static uint32_t stored_counter(void) {
     const pqb_storage storage = {&sim.port.flash, &meter};
     pqb_journal journal;
     assert_int_equal(pqb_journal_open(&journal, &storage, sim.device.secret), PQB_OK);
-    return journal.record.state.counter;
+    return journal.state.counter;
 }
 
 static uint32_t cut_everywhere(const sim_geometry *geometry) {

@@ -1,6 +1,5 @@
-#include "lib/store/storage.h"
+#include "lib/format/storage.h"
 
-#include "lib/crypto/bytes.h"
 #include "pqboot/try.h"
 
 pqb_source pqb_storage_source(const pqb_storage *storage, uint32_t offset, uint32_t size) {
@@ -38,21 +37,19 @@ static bool holds(const pqb_storage *storage, uint32_t offset, const uint8_t *da
     return true;
 }
 
-/* Programs whole units inside one sector, in runs that leave out the units that stay erased. */
-static pqb_err program(const pqb_storage *storage, uint32_t offset, const uint8_t *data,
-                       uint32_t size) {
+pqb_err pqb_storage_program(const pqb_storage *storage, uint32_t offset, const uint8_t *data,
+                            uint32_t size) {
     const pqb_flash *flash = storage->flash;
     const pqb_layout *layout = flash->layout;
-    if (offset % layout->sector_size == 0) {
-        PQB_TRY(pqb_storage_erase(storage, offset, size));
-    }
-    for (uint32_t start = 0, end = 0; start < size; start = end += layout->write_unit) {
-        while (end < size && !pqb_all(data + end, layout->erased, layout->write_unit)) {
+    for (uint32_t start = 0, end = 0; start < size; start = end) {
+        const uint32_t limit = start + pqb_storage_piece(offset + start, size - start);
+        while (end < limit && !pqb_all(data + end, layout->erased, layout->write_unit)) {
             end += layout->write_unit;
         }
         storage->meter->flash_programmed += end - start;
-        if (end > start &&
-            !flash->write(flash->context, offset + start, data + start, end - start)) {
+        if (end == start) {
+            end += layout->write_unit;
+        } else if (!flash->write(flash->context, offset + start, data + start, end - start)) {
             return PQB_ERR_FLASH_WRITE;
         }
     }
@@ -71,9 +68,13 @@ pqb_err pqb_writer_flush(pqb_writer *writer) {
     const pqb_layout *layout = writer->storage->flash->layout;
     const uint32_t size = pqb_round_up(writer->used, layout->write_unit);
     pqb_fill(writer->pending + writer->used, layout->erased, size - writer->used);
+    const uint32_t offset = writer->offset;
     writer->used = 0;
     writer->offset += size;
-    return program(writer->storage, writer->offset - size, writer->pending, size);
+    if (offset % layout->sector_size == 0) {
+        PQB_TRY(pqb_storage_erase(writer->storage, offset, size));
+    }
+    return pqb_storage_program(writer->storage, offset, writer->pending, size);
 }
 
 /* Fills `pending` up to the next multiple of its size, so that no write crosses a sector's end. */
@@ -117,14 +118,13 @@ bool pqb_mark_is_set(const pqb_storage *storage, pqb_region slot, pqb_mark mark)
 pqb_err pqb_mark_set(const pqb_storage *storage, pqb_region slot, pqb_mark mark) {
     const pqb_layout *layout = storage->flash->layout;
     const pqb_mark_image image = pqb_trailer_mark(mark, layout->write_unit);
-    const uint32_t room = pqb_round_up(image.from_end, layout->write_unit);
-    pqb_writer writer;
-    pqb_writer_init(&writer, storage, slot.offset + slot.size - room, room);
-    for (uint32_t lead = room - image.from_end; lead > 0; lead--) {
-        PQB_TRY(pqb_writer_add(&writer, &layout->erased, 1));
-    }
-    PQB_TRY(pqb_writer_add(&writer, image.bytes, image.size));
-    return pqb_writer_flush(&writer);
+    const uint32_t from_end = pqb_round_up(image.from_end, layout->write_unit);
+    const uint32_t lead = from_end - image.from_end;
+    const uint32_t size = pqb_round_up(lead + image.size, layout->write_unit);
+    _Alignas(4) uint8_t units[PQB_MAX_WRITE_UNIT];
+    pqb_fill(units, layout->erased, size);
+    pqb_copy(units + lead, image.bytes, image.size);
+    return pqb_storage_program(storage, slot.offset + slot.size - from_end, units, size);
 }
 
 pqb_err pqb_marks_erase(const pqb_storage *storage, pqb_region slot) {

@@ -1,8 +1,11 @@
-/* Flash operations over a port's callbacks: any length, checked, and counted. */
-#ifndef PQB_LIB_STORE_STORAGE_H
-#define PQB_LIB_STORE_STORAGE_H
+/* How bytes are laid on a flash, over its driver's callbacks: any length, checked, and counted. The
+ * bootloader, the application's library and the host all write through this. */
+#ifndef PQB_LIB_FORMAT_STORAGE_H
+#define PQB_LIB_FORMAT_STORAGE_H
 
+#include "lib/crypto/bytes.h"
 #include "lib/crypto/source.h"
+#include "lib/format/layout.h"
 #include "lib/format/trailer.h"
 #include "pqboot/port.h"
 #include "pqboot/port/meter.h"
@@ -13,9 +16,9 @@ typedef struct {
     pqb_meter *meter;
 } pqb_storage;
 
-/* `unit` is a power of two. */
-static inline uint32_t pqb_round_up(uint32_t size, uint32_t unit) {
-    return (size + unit - 1) & ~(unit - 1);
+/* How much of a range a driver takes at once, without crossing the end of a sector. */
+static inline uint32_t pqb_storage_piece(uint32_t offset, uint32_t size) {
+    return pqb_min(size, PQB_MAX_WRITE_UNIT - offset % PQB_MAX_WRITE_UNIT);
 }
 
 pqb_source pqb_storage_source(const pqb_storage *storage, uint32_t offset, uint32_t size);
@@ -23,6 +26,11 @@ pqb_err pqb_storage_read(const pqb_storage *storage, uint32_t offset, void *out,
 
 /* Erases every sector that the range reaches. `offset` is the start of one. */
 pqb_err pqb_storage_erase(const pqb_storage *storage, uint32_t offset, uint32_t size);
+
+/* Programs whole write units that are erased, and reads them back. It leaves out the units that
+ * would stay erased, which a later write may want. `data` is in RAM, and aligned to 4. */
+pqb_err pqb_storage_program(const pqb_storage *storage, uint32_t offset, const uint8_t *data,
+                            uint32_t size);
 
 /* Writes a stream of bytes to flash, from the start of a write unit. It erases each sector whose
  * first byte it reaches, leaves units that would stay erased untouched, and reads all back. */
@@ -44,7 +52,8 @@ pqb_err pqb_writer_flush(pqb_writer *writer);
 /* Copies all of `from` to flash, as a writer does. */
 pqb_err pqb_storage_copy(const pqb_storage *storage, uint32_t offset, const pqb_source *from);
 
-/* A slot's trailer marks. A mark that is torn or unreadable is not set. */
+/* A slot's trailer marks. A mark that is torn or unreadable is not set. Setting one erases
+ * nothing. */
 bool pqb_mark_is_set(const pqb_storage *storage, pqb_region slot, pqb_mark mark);
 pqb_err pqb_mark_set(const pqb_storage *storage, pqb_region slot, pqb_mark mark);
 pqb_err pqb_marks_erase(const pqb_storage *storage, pqb_region slot);
