@@ -167,3 +167,7 @@ bool db_count_tables(db *self, int64_t *all, int64_t *ours) {
 bool db_share(db *self) {
     return self->backend->share == NULL || DB_RUN(self, self->backend->share);
 }
+
+bool db_checkpoint(db *self) {
+    return self->backend->checkpoint == NULL || DB_RUN(self, self->backend->checkpoint);
+}

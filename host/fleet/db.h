@@ -130,4 +130,8 @@ bool db_count_tables(db *self, int64_t *all, int64_t *ours);
 /* Prepares the database for use by several processes. Call it once it is known to be ours. */
 bool db_share(db *self);
 
+/* Copies what SQLite has logged into its file, which waits for the disk but holds up no other
+ * connection. Without it a DB_SERVE connection does so itself, in a commit, after 32 MiB. */
+bool db_checkpoint(db *self);
+
 #endif

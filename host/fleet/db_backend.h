@@ -21,6 +21,7 @@ typedef struct {
     const char *hex_start;    /* of a literal of bytes, which a quote ends */
     const char *count_tables; /* for db_count_tables */
     const char *share;        /* for db_share, or NULL */
+    const char *checkpoint;   /* for db_checkpoint, or NULL */
 } db_backend;
 
 struct db {

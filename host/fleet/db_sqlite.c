@@ -6,7 +6,8 @@
 #include "host/fleet/sqlite_file.h"
 
 enum {
-    RETRY_MILLISECONDS = 10
+    RETRY_MILLISECONDS = 10,
+    SERVER_LOG_PAGES = 8192, /* see db_checkpoint */
 };
 
 static sqlite3 *handle_of(const db *self) {
@@ -53,7 +54,10 @@ static bool apply_patience(db *self) {
 
 static bool connect_to_file(db *self, db_use use) {
     return (sqlite_file_open(self->connection, self->location, use) || fail(self)) &&
-           apply_patience(self) && set_syncing(self, self->use != DB_SERVE);
+           apply_patience(self) && set_syncing(self, self->use != DB_SERVE) &&
+           (self->use != DB_SERVE ||
+            sqlite3_wal_autocheckpoint(handle_of(self), SERVER_LOG_PAGES) == SQLITE_OK ||
+            fail(self));
 }
 
 static void set_up(db *self) {
@@ -208,4 +212,5 @@ const db_backend db_sqlite = {
     .count_tables = "SELECT count(*), count(*) FILTER (WHERE name = 'pqboot') FROM sqlite_master "
                     "WHERE type = 'table'",
     .share = "PRAGMA journal_mode = WAL",
+    .checkpoint = "PRAGMA wal_checkpoint(PASSIVE)",
 };

@@ -171,6 +171,25 @@ static void only_an_alarm_waits_for_the_disk(void **state) {
     judge_tidy(&served, t + 2000);
 }
 
+static void upkeep_waits_for_a_checkpoint_and_check_ins_do_not(void **state) {
+    (void)state;
+    const int64_t t = NOW + 40000;
+    AUTO_KEY_WATCH keys = {.judge = &served, .main_folder = folder};
+    upkeep rounds;
+    assert_true(upkeep_open(&rounds, path, &keys, -1));
+    device.claims.raised = false;
+    const unsigned before = syncs;
+    /* They log more than the 1,000 pages at which SQLite would make one. */
+    for (uint32_t i = 0; i < 400; i++) {
+        assert_int_equal(report_at((pqb_sequence){11, 1, i}, t, t), OUTCOME_ACCEPTED);
+    }
+    assert_int_equal(syncs, before);
+    upkeep_round(&rounds, t);
+    assert_int_not_equal(syncs, before);
+    upkeep_close(&rounds);
+    judge_tidy(&served, t + 2000);
+}
+
 static void a_key_counts_only_while_every_running_server_holds_it(void **state) {
     (void)state;
     fleet *records = &served.fleet;
@@ -449,6 +468,7 @@ int main(void) {
         cmocka_unit_test(a_device_recovers_from_a_clock_that_was_ahead),
         cmocka_unit_test(no_check_in_is_lost_if_the_server_sees_its_clock_go_back),
         cmocka_unit_test(only_an_alarm_waits_for_the_disk),
+        cmocka_unit_test(upkeep_waits_for_a_checkpoint_and_check_ins_do_not),
         cmocka_unit_test(a_key_counts_only_while_every_running_server_holds_it),
         cmocka_unit_test(a_check_in_whose_time_ran_out_is_refused_first),
         cmocka_unit_test(an_echo_expires),

@@ -13,6 +13,7 @@ enum {
     ROUND_MILLISECONDS = 250,
     SCAN_INTERVAL = 1,
     CHECK_INTERVAL = 10, /* between the checks of one blob and the next */
+    CHECKPOINT_CHECKINS = 256,
 };
 
 static bool write_back(upkeep *self, const cached_blob *blob) {
@@ -103,6 +104,17 @@ static bool check_next_blob(upkeep *self, int64_t now) {
            check_blob(self, &self->cache.blobs[self->next_to_check++ % self->cache.count]);
 }
 
+/* A checkpoint takes longer in a large fleet, whose reports lie on more pages. It is made here so
+ * that check-ins do not wait for it. */
+static bool checkpoint(upkeep *self) {
+    const uint64_t accepted = self->keys->judge->outcomes[OUTCOME_ACCEPTED];
+    if (accepted - self->checkpointed < CHECKPOINT_CHECKINS) {
+        return true;
+    }
+    self->checkpointed = accepted;
+    return db_checkpoint(self->fleet.db);
+}
+
 static void watch_clock(upkeep *self, int64_t now) {
     if (now < self->last_time - CLOCK_TOLERANCE) {
         server_say(&self->failures.log, SERVER_WARNING,
@@ -146,7 +158,7 @@ void upkeep_round(upkeep *self, int64_t now) {
     wakeup_send(self->loop_wakeup);
     watch_clock(self, now);
     log_round(self, loaded && record_keys(self, now) && pull_back_barriers(self, now) &&
-                        check_next_blob(self, now));
+                        check_next_blob(self, now) && checkpoint(self));
     watch_keys(self, now);
 }
 

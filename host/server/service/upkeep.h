@@ -28,6 +28,7 @@ typedef struct {
     held_keys held;
     int64_t recorded_revision; /* or 0 if `held` must be recorded */
     bool barriers_are_right;
+    uint64_t checkpointed; /* the count of accepted check-ins at the last checkpoint */
     size_t next_to_check;
     int64_t last_time;
     int64_t next_scan;
