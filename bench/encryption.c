@@ -32,7 +32,7 @@ static void hpke(void) {
     uint8_t *tag = output + input.job.message_size;
     succeeded = pqb_hpke_setup(&context, tag + PQB_AEAD_TAG_SIZE, &key, "", 0,
                                input.key + PQB_HPKE_KEY_SIZE, &work) &&
-                pqb_hpke_seal(&context, "", 0, output, input.job.message_size, tag);
+                pqb_hpke_encrypt(&context, "", 0, output, input.job.message_size, tag);
 }
 
 bench_report encryption_run(void) {

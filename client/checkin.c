@@ -36,10 +36,10 @@ static pqb_err fetch_nonce(pqb_ota *ota) {
     return pqb_app_ask_seal(get.reply, get.reply_size);
 }
 
-static pqb_err post_evidence(pqb_ota *ota, const pqb_answer *sealed) {
+static pqb_err post_evidence(pqb_ota *ota, const pqb_answer *encrypted) {
     const pqb_coap_request post = {.path = "checkin",
-                                   .body = sealed->data,
-                                   .body_size = sealed->size,
+                                   .body = encrypted->data,
+                                   .body_size = encrypted->size,
                                    .reply = ota->chunk,
                                    .reply_size = PQB_RESPONSE_SIZE};
     PQB_TRY(transfer(ota, &post));

@@ -71,7 +71,7 @@ static pqb_err describe(download *self, uint32_t offset, chunk *out) {
     return PQB_OK;
 }
 
-/* Seals what the slot holds, and compares the tags. Neither result leaves the device. */
+/* Encrypts what the slot holds, and compares the tags. Neither result leaves the device. */
 static bool slot_holds(download *self, uint32_t offset, const chunk *wanted) {
     const uint32_t at = pqb_board.flash.layout->secondary.offset + offset;
     uint8_t tag[PQB_TAG_SIZE];
@@ -81,7 +81,7 @@ static bool slot_holds(download *self, uint32_t offset, const chunk *wanted) {
             return false;
         }
     }
-    pqb_aead_seal(self->offer->key, wanted->nonce, "", 0, self->ota->chunk, wanted->size, tag);
+    pqb_aead_encrypt(self->offer->key, wanted->nonce, "", 0, self->ota->chunk, wanted->size, tag);
     return pqb_equal(tag, wanted->tag, sizeof tag) == PQB_VALID;
 }
 
@@ -118,7 +118,7 @@ static pqb_err fetch_once(download *self, uint32_t offset, chunk *wanted) {
     uint8_t *text = self->ota->chunk;
     PQB_TRY(describe(self, offset, wanted));
     PQB_TRY(fetch(self, pqb_blob_data_offset(self->offer->size) + offset, text, wanted->size));
-    if (pqb_aead_open(self->offer->key, wanted->nonce, "", 0, text, wanted->size, wanted->tag) !=
+    if (pqb_aead_decrypt(self->offer->key, wanted->nonce, "", 0, text, wanted->size, wanted->tag) !=
         PQB_VALID) {
         self->tag_block = NO_TAGS; /* the damage may be there */
         return PQB_ERR_DOWNLOAD_CHUNK;

@@ -59,8 +59,8 @@ __attribute__((noinline)) static pqb_err encrypt_request(pqb_job *job) {
     const bool encrypted =
         pqb_hpke_setup(&context, request + ENC_OFFSET, &key, PQB_CHECKIN_INFO,
                        sizeof PQB_CHECKIN_INFO - 1, job->random.encryption, &job->hpke) &&
-        pqb_hpke_seal(&context, request, ENC_OFFSET, plain, PQB_CHECKIN_PLAIN_SIZE,
-                      plain + PQB_CHECKIN_PLAIN_SIZE) &&
+        pqb_hpke_encrypt(&context, request, ENC_OFFSET, plain, PQB_CHECKIN_PLAIN_SIZE,
+                         plain + PQB_CHECKIN_PLAIN_SIZE) &&
         pqb_hpke_export(&context, PQB_RESPONSE_LABEL, sizeof PQB_RESPONSE_LABEL - 1, wait.secret,
                         sizeof wait.secret);
     if (encrypted) {
@@ -106,8 +106,8 @@ static pqb_verdict decrypt(pending *wait, uint8_t response[PQB_RESPONSE_SIZE]) {
     const pqb_verdict verdict =
         pqb_hkdf_expand(keys.key, sizeof keys.key, keys.prk, "key", 3) &&
                 pqb_hkdf_expand(keys.nonce, sizeof keys.nonce, keys.prk, "nonce", 5)
-            ? pqb_aead_open(keys.key, keys.nonce, "", 0, text, PQB_RESPONSE_PLAIN_SIZE,
-                            text + PQB_RESPONSE_PLAIN_SIZE)
+            ? pqb_aead_decrypt(keys.key, keys.nonce, "", 0, text, PQB_RESPONSE_PLAIN_SIZE,
+                               text + PQB_RESPONSE_PLAIN_SIZE)
             : PQB_INVALID;
     pqb_wipe(&keys, sizeof keys);
     return verdict;

@@ -34,17 +34,17 @@ static void authenticate(const uint8_t key[PQB_AEAD_KEY_SIZE],
     pqb_poly1305_final(&mac, tag);
 }
 
-void pqb_aead_seal(const uint8_t key[PQB_AEAD_KEY_SIZE], const uint8_t nonce[PQB_AEAD_NONCE_SIZE],
-                   const void *aad, size_t aad_size, uint8_t *text, size_t size,
-                   uint8_t tag[PQB_AEAD_TAG_SIZE]) {
+void pqb_aead_encrypt(const uint8_t key[PQB_AEAD_KEY_SIZE],
+                      const uint8_t nonce[PQB_AEAD_NONCE_SIZE], const void *aad, size_t aad_size,
+                      uint8_t *text, size_t size, uint8_t tag[PQB_AEAD_TAG_SIZE]) {
     pqb_chacha20(key, nonce, TEXT_COUNTER, text, size);
     authenticate(key, nonce, aad, aad_size, text, size, tag);
 }
 
-pqb_verdict pqb_aead_open(const uint8_t key[PQB_AEAD_KEY_SIZE],
-                          const uint8_t nonce[PQB_AEAD_NONCE_SIZE], const void *aad,
-                          size_t aad_size, uint8_t *text, size_t size,
-                          const uint8_t tag[PQB_AEAD_TAG_SIZE]) {
+pqb_verdict pqb_aead_decrypt(const uint8_t key[PQB_AEAD_KEY_SIZE],
+                             const uint8_t nonce[PQB_AEAD_NONCE_SIZE], const void *aad,
+                             size_t aad_size, uint8_t *text, size_t size,
+                             const uint8_t tag[PQB_AEAD_TAG_SIZE]) {
     uint8_t expected[PQB_AEAD_TAG_SIZE];
     authenticate(key, nonce, aad, aad_size, text, size, expected);
     pqb_verdict verdict = pqb_equal(expected, tag, sizeof expected);

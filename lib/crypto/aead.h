@@ -13,16 +13,16 @@ enum {
     PQB_AEAD_TAG_SIZE = 16,
 };
 
-/* A nonce must seal only one message under its key. */
-void pqb_aead_seal(const uint8_t key[PQB_AEAD_KEY_SIZE], const uint8_t nonce[PQB_AEAD_NONCE_SIZE],
-                   const void *aad, size_t aad_size, uint8_t *text, size_t size,
-                   uint8_t tag[PQB_AEAD_TAG_SIZE]);
+/* A nonce must encrypt only one message under its key. */
+void pqb_aead_encrypt(const uint8_t key[PQB_AEAD_KEY_SIZE],
+                      const uint8_t nonce[PQB_AEAD_NONCE_SIZE], const void *aad, size_t aad_size,
+                      uint8_t *text, size_t size, uint8_t tag[PQB_AEAD_TAG_SIZE]);
 
 /* Decrypts only if the tag is right; otherwise `text` is unchanged. It is read twice, so nobody
  * else may be able to write to it meanwhile. */
-pqb_verdict pqb_aead_open(const uint8_t key[PQB_AEAD_KEY_SIZE],
-                          const uint8_t nonce[PQB_AEAD_NONCE_SIZE], const void *aad,
-                          size_t aad_size, uint8_t *text, size_t size,
-                          const uint8_t tag[PQB_AEAD_TAG_SIZE]);
+pqb_verdict pqb_aead_decrypt(const uint8_t key[PQB_AEAD_KEY_SIZE],
+                             const uint8_t nonce[PQB_AEAD_NONCE_SIZE], const void *aad,
+                             size_t aad_size, uint8_t *text, size_t size,
+                             const uint8_t tag[PQB_AEAD_TAG_SIZE]);
 
 #endif

@@ -66,8 +66,8 @@ bool pqb_hpke_setup(pqb_hpke_context *context, uint8_t enc[PQB_HPKE_ENC_SIZE],
     return done;
 }
 
-bool pqb_hpke_seal(pqb_hpke_context *context, const void *aad, size_t aad_size, uint8_t *text,
-                   size_t size, uint8_t tag[PQB_AEAD_TAG_SIZE]) {
+bool pqb_hpke_encrypt(pqb_hpke_context *context, const void *aad, size_t aad_size, uint8_t *text,
+                      size_t size, uint8_t tag[PQB_AEAD_TAG_SIZE]) {
     if (context->sequence == UINT32_MAX) {
         return false;
     }
@@ -75,7 +75,7 @@ bool pqb_hpke_seal(pqb_hpke_context *context, const void *aad, size_t aad_size, 
     pqb_copy(nonce, context->base_nonce, sizeof nonce);
     uint8_t *last = nonce + sizeof nonce - 4;
     pqb_store_be32(last, pqb_load_be32(last) ^ context->sequence++);
-    pqb_aead_seal(context->key, nonce, aad, aad_size, text, size, tag);
+    pqb_aead_encrypt(context->key, nonce, aad, aad_size, text, size, tag);
     pqb_wipe(nonce, sizeof nonce);
     return true;
 }

@@ -31,10 +31,10 @@ bool pqb_hpke_setup(pqb_hpke_context *context, uint8_t enc[PQB_HPKE_ENC_SIZE],
                     const pqb_source *key, const void *info, size_t info_size,
                     const uint8_t random[PQB_HPKE_RANDOM_SIZE], pqb_hpke_work *work);
 
-/* Seal (section 5.2), in place. The standard's ciphertext is `text` followed by `tag`. False, with
- * nothing written, after 2^32 - 1 messages. */
-bool pqb_hpke_seal(pqb_hpke_context *context, const void *aad, size_t aad_size, uint8_t *text,
-                   size_t size, uint8_t tag[PQB_AEAD_TAG_SIZE]);
+/* Encrypts as in section 5.2, in place. The standard's ciphertext is `text` followed by `tag`.
+ * False, with nothing written, after 2^32 - 1 messages. */
+bool pqb_hpke_encrypt(pqb_hpke_context *context, const void *aad, size_t aad_size, uint8_t *text,
+                      size_t size, uint8_t tag[PQB_AEAD_TAG_SIZE]);
 
 /* Export (section 5.3), where `label` is exporter_context. False, with nothing written, if the
  * label is too long or `size` is over 255 * 32. */

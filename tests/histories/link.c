@@ -15,7 +15,7 @@ WRAP(pqb_mldsa44_prepare);
 WRAP(pqb_mldsa44_sign);
 WRAP(key_verifies);
 WRAP(pqb_hpke_setup);
-WRAP(pqb_hpke_seal);
+WRAP(pqb_hpke_encrypt);
 WRAP(pqb_hpke_export);
 
 bool __wrap_pqb_mldsa44_prepare(const uint8_t seed[PQB_MLDSA44_SEED_SIZE], const pqb_sink *cache,
@@ -54,8 +54,8 @@ bool __wrap_pqb_hpke_setup(pqb_hpke_context *context, uint8_t enc[PQB_HPKE_ENC_S
     return true;
 }
 
-bool __wrap_pqb_hpke_seal(pqb_hpke_context *context, const void *aad, size_t aad_size,
-                          uint8_t *text, size_t size, uint8_t tag[PQB_AEAD_TAG_SIZE]) {
+bool __wrap_pqb_hpke_encrypt(pqb_hpke_context *context, const void *aad, size_t aad_size,
+                             uint8_t *text, size_t size, uint8_t tag[PQB_AEAD_TAG_SIZE]) {
     (void)context, (void)aad, (void)aad_size, (void)text, (void)size;
     memset(tag, 0, PQB_AEAD_TAG_SIZE);
     return true;
@@ -81,7 +81,7 @@ static void seal_response(const uint8_t *enc, const pqb_response *answer, uint8_
     pqb_hkdf_extract(prk, salt, sizeof salt, secret, sizeof secret);
     assert_true(pqb_hkdf_expand(key, sizeof key, prk, "key", 3) &&
                 pqb_hkdf_expand(nonce, sizeof nonce, prk, "nonce", 5));
-    pqb_aead_seal(key, nonce, "", 0, text, sizeof *answer, text + sizeof *answer);
+    pqb_aead_encrypt(key, nonce, "", 0, text, sizeof *answer, text + sizeof *answer);
 }
 
 void server_record_keys(void) {

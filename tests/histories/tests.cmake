@@ -6,7 +6,7 @@ pqb_sim_long_test(test_histories test_histories.c ending.c files.c ledger.c link
     ../../client/checkin.c ../../client/download.c
     ../../client/pending.c ../../client/flash.c)
 pqb_sim_memoise(test_histories)
-foreach(function key_verifies pqb_mldsa44_prepare pqb_mldsa44_sign pqb_hpke_setup pqb_hpke_seal
+foreach(function key_verifies pqb_mldsa44_prepare pqb_mldsa44_sign pqb_hpke_setup pqb_hpke_encrypt
         pqb_hpke_export pqb_pending_cancel_other)
     target_link_options(test_histories PRIVATE LINKER:--wrap=${function})
 endforeach()

@@ -128,7 +128,8 @@ static void check_open(int unused) {
     uint8_t *text = vector_allocate(size + AEAD_TAG_SIZE);
     vector_outcome("open", hpke_decrypt(suite(), &context, aad, field("ct"), text));
     vector_compare("open", "pt", text);
-    vector_outcome("device", pqb_hpke_seal(&device, aad.data, aad.size, text, size, text + size));
+    vector_outcome("device",
+                   pqb_hpke_encrypt(&device, aad.data, aad.size, text, size, text + size));
     vector_compare("device", "ct", text);
 }
 

@@ -58,7 +58,7 @@ static bool set_up_device(const pqb_source *key, pqb_hpke_context *context, uint
 
 static bool seal(pqb_hpke_context *context, request *out) {
     memcpy(out->sealed, PLAIN, SIZE);
-    return pqb_hpke_seal(context, AAD, sizeof AAD - 1, out->sealed, SIZE, out->sealed + SIZE);
+    return pqb_hpke_encrypt(context, AAD, sizeof AAD - 1, out->sealed, SIZE, out->sealed + SIZE);
 }
 
 static request send_request(pqb_hpke_context *context) {

@@ -17,7 +17,8 @@ static void send(void) {
     static uint8_t enc[PQB_HPKE_ENC_SIZE];
     const pqb_source source = pqb_source_memory(key, sizeof key);
     if (!pqb_hpke_setup(&secrets.context, enc, &source, "", 0, secrets.random, &work) ||
-        !pqb_hpke_seal(&secrets.context, "", 0, secrets.text, sizeof secrets.text, secrets.tag) ||
+        !pqb_hpke_encrypt(&secrets.context, "", 0, secrets.text, sizeof secrets.text,
+                          secrets.tag) ||
         !pqb_hpke_export(&secrets.context, "", 0, secrets.text, sizeof secrets.text)) {
         exit(2);
     }
@@ -25,14 +26,14 @@ static void send(void) {
 
 /* The tag is wrong in one byte, at a place that varies. */
 static void spoil_tag(void) {
-    pqb_aead_seal(secrets.context.key, secrets.context.base_nonce, "", 0, secrets.text,
-                  sizeof secrets.text, secrets.tag);
+    pqb_aead_encrypt(secrets.context.key, secrets.context.base_nonce, "", 0, secrets.text,
+                     sizeof secrets.text, secrets.tag);
     secrets.tag[secrets.random[0] % sizeof secrets.tag] ^= 1;
 }
 
 static void refuse(void) {
-    if (pqb_aead_open(secrets.context.key, secrets.context.base_nonce, "", 0, secrets.text,
-                      sizeof secrets.text, secrets.tag) == PQB_VALID) {
+    if (pqb_aead_decrypt(secrets.context.key, secrets.context.base_nonce, "", 0, secrets.text,
+                         sizeof secrets.text, secrets.tag) == PQB_VALID) {
         exit(2);
     }
 }

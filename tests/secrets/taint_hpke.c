@@ -18,11 +18,11 @@ void taint_run(void) {
     _Alignas(4) uint8_t text[150];
     uint8_t tag[PQB_AEAD_TAG_SIZE];
     taint_secret(text, sizeof text);
-    taint_expect(pqb_hpke_seal(&context, "aad", 3, text, sizeof text, tag), "a sealed message");
+    taint_expect(pqb_hpke_encrypt(&context, "aad", 3, text, sizeof text, tag), "a sealed message");
     taint_expect_secret(tag, sizeof tag);
     for (size_t aad_size = 2; aad_size <= 3; aad_size++) {
-        const pqb_verdict verdict =
-            pqb_aead_open(context.key, context.base_nonce, "aad", aad_size, text, sizeof text, tag);
+        const pqb_verdict verdict = pqb_aead_decrypt(context.key, context.base_nonce, "aad",
+                                                     aad_size, text, sizeof text, tag);
         taint_expect((verdict == PQB_VALID) == (aad_size == 3), "only the real message to open");
     }
     uint8_t exported[40];

@@ -26,8 +26,8 @@ static void check_aead(int unused) {
         const vector_bytes aad = vector_shifted(vector_field("aad"), offset);
         const vector_bytes text = vector_shifted(sealed, offset);
         const bool opened =
-            pqb_aead_open(key, nonce, aad.data, aad.size, text.data, text.size,
-                          vector_sized_field("tag", PQB_AEAD_TAG_SIZE)) == PQB_VALID;
+            pqb_aead_decrypt(key, nonce, aad.data, aad.size, text.data, text.size,
+                             vector_sized_field("tag", PQB_AEAD_TAG_SIZE)) == PQB_VALID;
         vector_outcome("open", opened);
         if (!opened) {
             vector_outcome("decrypt", memcmp(text.data, sealed.data, sealed.size) != 0);
@@ -35,7 +35,7 @@ static void check_aead(int unused) {
         }
         vector_compare("decrypt", "pt", text.data);
         uint8_t tag[PQB_AEAD_TAG_SIZE];
-        pqb_aead_seal(key, nonce, aad.data, aad.size, text.data, text.size, tag);
+        pqb_aead_encrypt(key, nonce, aad.data, aad.size, text.data, text.size, tag);
         vector_compare("encrypt", "ct", text.data);
         vector_compare("tag", "tag", tag);
     }

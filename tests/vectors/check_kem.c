@@ -106,8 +106,8 @@ static void check_hpke_sender(int unused) {
     const vector_bytes aad = vector_field("aad");
     const vector_bytes plain = vector_field("pt");
     uint8_t *text = memcpy(output(plain.size + PQB_AEAD_TAG_SIZE), plain.data, plain.size);
-    vector_outcome(
-        "seal", pqb_hpke_seal(&context, aad.data, aad.size, text, plain.size, text + plain.size));
+    vector_outcome("seal", pqb_hpke_encrypt(&context, aad.data, aad.size, text, plain.size,
+                                            text + plain.size));
     vector_compare("seal", "ct", text);
 
     const vector_bytes label = vector_field("context");
