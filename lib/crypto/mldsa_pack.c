@@ -33,7 +33,9 @@ static inline __attribute__((always_inline)) bool unpack_z(int32_t *restrict z,
     const uint32_t gamma1 = 1U << (bits - 1);
     const uint32_t largest = gamma1 - beta - 1;
     for (const int32_t *end = z + PQB_MLDSA_N; z != end; z += run, in += run * bits / 32) {
+#ifndef __OPTIMIZE_SIZE__ /* the small build would grow by 500 bytes */
 #pragma GCC unroll 16
+#endif
         for (uint32_t i = 0; i < run; i++) {
             const uint32_t shift = i * bits % 32;
             uint32_t field = in[i * bits / 32] >> shift;
