@@ -23,7 +23,7 @@ pqb_host_library(base SOURCES host/base/*.c
     USES device LINKS PkgConfig::inih PkgConfig::jansson PkgConfig::smartcols ${UNISTRING_LIBRARY} m)
 pqb_host_library(image SOURCES host/image/*.c host/image/*/*.c
     USES base LINKS OpenSSL::Crypto PkgConfig::libelf PkgConfig::libmagic)
-pqb_host_library(provision SOURCES host/provision/*.c host/provision/*/*.c ports/*/host.c ports/esp32?*/chip.c
+pqb_host_library(provision SOURCES host/provision/*.c host/provision/*/*.c
     USES image)
 pqb_host_library(hpke SOURCES host/fleet/hpke/*.c
     USES image)

@@ -18,7 +18,7 @@ write_basic_package_version_file(${generated}/pqboot-config-version.cmake
 # The component `server` is pqboot-server with all that it needs, and `pqboot` is everything.
 install(TARGETS pqboot-server DESTINATION bin COMPONENT server EXCLUDE_FROM_ALL)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/pqboot/boards DESTINATION share/pqboot
-    COMPONENT server EXCLUDE_FROM_ALL FILES_MATCHING PATTERN board.ini)
+    COMPONENT server EXCLUDE_FROM_ALL FILES_MATCHING PATTERN board.ini PATTERN shipped.txt)
 install(FILES docs/server.md docs/fleet.md CHANGELOG.md DESTINATION share/doc/pqboot-server
     COMPONENT server EXCLUDE_FROM_ALL)
 

@@ -108,10 +108,13 @@ static int take_entry(void *user, const char *section, const char *key, const ch
 
 bool ini_read(const char *path, ini_file *file) {
     AUTO_BUFFER text = {0};
-    if (!text_read(path, INI_FILE_MAX_BYTES, &text)) {
-        return false;
-    }
-    parser self = {.file = file, .rest = (char *)text.data, .place = {.path = path}};
+    return text_read(path, INI_FILE_MAX_BYTES, &text) &&
+           ini_parse_text(path, (const char *)text.data, file);
+}
+
+bool ini_parse_text(const char *path, const char *text, ini_file *file) {
+    AUTO_TEXT lines = text_format("%s", text);
+    parser self = {.file = file, .rest = lines, .place = {.path = path}};
     const int bad_line = ini_parse_stream(next_line, &self, take_entry, &self);
     return !self.failed &&
            (bad_line == 0 ||
@@ -140,6 +143,32 @@ const ini_entry *ini_find(const ini_file *file, const char *section, const char 
 bool ini_number(const ini_entry *entry, const number_kind *kind, double *value) {
     AUTO_TEXT where = text_format("%s:%u: %s", entry->path, entry->line, entry->key);
     return number_read(where, entry->value, kind, value);
+}
+
+bool ini_size(const ini_entry *entry, const char *text, uint32_t *value) {
+    enum {
+        KIB = 1024,
+        MIB = 1024 * 1024,
+    };
+    /* Flash is never sold by the thousand, so KB is KiB. */
+    static const number_unit units[] = {{"", 1},      {"B", 1},     {"bytes", 1}, {"K", KIB},
+                                        {"KB", KIB},  {"KiB", KIB}, {"M", MIB},   {"MB", MIB},
+                                        {"MiB", MIB}, {0}};
+    static const number_kind kind = {"a size or an address, such as 64K, 1.5 MiB or 0x10000", 0,
+                                     UINT32_MAX, true, units};
+    if (strncasecmp(text, "0x", 2) == 0) {
+        AUTO_BUFFER digits = {0};
+        for (const char *c = text; *c != '\0'; c++) {
+            buffer_append(&digits, c, *c != '_' && *c != ' ' ? 1 : 0);
+        }
+        return number_parse_u32((const char *)digits.data, value) ||
+               INI_FAIL(entry, "%s: '%s' is not %s", entry->key, text, kind.expected);
+    }
+    AUTO_TEXT where = text_format("%s:%u: %s", entry->path, entry->line, entry->key);
+    double number = 0;
+    const bool read = number_read(where, text, &kind, &number);
+    *value = read ? (uint32_t)number : 0;
+    return read;
 }
 
 bool ini_flag(const ini_entry *entry, bool *value) {

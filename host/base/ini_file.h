@@ -32,6 +32,8 @@ typedef struct {
 
 /* `path` must last as long as `file`, which needs freeing even after a failure. */
 bool ini_read(const char *path, ini_file *file);
+/* The same for text that is already decoded. `path` is what messages call it. */
+bool ini_parse_text(const char *path, const char *text, ini_file *file);
 void ini_free(ini_file *file);
 #define AUTO_INI __attribute__((cleanup(ini_free))) ini_file
 
@@ -47,6 +49,10 @@ void ini_record(const char *path, unsigned line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 bool ini_number(const ini_entry *entry, const number_kind *kind, double *value);
+
+/* Reads a size or an address from `text`, which is the entry's value or a part of it. Hexadecimal
+ * digits may be grouped, as in 0x2028_0000. */
+bool ini_size(const ini_entry *entry, const char *text, uint32_t *value);
 
 /* Takes yes or no, true or false, on or off, and 1 or 0. */
 bool ini_flag(const ini_entry *entry, bool *value);

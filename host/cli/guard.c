@@ -9,7 +9,7 @@
 #include "host/base/file.h"
 #include "host/image/input/file_kind.h"
 #include "host/image/input/intel_hex.h"
-#include "host/provision/esp/esp.h"
+#include "host/provision/esp.h"
 #include "host/provision/folder.h"
 
 static bool is_file(const char *path, const struct stat *file) {

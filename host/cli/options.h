@@ -20,6 +20,9 @@
 #define SIGNER_OPTION \
     {.name = "signer", .values = "CMD", \
      .help = "a shell command that makes each signature, as with an HSM"}
+#define BOARD_VALUES "NAME|PATH"
+#define LAYOUT_OPTION \
+    {.name = "layout", .values = "FILE", .help = "the slot sizes and data partitions"}
 /* clang-format on */
 
 /* Reads CLASS_OPTION and VENDOR_OPTION. Without them, `uuid` is left alone. */

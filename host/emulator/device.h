@@ -6,32 +6,9 @@
 #include "host/emulator/bridge.h"
 #include "host/emulator/debugger.h"
 #include "host/emulator/fault.h"
-#include "host/image/board/board.h"
-#include "lib/crypto/source.h"
-#include "lib/format/esp_settings.h"
+#include "pqboot/port.h"
 #include "pqboot/port/meter.h"
 #include "pqboot/status.h"
-
-/* What the factory puts in a device. */
-typedef struct {
-    const board *board;
-    pqb_root_key roots[PQB_ROOT_COUNT];
-    pqb_source bundle; /* the bundle itself, without a container; mapped */
-    pqb_source image;  /* the signed image; mapped */
-    pqb_handoff handoff;
-    bool development; /* no fuse protects its secret */
-    esp_options esp;
-} device_contents;
-
-/* Makes the folder, whole or not at all, with a fresh secret. It must not exist, or be empty. */
-bool device_provision(const char *folder, const device_contents *contents);
-
-/* Reads an image or a bundle, as a binary or Intel HEX, into an empty buffer. It must fit the
- * board's slot, and any padding after it is left out. */
-bool device_read_image(const board *target, const char *path, buffer *image);
-
-/* The board of a device, or NULL if the folder is not one. */
-const board *device_board(const char *folder);
 
 /* Whether the secondary slot is in use: a move is unfinished, or a trial unconfirmed. */
 bool device_is_mid_update(const char *folder, bool *mid_update);

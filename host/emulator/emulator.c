@@ -5,17 +5,25 @@
 #include "host/base/error.h"
 #include "host/base/process.h"
 #include "host/emulator/device.h"
+#include "host/emulator/machine.h"
 #include "host/provision/folder.h"
 
 /* clang-format off */
 static const char *const on_every_machine[] = {
-    "-M", "memory-backend=ram", "-bios", "none", "-display", "none", "-monitor", "none",
-    "-nic", "none", "-no-reboot", "-icount", "shift=0,sleep=off", NULL};
+    "-bios", "none", "-display", "none", "-monitor", "none", "-nic", "none",
+    "-no-reboot", "-icount", "shift=0,sleep=off", NULL};
 /* clang-format on */
 
 static void add(buffer *arguments, const char *const *list) {
     for (; *list != NULL; list++) {
         buffer_append(arguments, (const void *)list, sizeof *list);
+    }
+}
+
+/* Each word ends with a zero byte. */
+static void add_words(buffer *arguments, const buffer *words) {
+    for (size_t at = 0; at < words->size; at += strlen((const char *)words->data + at) + 1) {
+        add(arguments, (const char *const[]){(const char *)words->data + at, NULL});
     }
 }
 
@@ -37,13 +45,9 @@ static void add_debugger(buffer *arguments, const char *socket) {
 
 static bool run_qemu(const device_folder *folder, const device_conditions *conditions,
                      buffer *errors, process_result *result) {
-    const qemu_machine *machine = folder->machine;
     const int link_end = conditions->link != NULL ? conditions->link->device_end : 0;
     const int gdb_end = conditions->gdb != NULL ? conditions->gdb->qemu_end : 0;
     AUTO_TEXT gdb_socket = text_format("socket,id=gdb,fd=%d", gdb_end);
-    AUTO_TEXT ram_size = text_format("%uK", machine->ram_size / 1024);
-    AUTO_TEXT ram =
-        text_format("memory-backend-file,id=ram,share=on,size=%s,mem-path=" DEVICE_RAM, ram_size);
     AUTO_TEXT terminal_set = text_format("set=1,fd=%d", conditions->terminal);
     AUTO_TEXT link_socket = text_format("socket,id=link,fd=%d", link_end);
     /* As a "pipe", unlike as "stdio", QEMU leaves a terminal's settings to its client. */
@@ -51,13 +55,16 @@ static bool run_qemu(const device_folder *folder, const device_conditions *condi
                                        NULL};
     const char *const on_console[] = {"-serial", "stdio", NULL};
     AUTO_BUFFER arguments = {0};
-    add(&arguments, machine->arguments);
+    AUTO_BUFFER machine = {0};
+    AUTO_BUFFER link = {0};
+    machine_options(&folder->board, &machine);
+    add_words(&arguments, &machine);
     add(&arguments, on_every_machine);
-    add(&arguments, (const char *const[]){"-m", ram_size, "-object", ram, NULL});
     add(&arguments, conditions->terminal != 0 ? on_terminal : on_console);
     if (conditions->link != NULL) {
         add(&arguments, (const char *const[]){"-chardev", link_socket, NULL});
-        add(&arguments, machine->link_arguments);
+        machine_link_options(&folder->board, &link);
+        add_words(&arguments, &link);
     }
     if (conditions->gdb != NULL) {
         add_debugger(&arguments, gdb_socket);
@@ -74,16 +81,23 @@ static bool run_qemu(const device_folder *folder, const device_conditions *condi
     return process_run(&request, result);
 }
 
+/* NULL on a board that gives its ending as QEMU's exit status. */
+static uint8_t *ending_byte(const device_folder *folder) {
+    const board *target = &folder->board;
+    return target->qemu.ending != 0 ? folder->ram + (target->qemu.ending - target->ram.start)
+                                    : NULL;
+}
+
 static void set_up(const device_folder *folder, const device_conditions *conditions) {
     const pqb_inputs *inputs = &conditions->inputs;
-    const qemu_machine *machine = folder->machine;
+    const board_ram *ram = &folder->board.ram;
     harness_hidden *hidden = folder->hidden;
-    const uint32_t lost = inputs->cause == PQB_CAUSE_POWER_ON ? machine->ram_size
-                          : inputs->cause == PQB_CAUSE_WAKE   ? machine->shared
-                                                              : machine->app_ram;
+    const uint32_t lost = inputs->cause == PQB_CAUSE_POWER_ON ? ram->size
+                          : inputs->cause == PQB_CAUSE_WAKE   ? ram->shared - ram->start
+                                                              : ram->application - ram->start;
     memset(folder->ram, HARNESS_RAM_PAINT, lost);
-    if (machine->ending != 0) {
-        folder->ram[machine->ending] = 0;
+    if (ending_byte(folder) != NULL) {
+        *ending_byte(folder) = 0;
     }
     *folder->fault = (harness_fault_notes){0};
     hidden->report = (harness_report){0};
@@ -159,6 +173,9 @@ bool device_reset(const char *path, const device_conditions *conditions, device_
         (conditions->gdb != NULL && !debugger_begin_reset(conditions->gdb, conditions->timeout))) {
         return false;
     }
+    if (conditions->link != NULL && folder.board.qemu.link == QEMU_LINK_NONE) {
+        return FAIL(ERROR_INPUT, "%s: %s has no link", path, folder.board.name);
+    }
     set_up(&folder, conditions);
     AUTO_BUFFER errors = {0};
     process_result result;
@@ -176,11 +193,10 @@ bool device_reset(const char *path, const device_conditions *conditions, device_
     if (conditions->link != NULL) {
         boot->radio = bridge_end_reset(conditions->link);
     }
-    const bool in_ram = folder.machine->ending != 0 && result.status == 0;
+    const uint8_t *ending = result.status == 0 ? ending_byte(&folder) : NULL;
     if (conditions->gdb != NULL && conditions->gdb->killed) {
         boot->ending = conditions->gdb->timed_out ? DEVICE_TIMED_OUT : DEVICE_POWER_CUT;
-    } else if (!result.timed_out &&
-               !read_ending(in_ram ? folder.ram[folder.machine->ending] : result.status, boot)) {
+    } else if (!result.timed_out && !read_ending(ending != NULL ? *ending : result.status, boot)) {
         const char *text = first_error((const char *)errors.data);
         return FAIL(ERROR_UNAVAILABLE, "%s: QEMU ended with status %d: %.*s", path, result.status,
                     (int)strcspn(text, "\n"), text);
@@ -189,7 +205,7 @@ bool device_reset(const char *path, const device_conditions *conditions, device_
         boot->fault = fault_from_notes(folder.fault);
     }
     if (boot->ending == DEVICE_POWER_CUT) {
-        memset(folder.ram, HARNESS_RAM_PAINT, folder.machine->ram_size);
+        memset(folder.ram, HARNESS_RAM_PAINT, folder.board.ram.size);
     }
     return device_folder_settle_staged(&folder, &boot->status);
 }

@@ -112,9 +112,9 @@ static void locate(Dwfl_Module *module, Dwarf_Addr address, code_location *locat
 
 static const source_map *find_running(const source_maps *self, const char *path) {
     const source_map *maps = (const source_map *)self->files.data;
-    const board *target = device_board(path);
     AUTO_DEVICE folder = {0};
-    if (target == NULL || !device_folder_open(&folder, path)) {
+    const board *target = &folder.board;
+    if (!device_folder_open(&folder, path)) {
         error_clear();
         return NULL;
     }

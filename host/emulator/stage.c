@@ -4,7 +4,6 @@
 #include "host/base/error.h"
 #include "host/base/file.h"
 #include "host/emulator/device.h"
-#include "host/image/input/firmware.h"
 #include "host/image/verify.h"
 #include "host/provision/folder.h"
 #include "host/provision/known.h"
@@ -40,23 +39,6 @@ bool device_is_mid_update(const char *path, bool *mid_update) {
                           : phase != PQB_PHASE_IDLE;
     }
     return true;
-}
-
-bool device_read_image(const board *target, const char *path, buffer *image) {
-    if (!firmware_read_signed(path, image)) {
-        return false;
-    }
-    /* Padding up to a trailer, as `sign --pad` writes it, stays out of the flash. */
-    const pqb_source file = pqb_source_memory(image->data, (uint32_t)image->size);
-    pqb_image parsed;
-    if (image->size <= target->layout.primary.size && pqb_image_peek(&file, &parsed) == PQB_OK &&
-        pqb_image_size(&parsed) < image->size) {
-        image->size = pqb_image_size(&parsed);
-    }
-    const uint32_t capacity = pqb_layout_capacity(&target->layout);
-    return image->size <= capacity ||
-           FAIL(ERROR_INPUT, "%s: its %zu bytes do not fit in a slot of %s, which holds %u", path,
-                image->size, target->name, capacity);
 }
 
 bool device_stage(const char *path, const buffer *image) {
@@ -111,7 +93,7 @@ bool device_folder_settle_staged(const device_folder *folder, const pqb_status *
     if (!file_exists(copy)) {
         return true;
     }
-    if (!file_read(copy, folder->machine->flash_size, &file)) {
+    if (!file_read(copy, folder->board.flash_size, &file)) {
         return false;
     }
     const bool admitted = is_admitted(folder, span_of(&file));

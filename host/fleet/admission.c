@@ -1,6 +1,7 @@
 #include "host/fleet/admission.h"
 
 #include "host/fleet/attest/evidence.h"
+#include "host/fleet/boards.h"
 #include "host/image/product_class.h"
 #include "lib/format/layout.h"
 #include "lib/verify/rules.h"
@@ -11,6 +12,7 @@ device_state device_state_of(const fleet *self, const fleet_device *device) {
     const fleet_release *source = release_with_bundle(self, report->runs.bundle);
     device_state now = {.runs = report->runs,
                         .floor = report->floor,
+                        .capacity = device_capacity(self, device),
                         .keys = device_keys(self, device, &report->runs),
                         .bundle_class =
                             source != NULL ? source->bundle_class : device->factory_class,
@@ -89,10 +91,7 @@ static pqb_err check_all(const fleet_device *device, const device_state *from,
         PQB_TRY(check_bundle(device, from, release));
     }
     PQB_TRY(check_image(from, release, keys));
-    const board *target = device_board_of(device);
-    return target != NULL && release->size > pqb_layout_capacity(&target->layout)
-               ? PQB_ERR_IMAGE_SIZE
-               : PQB_OK;
+    return release->size > from->capacity ? PQB_ERR_IMAGE_SIZE : PQB_OK;
 }
 
 admission admission_predict(const fleet_device *device, const device_state *from,

@@ -7,7 +7,8 @@
 /* All that admission depends on: a device as it is, or as it will be after some installs. */
 typedef struct {
     software runs;
-    int64_t floor; /* its security counter */
+    int64_t floor;     /* its security counter */
+    uint32_t capacity; /* of its slot */
     key_names keys;
     const uint8_t *bundle_class;
     const uint8_t *image_class;   /* NULL if it is not known */

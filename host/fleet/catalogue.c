@@ -1,6 +1,5 @@
 #include "host/fleet/catalogue.h"
 
-#include "host/image/layout/layout.h"
 #include "lib/crypto/bytes.h"
 
 bool release_has_image(const fleet_release *release) {
@@ -104,13 +103,4 @@ key_names device_keys(const fleet *self, const fleet_device *device, const softw
         found.image = device->report.peak.keys;
     }
     return found;
-}
-
-const board *device_board_of(const fleet_device *device) {
-    char name[sizeof device->board + 1] = {0};
-    memcpy(name, device->board, sizeof device->board);
-    const board *target = board_find(name);
-    return target != NULL && device->layout->sector_size != 0
-               ? board_with_layout(target, device->layout)
-               : target;
 }

@@ -29,7 +29,4 @@ const fleet_release *release_running(const fleet *self, const fleet_device *devi
 /* The keys of the bundle that a device uses, as far as the fleet can tell. */
 key_names device_keys(const fleet *self, const fleet_device *device, const software *runs);
 
-/* The board that the device was enrolled with. Fails with NULL. */
-const board *device_board_of(const fleet_device *device);
-
 #endif

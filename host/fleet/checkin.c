@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "host/fleet/boards.h"
 #include "host/fleet/history.h"
 #include "host/fleet/planner.h"
 #include "host/fleet/rejections.h"
@@ -42,10 +43,9 @@ static unsigned lasting_checks(const fleet_device *device) {
 bool fleet_appraise(const fleet *self, const fleet_device *device,
                     const uint8_t key[IDENTITY_KEY_SIZE], const evidence *token, expectation asked,
                     unsigned *failed) {
-    device_identity identity = {.board = device_board_of(device),
-                                .handoff = (pqb_handoff)device->handoff,
+    device_identity identity = {.handoff = (pqb_handoff)device->handoff,
                                 .development = device->development != DEVELOPMENT_NO};
-    if (identity.board == NULL) {
+    if (!device_get_board(self, device, &identity.board)) {
         return false;
     }
     memcpy(identity.id, device->id, sizeof identity.id);

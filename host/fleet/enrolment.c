@@ -2,15 +2,14 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "host/base/file.h"
+#include "host/fleet/boards.h"
 #include "host/image/bundle.h"
 #include "host/image/claims.h"
-#include "host/image/layout/layout.h"
 #include "host/image/product_class.h"
 #include "host/provision/json_file.h"
 #include "host/provision/known.h"
@@ -92,7 +91,7 @@ static bool read_one(const char *path, buffer *applicants) {
     const char *folder = is_folder(path) ? path : strcmp(name, IDENTITY_FILE) == 0 ? parent : NULL;
     const applicant *last =
         applicants->size != 0 ? (const applicant *)(applicants->data + applicants->size) - 1 : NULL;
-    if (!identity_read(path, &next.identity) ||
+    if (!identity_read_like(path, last != NULL ? &last->identity.board : NULL, &next.identity) ||
         (folder != NULL && !(read_factory(folder, &next) && read_keys(folder, last, &next)))) {
         return false;
     }
@@ -152,10 +151,6 @@ static fleet_device new_device(const enroll_request *request, const applicant *c
     memcpy(device.id, identity->id, sizeof device.id);
     memcpy(device.product_class, identity->product_class, PQB_CLASS_SIZE);
     memcpy(device.factory_class, identity->product_class, PQB_CLASS_SIZE);
-    snprintf(device.board, sizeof device.board, "%s", identity->board->name);
-    if (identity->board != board_find(device.board)) {
-        *device.layout = identity->board->layout;
-    }
     return device;
 }
 
@@ -190,7 +185,10 @@ static void tally(const fleet_device *fresh, bool added, enroll_result *result) 
 static bool enroll_one(fleet *self, const enroll_request *request, const applicant *candidate,
                        enroll_result *result) {
     const uint8_t *product_class = request->product_class;
-    const fleet_device fresh = new_device(request, candidate);
+    fleet_device fresh = new_device(request, candidate);
+    if (!device_set_board(self, &fresh, &candidate->identity.board)) {
+        return false;
+    }
     AUTO_TEXT id = text_hex(fresh.id, sizeof fresh.id);
     fleet_device device = fresh;
     uint8_t key[IDENTITY_KEY_SIZE];

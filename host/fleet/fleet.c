@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <openssl/rand.h>
+#include <stdlib.h>
 
 #include "host/fleet/schema.h"
 #include "host/fleet/server_keys.h"
@@ -28,6 +29,8 @@ static bool take_up(fleet *self, db_use use) {
 }
 
 bool fleet_open(fleet *self, const char *location, db_use use) {
+    buffer memory = {0};
+    self->boards = (buffer *)buffer_extend(&memory, 0, sizeof *self->boards);
     self->db = db_open(location, use);
     return self->db != NULL && take_up(self, use);
 }
@@ -41,6 +44,10 @@ void fleet_close(fleet *self) {
     buffer_free(&self->memory);
     buffer_free(&self->aliases);
     buffer_free(&self->server_keys);
+    if (self->boards != NULL) {
+        buffer_free(self->boards);
+        free(self->boards);
+    }
     OPENSSL_cleanse(self, sizeof *self);
 }
 

@@ -79,7 +79,7 @@ typedef struct {
     uint8_t id[PQB_DEVICE_ID_SIZE];
     uint8_t product_class[PQB_CLASS_SIZE]; /* by which releases and threat levels choose it */
     uint8_t factory_class[PQB_CLASS_SIZE]; /* the one that its first bundle names */
-    char board[32];
+    char board[32];                        /* a name or a digest: see boards.h */
     pqb_layout layout[1]; /* all zeros for the board's own; an array, as other bytes are */
     int64_t handoff;
     software factory; /* its image only if that is trusted */
@@ -164,6 +164,7 @@ typedef struct {
     buffer memory;
     buffer aliases;     /* each release_alias, at that revision */
     buffer server_keys; /* at that revision: see server_keys.h */
+    buffer *boards;     /* a cache, which lookups fill: see boards.h */
 } fleet;
 
 /* Upgrades an older schema or, for DB_READ, a private copy of it. DB_CREATE and DB_SERVE make the

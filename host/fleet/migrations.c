@@ -59,8 +59,15 @@ static bool upgrade_to_2(db *into) {
            db_add_number(into, "devices", "development");
 }
 
+/* The descriptions of boards that pqboot does not ship. */
+static bool add_boards(db *into) {
+    return db_script(into, "DROP TABLE IF EXISTS boards; CREATE TABLE boards (digest" BYTES
+                           " PRIMARY KEY, description" BYTES ")");
+}
+
 const migration migrations[] = {
     create_fleet,
     upgrade_to_2,
+    add_boards,
 };
 const int64_t schema_latest = sizeof migrations / sizeof migrations[0];

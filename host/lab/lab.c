@@ -4,9 +4,11 @@
 
 #include "host/base/file.h"
 #include "host/base/names.h"
+#include "host/image/board/description.h"
 #include "host/image/bundle.h"
 #include "host/image/sign.h"
 #include "host/lab/cycles/boot_trace.h"
+#include "host/provision/provision.h"
 
 enum {
     BOOT_TIMEOUT = 120, /* seconds */
@@ -18,16 +20,15 @@ static sign_request request_for(const lab *self, span payload) {
     return (sign_request){.payload = payload,
                           .version = version,
                           .counter = counter_of_version(version),
-                          .header_size = self->board->header_size};
+                          .header_size = self->board.header_size};
 }
 
 bool lab_open(lab *self, const energy_profile *profile, uint32_t image_size) {
     self->rates = profile_rates(profile);
-    self->board = board_find(NULL);
-    if (self->board == NULL) {
+    if (!board_load(NULL, &self->board)) {
         return false;
     }
-    AUTO_TEXT name = text_format("boards/%s/hello.bin", self->board->name);
+    AUTO_TEXT name = text_format("boards/%s/hello.bin", self->board.name);
     AUTO_TEXT path = file_shipped(name);
     if (!file_read(path, LAB_MAX_IMAGE_SIZE, &self->application) ||
         !key_set_generate(&self->keys, KEYS_ROOT | KEYS_IMAGE | KEYS_SERVER, PQB_SLHDSA_256S,
@@ -36,10 +37,10 @@ bool lab_open(lab *self, const energy_profile *profile, uint32_t image_size) {
     }
     const sign_request empty = request_for(self, (span){0});
     const size_t most =
-        pqb_layout_capacity(&self->board->layout) - image_signed_size(&self->keys, &empty);
+        pqb_layout_capacity(&self->board.layout) - image_signed_size(&self->keys, &empty);
     return (image_size >= self->application.size && image_size <= most) ||
            FAIL(ERROR_INPUT, "the image size %u is not from %zu to %zu bytes, which %s can boot",
-                image_size, self->application.size, most, self->board->name);
+                image_size, self->application.size, most, self->board.name);
 }
 
 void lab_close(lab *self) {
@@ -80,7 +81,8 @@ static bool sign_bundle(lab *self, const pqb_policy *policy) {
 }
 
 static bool provision(lab *self, const lab_plan *plan, const char *folder) {
-    device_contents contents = {.board = self->board};
+    AUTO_TEXT port = board_folder(NULL);
+    device_contents contents = {.board = &self->board, .board_folder = port};
     if (!sign_bundle(self, plan->policy) || !sign_image(self, plan->image_size) ||
         !key_set_roots(&self->keys, contents.roots)) {
         return false;

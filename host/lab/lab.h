@@ -4,6 +4,7 @@
 
 #include "host/base/names.h"
 #include "host/emulator/device.h"
+#include "host/image/board/board.h"
 #include "host/image/keys/key_set.h"
 #include "host/lab/cycles/trace.h"
 #include "host/provision/energy/profile.h"
@@ -30,7 +31,7 @@ typedef struct {
 
 /* Start with {0}, as in `AUTO_LAB site = {0};` */
 typedef struct {
-    const board *board;
+    board board;
     pqb_energy_rates rates;
     key_set keys;
     buffer application;

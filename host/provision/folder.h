@@ -2,7 +2,7 @@
 #ifndef PQB_HOST_PROVISION_FOLDER_H
 #define PQB_HOST_PROVISION_FOLDER_H
 
-#include "host/image/board/board.h"
+#include "host/provision/contents.h"
 #include "lib/format/harness.h"
 
 #define DEVICE_MANIFEST "device.json"
@@ -11,7 +11,7 @@
 /* Start with {0}. It must not move once it is open. */
 typedef struct {
     const char *path;
-    const qemu_machine *machine;
+    board board;
     int lock; /* a descriptor, or 0 */
     uint8_t *flash;
     uint8_t *fuses;
@@ -22,14 +22,16 @@ typedef struct {
     pqb_port port; /* over `flash` and `fuses` */
 } device_folder;
 
-/* Creates the files in an empty folder, with the board's bootloader in place, the rest of the flash
- * erased and the hand-off in the fuses, and opens them. */
-bool device_folder_create(device_folder *folder, const char *path, const board *target,
-                          pqb_handoff handoff);
+/* Creates an emulated device's files in an empty folder, with the flash and the fuses erased, and
+ * opens them. */
+bool device_folder_create(device_folder *folder, const char *path, const board *target);
 
 /* The manifest says what a device was provisioned as. */
 bool device_manifest_write(const char *folder, const board *target, pqb_handoff handoff);
-bool device_manifest_read(const char *folder, const board **target, pqb_handoff *handoff);
+bool device_manifest_read(const char *folder, board *target, pqb_handoff *handoff);
+
+/* The board of a device. Fails if the folder is not one. */
+bool device_board(const char *folder, board *target);
 
 /* Opens a device, which no other process may have open. */
 bool device_folder_open(device_folder *folder, const char *path);

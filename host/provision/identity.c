@@ -7,14 +7,10 @@
 #include "host/base/json.h"
 #include "host/image/describe.h"
 #include "host/image/keys/key.h"
-#include "host/image/layout/layout.h"
 #include "host/image/product_class.h"
 #include "host/provision/json_file.h"
+#include "host/provision/stored_board.h"
 #include "lib/store/derive.h"
-
-enum {
-    FORMAT_VERSION = 1
-};
 
 /* The id is the start of the key's SHA-256. */
 static bool derive_id(const uint8_t key[IDENTITY_KEY_SIZE], uint8_t id[PQB_DEVICE_ID_SIZE]) {
@@ -48,15 +44,15 @@ bool identity_derive(device_identity *identity, const uint8_t secret[PQB_SECRET_
 bool identity_write(const char *folder, const device_identity *identity) {
     AUTO_TEXT path = text_format("%s/" IDENTITY_FILE, folder);
     AUTO_JSON object =
-        json_pack("{si so so ss ss ss so}", "format_version", FORMAT_VERSION, "id",
+        json_pack("{sn so so sn ss ss so}", "format_version", "id",
                   json_hex(identity->id, sizeof identity->id), "class",
-                  describe_class(identity->product_class), "board", identity->board->name,
-                  "handoff", handoff_name(identity->handoff), "algorithm", ALGORITHM_MLDSA_44,
-                  "public_key", json_hex(identity->public_key, sizeof identity->public_key));
+                  describe_class(identity->product_class), "board", "handoff",
+                  handoff_name(identity->handoff), "algorithm", ALGORITHM_MLDSA_44, "public_key",
+                  json_hex(identity->public_key, sizeof identity->public_key));
     if (identity->development) {
         json_object_set_new(object, "development", json_true());
     }
-    layout_store(object, identity->board);
+    board_store(object, &identity->board);
     return json_file_write(path, object);
 }
 
@@ -82,10 +78,6 @@ static const char *read_fields(const json_t *object, device_identity *identity) 
         !class_parse(text_of(object, "class"), NULL, identity->product_class)) {
         return "class";
     }
-    identity->board = board_find(text_of(object, "board"));
-    if (identity->board == NULL) {
-        return "board";
-    }
     const json_t *development = json_object_get(object, "development");
     if (development != NULL && !json_is_boolean(development)) {
         return "development";
@@ -95,18 +87,21 @@ static const char *read_fields(const json_t *object, device_identity *identity) 
 }
 
 bool identity_read(const char *path, device_identity *identity) {
+    return identity_read_like(path, NULL, identity);
+}
+
+bool identity_read_like(const char *path, const board *likely, device_identity *identity) {
     struct stat status;
     const bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
     AUTO_TEXT file = text_format("%s%s", path, is_folder ? "/" IDENTITY_FILE : "");
-    AUTO_JSON object = json_file_read(file, FORMAT_VERSION);
+    AUTO_JSON object = json_file_read(file, STORED_BOARD_LATEST);
     if (object == NULL) {
         return false;
     }
     *identity = (device_identity){0};
     const char *wrong = read_fields(object, identity);
     if (wrong == NULL) {
-        identity->board = layout_restore(file, object, identity->board);
-        return identity->board != NULL;
+        return board_restore(file, object, likely, &identity->board);
     }
     error_clear();
     return FAIL(ERROR_INPUT, "%s: its '%s' is missing or not valid", file, wrong);

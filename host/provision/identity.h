@@ -16,7 +16,7 @@ typedef struct {
     uint8_t id[PQB_DEVICE_ID_SIZE];        /* derived from the key */
     uint8_t public_key[IDENTITY_KEY_SIZE]; /* ML-DSA-44, raw */
     uint8_t product_class[PQB_CLASS_SIZE]; /* all zeros for none */
-    const board *board;
+    board board;
     pqb_handoff handoff;
     bool development;
 } device_identity;
@@ -29,5 +29,8 @@ bool identity_write(const char *folder, const device_identity *identity);
 
 /* `path` is a device's folder, or the file itself. */
 bool identity_read(const char *path, device_identity *identity);
+
+/* The same, and quicker if the device's board is `likely`, which may be NULL. */
+bool identity_read_like(const char *path, const board *likely, device_identity *identity);
 
 #endif

@@ -12,7 +12,7 @@ enum {
     SIZE_LIMIT = 1 << 20 /* parsed, JSON can take 80 times its size */
 };
 
-json_t *json_file_read(const char *path, int version) {
+json_t *json_file_read(const char *path, int latest) {
     AUTO_BUFFER text = {0};
     if (!text_read(path, SIZE_LIMIT, &text)) {
         return NULL;
@@ -25,12 +25,12 @@ json_t *json_file_read(const char *path, int version) {
         return NULL;
     }
     const json_int_t found = json_integer_value(json_object_get(object, "format_version"));
-    if (found > version) {
+    if (found > latest) {
         FAIL(ERROR_INPUT, "%s: format version %" JSON_INTEGER_FORMAT " needs a later pqboot", path,
              found);
         return NULL;
     }
-    if (found != version) {
+    if (found < 1) {
         FAIL(ERROR_INPUT, "%s: its 'format_version' is missing or not valid", path);
         return NULL;
     }

@@ -7,8 +7,8 @@
 
 #define AUTO_JSON __attribute__((cleanup(json_decrefp))) json_t *
 
-/* Reads an object whose "format_version" is `version`, or fails with NULL. */
-json_t *json_file_read(const char *path, int version);
+/* Reads an object whose "format_version" is from 1 to `latest`, or fails with NULL. */
+json_t *json_file_read(const char *path, int latest);
 
 bool json_file_write(const char *path, const json_t *object);
 

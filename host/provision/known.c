@@ -109,8 +109,7 @@ static json_t *find(const json_t *known, const char *kind, const uint8_t digest[
     return json_object_get(json_object_get(known, kind), name);
 }
 
-bool known_look_up(const char *folder, const pqb_claims *claims, known_image *image,
-                   expectation *expected) {
+bool known_look_up(const char *folder, const pqb_claims *claims, known_software *found) {
     AUTO_TEXT path = text_format("%s/" KNOWN_FILE, folder);
     AUTO_JSON known = load(path);
     if (known == NULL) {
@@ -119,8 +118,8 @@ bool known_look_up(const char *folder, const pqb_claims *claims, known_image *im
     json_t *entry = find(known, "images", claims->image);
     const char *version = NULL;
     json_int_t counter = 0;
-    expected->bundle_known = find(known, "bundles", claims->bundle) != NULL;
-    expected->image = NULL;
+    known_image *image = &found->image;
+    *found = (known_software){.has_bundle = find(known, "bundles", claims->bundle) != NULL};
     if (entry == NULL) {
         return true;
     }
@@ -131,6 +130,6 @@ bool known_look_up(const char *folder, const pqb_claims *claims, known_image *im
     }
     memcpy(image->digest, claims->image, sizeof image->digest);
     image->counter = (uint32_t)counter;
-    expected->image = image;
+    found->has_image = true;
     return true;
 }

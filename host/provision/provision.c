@@ -1,19 +1,40 @@
-#include <openssl/rand.h>
+#include "host/provision/provision.h"
+
 #include <string.h>
 
 #include "host/base/draft_folder.h"
 #include "host/base/error.h"
-#include "host/base/names.h"
-#include "host/emulator/device.h"
-#include "host/provision/esp/esp.h"
+#include "host/base/file.h"
+#include "host/image/input/firmware.h"
+#include "host/provision/esp.h"
 #include "host/provision/folder.h"
+#include "host/provision/identity.h"
 #include "host/provision/known.h"
+#include "host/provision/plain.h"
 #include "lib/crypto/bytes.h"
-#include "lib/store/factory.h"
+#include "lib/format/bundle.h"
+#include "lib/format/image.h"
+
+bool device_read_image(const board *target, const char *path, buffer *image) {
+    if (!firmware_read_signed(path, image)) {
+        return false;
+    }
+    /* Padding up to a trailer, as `sign --pad` writes it, stays out of the flash. */
+    const pqb_source file = pqb_source_memory(image->data, (uint32_t)image->size);
+    pqb_image parsed;
+    if (image->size <= target->layout.primary.size && pqb_image_peek(&file, &parsed) == PQB_OK &&
+        pqb_image_size(&parsed) < image->size) {
+        image->size = pqb_image_size(&parsed);
+    }
+    const uint32_t capacity = pqb_layout_capacity(&target->layout);
+    return image->size <= capacity ||
+           FAIL(ERROR_INPUT, "%s: its %zu bytes do not fit in a slot of %s, which holds %u", path,
+                image->size, target->name, capacity);
+}
 
 /* What a verifier needs, which it must not take from the flash that it judges. */
 static bool record(const char *path, const uint8_t *secret, const device_contents *contents) {
-    device_identity identity = {.board = contents->board,
+    device_identity identity = {.board = *contents->board,
                                 .handoff = contents->handoff,
                                 .development = contents->development};
     const span bundle = {contents->bundle.mapped, contents->bundle.size};
@@ -24,30 +45,36 @@ static bool record(const char *path, const uint8_t *secret, const device_content
            known_record(path, contents->roots, bundle, image);
 }
 
-static bool fill(const char *path, const char *name, const device_contents *contents) {
+static bool write_emulated_files(const char *path, const char *name,
+                                 const device_contents *contents, uint8_t secret[PQB_SECRET_SIZE]) {
+    const board *target = contents->board;
     AUTO_DEVICE folder = {0};
-    if (!device_folder_create(&folder, path, contents->board, contents->handoff)) {
+    AUTO_BUFFER code = {0};
+    if (!contents_read_bootloader(contents, target->boot_size, &code) ||
+        !device_folder_create(&folder, path, target) ||
+        !contents_make_fuses(contents, name, (harness_identity *)folder.fuses) ||
+        !contents_write_flash(contents, name, folder.port.secret, folder.flash)) {
         return false;
     }
-    harness_identity *identity = (harness_identity *)folder.fuses;
-    memcpy(identity->roots, contents->roots, sizeof identity->roots);
-    if (contents->development) {
-        identity->development = HARNESS_DEVELOPMENT;
+    memcpy(secret, folder.port.secret, PQB_SECRET_SIZE);
+    if (board_boots_from_flash(target)) {
+        memcpy(folder.flash + (target->boot_address - target->flash_address), code.data, code.size);
+        return device_folder_sync(&folder);
     }
-    if (RAND_priv_bytes(identity->secret, sizeof identity->secret) != 1) {
-        return FAIL(ERROR_INPUT, "%s: OpenSSL has no randomness for the device secret", name);
-    }
-    const pqb_err result = pqb_factory_write(&folder.port, &contents->bundle, &contents->image);
-    if (result != PQB_OK) {
-        return FAIL(ERROR_REFUSED, "%s: %s", name, reason_explanation(result));
-    }
-    return record(path, identity->secret, contents) && device_folder_sync(&folder);
+    AUTO_TEXT rom = text_format("%s/" DEVICE_ROM, path);
+    return file_create(rom, code.data, code.size, 0666) && device_folder_sync(&folder);
 }
 
-static bool fill_for_esp(const char *path, const char *name, const device_contents *contents) {
+static bool fill(const char *path, const char *name, const device_contents *contents) {
+    static bool (*const write_files[])(const char *, const char *, const device_contents *,
+                                       uint8_t[PQB_SECRET_SIZE]) = {
+        [BOARD_PLAIN] = plain_write_files,
+        [BOARD_QEMU] = write_emulated_files,
+        [BOARD_ESPRESSIF] = esp_write_files,
+    };
     uint8_t secret[PQB_SECRET_SIZE];
     const bool filled = device_manifest_write(path, contents->board, contents->handoff) &&
-                        esp_write_files(path, name, contents, secret) &&
+                        write_files[contents->board->kind](path, name, contents, secret) &&
                         record(path, secret, contents);
     pqb_wipe(secret, sizeof secret);
     return filled;
@@ -55,7 +82,10 @@ static bool fill_for_esp(const char *path, const char *name, const device_conten
 
 bool device_provision(const char *folder, const device_contents *contents) {
     AUTO_DRAFT_FOLDER draft = {0};
-    return draft_folder_begin(&draft, folder) &&
-           (contents->board->esp != NULL ? fill_for_esp : fill)(draft.path, folder, contents) &&
+    if (board_pmp_entries(contents->board, contents->handoff) == 0) {
+        return FAIL(ERROR_INPUT, "%s has too few PMP entries for the %s hand-off",
+                    contents->board->name, handoff_name(contents->handoff));
+    }
+    return draft_folder_begin(&draft, folder) && fill(draft.path, folder, contents) &&
            draft_folder_finish(&draft);
 }

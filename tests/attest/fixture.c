@@ -3,12 +3,13 @@
 #include <string.h>
 
 #include "host/image/keys/key.h"
+#include "tests/support/boards.h"
 
 service_harness harness;
 
 void hand_off(pqb_handoff handoff) {
     pqb_pmp plan;
-    assert_true(board_expected_pmp(board_find(NULL), handoff, STATUS.trial, &plan));
+    assert_true(board_expected_pmp(board_named(NULL), handoff, STATUS.trial, &plan));
     for (size_t i = 0; i < PQB_PMP_ENTRIES; i++) {
         harness.pmp.address[i] = plan.address[i];
         harness.pmp.config[i] = plan.config[i];
@@ -61,7 +62,7 @@ expectation expecting(span image) {
     pqb_image parsed;
     assert_int_equal(pqb_image_peek(&source, &parsed), PQB_OK);
     known = (known_image){.version = parsed.version, .counter = parsed.counter};
-    identity = (device_identity){.board = board_find(NULL), .handoff = harness.service.handoff};
+    identity = (device_identity){.board = *board_named(NULL), .handoff = harness.service.handoff};
     assert_true(hash_bytes("SHA256", image.data, parsed.tail_offset, known.digest));
     assert_true(identity_derive(&identity, sim.device.secret));
     return (expectation){

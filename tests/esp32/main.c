@@ -31,7 +31,7 @@
 #include <unistd.h>
 
 #include "host/base/file.h"
-#include "host/provision/esp/esp.h"
+#include "host/provision/esp.h"
 #include "tests/esp32/model.h"
 
 enum {

@@ -1,8 +1,9 @@
 /* No application, however malformed, is given memory that is not its own. */
 #include <string.h>
 
-#include "ports/esp32/chip.h"
+#include "ports/esp32/map.h"
 #include "tests/sim/expect.h"
+#include "tests/support/boards.h"
 
 enum {
     START = 0x200,
@@ -11,6 +12,7 @@ enum {
     MCUBOOT_WORD = START / 4 + 2,
 };
 
+static esp_chip esp32c6, esp32c3;
 static const esp_chip *const chips[] = {&esp32c6, &esp32c3};
 static uint32_t slot[SIZE / 4];
 static esp_app app;
@@ -144,6 +146,8 @@ TEST(random_fields_never_reach_the_bootloader) {
 }
 
 int main(void) {
+    esp32c6 = board_esp_chip(board_named("esp32c6"));
+    esp32c3 = board_esp_chip(board_named("esp32c3"));
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_segment_may_end_where_its_memory_does_and_no_later),
         cmocka_unit_test(a_segment_comes_from_the_signed_payload),

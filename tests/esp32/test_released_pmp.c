@@ -1,6 +1,7 @@
 /* Devices with the first ESP32 bootloaders are still judged by the PMP registers that those set. */
 #include "host/image/board/board.h"
 #include "tests/sim/expect.h"
+#include "tests/support/boards.h"
 
 static const struct {
     const char *board;
@@ -35,7 +36,7 @@ TEST(build_0_has_the_registers_that_it_was_released_with) {
     for (size_t i = 0; i < COUNT_OF(released); i++) {
         pqb_memory_map map;
         pqb_pmp planned;
-        board_memory_map(board_find(released[i].board), 0, &map);
+        board_memory_map(board_named(released[i].board), 0, &map);
         assert_true(pqb_pmp_plan(&planned, &map, released[i].handoff, false));
         assert_memory_equal(&planned, &released[i].registers, sizeof planned);
     }

@@ -6,6 +6,7 @@
 
 #include "host/image/keys/key_folder.h"
 #include "lib/crypto/bytes.h"
+#include "tests/support/boards.h"
 
 bool mock_device_init(mock_device *self, uint32_t number) {
     uint8_t seed[32] = {0};
@@ -22,7 +23,7 @@ bool mock_device_init(mock_device *self, uint32_t number) {
         !hash_bytes("SHA256", raw.data, raw.size, digest)) {
         return openssl_fail("make a device's key");
     }
-    self->identity = (device_identity){.board = board_find(NULL)};
+    self->identity = (device_identity){.board = *board_named(NULL)};
     memcpy(self->identity.public_key, raw.data, IDENTITY_KEY_SIZE);
     memcpy(self->identity.id, digest, PQB_DEVICE_ID_SIZE);
     self->claims = (pqb_claims){.mode = PQB_MODE_HYBRID, .battery = 100, .epoch = 1};
@@ -47,7 +48,7 @@ xwing_key *mock_server_key(const char *folder) {
 static bool read_back_pmp(mock_device *self) {
     pqb_claims *claims = &self->claims;
     pqb_pmp planned;
-    if (!board_expected_pmp(self->identity.board, claims->handoff, claims->trial, &planned)) {
+    if (!board_expected_pmp(&self->identity.board, claims->handoff, claims->trial, &planned)) {
         return false;
     }
     claims->pmp.count = PQB_PMP_ENTRIES;

@@ -22,7 +22,7 @@ foreach(source IN LISTS PQBOOT_SOURCES)
     file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
     if(name MATCHES "^lib/crypto/portable/")
         list(APPEND kernels ${source})
-    elseif(name MATCHES "^(lib/crypto|host/(fleet/hpke|image/board))/"
+    elseif(name MATCHES "^(lib/crypto|host/fleet/hpke)/"
             OR name MATCHES "^host/image/keys/(key|key_set|signer)\\.c")
         list(APPEND checked ${source})
     elseif(name MATCHES "^(arch|lib|firmware|host/(emulator|fleet|image|provision|server))/"
@@ -69,7 +69,7 @@ target_sources(fuzz_coap PRIVATE ../ota/wire.c)
 target_sources(fuzz_mailbox PRIVATE ../attest/fixture.c ../attest/mock_server.c)
 target_sources(fuzz_smp PRIVATE ../recovery/session.c ../recovery/wire.c)
 target_link_options(fuzz_board PRIVATE LINKER:--wrap=process_run,--wrap=output_json)
-target_link_options(fuzz_files PRIVATE LINKER:--wrap=board_with_layout,--wrap=fsync)
+target_link_options(fuzz_files PRIVATE LINKER:--wrap=fsync)
 target_link_options(fuzz_server PRIVATE LINKER:--wrap=request_decrypt)
 
 # The test client's CRC goes bit by bit, and is no part of the product.

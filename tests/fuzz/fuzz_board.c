@@ -8,10 +8,10 @@
 #include "host/base/process.h"
 #include "host/cli/output.h"
 #include "host/cli/print/boot.h"
-#include "host/provision/esp/esp.h"
+#include "host/provision/esp.h"
 #include "host/provision/folder.h"
-#include "ports/esp32/chip.h"
 #include "tests/fuzz/support/fuzz.h"
+#include "tests/support/boards.h"
 
 WRAP(process_run);
 WRAP(output_json);
@@ -38,7 +38,7 @@ static void open_bridge(void) {
 
 static void make_device(const board *target) {
     const char *const names[] = {DEVICE_FLASH, DEVICE_FUSES};
-    const uint32_t sizes[] = {target->qemu->flash_size, target->qemu->fuses_size};
+    const uint32_t sizes[] = {target->flash_size, target->qemu.fuses_size};
     AUTO_TEXT folder = in_scratch(target->name);
     assert_true(folder_make(folder) && device_manifest_write(folder, target, target->handoff));
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -51,7 +51,7 @@ void fuzz_start(void) {
     assert_true(profile_load(NULL, &profile));
     open_bridge();
     for (size_t i = 0; i < COUNT_OF(machines); i++) {
-        make_device(board_find(machines[i]));
+        make_device(board_named(machines[i]));
     }
 }
 
@@ -113,11 +113,12 @@ static void check_application(const esp_app *app, const esp_chip *chip, uint32_t
 /* `sign`, `provision` and the chip must agree. */
 static void read_application(span *input) {
     const uint8_t options = take_byte(input);
-    const board *target = board_find(options & 1 ? "esp32c3" : "esp32c6");
+    const board *target = board_named(options & 1 ? "esp32c3" : "esp32c6");
+    const esp_chip chip = board_esp_chip(target);
     const uint32_t start = options & 2 ? PQB_IMAGE_HEADER_SIZE : target->header_size;
     AUTO_BUFFER payload = {0};
     AUTO_BUFFER slot = {0};
-    take_application(input, target->esp, &payload);
+    take_application(input, &chip, &payload);
     sign_request request = {.payload = span_of(&payload), .header_size = start};
     const bool placed = explained(esp_place_payload(target, "input", &request, &slot), "input");
     const size_t at =
@@ -128,9 +129,9 @@ static void read_application(span *input) {
     AUTO_EXACT exact = exact_copy(span_of(&slot));
     const pqb_source source = pqb_source_memory(exact.data, (uint32_t)exact.size);
     esp_app app;
-    assert_int_equal(pqb_esp_app_parse(&app, target->esp, &source, start) == NULL, placed);
+    assert_int_equal(pqb_esp_app_parse(&app, &chip, &source, start) == NULL, placed);
     if (placed) {
-        check_application(&app, target->esp, start, exact.size);
+        check_application(&app, &chip, start, exact.size);
     }
     const size_t area = 2 * PQB_TLV_HEADER_SIZE;
     container_write_header(slot.data, (pqb_version){0}, start, request.payload.size, area);
@@ -209,20 +210,22 @@ static void cross_link(span *input) {
 
 /* Stands in for QEMU: it leaves the input's report and ending, and prints the rest. */
 bool __wrap_process_run(const process_request *request, process_result *result) {
-    const qemu_machine *machine = board_find(strrchr(request->folder, '/') + 1)->qemu;
+    const board *target = board_named(strrchr(request->folder, '/') + 1);
+    const uint32_t start = target->ram.start;
     AUTO_TEXT path = text_format("%s/" DEVICE_RAM, request->folder);
     const uint8_t how = take_byte(script);
     const uint8_t ending = take_byte(script);
     harness_report report = {.outcome = how % 4, .instructions = how & 4 ? 2000000 : 0};
     take_patches(script, &report, sizeof report);
     const int ram = open(path, O_WRONLY);
-    const off_t place = machine->hidden + (off_t)offsetof(harness_hidden, report);
+    const off_t place = target->ram.hidden - start + (off_t)offsetof(harness_hidden, report);
     assert_int_equal(pwrite(ram, &report, sizeof report, place), sizeof report);
     harness_fault_notes notes = {0};
     take_patches(script, &notes, sizeof notes);
-    const off_t last = machine->shared + PQB_SHARED_SIZE - (off_t)sizeof notes;
+    const off_t last = target->ram.shared - start + PQB_SHARED_SIZE - (off_t)sizeof notes;
     assert_int_equal(pwrite(ram, &notes, sizeof notes, last), sizeof notes);
-    assert_int_equal(pwrite(ram, &ending, 1, machine->ending), 1);
+    assert_int_equal(
+        pwrite(ram, &ending, 1, target->qemu.ending != 0 ? target->qemu.ending - start : 0), 1);
     close(ram);
     buffer_append(request->errors, script->data, script->size);
     *result = (process_result){.status = how & 8 ? 0 : ending, .timed_out = how >= 0xF0};

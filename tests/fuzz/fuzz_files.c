@@ -9,6 +9,7 @@
 #include "host/cli/guard.h"
 #include "host/cli/passphrase.h"
 #include "host/fleet/enrolment.h"
+#include "host/image/board/rows.h"
 #include "host/image/keys/key_folder.h"
 #include "host/image/keys/pem.h"
 #include "host/image/layout/layout.h"
@@ -19,8 +20,8 @@
 #include "lib/format/layout.h"
 #include "tests/fuzz/support/notary.h"
 #include "tests/sim/steps.h"
+#include "tests/support/boards.h"
 
-WRAP(board_with_layout);
 WRAP(fsync);
 
 #define PASSPHRASE "passphrase"
@@ -32,16 +33,6 @@ static pqb_root_key roots[PQB_ROOT_COUNT];
 static pqb_claims running;
 static json_t *manifest, *identity, *known; /* as they were written */
 static buffer keys[4];
-
-/* The real one keeps each layout until the program ends, and an input needs only a few. */
-const board *__wrap_board_with_layout(const board *base, const pqb_layout *layout) {
-    static board made[4];
-    static size_t count;
-    board *next = &made[count++ % COUNT_OF(made)];
-    *next = *base;
-    next->layout = *layout;
-    return layouts_equal(&base->layout, layout) ? base : next;
-}
 
 int __wrap_fsync(int file) {
     (void)file;
@@ -80,12 +71,11 @@ static void encode_keys(void) {
 
 void fuzz_start(void) {
     static const char layout[] = "[partition a]\nsize = 16K\n[partition b]\nsize = 8K\n";
-    device_identity device = {
-        .board = layout_board(NULL, as_file((span){(const uint8_t *)layout, strlen(layout)})),
-        .product_class = {1}};
+    device_identity device = {.product_class = {1}};
+    const char *path = as_file((span){(const uint8_t *)layout, strlen(layout)});
     folder = in_scratch("");
-    assert_true(device.board != NULL && key_set_roots(product_keys(0), roots) &&
-                device_manifest_write(folder, device.board, device.handoff) &&
+    assert_true(layout_board(NULL, path, &device.board) && key_set_roots(product_keys(0), roots) &&
+                device_manifest_write(folder, &device.board, device.handoff) &&
                 identity_derive(&device, (uint8_t[PQB_SECRET_SIZE]){0}) &&
                 identity_write(folder, &device) && known_record(folder, roots, FIRST_BUNDLE, V1) &&
                 hash_bytes("SHA256", V1.data, V1.size - PQB_IMAGE_TAIL_SIZE, running.image));
@@ -113,34 +103,34 @@ static void check_rows(const board *target) {
                          strcmp(row->name, other->name) == 0);
         }
     }
-    assert_true(end <= (target->esp != NULL ? ESP_FLASH_SIZE : target->flash_size));
+    assert_true(end <= target->flash_size);
     assert_int_equal((data.offset | data.size) % target->erase_block, 0);
 }
 
 /* A layout suits the bootloader and both hand-offs, and comes back from storage the same. */
 static void check_layout(const board *target) {
-    const board *shipped = board_find(target->name);
-    if (target == shipped) {
+    const board *shipped = board_named(target->name);
+    if (board_has_own_layout(target)) {
         return;
     }
     assert_true(pqb_layout_valid(&target->layout));
     assert_int_equal(target->layout.primary.offset, shipped->layout.primary.offset);
-    assert_in_range(layout_pmp_entries(target, PQB_HANDOFF_LOCKED), 1, PQB_PMP_ENTRIES);
-    assert_in_range(layout_pmp_entries(target, PQB_HANDOFF_MONITOR), 1, PQB_PMP_ENTRIES);
+    assert_in_range(board_pmp_entries(target, PQB_HANDOFF_LOCKED), 1, PQB_PMP_ENTRIES);
+    assert_in_range(board_pmp_entries(target, PQB_HANDOFF_MONITOR), 1, PQB_PMP_ENTRIES);
     check_rows(target);
     AUTO_JSON stored = json_object();
     layout_store(stored, target);
-    const board *restored = layout_restore("stored", stored, shipped);
-    assert_true(restored != NULL && layouts_equal(&restored->layout, &target->layout));
+    board restored = *shipped;
+    assert_true(layout_restore("stored", stored, &restored) &&
+                layouts_equal(&restored.layout, &target->layout));
 }
 
 static void read_layout(span *input) {
     const char *name = boards[take_byte(input) % COUNT_OF(boards)];
     const char *path = as_file(*input);
-    const board *target = layout_board(name, path);
-    explained(target != NULL, path);
-    if (target != NULL) {
-        check_layout(target);
+    board target;
+    if (explained(layout_board(name, path, &target), path)) {
+        check_layout(&target);
     }
 }
 
@@ -189,12 +179,12 @@ static void put_changed(span *input, const char *name, const json_t *sound) {
 }
 
 static void read_manifest(span *input) {
-    const board *target = NULL;
+    board target;
     pqb_handoff handoff = PQB_HANDOFF_COUNT;
     put_changed(input, DEVICE_MANIFEST, manifest);
     if (explained(device_manifest_read(folder, &target, &handoff), DEVICE_MANIFEST)) {
         assert_true(handoff < PQB_HANDOFF_COUNT);
-        check_layout(target);
+        check_layout(&target);
     }
 }
 
@@ -208,7 +198,7 @@ static void read_identity(span *input) {
     }
     assert_true(hash_bytes("SHA256", first.public_key, sizeof first.public_key, digest));
     assert_memory_equal(first.id, digest, sizeof first.id);
-    check_layout(first.board);
+    check_layout(&first.board);
     assert_true(identity_write(folder, &first) && identity_read(folder, &second));
     assert_memory_equal(&first, &second, offsetof(device_identity, board));
     assert_int_equal(first.handoff, second.handoff);
@@ -216,18 +206,17 @@ static void read_identity(span *input) {
 
 /* As `attest`, `enroll` and `run --stage` do. */
 static void read_known(span *input) {
-    known_image image;
-    expectation expected;
+    known_software found;
     AUTO_BUFFER applicants = {0};
     put_changed(input, KNOWN_FILE, known);
-    const bool readable = explained(known_look_up(folder, &running, &image, &expected), KNOWN_FILE);
-    assert_false(readable && expected.bundle_known);
+    const bool readable = explained(known_look_up(folder, &running, &found), KNOWN_FILE);
+    assert_false(readable && found.has_bundle);
     if (take_byte(input) % 2 != 0) {
         put_changed(&(span){input->data, 0}, IDENTITY_FILE, identity);
         explained(applicants_read(folder, &applicants), KNOWN_FILE);
     } else if (explained(known_record(folder, roots, FIRST_BUNDLE, V1), folder)) {
-        assert_true(known_look_up(folder, &running, &image, &expected) && expected.image != NULL);
-        assert_true(image.version.major == 1 && image.counter == 1);
+        assert_true(known_look_up(folder, &running, &found) && found.has_image);
+        assert_true(found.image.version.major == 1 && found.image.counter == 1);
     }
     notary_rewind();
 }

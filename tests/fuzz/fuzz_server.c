@@ -15,6 +15,7 @@
 #include "pqboot/coap.h"
 #include "tests/fuzz/support/notary.h"
 #include "tests/sim/steps.h"
+#include "tests/support/boards.h"
 
 enum {
     PLAIN_OFFSET = 1 + PQB_CHECKIN_ENC_SIZE,
@@ -51,7 +52,7 @@ static void remove_database(void) {
 
 static void enroll(void) {
     static const uint8_t zeros[PQB_SECRET_SIZE];
-    applicant device = {.identity.board = board_find(NULL), .factory.image = {1}};
+    applicant device = {.identity.board = *board_named(NULL), .factory.image = {1}};
     uint8_t key[IDENTITY_KEY_SIZE];
     pqb_pmp pmp;
     const enroll_request request = {.applicants = &device, .count = 1, .trust_image = true};
@@ -61,7 +62,7 @@ static void enroll(void) {
                 fleet_begin_change(&served->fleet) &&
                 release_insert(&served->fleet, &release, V2) && db_end(served->fleet.db, true) &&
                 device_find(&served->fleet, device.identity.id, &enrolled, key, &done));
-    assert_true(board_expected_pmp(device.identity.board, PQB_HANDOFF_LOCKED, false, &pmp));
+    assert_true(board_expected_pmp(&device.identity.board, PQB_HANDOFF_LOCKED, false, &pmp));
     honest = (pqb_claims){
         .nonce.size = PQB_CHECKIN_NONCE_SIZE, .image = {1}, .battery = 100, .sequence.era = 1};
     memcpy(honest.id, enrolled.id, sizeof honest.id);

@@ -6,6 +6,7 @@
 #include "pqboot/try.h"
 #include "tests/attest/fixture.h"
 #include "tests/histories/world.h"
+#include "tests/support/boards.h"
 
 enum {
     MAX_BOOTS = 100,       /* in one wake */
@@ -37,7 +38,7 @@ void member_provision(member *device) {
     geometry.journal_sectors = 3;
     geometry.capacity = 24 << 10;
     uint8_t digest[DIGEST_SIZE];
-    device->identity.board = board_find(NULL);
+    device->identity.board = *board_named(NULL);
     pqb_store_le32(device->identity.public_key, nor_random(&world.random));
     assert_true(hash_bytes("SHA256", device->identity.public_key, IDENTITY_KEY_SIZE, digest));
     memcpy(device->identity.id, digest, sizeof device->identity.id);

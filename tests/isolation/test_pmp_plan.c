@@ -8,6 +8,7 @@
 
 #include "host/image/board/board.h"
 #include "ports/qemu-virt/map.h"
+#include "tests/support/boards.h"
 
 enum {
     R = PQB_ACCESS_READ,
@@ -80,7 +81,7 @@ static void qemu_virt_gives_each_place_its_access(void **state) {
         const pqb_handoff handoff = (pqb_handoff)(variant / 2);
         const bool trial = variant % 2 != 0;
         pqb_pmp pmp;
-        assert_true(board_expected_pmp(board_find(NULL), handoff, trial, &pmp));
+        assert_true(board_expected_pmp(board_named(NULL), handoff, trial, &pmp));
         assert_in_range(entries_used(&pmp), 1, 8);
         for (size_t i = 0; i < sizeof places / sizeof places[0]; i++) {
             const bool backup = trial && places[i].address == VIRT_FLASH + VIRT_SECONDARY;

@@ -6,9 +6,9 @@
 #include "host/cli/guard.h"
 #include "host/cli/print/appraisal.h"
 #include "host/emulator/challenge.h"
-#include "host/emulator/device.h"
 #include "host/fleet/checkin.h"
 #include "host/image/keys/key_folder.h"
+#include "host/provision/folder.h"
 #include "host/provision/json_file.h"
 #include "host/provision/known.h"
 
@@ -73,10 +73,12 @@ static bool appraise_by_fleet(fleet *records, const evidence *token, expectation
 
 static bool appraise_by_folder(const char *folder, const evidence *token, expectation expected,
                                unsigned *failed) {
-    known_image image;
-    if (!known_look_up(folder, &token->claims, &image, &expected)) {
+    known_software found;
+    if (!known_look_up(folder, &token->claims, &found)) {
         return false;
     }
+    expected.bundle_known = found.has_bundle;
+    expected.image = found.has_image ? &found.image : NULL;
     *failed = evidence_appraise(token, &expected);
     return true;
 }
@@ -95,6 +97,7 @@ static bool appraise(const cli_args *args, fleet *records, span bytes, expectati
 }
 
 static bool run(const cli_args *args) {
+    board target;
     device_identity identity;
     pqb_nonce nonce = {0};
     expectation expected = {.identity = &identity, .fresh = cli_flag(args, "fresh")};
@@ -103,7 +106,7 @@ static bool run(const cli_args *args) {
     if (!choose_nonce(args, &nonce) ||
         !cli_number(args, "least-epoch", 0, PQB_MAX_EPOCH, &expected.least_epoch) ||
         !cli_number(args, "least-counter", 0, UINT32_MAX, &expected.least_counter) ||
-        device_board(args->operands[0]) == NULL || !identity_read(args->operands[0], &identity) ||
+        !device_board(args->operands[0], &target) || !identity_read(args->operands[0], &identity) ||
         (cli_flag(args, "db") && !fleet_open(&records, cli_value(args, "db"), DB_READ))) {
         return false;
     }

@@ -1,18 +1,22 @@
+#include <inttypes.h>
 #include <string.h>
 
 #include "host/base/names.h"
 #include "host/cli/commands.h"
+#include "host/cli/esp_options.h"
 #include "host/cli/options.h"
 #include "host/cli/output.h"
 #include "host/cli/passphrase.h"
-#include "host/emulator/device.h"
+#include "host/image/board/description.h"
 #include "host/image/input/firmware.h"
 #include "host/image/keys/key_folder.h"
 #include "host/image/layout/layout.h"
 #include "host/image/policy/policy_file.h"
 #include "host/image/verify.h"
-#include "host/provision/esp/esp.h"
+#include "host/provision/esp.h"
 #include "host/provision/identity.h"
+#include "host/provision/plain.h"
+#include "host/provision/provision.h"
 
 static bool read_bundle(const char *path, buffer *bundle) {
     AUTO_BUFFER file = {0};
@@ -59,7 +63,7 @@ static bool choose_bundle(const cli_args *args, key_set *keys, span file, buffer
 
 static bool check_risk(const cli_args *args, const board *target, pqb_handoff handoff) {
     const char *risk = target->risks[handoff];
-    return risk == NULL || cli_flag(args, "accept-risk") ||
+    return risk[0] == '\0' || cli_flag(args, "accept-risk") ||
            FAIL(ERROR_INPUT, "%s under the %s hand-off: %s; --accept-risk allows it", target->name,
                 handoff_name(handoff), risk);
 }
@@ -81,55 +85,75 @@ static bool read_options(const cli_args *args, device_contents *contents) {
            FAIL(ERROR_INPUT, "--bundle and --policy exclude each other: a bundle holds its policy");
 }
 
+static void report_esp(const char *folder, const device_contents *contents, json_t *result) {
+    AUTO_TEXT flash = esp_flash_command(contents->board, folder);
+    AUTO_TEXT fuse = !contents->development ? esp_fuse_command(contents->board, folder) : NULL;
+    output_text("Write the flash with:\n  %s\n", flash);
+    if (fuse != NULL) {
+        output_text("The chip boots nothing until its key is burnt, which cannot be undone:\n  %s\n"
+                    "Then delete " ESP_KEY_FILE ".\n",
+                    fuse);
+    }
+    json_object_set_new(result, "flash_command", json_text(flash));
+    json_object_set_new(result, "fuse_command", json_text(fuse));
+}
+
+static void report_plain(const char *folder, const board *target, json_t *result) {
+    plain_file files[PLAIN_MOST_FILES];
+    const size_t count = plain_files(target, files);
+    output_text("Write these with a programmer, as raw binaries:\n");
+    for (const plain_file *file = files; file < files + count; file++) {
+        AUTO_TEXT path = text_format("%s/%s", folder, file->name);
+        output_text("  at 0x%08" PRIx32 "  %s%s\n", file->address, path,
+                    file->is_secret ? " (it holds the secret: delete it afterwards)" : "");
+        json_array_append_new(json_object_get(result, "files"),
+                              json_pack("{so sI sb}", "path", json_text(path), "address",
+                                        (json_int_t)file->address, "secret", file->is_secret));
+    }
+    output_text("Then turn on the chip's read-out protection, which closes its debug port.\n");
+}
+
 static bool report(const char *folder, const device_contents *contents,
                    const pqb_bundle_head *head) {
     const board *target = contents->board;
     const char *handoff = handoff_name(contents->handoff);
     device_identity identity;
-    if (!identity_read(folder, &identity)) {
+    if (!identity_read_like(folder, target, &identity)) {
         return false;
     }
     AUTO_TEXT id = text_hex(identity.id, sizeof identity.id);
     output_text("Provisioned %s: board %s, hand-off %s, policy %s, epoch %u.\n"
                 "Its id is %s. Its first boot admits the image.\n",
                 folder, target->name, handoff, head->policy.name, head->epoch, id);
-    AUTO_TEXT flash = target->esp != NULL ? esp_flash_command(target, folder) : NULL;
-    AUTO_TEXT fuse =
-        target->esp != NULL && !contents->development ? esp_fuse_command(target, folder) : NULL;
-    if (flash != NULL) {
-        output_text("Write the flash with:\n  %s\n", flash);
-    }
-    if (fuse != NULL) {
-        output_text("The chip boots nothing until its key is burnt, which cannot be undone:\n  %s\n"
-                    "Then delete " ESP_KEY_FILE ".\n",
-                    fuse);
+    json_t *result =
+        json_pack("{so ss ss ss so sI sn sn sb s[]}", "device", json_text(folder), "id", id,
+                  "board", target->name, "handoff", handoff, "policy", json_text(head->policy.name),
+                  "epoch", (json_int_t)head->epoch, "flash_command", "fuse_command", "development",
+                  contents->development, "files");
+    if (target->kind == BOARD_ESPRESSIF) {
+        report_esp(folder, contents, result);
+    } else if (target->kind == BOARD_PLAIN) {
+        report_plain(folder, target, result);
     }
     if (contents->development) {
         output_text("It is a development device: no fuse is burnt, and its secret is not safe.\n");
     }
-    if (target->esp != NULL) {
+    if (target->kind == BOARD_ESPRESSIF) {
         output_text("This port has not yet run on silicon.\n");
     }
-    output_json(json_pack("{so ss ss ss so sI so so sb}", "device", json_text(folder), "id", id,
-                          "board", target->name, "handoff", handoff, "policy",
-                          json_text(head->policy.name), "epoch", (json_int_t)head->epoch,
-                          "flash_command", json_text(flash), "fuse_command", json_text(fuse),
-                          "development", contents->development));
+    output_json(result);
     return true;
 }
 
-static bool run(const cli_args *args) {
+static bool provision(const cli_args *args, device_contents contents) {
     const char *image_path = cli_value(args, "image");
     const char *bundle_name = cli_flag(args, "bundle") ? cli_value(args, "bundle") : image_path;
-    device_contents contents = {
-        .board = layout_board(cli_value(args, "board"), cli_value(args, "layout"))};
     AUTO_KEY_SET keys = {0};
     AUTO_BUFFER image = {0};
     AUTO_BUFFER bundle = {0};
     pqb_bundle opened;
     pqb_image parsed;
-    if (contents.board == NULL || !read_options(args, &contents) ||
-        !device_read_image(contents.board, image_path, &image) ||
+    if (!read_options(args, &contents) || !device_read_image(contents.board, image_path, &image) ||
         !key_folder_load(cli_value(args, "keys"), KEYS_ROOTS, &keys) ||
         !key_set_roots(&keys, contents.roots) ||
         !choose_bundle(args, &keys, span_of(&image), &bundle) ||
@@ -138,7 +162,7 @@ static bool run(const cli_args *args) {
          image_verify_by_bundle(image_path, span_of(&image), &opened, &parsed) != PQB_OK)) {
         return false;
     }
-    if (contents.board->esp != NULL && !cli_flag(args, "unchecked") &&
+    if (contents.board->kind == BOARD_ESPRESSIF && !cli_flag(args, "unchecked") &&
         !esp_check_image(contents.board, image_path, span_of(&image), contents.handoff)) {
         return false;
     }
@@ -151,6 +175,16 @@ static bool run(const cli_args *args) {
            report(args->operands[0], &contents, &opened.head);
 }
 
+static bool run(const cli_args *args) {
+    const char *named = cli_value(args, "board");
+    board target;
+    if (!layout_board(named, cli_value(args, "layout"), &target)) {
+        return false;
+    }
+    AUTO_TEXT folder = board_folder(named != NULL ? named : target.name);
+    return provision(args, (device_contents){.board = &target, .board_folder = folder});
+}
+
 static const cli_option options[] = {
     {.name = "keys", .values = "KEYS", .use = CLI_REQUIRED, .help = "the folder of keys"},
     {.name = "image", .values = "IMAGE", .use = CLI_REQUIRED, .help = "the signed firmware"},
@@ -160,7 +194,9 @@ static const cli_option options[] = {
     {.name = "policy",
      .values = "NAME|FILE",
      .help = "make a bundle with this policy: " POLICY_SHIPPED},
-    {.name = "board", .values = "BOARD", .help = "the board (qemu-virt)"},
+    {.name = "board",
+     .values = BOARD_VALUES,
+     .help = "the board, or a port's built folder (" BOARD_DEFAULT ")"},
     LAYOUT_OPTION,
     {.name = "handoff",
      .values = "H",

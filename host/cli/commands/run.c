@@ -16,6 +16,8 @@
 #include "host/cli/print/boot.h"
 #include "host/emulator/sources.h"
 #include "host/emulator/terminal.h"
+#include "host/provision/folder.h"
+#include "host/provision/provision.h"
 
 enum {
     DEFAULT_TIMEOUT = 120,
@@ -115,9 +117,9 @@ static bool run_device(const session *self, device_conditions conditions) {
 }
 
 static bool stage(const session *self, const char *path) {
-    const board *target = device_board(self->folder);
+    board target;
     AUTO_BUFFER image = {0};
-    if (target == NULL || !device_read_image(target, path, &image)) {
+    if (!device_board(self->folder, &target) || !device_read_image(&target, path, &image)) {
         return false;
     }
     /* The secondary slot may hold the only image to revert to. Two power-ons free it: one to finish
@@ -147,7 +149,8 @@ static bool stage(const session *self, const char *path) {
 
 static bool connect_uart(session *self, terminal *line, const char *link) {
     AUTO_HOLD held = signals_hold();
-    if (device_board(self->folder) == NULL || !terminal_open(line, link)) {
+    board target;
+    if (!device_board(self->folder, &target) || !terminal_open(line, link)) {
         return false;
     }
     interrupt_removes_link(link);
@@ -163,7 +166,8 @@ static bool connect_link(session *self, bridge *link, const char *url) {
 
 static bool connect_debugger(const cli_args *args, session *self, debugger *gdb) {
     uint32_t port = 0;
-    if (!cli_number(args, "gdb", 0, UINT16_MAX, &port) || device_board(self->folder) == NULL) {
+    board target;
+    if (!cli_number(args, "gdb", 0, UINT16_MAX, &port) || !device_board(self->folder, &target)) {
         return false;
     }
     if (!debugger_open(gdb, (uint16_t)port)) {

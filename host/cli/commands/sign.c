@@ -16,12 +16,11 @@
 #include "host/image/prepare/fit.h"
 #include "host/image/prepare/slot.h"
 #include "host/image/product_class.h"
-#include "host/provision/esp/esp.h"
+#include "host/provision/esp.h"
 #include "lib/format/esp_image.h"
 
-static bool read_slot(const cli_args *args, target_slot *slot) {
-    const board *target = layout_board(cli_value(args, "board"), cli_value(args, "layout"));
-    if (target == NULL) {
+static bool read_slot(const cli_args *args, board *target, target_slot *slot) {
+    if (!layout_board(cli_value(args, "board"), cli_value(args, "layout"), target)) {
         return false;
     }
     slot_request request = slot_of_board(target);
@@ -46,7 +45,7 @@ static bool read_slot(const cli_args *args, target_slot *slot) {
 static bool read_input(const cli_args *args, const target_slot *slot, firmware *input) {
     uint32_t excluded[CLI_MAX_GIVEN];
     firmware_placement placement = {slot->place, slot->padding.erased, excluded, 0,
-                                    slot->board->esp != NULL ? ESP_MCUBOOT_MAGIC : 0};
+                                    slot->board->kind == BOARD_ESPRESSIF ? ESP_MCUBOOT_MAGIC : 0};
     const cli_given *given = NULL;
     while ((given = cli_repeated(args, "exclude", placement.excluded_count)) != NULL) {
         if (!number_parse_u32(given->values[0], &excluded[placement.excluded_count++])) {
@@ -182,15 +181,16 @@ static void report(const char *path, const firmware *input, const draft *image, 
 }
 
 static bool run(const cli_args *args) {
+    board target;
     target_slot slot;
     AUTO_FIRMWARE input = {0};
     AUTO_DRAFT image = {0};
     AUTO_BUFFER bundle_file = {0};
     AUTO_BUFFER placed = {0};
     AUTO_BUFFER out = {0};
-    if (!read_slot(args, &slot) || !guard_output(args, args->operands[1]) ||
+    if (!read_slot(args, &target, &slot) || !guard_output(args, args->operands[1]) ||
         !read_input(args, &slot, &input) || !start_draft(args, &slot, &input, &image) ||
-        (slot.board->esp != NULL &&
+        (slot.board->kind == BOARD_ESPRESSIF &&
          !esp_place_payload(slot.board, args->operands[0], &image.request, &placed)) ||
         !read_claims(args, &image) || !read_bundle(args, &bundle_file, &image.request) ||
         !sign_and_write(args, &slot, &image, &out)) {
@@ -222,7 +222,7 @@ static const cli_option options[] = {
      .values = "TYPE VALUE",
      .help = "add a protected TLV: 0x and hexadecimal, or text",
      .use = CLI_REPEATED},
-    {.name = "board", .values = "B", .help = "the board, which sets the defaults below"},
+    {.name = "board", .values = BOARD_VALUES, .help = "the board, which sets the defaults below"},
     LAYOUT_OPTION,
     {.name = "header-size",
      .letter = 'H',

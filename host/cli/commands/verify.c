@@ -2,6 +2,7 @@
 
 #include "host/base/names.h"
 #include "host/cli/commands.h"
+#include "host/cli/options.h"
 #include "host/cli/output.h"
 #include "host/image/describe.h"
 #include "host/image/input/firmware.h"
@@ -17,7 +18,7 @@ typedef struct {
     buffer file;
     const char *bundle_path; /* of --bundle, or NULL */
     buffer bundle_file;
-    const board *board; /* of --board, or NULL */
+    uint32_t capacity; /* of the slot that --board or --layout gives, or 0 */
     key_set keys;
 
     bool is_bundle;
@@ -44,9 +45,8 @@ static pqb_err check_signatures(verification *job) {
 static pqb_err check_image(verification *job) {
     const span file = span_of(&job->file);
     PQB_TRY(check_signatures(job));
-    if (job->board != NULL &&
-        !slot_check_fit(job->path, pqb_image_size(&job->image),
-                        pqb_layout_capacity(&job->board->layout), ERROR_REFUSED)) {
+    if (job->capacity != 0 &&
+        !slot_check_fit(job->path, pqb_image_size(&job->image), job->capacity, ERROR_REFUSED)) {
         return PQB_ERR_IMAGE_SIZE;
     }
     if (job->image.bundle_size == 0) {
@@ -57,13 +57,21 @@ static pqb_err check_image(verification *job) {
     return image_verify_by_bundle(name, file, &job->carried, &job->image);
 }
 
+static bool read_capacity(const cli_args *args, uint32_t *capacity) {
+    board target;
+    if (!cli_flag(args, "board") && !cli_flag(args, "layout")) {
+        return true;
+    }
+    if (!layout_board(cli_value(args, "board"), cli_value(args, "layout"), &target)) {
+        return false;
+    }
+    *capacity = pqb_layout_capacity(&target.layout);
+    return true;
+}
+
 /* Loads only the keys that this file needs, so that a folder may hold no others. */
 static bool load(const cli_args *args, verification *job) {
-    const char *board_name = cli_value(args, "board");
-    const char *layout = cli_value(args, "layout");
-    if (((board_name != NULL || layout != NULL) &&
-         (job->board = layout_board(board_name, layout)) == NULL) ||
-        !firmware_read_signed(job->path, &job->file) ||
+    if (!read_capacity(args, &job->capacity) || !firmware_read_signed(job->path, &job->file) ||
         (job->bundle_path != NULL && !firmware_read_signed(job->bundle_path, &job->bundle_file))) {
         return false;
     }
@@ -129,7 +137,9 @@ static const cli_option options[] = {
      .help = "the folder of public keys",
      .use = CLI_REQUIRED},
     {.name = "bundle", .values = "FILE", .help = "go by this bundle's keys, class and counter"},
-    {.name = "board", .values = "B", .help = "also check that the image fits this board's slot"},
+    {.name = "board",
+     .values = BOARD_VALUES,
+     .help = "also check that the image fits this board's slot"},
     LAYOUT_OPTION,
     {0},
 };

@@ -4,6 +4,7 @@
 
 #include "host/base/names.h"
 #include "host/cli/output.h"
+#include "host/image/board/board.h"
 
 static const char *const endings[] = {
     [DEVICE_POWERED_OFF] = "power-off", [DEVICE_ASLEEP] = "sleep",

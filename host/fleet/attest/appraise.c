@@ -64,7 +64,7 @@ unsigned evidence_appraise(const evidence *token, const expectation *expected) {
         [CHECK_FRESH] = expected->fresh && claims->measure != PQB_MEASURE_FRESH,
         [CHECK_MEASUREMENT] = !image_matches(claims, expected->image),
         [CHECK_HANDOFF] = claims->handoff != identity->handoff,
-        [CHECK_PMP] = !pmp_matches(claims, identity->board),
+        [CHECK_PMP] = !pmp_matches(claims, &identity->board),
         [CHECK_BUNDLE] = !expected->bundle_known,
         [CHECK_EPOCH] = !claims->spare_root && claims->epoch < expected->least_epoch,
         [CHECK_COUNTER] = !counter_suffices(claims, expected->least_counter),

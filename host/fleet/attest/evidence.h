@@ -10,6 +10,7 @@
 #define PQB_HOST_FLEET_ATTEST_EVIDENCE_H
 
 #include "host/provision/identity.h"
+#include "host/provision/known.h"
 #include "lib/format/claims.h"
 #include "lib/format/cose.h"
 
@@ -24,13 +25,6 @@ bool evidence_parse(span bytes, evidence *token);
 /* The two halves of a COSE_Sign1, whatever its payload. The key is ML-DSA-44's, raw. */
 bool cose_parse(span bytes, pqb_cose_sign1 *message);
 bool cose_verifies(const pqb_cose_sign1 *message, const uint8_t key[IDENTITY_KEY_SIZE]);
-
-/* An image that the verifier has released, or put in a device. */
-typedef struct {
-    uint8_t digest[32]; /* the value of its SHA256 TLV */
-    pqb_version version;
-    uint32_t counter;
-} known_image;
 
 typedef struct {
     const device_identity *identity;

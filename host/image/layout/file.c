@@ -6,44 +6,17 @@
 #include "host/base/decode.h"
 #include "host/base/ini_file.h"
 #include "host/base/number.h"
+#include "host/image/board/description.h"
 #include "host/image/layout/request.h"
 
 #define PARTITION "partition_"
-
-enum {
-    KIB = 1024,
-    MIB = 1024 * 1024,
-};
-
-/* Flash is never sold by the thousand, so KB is KiB. */
-static const number_unit byte_units[] = {{"", 1},      {"B", 1},     {"bytes", 1}, {"K", KIB},
-                                         {"KB", KIB},  {"KiB", KIB}, {"M", MIB},   {"MB", MIB},
-                                         {"MiB", MIB}, {0}};
-static const number_kind byte_count = {"a size or an address, such as 64K, 1.5 MiB or 0x10000", 0,
-                                       UINT32_MAX, true, byte_units};
-
-/* Digits may be grouped, as in 0x2028_0000. */
-static bool read_hexadecimal(const ini_entry *entry, uint32_t *value) {
-    AUTO_BUFFER digits = {0};
-    for (const char *c = entry->value; *c != '\0'; c++) {
-        buffer_append(&digits, c, *c != '_' && *c != ' ' ? 1 : 0);
-    }
-    return number_parse_u32((const char *)digits.data, value) ||
-           INI_FAIL(entry, "%s: '%s' is not %s", entry->key, entry->value, byte_count.expected);
-}
 
 static bool read_number(const ini_entry *entry, layout_number *number) {
     if (number->given) {
         return INI_FAIL(entry, "line %u gives this already", number->line);
     }
     *number = (layout_number){.given = true, .line = entry->line};
-    if (strncasecmp(entry->value, "0x", 2) == 0) {
-        return read_hexadecimal(entry, &number->value);
-    }
-    double value = 0;
-    const bool read = ini_number(entry, &byte_count, &value);
-    number->value = read ? (uint32_t)value : 0;
-    return read;
+    return ini_size(entry, entry->value, &number->value);
 }
 
 /* A place is an offset into the flash, or the address where the processor sees it. */
@@ -129,21 +102,21 @@ static bool read_entry(const ini_entry *entry, layout_request *request) {
     return false;
 }
 
-static const board *choose_board(const ini_file *file, const board *named) {
+/* The file's board must be the one that the user named, if they named one. */
+static bool choose_board(const ini_file *file, bool is_named, board *target) {
     const ini_entry *entry = ini_find(file, "layout", "board");
-    if (entry == NULL) {
-        return named != NULL ? named : board_find(NULL);
+    if (entry == NULL || strcasecmp(entry->value, target->name) == 0) {
+        return true;
     }
-    const board *target = board_find(entry->value);
-    if (target == NULL) {
-        AUTO_TEXT cause = text_format("%s", error_message());
-        error_clear();
-        INI_FAIL(entry, "%s", cause);
-    } else if (named != NULL && named != target) {
-        INI_FAIL(entry, "the layout is for %s, and not for %s", target->name, named->name);
-        return NULL;
+    if (is_named) {
+        return INI_FAIL(entry, "the layout is for %s, and not for %s", entry->value, target->name);
     }
-    return target;
+    if (board_load_named(entry->value, target)) {
+        return true;
+    }
+    AUTO_TEXT cause = text_format("%s", error_message());
+    error_clear();
+    return INI_FAIL(entry, "%s; give --board the folder of any other", cause);
 }
 
 static bool has_entries(const ini_file *file, unsigned section_line) {
@@ -173,13 +146,13 @@ static bool check_headings(const char *path, const ini_file *file) {
     return file->count > 0 || FAIL(ERROR_INPUT, "%s: it holds no layout", path);
 }
 
-bool layout_file_read(const char *path, const board *named, layout_request *request) {
+bool layout_file_read(const char *path, bool is_named, board *target, layout_request *request) {
     AUTO_INI file = {0};
     if (!ini_read(path, &file) || !ini_check_format(&file, "layout", LAYOUT_FORMAT)) {
         return false;
     }
-    *request = (layout_request){.path = path, .board = choose_board(&file, named)};
-    bool read = request->board != NULL;
+    *request = (layout_request){.path = path, .board = target};
+    bool read = choose_board(&file, is_named, target);
     for (size_t i = 0; read && i < file.count; i++) {
         read = read_entry(&file.entries[i], request);
     }

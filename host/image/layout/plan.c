@@ -4,8 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "host/base/buffer.h"
 #include "host/base/error.h"
-#include "host/image/layout/layout.h"
+#include "host/image/board/rows.h"
 #include "host/image/layout/request.h"
 #include "lib/format/layout.h"
 
@@ -80,11 +81,11 @@ static bool add(planner *self, const char *name, uint64_t start, uint64_t size, 
     piece *new = &self->pieces[self->count++];
     *new = (piece){.start = start, .end = start + size, .protection = access, .line = line};
     snprintf(new->name, sizeof new->name, "%s", name);
-    if (new->end > self->board->flash_size) {
+    if (new->end > self->board->flash_usable) {
         return REFUSE(self, line,
                       "%s does not fit: it ends %" PRIu64 " KiB past the %" PRIu32 " KiB of flash",
-                      name, (new->end - self->board->flash_size) / 1024,
-                      self->board->flash_size / 1024);
+                      name, (new->end - self->board->flash_usable) / 1024,
+                      self->board->flash_usable / 1024);
     }
     for (const piece *old = self->pieces; old < new; old++) {
         if (!check_pair(self, new, old)) {
@@ -168,7 +169,7 @@ static uint64_t secondary_start(const planner *self) {
 static bool place_journal(planner *self) {
     pqb_layout *layout = &self->layout;
     if (layout->journal.offset < layout->primary.offset ||
-        layout->journal.offset >= self->board->flash_size) {
+        layout->journal.offset >= self->board->flash_usable) {
         return true;
     }
     const piece *secondary = &self->pieces[self->count - 1];
@@ -206,8 +207,17 @@ static bool check_on_device(const planner *self) {
     if (!pqb_layout_valid(&planned.layout)) {
         return REFUSE(self, self->request->slot_size.line, "the bootloader cannot use this layout");
     }
+    layout_row row;
+    AUTO_TEXT misplaced = layout_find_misplaced(&planned, &row);
+    if (misplaced != NULL) {
+        return REFUSE(self, 0, "%s", misplaced);
+    }
+    if (!board_hides_secret(&planned)) {
+        return REFUSE(self, 0, "the PMP would no longer hide the secret");
+    }
     for (pqb_handoff handoff = 0; handoff < PQB_HANDOFF_COUNT; handoff++) {
-        if (layout_pmp_entries(&planned, handoff) == 0) {
+        if (board_pmp_entries(&planned, handoff) == 0 &&
+            board_pmp_entries(self->board, handoff) != 0) {
             return REFUSE(self, self->data_line,
                           "the PMP cannot protect this: the %s hand-off would need more entries "
                           "than %s has; put the partitions right after a slot",
@@ -217,7 +227,7 @@ static bool check_on_device(const planner *self) {
     return true;
 }
 
-const board *layout_plan(const layout_request *request) {
+bool layout_plan(const layout_request *request, pqb_layout *out) {
     planner self = {.request = request, .board = request->board, .layout = request->board->layout};
     bool placed = place_primary(&self);
     for (size_t i = 0; placed && i < request->partition_count; i++) {
@@ -225,7 +235,9 @@ const board *layout_plan(const layout_request *request) {
     }
     self.layout.data =
         (pqb_region){(uint32_t)self.data_start, (uint32_t)(self.data_end - self.data_start)};
-    return placed && place_secondary(&self) && place_journal(&self) && check_on_device(&self)
-               ? board_with_layout(self.board, &self.layout)
-               : NULL;
+    if (!placed || !place_secondary(&self) || !place_journal(&self) || !check_on_device(&self)) {
+        return false;
+    }
+    *out = self.layout;
+    return true;
 }

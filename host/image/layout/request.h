@@ -31,14 +31,13 @@ typedef struct {
     size_t partition_count;
 } layout_request;
 
-/* Reads a layout file. `named` is the board of the command line, or NULL. */
-bool layout_file_read(const char *path, const board *named, layout_request *request);
+/* Reads a layout file. Unless the user named `target`, it becomes the board that the file names. */
+bool layout_file_read(const char *path, bool is_named, board *target, layout_request *request);
 
 /* Whether this is 1 to 15 lower-case letters, digits and '_'. */
 bool layout_name_valid(const char *name);
 
-/* Places everything, and refuses what the bootloader or the PMP cannot work with. Gives the board
- * with that layout, or fails with NULL. */
-const board *layout_plan(const layout_request *request);
+/* Places everything, and refuses what the bootloader or the PMP cannot work with. */
+bool layout_plan(const layout_request *request, pqb_layout *out);
 
 #endif

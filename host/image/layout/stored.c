@@ -8,7 +8,7 @@
 
 void layout_store(json_t *object, const board *target) {
     const pqb_layout *layout = &target->layout;
-    if (target == board_find(target->name)) {
+    if (board_has_own_layout(target)) {
         return;
     }
     json_t *partitions = json_array();
@@ -71,11 +71,11 @@ static bool take_request(const json_t *stored, layout_request *request) {
     return taken;
 }
 
-const board *layout_restore(const char *path, const json_t *object, const board *base) {
+bool layout_restore(const char *path, const json_t *object, board *target) {
     const json_t *stored = json_object_get(object, "layout");
     if (stored == NULL) {
-        return base;
+        return true;
     }
-    layout_request request = {.path = path, .board = base};
-    return take_request(stored, &request) ? layout_plan(&request) : NULL;
+    layout_request request = {.path = path, .board = target};
+    return take_request(stored, &request) && layout_plan(&request, &target->layout);
 }

@@ -28,7 +28,8 @@ static uint32_t word_at(span bytes, size_t offset) {
 
 bool fit_is_loaded_by_segments(const board *target, span payload) {
     const uint32_t first = word_at(payload, 0);
-    return target->esp != NULL && ((first & 0xFF) == ESP_IMAGE_MAGIC || first == ESP_MCUBOOT_MAGIC);
+    return target->kind == BOARD_ESPRESSIF &&
+           ((first & 0xFF) == ESP_IMAGE_MAGIC || first == ESP_MCUBOOT_MAGIC);
 }
 
 /* What a binary shows of itself. */
@@ -43,7 +44,7 @@ static bool check_start(const char *name, span payload, const board *target) {
     const bool for_esp = word_at(payload, 0) == ESP_MCUBOOT_MAGIC ||
                          ((word_at(payload, 0) & 0xFF) == ESP_IMAGE_MAGIC &&
                           word_at(payload, IDF_DESCRIPTION) == IDF_DESCRIPTION_MAGIC);
-    return !for_esp || target->esp != NULL ||
+    return !for_esp || target->kind == BOARD_ESPRESSIF ||
            FAIL(ERROR_INPUT, "%s: it is an application for an ESP32, not for %s; see --board", name,
                 target->name);
 }
@@ -102,19 +103,22 @@ static bool esp_holds(esp_range range, const memory_use *use) {
 /* Whether it lies in the board's RAM, or in flash that the application can see. */
 static bool is_on_board(const board *target, const memory_use *use) {
     pqb_memory_map map;
-    target->memory_map(&target->layout, &map);
+    board_memory_map(target, target->revision, &map);
     for (const pqb_area *area = map.areas; area < map.areas + map.count; area++) {
         const bool is_ram = area->kind == PQB_AREA_APP_RAM;
         /* Under `locked`, an application may also use the RAM that the bootloader had. */
         const uint32_t start =
-            area->start - (is_ram && target->qemu != NULL ? target->qemu->app_ram : 0);
+            is_ram && target->ram.size != 0 && area->start == target->ram.application
+                ? target->ram.start
+                : area->start;
         if ((is_ram || area->kind == PQB_AREA_IMAGE || area->kind == PQB_AREA_DATA) &&
             holds(start, area->end - start, use)) {
             return true;
         }
     }
-    const esp_chip *chip = target->esp;
-    return chip != NULL && (esp_holds(chip->ram, use) || esp_holds(chip->window, use));
+    const esp_chip chip = board_esp_chip(target);
+    return target->kind == BOARD_ESPRESSIF &&
+           (esp_holds(chip.ram, use) || esp_holds(chip.window, use));
 }
 
 /* A program may also reserve addresses that are not memory, such as a device's registers. */
@@ -142,7 +146,7 @@ static bool check_memory(const char *name, const program_facts *program, const b
 bool fit_check(const char *name, const firmware *input, const target_slot *slot,
                const sign_request *request) {
     const board *target = slot->board;
-    const unsigned width = target->is_rv64 ? 64 : 32;
+    const unsigned width = target->xlen;
     if (input->program.width != 0 && input->program.width != width) {
         return FAIL(ERROR_INPUT,
                     "%s: it is a %u-bit program, but %s has a %u-bit core; see --board", name,

@@ -5,9 +5,9 @@
 #include "host/base/error.h"
 #include "host/base/file.h"
 #include "host/base/process.h"
+#include "host/image/board/description.h"
 #include "lib/crypto/bytes.h"
 #include "lib/format/harness_endings.h"
-#include "ports/qemu-virt/map.h"
 
 #define PROGRAM "monitor-bench.elf"
 
@@ -17,18 +17,24 @@ enum {
 };
 
 bool bench_monitor_call(bench_result *result) {
-    AUTO_TEXT folder = file_shipped("boards/qemu-virt");
+    board target;
+    if (!board_load(NULL, &target)) {
+        return false;
+    }
+    AUTO_TEXT folder = board_folder(NULL);
     AUTO_TEXT program = text_format("%s/" PROGRAM, folder);
-    AUTO_TEXT bootloader = text_format("loader,file=boot.bin,force-raw=on,addr=%#x", VIRT_FLASH);
+    AUTO_TEXT bootloader =
+        text_format("loader,file=boot.bin,force-raw=on,addr=%#x", target.boot_address);
     AUTO_TEXT starter = text_format("loader,file=" PROGRAM ",cpu-num=0");
     if (!file_exists(program)) {
         return FAIL(ERROR_UNAVAILABLE, "%s: missing; scripts/build makes it", program);
     }
     /* clang-format off */
     const char *const arguments[] = {
-        "qemu-system-riscv32", "-M", "virt", "-cpu", "sifive-e31", "-m", "4M", "-bios", "none",
-        "-display", "none", "-monitor", "none", "-serial", "stdio", "-nic", "none",
-        "-icount", "shift=0,sleep=off", "-device", bootloader, "-device", starter, NULL};
+        "qemu-system-riscv32", "-M", target.qemu.machine, "-cpu", target.qemu.cpu, "-m", "4M",
+        "-bios", "none", "-display", "none", "-monitor", "none", "-serial", "stdio",
+        "-nic", "none", "-icount", "shift=0,sleep=off", "-device", bootloader, "-device", starter,
+        NULL};
     /* clang-format on */
     AUTO_BUFFER report = {0};
     AUTO_BUFFER errors = {0};

@@ -1,35 +1,30 @@
 #include "host/lab/cycles/boot_trace.h"
 
+#include "host/image/board/rows.h"
 #include "host/provision/folder.h"
-#include "ports/qemu-virt/map.h"
-
-enum {
-    PAGE = 0x1000,
-    PCI_CONFIG_SIZE = 256 * PAGE,
-    FLASH_USED = VIRT_JOURNAL + VIRT_JOURNAL_SIZE,
-};
 
 bool trace_boot(const char *device, cycle_count *count) {
     AUTO_DEVICE folder = {0};
     if (!device_folder_open(&folder, device)) {
         return false;
     }
-    /* A boot only switches the devices off, so plain memory can stand in for them. */
-    const trace_range memory[] = {{VIRT_FLASH, FLASH_USED, folder.flash},
-                                  {VIRT_FUSES, HARNESS_FUSES_SIZE, folder.fuses},
-                                  {VIRT_RAM, VIRT_RAM_SIZE, folder.ram},
-                                  {VIRT_DMA_DEVICES, VIRT_VIRTIO_COUNT * PAGE, NULL},
-                                  {VIRT_PCI_CONFIG, PCI_CONFIG_SIZE, NULL},
+    const board *target = &folder.board;
+    const uint32_t flash_used = layout_end(target);
+    const uint32_t boot_end = target->boot_address + target->boot_size;
+    const trace_range memory[] = {{target->flash_address, flash_used, folder.flash},
+                                  {target->fuses_address, HARNESS_FUSES_SIZE, folder.fuses},
+                                  {target->ram.start, target->ram.size, folder.ram},
                                   {0}};
-    const trace_range filled[] = {memory[0], memory[1], memory[2], {0}};
-    const trace_range data[] = {{VIRT_FLASH + VIRT_BOOT_SIZE, FLASH_USED - VIRT_BOOT_SIZE, NULL},
+    const trace_range data[] = {{boot_end, target->flash_address + flash_used - boot_end, NULL},
                                 {0}};
+    /* A boot only switches the devices off, so plain memory can stand in for them. */
     const trace_request request = {.name = device,
                                    .memory = memory,
-                                   .filled = filled,
-                                   .code = {VIRT_FLASH, VIRT_BOOT_SIZE, NULL},
+                                   .filled = memory,
+                                   .rest_is_memory = true,
+                                   .code = {target->boot_address, target->boot_size, NULL},
                                    .data = data,
-                                   .start = VIRT_FLASH,
-                                   .end = VIRT_FLASH + VIRT_PRIMARY + VIRT_HEADER_SIZE};
+                                   .start = target->boot_address,
+                                   .end = board_image_address(target) + target->header_size};
     return trace_run(&request, count);
 }

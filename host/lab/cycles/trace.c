@@ -7,6 +7,7 @@
 #include "host/lab/cycles/pipeline.h"
 
 enum {
+    PAGE = 0x1000,
     KNOWN_BLOCKS = 4096,
     MAX_BLOCK_SIZE = 8192, /* a block spans at most two pages */
     MAX_INSTRUCTIONS = 2000000000,
@@ -93,6 +94,13 @@ static void on_read(uc_engine *engine, uc_mem_type type, uint64_t address, int s
     }
 }
 
+static bool on_unmapped(uc_engine *engine, uc_mem_type type, uint64_t address, int size,
+                        int64_t value, void *context) {
+    (void)type, (void)size, (void)value, (void)context;
+    return uc_mem_map(engine, address - address % PAGE, PAGE, UC_PROT_READ | UC_PROT_WRITE) ==
+           UC_ERR_OK;
+}
+
 static uc_err watch(uc_engine *engine, tracer *self, const trace_range *flash) {
     uc_hook hook;
     return uc_hook_add(engine, &hook, UC_HOOK_MEM_READ, __extension__(void *) on_read, self,
@@ -104,6 +112,10 @@ static uc_err run(uc_engine *engine, tracer *self) {
     uc_hook hook;
     uc_err error = uc_hook_add(engine, &hook, UC_HOOK_BLOCK, __extension__(void *) on_block, self,
                                (uint64_t)1, (uint64_t)0);
+    if (!error && request->rest_is_memory) {
+        error = uc_hook_add(engine, &hook, UC_HOOK_MEM_READ_UNMAPPED | UC_HOOK_MEM_WRITE_UNMAPPED,
+                            __extension__(void *) on_unmapped, NULL, (uint64_t)1, (uint64_t)0);
+    }
     for (const trace_range *range = request->memory; !error && range->size > 0; range++) {
         error = uc_mem_map(engine, range->address, range->size, UC_PROT_ALL);
     }

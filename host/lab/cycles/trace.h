@@ -30,6 +30,7 @@ typedef struct {
     const char *name;          /* for messages */
     const trace_range *memory; /* whole pages of 4 KiB, which start as zeros */
     const trace_range *filled;
+    bool rest_is_memory;     /* any other page appears, as zeros, when it is read or written */
     trace_range code;        /* the program's own flash */
     const trace_range *data; /* other flash */
     uint32_t start;

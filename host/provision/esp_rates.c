@@ -1,6 +1,6 @@
 /* The energy that a chip's budget reckons with, at each speed that its loader may settle on. */
 #include "host/provision/energy/profile.h"
-#include "host/provision/esp/esp.h"
+#include "host/provision/esp.h"
 
 #define CRYSTAL_HERTZ 40e6
 

@@ -1,10 +1,11 @@
-/* The options of `provision` that only Espressif's chips have. */
+#include "host/cli/esp_options.h"
+
 #include <string.h>
 #include <strings.h>
 
+#include "host/base/buffer.h"
 #include "host/base/error.h"
 #include "host/base/number.h"
-#include "host/provision/esp/esp.h"
 
 enum {
     MOST_MILLIVOLTS = 2500 /* the C3's ADC measures no more */
@@ -46,7 +47,7 @@ static bool read_pin(const cli_args *args, const char *option, const board *targ
         return FAIL(ERROR_INPUT, "--%s: '%s' is not a pin's number and a level, as in 5:low",
                     option, text);
     }
-    if (gpio >= 32 || (target->esp->input_pins >> gpio & 1) == 0) {
+    if (gpio >= 32 || (target->esp.input_pins >> gpio & 1) == 0) {
         return FAIL(ERROR_INPUT, "--%s: %s has no GPIO%u, or needs it for flash, UART0 or USB",
                     option, target->name, gpio);
     }
@@ -60,13 +61,13 @@ static bool read_pin(const cli_args *args, const char *option, const board *targ
 
 static bool read_speed(const char *text, const board *target, uint32_t *speed) {
     static const char *const names[ESP_SPEED_COUNT] = {"quad", "dual", "slow", "rom"};
-    for (*speed = target->esp->fastest; *speed < ESP_SPEED_COUNT; ++*speed) {
+    for (*speed = target->esp.fastest; *speed < ESP_SPEED_COUNT; ++*speed) {
         if (text == NULL || strcasecmp(text, names[*speed]) == 0) {
             return true;
         }
     }
     return FAIL(ERROR_INPUT, "--flash-speed: '%s' is not %s, which %s can do", text,
-                target->esp->fastest == ESP_SPEED_QUAD ? "quad, dual, slow or rom" : "slow or rom",
+                target->esp.fastest == ESP_SPEED_QUAD ? "quad, dual, slow or rom" : "slow or rom",
                 target->name);
 }
 
@@ -82,7 +83,7 @@ static bool refuse_all(const cli_args *args, const board *target) {
 }
 
 bool esp_read_options(const cli_args *args, const board *target, esp_options *options) {
-    if (target->esp == NULL) {
+    if (target->kind != BOARD_ESPRESSIF) {
         return refuse_all(args, target);
     }
     if (cli_flag(args, "burn-epochs") && cli_flag(args, "development")) {
@@ -97,10 +98,4 @@ bool esp_read_options(const cli_args *args, const board *target, esp_options *op
     return read_pin(args, "recovery-pin", target, &taken, &options->recovery) &&
            read_pin(args, "tamper-pin", target, &taken, &options->tamper) &&
            read_speed(cli_value(args, "flash-speed"), target, &options->speed);
-}
-
-bool esp_check_epoch(const char *name, const esp_options *options, uint32_t epoch) {
-    return options->epoch_fuses == 0 || epoch <= ESP_MOST_FUSED_EPOCH ||
-           FAIL(ERROR_INPUT, "%s: its epoch is %u, and --burn-epochs has eFuses for up to %d", name,
-                epoch, ESP_MOST_FUSED_EPOCH);
 }

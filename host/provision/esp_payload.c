@@ -2,14 +2,15 @@
 #include <string.h>
 
 #include "host/base/error.h"
-#include "host/provision/esp/esp.h"
+#include "host/provision/esp.h"
 #include "lib/format/esp_image.h"
 #include "lib/format/image.h"
 
 /* `slot` runs from the image's header to the end of its payload. */
 static bool parse(const board *target, const char *name, span slot, uint32_t start, esp_app *app) {
     const pqb_source source = pqb_source_memory(slot.data, (uint32_t)slot.size);
-    const char *fault = pqb_esp_app_parse(app, target->esp, &source, start);
+    const esp_chip chip = board_esp_chip(target);
+    const char *fault = pqb_esp_app_parse(app, &chip, &source, start);
     return fault == NULL ||
            FAIL(ERROR_INPUT, "%s: %s cannot start it: %s", name, target->name, fault);
 }

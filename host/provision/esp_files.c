@@ -6,12 +6,8 @@
 
 #include "host/base/error.h"
 #include "host/base/file.h"
-#include "host/base/names.h"
-#include "host/image/layout/layout.h"
-#include "host/provision/esp/esp.h"
-#include "host/provision/folder.h"
+#include "host/provision/esp.h"
 #include "lib/format/esp_image.h"
-#include "lib/store/factory.h"
 
 enum {
     FLASH_MODE_DIO = 2,
@@ -30,7 +26,7 @@ static void append_segment(buffer *image, uint32_t address, span bytes, uint8_t 
 }
 
 /* The mask ROM's format: the checksum ends a block of 16 bytes, and a SHA-256 follows. */
-static void make_loader(const esp_chip *chip, span code, const esp_settings *settings,
+static void make_loader(const board_espressif *chip, span code, const esp_settings *settings,
                         buffer *image) {
     const esp_image_header header = {.magic = ESP_IMAGE_MAGIC,
                                      .segment_count = 2,
@@ -38,7 +34,7 @@ static void make_loader(const esp_chip *chip, span code, const esp_settings *set
                                      .flash_size_and_speed = FLASH_4_MIB_AT_40_MHZ,
                                      .entry = chip->loader,
                                      .write_protect_pin = NO_WRITE_PROTECT_PIN,
-                                     .chip_id = chip->id,
+                                     .chip_id = (uint16_t)chip->chip_id,
                                      .most_revision = {0xFF, 0xFF},
                                      .hash_appended = 1};
     uint8_t checksum = CHECKSUM_SEED;
@@ -53,23 +49,24 @@ static void make_loader(const esp_chip *chip, span code, const esp_settings *set
     buffer_append(image, digest, sizeof digest);
 }
 
-static bool read_shipped(const board *target, const char *name, size_t limit, buffer *out) {
-    AUTO_TEXT relative = text_format("boards/%s/%s", target->name, name);
-    AUTO_TEXT path = file_shipped(relative);
-    return file_read(path, limit, out) &&
-           ((out->size > 0 && out->size % 4 == 0) || FAIL(ERROR_INPUT, "%s: it is damaged", path));
+static bool read_programs(const device_contents *contents, buffer *loader, buffer *stage) {
+    const board_espressif *chip = &contents->board->esp;
+    AUTO_TEXT path = text_format("%s/" ESP_LOADER_FILE, contents->board_folder);
+    return file_read(path, chip->loader_size, loader) &&
+           contents_read_bootloader(contents, chip->stage_size, stage) &&
+           ((loader->size > 0 && (loader->size | stage->size) % 4 == 0) ||
+            FAIL(ERROR_INPUT, "%s: its loader or bootloader is damaged", contents->board_folder));
 }
 
 static bool add_bootloader(const device_contents *contents, const uint8_t *secret, uint8_t *flash,
                            buffer *loader) {
+    const board *target = contents->board;
     AUTO_BUFFER code = {0};
     AUTO_BUFFER stage = {0};
     esp_settings settings = {.format_version = ESP_SETTINGS_VERSION,
                              .handoff = contents->handoff,
                              .options = contents->esp};
-    if (!read_shipped(contents->board, "loader.bin", ESP_LOADER_SIZE, &code) ||
-        !read_shipped(contents->board, "boot.bin", ESP_STAGE_SIZE, &stage) ||
-        !layout_install(contents->board, "boot.bin", &stage) || !esp_rates(settings.energy)) {
+    if (!read_programs(contents, &code, &stage) || !esp_rates(settings.energy)) {
         return false;
     }
     settings.stage_size = (uint32_t)stage.size;
@@ -79,19 +76,9 @@ static bool add_bootloader(const device_contents *contents, const uint8_t *secre
         settings.development = ESP_DEVELOPMENT;
         memcpy(settings.development_secret, secret, sizeof settings.development_secret);
     }
-    make_loader(contents->board->esp, span_of(&code), &settings, loader);
+    make_loader(&target->esp, span_of(&code), &settings, loader);
     memcpy(flash, loader->data, loader->size);
-    memcpy(flash + ESP_STAGE, stage.data, stage.size);
-    return true;
-}
-
-static bool write_flash(void *flash, uint32_t offset, const void *data, uint32_t size) {
-    memcpy((uint8_t *)flash + offset, data, size);
-    return true;
-}
-
-static bool erase_flash(void *flash, uint32_t offset) {
-    memset((uint8_t *)flash + offset, 0xFF, ESP_SECTOR_SIZE);
+    memcpy(flash + (target->boot_address - target->flash_address), stage.data, stage.size);
     return true;
 }
 
@@ -106,25 +93,23 @@ bool esp_write_files(const char *folder, const char *name, const device_contents
     AUTO_BUFFER key = {0};
     AUTO_BUFFER loader = {0};
     AUTO_BUFFER image = {0};
-    uint8_t *flash = buffer_extend(&image, 0xFF, ESP_FLASH_SIZE);
+    uint8_t *flash = buffer_extend(&image, 0xFF, contents->board->flash_size);
     if (RAND_priv_bytes(buffer_extend(&key, 0, ESP_KEY_SIZE), ESP_KEY_SIZE) != 1 ||
         HMAC(EVP_sha256(), key.data, ESP_KEY_SIZE, label, sizeof label - 1, secret, NULL) == NULL) {
-        return FAIL(ERROR_INPUT, "%s: OpenSSL cannot make the device secret", name);
-    }
-    const pqb_port port = {
-        .flash = {flash, NULL, write_flash, erase_flash, flash, &contents->board->layout},
-        .secret = secret,
-        .roots = contents->roots,
-    };
-    const pqb_err result = pqb_factory_write(&port, &contents->bundle, &contents->image);
-    if (result != PQB_OK) {
-        return FAIL(ERROR_REFUSED, "%s: %s", name, reason_explanation(result));
+        return FAIL(ERROR_INTERNAL, "%s: OpenSSL cannot make the device secret", name);
     }
     const mode_t mode = contents->development ? 0600 : 0666;
-    return add_bootloader(contents, secret, flash, &loader) &&
+    return contents_write_flash(contents, name, secret, flash) &&
+           add_bootloader(contents, secret, flash, &loader) &&
            create(folder, DEVICE_FLASH, &image, mode) &&
            create(folder, ESP_LOADER_FILE, &loader, mode) &&
            (contents->development || create(folder, ESP_KEY_FILE, &key, 0600));
+}
+
+bool esp_check_epoch(const char *name, const esp_options *options, uint32_t epoch) {
+    return options->epoch_fuses == 0 || epoch <= ESP_MOST_FUSED_EPOCH ||
+           FAIL(ERROR_INPUT, "%s: its epoch is %u, and --burn-epochs has eFuses for up to %d", name,
+                epoch, ESP_MOST_FUSED_EPOCH);
 }
 
 /* A path as one word of a shell command, which no tool takes for an option. */
@@ -139,11 +124,11 @@ static char *quote(const char *folder, const char *name) {
 
 char *esp_flash_command(const board *target, const char *folder) {
     AUTO_TEXT path = quote(folder, DEVICE_FLASH);
-    return text_format("esptool --chip %s write-flash 0 %s", target->name, path);
+    return text_format("esptool --chip %s write-flash 0 %s", target->esp.chip, path);
 }
 
 char *esp_fuse_command(const board *target, const char *folder) {
     AUTO_TEXT path = quote(folder, ESP_KEY_FILE);
     return text_format("espefuse --chip %s --port \"$PORT\" burn-key BLOCK_KEY%d %s HMAC_UP",
-                       target->name, ESP_KEY, path);
+                       target->esp.chip, ESP_KEY, path);
 }

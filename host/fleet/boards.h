@@ -1,0 +1,18 @@
+/* The boards of a fleet's devices. A device's record names a shipped board. For any other it holds
+ * the digest of a description that the fleet keeps, so two boards with one name stay apart. */
+#ifndef PQB_HOST_FLEET_BOARDS_H
+#define PQB_HOST_FLEET_BOARDS_H
+
+#include "host/fleet/fleet.h"
+
+/* Sets a new device's `board` and `layout`, and stores a description that the fleet lacks. */
+bool device_set_board(fleet *self, fleet_device *device, const board *target);
+
+/* The board that the device was enrolled with, and its layout. */
+bool device_get_board(const fleet *self, const fleet_device *device, board *out);
+
+/* The most that the device's slot holds. If its board cannot be read, that is recorded and there is
+ * no limit. */
+uint32_t device_capacity(const fleet *self, const fleet_device *device);
+
+#endif

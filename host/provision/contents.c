@@ -1,0 +1,56 @@
+#include "host/provision/contents.h"
+
+#include <openssl/rand.h>
+#include <string.h>
+
+#include "host/base/error.h"
+#include "host/base/file.h"
+#include "host/base/names.h"
+#include "host/image/layout/layout.h"
+#include "lib/store/factory.h"
+
+static uint8_t *bytes_of(const pqb_flash *flash) {
+    return (uint8_t *)flash->mapped;
+}
+
+static bool write_flash(void *flash, uint32_t offset, const void *data, uint32_t size) {
+    memcpy(bytes_of(flash) + offset, data, size);
+    return true;
+}
+
+static bool erase_flash(void *flash, uint32_t offset) {
+    const pqb_layout *layout = ((const pqb_flash *)flash)->layout;
+    memset(bytes_of(flash) + offset, layout->erased, layout->sector_size);
+    return true;
+}
+
+void memory_flash_open(pqb_flash *flash, uint8_t *bytes, const pqb_layout *layout) {
+    *flash =
+        (pqb_flash){.write = write_flash, .erase = erase_flash, .context = flash, .layout = layout};
+    flash->mapped = bytes;
+}
+
+bool contents_read_bootloader(const device_contents *contents, size_t limit, buffer *code) {
+    AUTO_TEXT path = text_format("%s/boot.bin", contents->board_folder);
+    return file_read(path, limit, code) && layout_install(contents->board, path, code);
+}
+
+bool contents_write_flash(const device_contents *contents, const char *name,
+                          const uint8_t secret[PQB_SECRET_SIZE], uint8_t *flash) {
+    pqb_port port = {.secret = secret, .roots = contents->roots};
+    memory_flash_open(&port.flash, flash, &contents->board->layout);
+    const pqb_err result = pqb_factory_write(&port, &contents->bundle, &contents->image);
+    return result == PQB_OK || FAIL(ERROR_REFUSED, "%s: %s", name, reason_explanation(result));
+}
+
+bool contents_make_fuses(const device_contents *contents, const char *name,
+                         harness_identity *fuses) {
+    memset(fuses, 0xFF, sizeof *fuses);
+    memcpy(fuses->roots, contents->roots, sizeof fuses->roots);
+    fuses->handoff = contents->handoff;
+    if (contents->development) {
+        fuses->development = HARNESS_DEVELOPMENT;
+    }
+    return RAND_priv_bytes(fuses->secret, sizeof fuses->secret) == 1 ||
+           FAIL(ERROR_INTERNAL, "%s: OpenSSL has no randomness for the device secret", name);
+}

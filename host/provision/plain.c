@@ -1,0 +1,52 @@
+#include "host/provision/plain.h"
+
+#include <string.h>
+
+#include "host/base/file.h"
+#include "host/image/board/rows.h"
+
+size_t plain_files(const board *target, plain_file files[PLAIN_MOST_FILES]) {
+    const bool in_flash = board_has_fuses_in_flash(target);
+    size_t count = 0;
+    if (!board_boots_from_flash(target)) {
+        files[count++] = (plain_file){DEVICE_ROM, target->boot_address, false};
+    }
+    files[count++] = (plain_file){DEVICE_FLASH, target->flash_address, in_flash};
+    if (!in_flash) {
+        files[count++] = (plain_file){DEVICE_FUSES, target->fuses_address, true};
+    }
+    return count;
+}
+
+static bool create(const char *folder, const char *name, const buffer *bytes, mode_t mode) {
+    AUTO_TEXT path = text_format("%s/%s", folder, name);
+    return file_create(path, bytes->data, bytes->size, mode);
+}
+
+bool plain_write_files(const char *folder, const char *name, const device_contents *contents,
+                       uint8_t secret[PQB_SECRET_SIZE]) {
+    const board *target = contents->board;
+    AUTO_BUFFER code = {0};
+    AUTO_BUFFER fuses = {0};
+    AUTO_BUFFER flash = {0};
+    harness_identity *identity = (harness_identity *)buffer_extend(&fuses, 0, sizeof *identity);
+    buffer_extend(&flash, target->layout.erased, layout_end(target));
+    if (!contents_read_bootloader(contents, target->boot_size, &code) ||
+        !contents_make_fuses(contents, name, identity) ||
+        !contents_write_flash(contents, name, identity->secret, flash.data)) {
+        return false;
+    }
+    memcpy(secret, identity->secret, PQB_SECRET_SIZE);
+    const bool has_rom = !board_boots_from_flash(target);
+    const bool has_fuses = !board_has_fuses_in_flash(target);
+    if (!has_rom) {
+        memcpy(flash.data + (target->boot_address - target->flash_address), code.data, code.size);
+    }
+    if (!has_fuses) {
+        memcpy(flash.data + (target->fuses_address - target->flash_address), fuses.data,
+               fuses.size);
+    }
+    return (!has_rom || create(folder, DEVICE_ROM, &code, 0666)) &&
+           create(folder, DEVICE_FLASH, &flash, has_fuses ? 0666 : 0600) &&
+           (!has_fuses || create(folder, DEVICE_FUSES, &fuses, 0600));
+}
