@@ -10,8 +10,8 @@ SECTIONS {
     } > RAM AT > RAM
 }
 
-pqb_program_trap = pqb_board_trap;
-pqb_program_end = pqb_board_power_off;
+pqb_program_trap = pqb_stop_fault;
+pqb_program_end = pqb_stop_power_off;
 
 __returns_from = ORIGIN(FLASH) & ~0xFFF;
 __returns_below = ALIGN(ORIGIN(FLASH) + LENGTH(FLASH), 0x1000);

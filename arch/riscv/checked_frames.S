@@ -51,5 +51,5 @@ __riscv_restore_\n:
     lui t1, %hi(__returns_below)
     bgeu ra, t1, 1f
     ret
-1:  tail pqb_board_trap
+1:  tail pqb_program_trap
     unimp

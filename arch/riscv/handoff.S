@@ -33,11 +33,13 @@
     .endr
     .endm
 
-/* Stores at a1 what minstret will read `following` instructions after this macro. */
+/* Unless a1 is zero, stores there what minstret will read `following` instructions after this. */
     .macro count_instructions following
+    beqz a1, 2f
     csrr t0, minstret
     addi t0, t0, \following + 3
     sw t0, 0(a1)
+2:
     .endm
 
     .equ CLEARED, 2 * 30
@@ -86,6 +88,11 @@
     bltu s0, t1, 1b
     .endm
 
+    .macro load_from register, symbol
+    la \register, \symbol
+    load \register, 0, \register
+    .endm
+
 /* Some cores force bits of these registers, so the value is made twice and not read back. */
     .macro set_csr csr, make, value
     \make t0, \value
@@ -102,17 +109,19 @@ pqb_handoff_locked:
     each_pmp_config fetch_config
     has_s_mode t3
     slli t3, t3, 1
+    beqz a1, 2f
     csrr t2, minstret
-    wipe_ram
+2:  wipe_ram
 
     /* The count is stored before the second wipe, which takes as long as the first. */
+    beqz a1, 2f
     csrr t0, minstret
     sub t2, t0, t2
     add t0, t0, t2
     add t0, t0, t3
-    addi t0, t0, LOCKING + FENCING + CLEARED + 8
+    addi t0, t0, LOCKING + FENCING + CLEARED + 7
     sw t0, 0(a1)
-    wipe_ram
+2:  wipe_ram
 
     each_pmp_config lock_config
     fence_pmp
@@ -126,14 +135,14 @@ mismatch:
     sb zero, 0(a3)
     addi a3, a3, 1
     bltu a3, a4, mismatch
-    tail pqb_board_pmp_failed
+    tail pqb_stop_pmp_failed
     unimp
 
     .section .text.pqb_handoff_monitor, "ax"
     .globl pqb_handoff_monitor
 pqb_handoff_monitor:
     fence_pmp medeleg, mideleg, satp /* a reset need not clear them */
-    set_csr mtvec, la, pqb_monitor_vector
+    set_csr mtvec, load_from, pqb_monitor_mtvec
     set_csr mscratch, la, (__stack_top - 32 * REGISTER_SIZE)
     set_csr mstatus, li, (MSTATUS_WIDTHS | MSTATUS_TW) /* mret enters U-mode, where wfi traps */
     csrr t0, mstatus
@@ -151,9 +160,9 @@ pqb_handoff_monitor:
     unimp
 
 no_user_mode:
-    tail pqb_board_pmp_failed
+    tail pqb_stop_pmp_failed
     unimp
 
 glitched:
-    tail pqb_board_trap
+    tail pqb_stop_fault
     unimp

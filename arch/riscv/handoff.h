@@ -1,5 +1,5 @@
 /* The bootloader's last instructions. Both hand-offs clear the registers. `instructions` takes the
- * count from reset up to and including the jump; it may lie in memory that the PMP hides. */
+ * count from reset up to and including the jump. It may be NULL, or lie where the PMP hides it. */
 #ifndef PQB_ARCH_HANDOFF_H
 #define PQB_ARCH_HANDOFF_H
 
@@ -14,7 +14,7 @@ _Noreturn void pqb_handoff_locked(uintptr_t entry, uint32_t *instructions,
                                   const pqb_mailbox *mailbox_end);
 
 /* Jumps to `entry` in U-mode, or stops if the core has none. From then on the stack is the
- * monitor's, and traps go to it. */
+ * monitor's, and mtvec is the value of the constant pqb_monitor_mtvec. */
 _Noreturn void pqb_handoff_monitor(uintptr_t entry, uint32_t *instructions);
 
 #endif

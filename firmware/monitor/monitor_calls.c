@@ -1,8 +1,8 @@
 /* What an application may ask of the monitor. Every argument is hostile until it is checked, at the
  * registers' full width. */
 #include "arch/riscv/pmp_registers.h"
-#include "firmware/bootloader/resident.h"
-#include "firmware/monitor/monitor.h"
+#include "arch/riscv/stop.h"
+#include "firmware/monitor/traps.h"
 #include "lib/crypto/bytes.h"
 #include "lib/format/layout.h"
 #include "pqboot/try.h"
@@ -11,48 +11,55 @@ static bool app_may(uint8_t access, uintptr_t address, uintptr_t size) {
     return pqb_memory_allows(&pqb_monitor_map, address, size, access);
 }
 
+/* The services have the boot's own status, where the application has a copy. */
+static bool is_on_trial(void) {
+    return pqb_services_behind(NULL).status->trial;
+}
+
 static pqb_err check_writable(uintptr_t offset, uintptr_t size) {
-    const pqb_layout *layout = pqb_this_boot.device.layout;
-    if (pqb_this_boot.status.trial && pqb_region_holds(layout->secondary, offset, size)) {
+    const pqb_layout *layout = pqb_this_port.flash.layout;
+    if (pqb_region_holds(layout->secondary, offset, size) && is_on_trial()) {
         return PQB_ERR_APP_ON_TRIAL;
     }
     return pqb_layout_app_changes(layout, offset, size) ? PQB_OK : PQB_ERR_APP_USAGE;
 }
 
 static pqb_err read_flash(uintptr_t offset, uintptr_t address, uintptr_t size) {
-    if (!pqb_layout_app_reads(pqb_this_boot.device.layout, offset, size) ||
-        size > sizeof pqb_this_work.flash_data || !app_may(PQB_ACCESS_WRITE, address, size)) {
+    if (!pqb_layout_app_reads(pqb_this_port.flash.layout, offset, size) ||
+        size > PQB_MAX_WRITE_UNIT || !app_may(PQB_ACCESS_WRITE, address, size)) {
         return PQB_ERR_APP_USAGE;
     }
-    PQB_TRY(pqb_storage_read(&pqb_this_boot.device.storage, (uint32_t)offset,
-                             pqb_this_work.flash_data, (uint32_t)size));
-    pqb_copy((void *)address, pqb_this_work.flash_data, size);
+    const pqb_service services = pqb_services_behind(NULL);
+    PQB_TRY(pqb_storage_read(&services.store->device->storage, (uint32_t)offset,
+                             services.work->bytes, (uint32_t)size));
+    pqb_copy((void *)address, services.work->bytes, size);
     return PQB_OK;
 }
 
 static pqb_err write_flash(uintptr_t offset, uintptr_t address, uintptr_t size) {
-    const pqb_flash *flash = &pqb_platform.port->flash;
+    const pqb_flash *flash = &pqb_this_port.flash;
     const pqb_layout *layout = flash->layout;
     PQB_TRY(check_writable(offset, size));
-    if (size == 0 || size > sizeof pqb_this_work.flash_data ||
-        (offset | size) % layout->write_unit != 0 ||
+    if (size == 0 || size > PQB_MAX_WRITE_UNIT || (offset | size) % layout->write_unit != 0 ||
         offset % layout->sector_size + size > layout->sector_size ||
         !app_may(PQB_ACCESS_READ, address, size)) {
         return PQB_ERR_APP_USAGE;
     }
     /* The driver gets aligned RAM, even if the data lies in the flash that it is about to disturb.
      */
-    pqb_copy(pqb_this_work.flash_data, (const void *)address, size);
-    return flash->write(flash->context, (uint32_t)offset, pqb_this_work.flash_data, (uint32_t)size)
+    uint8_t *data = pqb_services_behind(NULL).work->bytes;
+    pqb_copy(data, (const void *)address, size);
+    return flash->write(flash->context, (uint32_t)offset, data, (uint32_t)size)
                ? PQB_OK
                : PQB_ERR_FLASH_WRITE;
 }
 
 static pqb_err erase_flash(uintptr_t offset) {
-    const uint32_t sector_size = pqb_this_boot.device.layout->sector_size;
+    const uint32_t sector_size = pqb_this_port.flash.layout->sector_size;
     PQB_TRY(check_writable(offset, sector_size));
     return offset % sector_size == 0
-               ? pqb_storage_erase(&pqb_this_boot.device.storage, (uint32_t)offset, sector_size)
+               ? pqb_storage_erase(&pqb_services_behind(NULL).store->device->storage,
+                                   (uint32_t)offset, sector_size)
                : PQB_ERR_APP_USAGE;
 }
 
@@ -74,7 +81,7 @@ static pqb_call_result answer(uintptr_t request, uintptr_t argument, uintptr_t b
 
 /* The watchdog runs only on trial. */
 static pqb_err on_trial(void (*action)(void)) {
-    if (pqb_this_boot.status.trial) {
+    if (is_on_trial()) {
         action();
     }
     return PQB_OK;
@@ -91,19 +98,19 @@ static pqb_err act(const uintptr_t a[6]) {
     case PQB_CALL_FLASH_ERASE:
         return erase_flash(a[1]);
     case PQB_CALL_WATCHDOG_FEED:
-        return on_trial(pqb_platform.watchdog_feed);
+        return on_trial(pqb_this_port.watchdog_feed);
     case PQB_CALL_WATCHDOG_STOP:
-        return on_trial(pqb_platform.watchdog_stop);
+        return on_trial(pqb_this_port.watchdog_stop);
     case PQB_CALL_RESET:
-        pqb_platform.reset();
+        pqb_this_port.reset();
         return PQB_OK;
     case PQB_CALL_SLEEP:
-        pqb_platform.sleep();
+        pqb_this_port.sleep();
         return PQB_OK;
     case PQB_CALL_POWER_OFF:
-        pqb_board_power_off();
+        pqb_stop_power_off();
     case PQB_CALL_FAULT:
-        pqb_board_trap();
+        pqb_stop_fault();
     default:
         return PQB_ERR_APP_USAGE;
     }

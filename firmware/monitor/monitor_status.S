@@ -1,5 +1,6 @@
 /* The virtual core's mstatus. An RTOS uses it twice in each critical section, so its instructions
  * are done here, with four registers saved, and not in virtual_core.c. */
+#include "arch/riscv/vectors.inc"
 #include "arch/riscv/xlen.inc"
 
     .equ OPCODE_SYSTEM, 0x73
@@ -11,6 +12,8 @@
     /* Indexes into a pqb_virtual_core. */
     .equ CORE_MSTATUS, 0
     .equ CORE_MIE, 1
+
+    monitor_mtvec pqb_monitor_vector
 
     .section .monitor, "aw"
     .globl pqb_monitor_core

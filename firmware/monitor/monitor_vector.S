@@ -46,9 +46,5 @@ illegal:
     unimp
 
 own_fault:
-    tail pqb_board_trap
+    tail pqb_stop_fault
     unimp
-
-    /* For a monitor with no virtual core, which does not link monitor_status.S. */
-    .weak pqb_monitor_illegal
-    .set pqb_monitor_illegal, pqb_monitor_in_c

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "firmware/monitor/monitor.h"
+#include "firmware/monitor/traps.h"
 
 /* All zero at the start. */
 typedef struct {
@@ -31,7 +31,7 @@ bool pqb_virtual_execute(pqb_virtual_core *core, pqb_frame *frame, uint32_t inst
 bool pqb_virtual_trap(pqb_virtual_core *core, uintptr_t cause);
 
 /* Reads a register that tells only about the core: its identity, a counter or mip. False for any
- * other. A core that lacks some of them links its own version of plain_csr.c. */
+ * other. A core that lacks some of them needs plain_traps.c. */
 bool pqb_plain_csr_read(uint32_t number, uintptr_t *value);
 
 #endif

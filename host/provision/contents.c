@@ -43,13 +43,12 @@ bool contents_write_flash(const device_contents *contents, const char *name,
     return result == PQB_OK || FAIL(ERROR_REFUSED, "%s: %s", name, reason_explanation(result));
 }
 
-bool contents_make_fuses(const device_contents *contents, const char *name,
-                         harness_identity *fuses) {
+bool contents_make_fuses(const device_contents *contents, const char *name, pqb_identity *fuses) {
     memset(fuses, 0xFF, sizeof *fuses);
     memcpy(fuses->roots, contents->roots, sizeof fuses->roots);
     fuses->handoff = contents->handoff;
     if (contents->development) {
-        fuses->development = HARNESS_DEVELOPMENT;
+        fuses->development = PQB_IDENTITY_DEVELOPMENT;
     }
     return RAND_priv_bytes(fuses->secret, sizeof fuses->secret) == 1 ||
            FAIL(ERROR_INTERNAL, "%s: OpenSSL has no randomness for the device secret", name);

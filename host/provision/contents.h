@@ -32,8 +32,7 @@ bool contents_write_flash(const device_contents *contents, const char *name,
                           const uint8_t secret[PQB_SECRET_SIZE], uint8_t *flash);
 
 /* Fills in what the fuses hold, with a new secret. */
-bool contents_make_fuses(const device_contents *contents, const char *name,
-                         harness_identity *fuses);
+bool contents_make_fuses(const device_contents *contents, const char *name, pqb_identity *fuses);
 
 /* Drivers over flash that lies in memory. They use `flash`, so it must not move. */
 void memory_flash_open(pqb_flash *flash, uint8_t *bytes, const pqb_layout *layout);

@@ -84,7 +84,7 @@ static bool map_files(device_folder *folder, bool create) {
     folder->shared = (pqb_shared *)shared;
     folder->fault = (harness_fault_notes *)(shared + PQB_SHARED_SIZE) - 1;
     folder->hidden = (harness_hidden *)(folder->ram + (ram->hidden - ram->start));
-    const harness_identity *identity = (const harness_identity *)folder->fuses;
+    const pqb_identity *identity = (const pqb_identity *)folder->fuses;
     folder->port = (pqb_port){.secret = identity->secret, .roots = identity->roots};
     memory_flash_open(&folder->port.flash, folder->flash, &target->layout);
     return true;

@@ -29,7 +29,7 @@ bool plain_write_files(const char *folder, const char *name, const device_conten
     AUTO_BUFFER code = {0};
     AUTO_BUFFER fuses = {0};
     AUTO_BUFFER flash = {0};
-    harness_identity *identity = (harness_identity *)buffer_extend(&fuses, 0, sizeof *identity);
+    pqb_identity *identity = (pqb_identity *)buffer_extend(&fuses, 0, sizeof *identity);
     buffer_extend(&flash, target->layout.erased, layout_end(target));
     if (!contents_read_bootloader(contents, target->boot_size, &code) ||
         !contents_make_fuses(contents, name, identity) ||

@@ -52,7 +52,7 @@ static bool write_emulated_files(const char *path, const char *name,
     AUTO_BUFFER code = {0};
     if (!contents_read_bootloader(contents, target->boot_size, &code) ||
         !device_folder_create(&folder, path, target) ||
-        !contents_make_fuses(contents, name, (harness_identity *)folder.fuses) ||
+        !contents_make_fuses(contents, name, (pqb_identity *)folder.fuses) ||
         !contents_write_flash(contents, name, folder.port.secret, folder.flash)) {
         return false;
     }

@@ -26,6 +26,12 @@ typedef struct {
 
 extern const pqb_app_board pqb_board;
 
+/* The members that follow from where the shared pages are. The drivers have the same names here as
+ * in pqb_port, so one list of them can fill both. */
+#define PQB_APP_BOARD_DEFAULTS(shared_pages)                                                       \
+    .flash.layout = &((pqb_shared *)(shared_pages))->layout,                                       \
+    .shared = (pqb_shared *)(shared_pages), .monitor_call = pqb_monitor_call
+
 PQB_END_DECLS
 
 #endif

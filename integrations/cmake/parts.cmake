@@ -57,20 +57,25 @@ set(pqb_with_key-ram lib/store/key_ram.c)
 set(pqb_without_key-ram firmware/bootloader/without/key_ram.c)
 
 file(GLOB pqb_with_recovery RELATIVE "${pqb_root}" CONFIGURE_DEPENDS "${pqb_root}/lib/recovery/*.c")
-set(pqb_without_recovery "")
+list(APPEND pqb_with_recovery firmware/bootloader/recover.c)
+set(pqb_without_recovery firmware/bootloader/without/recovery.c)
 
 file(GLOB pqb_with_services RELATIVE "${pqb_root}" CONFIGURE_DEPENDS "${pqb_root}/lib/attest/*.c")
 list(APPEND pqb_with_services firmware/bootloader/resident.c)
 set(pqb_without_services firmware/bootloader/without/services.c)
 set(pqb_services_needs key-ram)
 
-set(pqb_with_monitor firmware/monitor/monitor_vector.S firmware/monitor/monitor_calls.c)
+set(pqb_with_monitor firmware/monitor/monitor.c firmware/monitor/monitor_vector.S
+    firmware/monitor/monitor_calls.c)
 set(pqb_without_monitor firmware/bootloader/without/monitor.c)
 set(pqb_monitor_needs services)
 
-set(pqb_with_virtual-core firmware/monitor/monitor.c firmware/monitor/monitor_status.S
+set(pqb_with_virtual-core firmware/monitor/virtual_traps.c firmware/monitor/monitor_status.S
     firmware/monitor/virtual_core.c firmware/monitor/plain_csr.c)
 set(pqb_without_virtual-core "")
+if(NOT "monitor" IN_LIST port_WITHOUT)
+    set(pqb_without_virtual-core firmware/monitor/plain_traps.c firmware/monitor/plain_vectors.S)
+endif()
 set(pqb_virtual-core_needs monitor)
 
 set(pqb_with_checked-returns arch/riscv/checked_frames.S)
@@ -81,8 +86,8 @@ file(GLOB pqb_library RELATIVE "${pqb_root}" CONFIGURE_DEPENDS "${pqb_root}/lib/
 list(APPEND pqb_library firmware/bootloader/boot.c firmware/bootloader/budget.c)
 
 # What every bootloader has besides, and what every application's library has.
-set(pqb_bootloader firmware/bootloader/main.c arch/riscv/pmp_registers.S arch/riscv/handoff.S
-    arch/riscv/runtime.c)
+set(pqb_bootloader firmware/bootloader/main.c firmware/bootloader/description.c
+    arch/riscv/pmp_registers.S arch/riscv/handoff.S arch/riscv/stop.S arch/riscv/runtime.c)
 file(GLOB pqb_application RELATIVE "${pqb_root}" CONFIGURE_DEPENDS "${pqb_root}/client/*.c"
     "${pqb_root}/lib/crypto/*.c" "${pqb_root}/lib/format/*.c")
 list(APPEND pqb_application arch/riscv/monitor_call.S arch/riscv/runtime.c)
@@ -94,4 +99,4 @@ set(pqb_inner_loops lib/crypto/shake.c lib/crypto/mldsa_pack.c lib/crypto/mldsa_
     lib/crypto/mldsa_secret_sample.c lib/crypto/mldsa_table.c)
 # These do not check their returns, so that the monitor's calls stay quick.
 set(pqb_quick_calls firmware/monitor/monitor.c firmware/monitor/monitor_calls.c
-    ports/esp32/monitor.c)
+    firmware/monitor/virtual_traps.c firmware/monitor/plain_traps.c)

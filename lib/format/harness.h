@@ -16,17 +16,7 @@ enum {
     HARNESS_MONOTONIC = 0x1000,
     HARNESS_COUNTERS = 0x2000,
     HARNESS_FUSES_SIZE = 0x4000,
-    HARNESS_DEVELOPMENT = 1,
 };
-
-/* The start of the fuses. */
-typedef struct {
-    uint8_t secret[PQB_SECRET_SIZE];
-    pqb_root_key roots[PQB_ROOT_COUNT];
-    uint32_t handoff;     /* a pqb_handoff; with any other value nothing is started */
-    uint32_t development; /* HARNESS_DEVELOPMENT, or unused */
-} harness_identity;
-_Static_assert(sizeof(harness_identity) == 176, "the identity is a stored structure");
 
 typedef struct {
     uint32_t cause;
@@ -77,7 +67,7 @@ typedef struct {
     harness_trap application; /* what pqb_app_fault saw, with the next two */
     uint64_t caller;
     uint64_t vector;         /* mtvec; 0 if the trap had no handler but the start-up's */
-    harness_trap bootloader; /* what pqb_board_trap saw */
+    harness_trap bootloader; /* what the bootloader's fault saw */
 } harness_fault_notes;
 _Static_assert(offsetof(harness_fault_notes, bootloader) == HARNESS_FAULT_NOTES_BOOTLOADER &&
                    sizeof(pqb_shared) + sizeof(harness_fault_notes) <= PQB_SHARED_SIZE,

@@ -52,11 +52,10 @@ static bool is_resuming(const pqb_status *status) {
                PQB_VALID;
 }
 
-const char *pqb_esp_app_load(const pqb_boot *boot, uint32_t *entry) {
+const char *pqb_esp_app_load(const pqb_boot_report *report, uint32_t *entry) {
     /* The header is read again here, so it is held to the size that was admitted. */
-    const pqb_source primary = pqb_slot_at(&boot->device, ESP_PRIMARY);
-    const pqb_source slot =
-        pqb_source_slice(&primary, 0, pqb_store_state(&boot->store)->image.size);
+    const pqb_source slot = {
+        .read = pqb_esp_cached_read, .base = ESP_PRIMARY, .size = report->image_size};
     pqb_image image;
     esp_app app;
     if (pqb_image_peek(&slot, &image) != PQB_OK) {
@@ -70,15 +69,15 @@ const char *pqb_esp_app_load(const pqb_boot *boot, uint32_t *entry) {
     if (app.format == ESP_FORMAT_PLAIN) {
         pqb_esp_cache_refresh();
         *entry = app.entry;
-    } else if (boot->status.handoff != PQB_HANDOFF_LOCKED) {
+    } else if (report->status->handoff != PQB_HANDOFF_LOCKED) {
         return "its format needs the locked hand-off";
-    } else if (!copy_segments(&app, &payload, is_resuming(&boot->status))) {
+    } else if (!copy_segments(&app, &payload, is_resuming(report->status))) {
         return "the flash could not be read";
     } else {
         map_segments(&app); /* after which the bootloader can read no flash */
         pqb_esp_guest_entry = app.entry;
         *entry = (uint32_t)(uintptr_t)pqb_esp_enter_guest;
     }
-    pqb_copy(pqb_esp_hidden.image, boot->status.image_digest, sizeof pqb_esp_hidden.image);
+    pqb_copy(pqb_esp_hidden.image, report->status->image_digest, sizeof pqb_esp_hidden.image);
     return NULL;
 }

@@ -2,14 +2,11 @@
 #ifndef PQB_ESP32_DRIVERS_H
 #define PQB_ESP32_DRIVERS_H
 
-#include "arch/riscv/board.h"
-#include "firmware/bootloader/boot.h"
 #include "lib/format/esp_settings.h"
 #include "ports/esp32/chip.h"
 
 /* Placed by the linker. */
 extern const esp_chip pqb_esp_this_chip;
-pqb_map_function pqb_esp_memory_map;
 extern esp_settings pqb_esp_this_device;
 extern pqb_shared pqb_esp_shared;
 _Static_assert(sizeof(pqb_shared) <= ESP_SHARED_SIZE, "the shared pages must fit their place");
@@ -21,15 +18,16 @@ _Static_assert(sizeof(pqb_shared) <= ESP_SHARED_SIZE, "the shared pages must fit
 /* In retention RAM, behind the PMP. */
 extern struct esp_hidden {
     uint8_t retention[PQB_RETENTION_SIZE];
-    uint32_t unused_count; /* by the hand-off the counter counts cycles again */
-    uint8_t image[32];     /* the digest of the image that was last started */
+    uint8_t image[32]; /* the digest of the image that was last started */
 } pqb_esp_hidden;
 
-/* runtime_start.c, start.S and exit.S */
+/* runtime_start.c, esp_start.S and exit.S */
 _Noreturn void pqb_esp_start(void);
-/* Sends every trap to pqb_board_trap. Only in M-mode. */
+/* Sends every trap to pqb_esp_fault. Only in M-mode. */
 void pqb_esp_catch_traps(void);
 _Noreturn void pqb_esp_reset(void);
+_Noreturn void pqb_esp_fault(void);
+_Noreturn void pqb_esp_halt(void);
 /* Restarts at once, with a wake as the cause. */
 _Noreturn void pqb_esp_wake(void);
 
@@ -71,7 +69,8 @@ void pqb_esp_uart_drain(void);
 
 /* report.c */
 void pqb_esp_report(const pqb_status *status);
-_Noreturn void pqb_esp_recover(pqb_boot *boot);
+void pqb_esp_refused(const pqb_boot_report *report, bool recovery_follows);
+extern const pqb_serial pqb_esp_serial;
 
 /* watchdog.c */
 void pqb_esp_watchdogs_disarm(void);
@@ -79,7 +78,7 @@ void pqb_esp_watchdog_start(uint32_t seconds);
 void pqb_esp_watchdog_feed(void);
 void pqb_esp_watchdog_stop(void);
 
-/* sha256_blocks.c: overwrites all that the engine remembers. */
+/* sha256_engine.c: overwrites all that the engine remembers. */
 void pqb_esp_sha_forget(void);
 /* Copies, and hashes the copy. The engine works on each block while the next is fetched. */
 void pqb_esp_sha256_copy(uint8_t digest[32], uint8_t *to, const uint8_t *from, uint32_t size);
@@ -108,7 +107,7 @@ pqb_energy_rates pqb_esp_costs_settle(void);
 uint32_t pqb_esp_battery_percent(const esp_battery_sensor *sensor);
 
 /* app_load.c: copies and maps the admitted application. Returns NULL, or why it cannot start. */
-const char *pqb_esp_app_load(const pqb_boot *boot, uint32_t *entry);
+const char *pqb_esp_app_load(const pqb_boot_report *report, uint32_t *entry);
 
 /* What the factory measured, for the ADC's widest range. */
 typedef struct {
@@ -116,6 +115,12 @@ typedef struct {
     uint32_t millivolts; /* at which the ADC gave `reading` */
     uint32_t reading;
 } esp_adc_calibration;
+
+/* The members that pqb_port and pqb_app_board have alike. */
+#define ESP_DRIVERS                                                                                \
+    .watchdog_feed = pqb_esp_watchdog_feed, .watchdog_stop = pqb_esp_watchdog_stop,                \
+    .reset = pqb_esp_reset, .sleep = pqb_esp_sleep, .power_off = pqb_esp_halt,                     \
+    .fault = pqb_esp_fault
 
 /* Each chip's folder has the rest. */
 

@@ -5,6 +5,7 @@
  * is never burnt, and the highest is kept for the spare key. So that key can always take over, and
  * its epochs are counted for as long as there is room. Fuses are burnt singly and in order, so a
  * power cut leaves a lower rank and never a higher one. */
+#include "lib/format/bundle.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
 

@@ -10,7 +10,7 @@
     .endm
 
     .section .text.pqb_esp_endings, "ax"
-    restart pqb_board_trap, ESP_NOTE_FAULT
+    restart pqb_esp_fault, ESP_NOTE_FAULT
     restart pqb_esp_wake, ESP_NOTE_SLEEP
     restart pqb_esp_reset, 0
 reset:
@@ -22,9 +22,8 @@ reset:
     sw t0, pqb_esp_reset_control, t1
 
 /* The chip has no switch, so powering off is a halt. */
-    .globl pqb_board_pmp_failed, pqb_board_power_off
-pqb_board_pmp_failed:
-pqb_board_power_off:
+    .globl pqb_esp_halt
+pqb_esp_halt:
     csrci mstatus, 8
 1:  wfi
     j 1b

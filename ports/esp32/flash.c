@@ -14,8 +14,7 @@ bool pqb_esp_flash_read(void *context, uint32_t offset, void *out, uint32_t size
         const uint32_t lead = offset % 4;
         const bool direct = size >= 4 && lead == 0 && (uintptr_t)to % 4 == 0;
         const uint32_t piece = direct ? size - size % 4 : pqb_min(size, sizeof words - lead);
-        if (pqb_rom_flash_read(offset - lead, direct ? to : words, pqb_round_up(lead + piece, 4)) !=
-            0) {
+        if (pqb_rom_flash_read(offset - lead, direct ? to : words, (lead + piece + 3) & ~3U) != 0) {
             return false;
         }
         if (!direct) {

@@ -20,4 +20,5 @@ __stack_size = 4224;
 #include "ports/esp32/sections.ld"
 
 pqb_program_begin = pqb_esp_catch_traps;
-pqb_program_end = pqb_board_power_off;
+pqb_program_trap = pqb_esp_fault;
+pqb_program_end = pqb_esp_halt;

@@ -1,6 +1,5 @@
 /* What the bootloader says on the console, and serial recovery there. */
 #include "arch/riscv/csr.h"
-#include "lib/recovery/recovery.h"
 #include "ports/esp32/drivers.h"
 
 static void print_field(const char *name, uint32_t value, uint32_t base) {
@@ -48,11 +47,13 @@ static void write_bytes(void *by_usb, const void *data, uint32_t size) {
     }
 }
 
-void pqb_esp_recover(pqb_boot *boot) {
-    static bool by_usb;
-    static const pqb_serial ports = {.read = read_byte, .write = write_bytes, .context = &by_usb};
-    pqb_esp_report(&boot->status);
-    pqb_esp_print("pqboot: serial recovery\n");
-    pqb_recovery_serve(&boot->updater, &ports);
-    pqb_esp_reset();
+static bool spoke_by_usb;
+const pqb_serial pqb_esp_serial = {
+    .read = read_byte, .write = write_bytes, .context = &spoke_by_usb};
+
+void pqb_esp_refused(const pqb_boot_report *report, bool recovery_follows) {
+    pqb_esp_report(report->status);
+    if (recovery_follows) {
+        pqb_esp_print("pqboot: serial recovery\n");
+    }
 }

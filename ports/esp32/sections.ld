@@ -29,7 +29,7 @@ SECTIONS {
     .bss (NOLOAD) : {
         *(.bss .bss.* .sbss .sbss.* COMMON)
         __bss_end = .;
-        *(.noinit .work)
+        *(.noinit .work .monitor)
     } > RAM AT > RAM
 
     /DISCARD/ : { *(.eh_frame .eh_frame_hdr) }

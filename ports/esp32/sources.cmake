@@ -3,10 +3,10 @@
 # pqb_esp32_port(CHIP ISA): the board, and the loader that the mask ROM starts.
 function(pqb_esp32_port chip isa)
     set(drivers console.c efuse.c exit.S flash.c sleep.c steps.c watchdog.c)
-    set(start start.S runtime_start.c)
-    set(boot app_load.c board.c costs.c enter.S epoch_fuses.c flash_cache.c monitor.c
-        report.c secret.c sha256_blocks.c)
-    set(loader battery.c flash_cache.c flash_part.c loader.c pins.c sha256_blocks.c)
+    set(start esp_start.S runtime_start.c)
+    set(boot app_load.c costs.c enter.S epoch_fuses.c flash_cache.c port.c
+        report.c secret.c sha256_engine.c)
+    set(loader battery.c flash_cache.c flash_part.c loader.c pins.c sha256_engine.c)
     set(app app_board.c)
     foreach(files drivers start boot loader app)
         list(TRANSFORM ${files} PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/)
@@ -14,14 +14,13 @@ function(pqb_esp32_port chip isa)
     set(own ${CMAKE_CURRENT_LIST_DIR})
     list(APPEND drivers ${own}/clocks.c ${own}/drivers.c ${own}/power_down.c)
 
-    pqboot_add_port(${chip} ISA ${isa} KERNELS rv32 ADDRESSES chip.ld OPTIONS -Dminstret=0x7E2
+    pqboot_add_port(${chip} ISA ${isa} KERNELS rv32 ADDRESSES chip.ld
         WITH prepared-keys key-ram recovery services monitor checked-returns
         WITHOUT virtual-core
         OWN start sha256
         DRIVERS ${drivers}
         BOOT chip.c hand_over.c ${start} ${boot}
         APP ${start} ${app})
-    target_link_options(${chip}-boot PRIVATE LINKER:--wrap=pqb_monitor_vector)
 
     pqb_recall_port(${chip})
     set(library ${pqb_library})

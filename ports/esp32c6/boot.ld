@@ -1,6 +1,5 @@
 #include "ports/esp32c6/chip.ld"
 #include "ports/esp32/boot.ld"
 
-EXTERN(esp32c6 esp32c6_memory_map)
+EXTERN(esp32c6)
 pqb_esp_this_chip = esp32c6;
-pqb_esp_memory_map = esp32c6_memory_map;

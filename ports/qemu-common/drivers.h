@@ -2,7 +2,7 @@
 #ifndef PQB_HARNESS_DRIVERS_H
 #define PQB_HARNESS_DRIVERS_H
 
-#include "arch/riscv/board.h"
+#include "pqboot/app_board.h"
 
 /* As pqb_flash asks. `data` is in RAM, aligned to 4 bytes. Only unmapped flash has `read`. */
 bool pqb_harness_flash_read(void *context, uint32_t offset, void *out, uint32_t size);
@@ -18,6 +18,9 @@ void pqb_harness_uart_write(const void *data, uint32_t size);
 uint8_t pqb_harness_uart_read(void);
 
 /* These are in endings.S, over the board's pqb_harness_finish. */
+_Noreturn void pqb_harness_power_off(void);
+_Noreturn void pqb_harness_pmp_failed(void);
+_Noreturn void pqb_harness_boot_fault(void);
 _Noreturn void pqb_harness_sleep(void);
 _Noreturn void pqb_harness_reset(void);
 _Noreturn void pqb_harness_fault(void);
@@ -25,14 +28,17 @@ _Noreturn void pqb_harness_refuse(void);
 _Noreturn void pqb_harness_lose_power(void);
 void pqb_harness_note_fault(const void *caller);
 
+/* The members that pqb_port and pqb_app_board have alike. */
+#define HARNESS_DRIVERS                                                                            \
+    .watchdog_feed = pqb_harness_watchdog_feed, .watchdog_stop = pqb_harness_watchdog_stop,        \
+    .reset = pqb_harness_reset, .sleep = pqb_harness_sleep, .power_off = pqb_harness_power_off
+
 /* All of an emulated board's pqb_app_board, but for how it reads the flash. `pages` is the address
  * of the shared pages: a number, so that an application's linker script need not know it. */
 #define HARNESS_APP_BOARD(pages)                                                                   \
-    .flash.write = pqb_harness_flash_write, .flash.erase = pqb_harness_flash_erase,                \
-    .flash.layout = &((pqb_shared *)(pages))->layout, .shared = (pqb_shared *)(pages),             \
-    .watchdog_feed = pqb_harness_watchdog_feed, .watchdog_stop = pqb_harness_watchdog_stop,        \
-    .reset = pqb_harness_reset, .sleep = pqb_harness_sleep, .console = pqb_harness_uart_write,     \
-    .power_off = pqb_board_power_off, .fault = pqb_harness_fault,                                  \
-    .monitor_call = pqb_monitor_call, .note_fault = pqb_harness_note_fault
+    PQB_APP_BOARD_DEFAULTS(pages), HARNESS_DRIVERS,                                                \
+        .flash.write = pqb_harness_flash_write, .flash.erase = pqb_harness_flash_erase,            \
+        .console = pqb_harness_uart_write, .fault = pqb_harness_fault,                             \
+        .note_fault = pqb_harness_note_fault
 
 #endif

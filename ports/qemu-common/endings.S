@@ -18,8 +18,8 @@
     finish \number
     .endm
 
-    ending pqb_board_pmp_failed, HARNESS_EXIT_PMP
-    ending pqb_board_power_off, HARNESS_EXIT_POWER_OFF
+    ending pqb_harness_pmp_failed, HARNESS_EXIT_PMP
+    ending pqb_harness_power_off, HARNESS_EXIT_POWER_OFF
     ending pqb_harness_sleep, HARNESS_EXIT_SLEEP
     ending pqb_harness_reset, HARNESS_EXIT_RESET
     ending pqb_harness_fault, HARNESS_EXIT_FAULT
@@ -47,9 +47,7 @@
     note_csr mtval, (\offset+16)
     .endm
 
-    .section .text.pqb_board_trap, "ax"
-    .balign 4
-    routine pqb_board_trap
+    routine pqb_harness_boot_fault
     note_trap HARNESS_FAULT_NOTES_BOOTLOADER
     finish HARNESS_EXIT_FAULT
 

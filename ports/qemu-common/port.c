@@ -2,8 +2,7 @@
 
 /* Counts a flash operation, and says whether the host asked to lose power inside it. */
 static bool power_fails(void) {
-    return ++pqb_harness_hidden_page.report.flash_operations ==
-           pqb_harness_hidden_page.sensors.cut_power;
+    return ++HARNESS_HIDDEN->report.flash_operations == HARNESS_HIDDEN->sensors.cut_power;
 }
 
 bool pqb_harness_write_or_cut(void *context, uint32_t offset, const void *data, uint32_t size) {
@@ -19,8 +18,8 @@ bool pqb_harness_erase_or_cut(void *context, uint32_t offset) {
     const bool erased = pqb_harness_flash_erase(context, offset);
     if (fails) {
         /* The sector then holds neither its old bytes nor erased ones. */
-        const harness_sensors *junk = &pqb_harness_hidden_page.sensors;
-        const uint32_t end = offset + pqb_harness_port.flash.layout->sector_size;
+        const harness_sensors *junk = &HARNESS_HIDDEN->sensors;
+        const uint32_t end = offset + pqb_this_port.flash.layout->sector_size;
         pqb_harness_flash_write(context, end - (uint32_t)sizeof *junk, junk, sizeof *junk);
         pqb_harness_lose_power();
     }
@@ -98,12 +97,13 @@ uint32_t pqb_harness_instructions(void *context) {
 }
 
 pqb_inputs pqb_harness_read_inputs(void) {
-    const harness_sensors *sensors = &pqb_harness_hidden_page.sensors;
+    const harness_sensors *sensors = &HARNESS_HIDDEN->sensors;
+    const uint32_t development = pqb_harness_fuse_read(offsetof(pqb_identity, development));
     return (pqb_inputs){.cause = (pqb_cause)sensors->cause,
                         .battery = sensors->battery,
                         .threat = (pqb_threat)sensors->threat,
                         .tamper = sensors->tamper != 0,
                         .recovery = sensors->recovery != 0,
-                        .development = pqb_harness_own_identity->development == HARNESS_DEVELOPMENT,
+                        .development = development == PQB_IDENTITY_DEVELOPMENT,
                         .energy = sensors->energy};
 }

@@ -2,22 +2,16 @@
 #ifndef PQB_HARNESS_PORT_H
 #define PQB_HARNESS_PORT_H
 
-#include "firmware/bootloader/boot.h"
+#include "board_description.h"
 #include "lib/format/harness.h"
 #include "ports/qemu-common/drivers.h"
 
-/* What each board defines. */
+#define HARNESS_HIDDEN ((harness_hidden *)PQB_BOARD_RAM_HIDDEN)
+_Static_assert(HARNESS_FAULT_NOTES + sizeof(harness_fault_notes) ==
+                   PQB_BOARD_RAM_SHARED + PQB_SHARED_SIZE,
+               "the host looks for the notes of a fault at the end of the shared pages");
 
-extern harness_hidden pqb_harness_hidden_page; /* both in its linker script */
-extern pqb_shared pqb_harness_shared_pages;
-extern const pqb_port pqb_harness_port;
-extern const harness_identity *const pqb_harness_own_identity;
-pqb_map_function pqb_harness_memory_map;
-
-/* Stops the bus masters, and only then makes the identity readable. */
-void pqb_harness_begin(void);
-/* Readies the application's devices, and gives the address of its first instruction. */
-uintptr_t pqb_harness_prepare_entry(const pqb_boot *boot);
+/* What each board defines, beside its drivers and pqb_this_port. */
 
 /* One word of the fuses, by its offset in bytes. */
 uint32_t pqb_harness_fuse_read(uint32_t offset);
@@ -34,19 +28,27 @@ bool pqb_harness_monotonic_raise(void *context, uint32_t value);
 uint32_t pqb_harness_counter_read(void *context, uint32_t rank);
 bool pqb_harness_counter_raise(void *context, uint32_t rank, uint32_t counter);
 uint32_t pqb_harness_instructions(void *context);
-
-/* The fields of pqb_port that are the same on each board. */
-#define HARNESS_PORT                                                                               \
-    .flash.write = pqb_harness_write_or_cut, .flash.erase = pqb_harness_erase_or_cut,              \
-    .retention = pqb_harness_hidden_page.retention, .mailbox = &pqb_harness_shared_pages.mailbox,  \
-    .instructions = pqb_harness_instructions, .monotonic_read = pqb_harness_monotonic_read,        \
-    .monotonic_can_hold = pqb_harness_monotonic_can_hold,                                          \
-    .monotonic_raise = pqb_harness_monotonic_raise, .counter_read = pqb_harness_counter_read,      \
-    .counter_raise = pqb_harness_counter_raise
-
 pqb_inputs pqb_harness_read_inputs(void);
 
-/* What the board does after a boot that starts no application. */
-_Noreturn void pqb_harness_recover(pqb_boot *boot);
+/* Each leaves the boot's report for the host. */
+uintptr_t pqb_harness_prepare_start(const pqb_boot_report *report);
+void pqb_harness_refused(const pqb_boot_report *report, bool recovery_follows);
+
+extern const pqb_serial pqb_harness_serial;
+
+/* All of pqb_port but for how the flash is read, `begin` and `prepare_start`. `identity` is the
+ * address of a pqb_identity. */
+#define HARNESS_PORT(identity)                                                                     \
+    PQB_PORT_DEFAULTS(PQB_BOARD_RAM_SHARED), PQB_PORT_IDENTITY(identity), HARNESS_DRIVERS,         \
+        .flash.write = pqb_harness_write_or_cut, .flash.erase = pqb_harness_erase_or_cut,          \
+        .fault = pqb_harness_boot_fault, .pmp_failed = pqb_harness_pmp_failed,                     \
+        .retention = HARNESS_HIDDEN->retention, .instructions = pqb_harness_instructions,          \
+        .instructions_at_handoff = &HARNESS_HIDDEN->report.instructions,                           \
+        .monotonic_read = pqb_harness_monotonic_read,                                              \
+        .monotonic_can_hold = pqb_harness_monotonic_can_hold,                                      \
+        .monotonic_raise = pqb_harness_monotonic_raise, .counter_read = pqb_harness_counter_read,  \
+        .counter_raise = pqb_harness_counter_raise, .read_inputs = pqb_harness_read_inputs,        \
+        .refused = pqb_harness_refused, .recovery = &pqb_harness_serial,                           \
+        .watchdog_start = pqb_harness_watchdog_start
 
 #endif

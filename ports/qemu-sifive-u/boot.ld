@@ -7,8 +7,6 @@ MEMORY {
 }
 __stack_size = 4224;
 __stage_size = SIFIVE_BOOT_STAGE_SIZE;
-pqb_harness_shared_pages = SIFIVE_SHARED;
-pqb_harness_hidden_page = SIFIVE_HIDDEN;
 EXTERN(pqb_sifive_reset)
 
 #include "arch/riscv/boot_sections.ld"

@@ -7,7 +7,5 @@ MEMORY {
 }
 __stack_size = 4224;
 __stage_size = VIRT_BOOT_STAGE_SIZE;
-pqb_harness_shared_pages = VIRT_SHARED;
-pqb_harness_hidden_page = VIRT_HIDDEN;
 
 #include "arch/riscv/boot_sections.ld"

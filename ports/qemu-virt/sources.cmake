@@ -3,5 +3,5 @@ include(${CMAKE_CURRENT_LIST_DIR}/../qemu-common/sources.cmake)
 set(virt ${CMAKE_CURRENT_LIST_DIR})
 set(virt_drivers ${virt}/buses.c ${virt}/finish.S ${virt}/flash.c ${virt}/uart.c ${virt}/watchdog.c
     ${harness_drivers})
-set(virt_boot ${virt}/port.c ${harness_boot})
+set(virt_boot ${virt}/boot_drivers.c ${harness_boot})
 set(virt_app ${virt}/app_board.c ${virt}/line.c ${harness_app})

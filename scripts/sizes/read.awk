@@ -64,10 +64,11 @@ view == "relocations" && in_program && $3 ~ /^R_RISCV_(32|64|HI20|LO12_.|PCREL_H
     address = number($4) # without the addend, which may point past the end, at the next node
     to = node_at(address)
     # The linker script's symbols start with __, and only mark where sections end.
-    if (to && to != from && $5 !~ /^__[^w]/) {
+    if (to && to != from && $5 !~ /^__/) {
         link(uses, from, to)
         if (address == start[to]) pointed_at[to] = 1
-        if (from == node["pqb_platform"]) in_platform[to] = 1
+        if (from == node["pqb_this_port"] && number($1) - start[from] >= value["__port_steps"])
+            is_step[to] = 1
     }
 }
 

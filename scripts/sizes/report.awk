@@ -8,7 +8,7 @@ function fail(message) {
 function resolve_indirect_calls(    to, from, rule, target, known) {
     for (to = 1; to <= nodes; to++) {
         if (!pointed_at[to] || !is_code[to] || name[to] ~ ENTERED_BY_HARDWARE) continue
-        target = (in_platform[to] ? "platform:" : "") name[to]
+        target = (is_step[to] ? "step:" : "") name[to]
         known = 0
         for (rule = 1; rule <= rules; rule++) {
             if (target !~ targets[rule]) continue
@@ -74,14 +74,14 @@ function mark(from, reached,    list, count, i) {
 function larger(a, b) { return a > b ? a : b }
 
 END {
-    ENTERED_BY_HARDWARE = ":(_start|.*vectors?|.*_trap|pqb_board_power_off)$"
+    ENTERED_BY_HARDWARE = ":(_start|.*vectors?|.*_trap|pqb_program_end|pqb_stop_.*)$"
     resolve_indirect_calls()
     mark(node["_start"], used)
     mailbox_stack = deepest("all", "_start")
     trap_frame = "pqb_monitor_vector" in node ? 32 * register_size : 0
     service_stack = larger(mailbox_stack, trap_frame + deepest("monitor", "pqb_monitor_vector"))
 
-    # A board's sleep is in pqb_platform, but only the monitor calls it.
+    # A board's sleep is in pqb_this_port, but only the monitor calls it.
     split("pqb_service_answer_mailbox pqb_monitor_start pqb_monitor_vector pqb_esp_sleep",
         entrances, " ")
     for (at in entrances) left_out[node[entrances[at]]] = 1

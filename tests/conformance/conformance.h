@@ -3,7 +3,7 @@
 #ifndef PQB_CONFORMANCE_H
 #define PQB_CONFORMANCE_H
 
-#include "arch/riscv/board.h"
+#include "arch/riscv/stop.h"
 
 /* Prints "ok: CLAIM" or "FAILED: CLAIM", and counts it. Returns `holds`. */
 bool check(const char *claim, bool holds);

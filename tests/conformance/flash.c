@@ -3,7 +3,7 @@
 #include "lib/format/storage.h"
 #include "tests/conformance/conformance.h"
 
-#define FLASH (&pqb_platform.port->flash)
+#define FLASH (&pqb_this_port.flash)
 
 enum {
     GUARD = 0x5A

@@ -15,7 +15,7 @@ typedef struct {
 } progress;
 
 static progress *so_far(void) {
-    return (progress *)pqb_platform.shared->place.bytes;
+    return (progress *)pqb_this_port.shared->place.bytes;
 }
 
 bool check(const char *claim, bool holds) {
@@ -32,14 +32,14 @@ static _Noreturn void finish(const progress *result) {
     print(" passed, ");
     print_number(result->failed);
     print(" failed\n");
-    pqb_board_power_off();
+    pqb_stop_power_off();
 }
 
 static void check_identity(const pqb_port *port) {
     check("the secret is not blank", !pqb_all(port->secret, port->secret[0], PQB_SECRET_SIZE));
     check("there is a root key", port->roots[0].set == 1 || port->roots[0].set == 2);
-    check("the hand-off is known", (unsigned)pqb_platform.read_handoff() < PQB_HANDOFF_COUNT);
-    check("the mailbox is in the shared pages", port->mailbox == &pqb_platform.shared->mailbox);
+    check("the hand-off is known", *port->handoff < PQB_HANDOFF_COUNT);
+    check("the mailbox is in the shared pages", port->mailbox == &pqb_this_port.shared->mailbox);
     if (port->instructions != NULL) {
         const uint32_t before = port->instructions(port->context);
         check("instructions are counted", port->instructions(port->context) > before);
@@ -72,7 +72,7 @@ static void power_on(const pqb_port *port) {
         fill(port->load, capacity);
         check("the load RAM holds a whole slot", filled(port->load, capacity));
     }
-    fill(pqb_platform.shared->mailbox.data, PQB_MAILBOX_CAPACITY);
+    fill(pqb_this_port.shared->mailbox.data, PQB_MAILBOX_CAPACITY);
     if (port->retention != NULL) {
         fill(port->retention, PQB_RETENTION_SIZE);
     }
@@ -81,7 +81,7 @@ static void power_on(const pqb_port *port) {
 static void check_reset(const pqb_port *port, const char *claim, bool cause_is_right) {
     check(claim, cause_is_right);
     check("the mailbox outlasts it",
-          filled(pqb_platform.shared->mailbox.data, PQB_MAILBOX_CAPACITY));
+          filled(pqb_this_port.shared->mailbox.data, PQB_MAILBOX_CAPACITY));
     if (port->retention != NULL) {
         check("retention RAM outlasts it", filled(port->retention, PQB_RETENTION_SIZE));
     }
@@ -93,16 +93,18 @@ static _Noreturn void starve_watchdog(void) {
         expect_watchdog();
     }
     print("waiting a second for the watchdog\n");
-    pqb_platform.watchdog_start(1);
+    pqb_this_port.watchdog_start(1);
     for (;;) {
         __asm__ volatile("wfi");
     }
 }
 
 int main(void) {
-    const pqb_port *port = pqb_platform.port;
-    pqb_platform.stop_bus_masters();
-    const pqb_cause cause = pqb_platform.read_inputs().cause;
+    const pqb_port *port = &pqb_this_port;
+    if (port->begin != NULL) {
+        port->begin();
+    }
+    const pqb_cause cause = pqb_this_port.read_inputs().cause;
     if (cause == PQB_CAUSE_POWER_ON) {
         power_on(port);
     } else if (so_far()->magic != MAGIC) {
@@ -114,20 +116,20 @@ int main(void) {
     case 0:
         check_pmp(PQB_HANDOFF_MONITOR, false);
         check_pmp(PQB_HANDOFF_LOCKED, false);
-        pqb_platform.reset();
+        pqb_this_port.reset();
         break;
     case 1:
         check_reset(port, "a software reset is reported", cause == PQB_CAUSE_SOFTWARE);
         check_pmp(PQB_HANDOFF_MONITOR, true);
         check_pmp(PQB_HANDOFF_LOCKED, true);
-        pqb_board_trap();
+        pqb_stop_fault();
     case 2:
         check_reset(port, "a fault is reported", cause == PQB_CAUSE_FAULT);
         starve_watchdog();
     case 3:
         check_reset(port, "the watchdog's reset is reported", cause == PQB_CAUSE_WATCHDOG);
         print("going to sleep; wake the board to go on\n");
-        pqb_platform.sleep();
+        pqb_this_port.sleep();
         break;
     default:
         check_reset(port, "a wake is reported", cause == PQB_CAUSE_WAKE);

@@ -3,6 +3,6 @@
 #include "tests/conformance/conformance.h"
 
 void expect_watchdog(void) {
-    pqb_harness_hidden_page.report.outcome = HARNESS_OUTCOME_BOOTED;
-    pqb_harness_hidden_page.report.status.trial = 1;
+    HARNESS_HIDDEN->report.outcome = HARNESS_OUTCOME_BOOTED;
+    HARNESS_HIDDEN->report.status.trial = 1;
 }

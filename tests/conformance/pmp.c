@@ -85,7 +85,7 @@ static void check_ram(const pqb_port *port, bool locked) {
             "the image's copy cannot be written",
             write_protected(port->load, (pqb_region){0, pqb_layout_capacity(port->flash.layout)}));
     }
-    volatile uint32_t *word = &pqb_platform.shared->place.reserved;
+    volatile uint32_t *word = &pqb_this_port.shared->place.reserved;
     check("the shared pages are open", may_read((uintptr_t)word) && may_write((uintptr_t)word));
     if (!locked) {
         *word = INSTRUCTION_ECALL;
@@ -111,14 +111,14 @@ static void check_mapped_flash(const uint8_t *flash, const pqb_layout *layout, b
 
 void check_pmp(pqb_handoff handoff, bool trial) {
     static const pqb_pmp nothing = {0};
-    const pqb_port *port = pqb_platform.port;
+    const pqb_port *port = &pqb_this_port;
     const bool locked = handoff == PQB_HANDOFF_LOCKED;
     pqb_memory_map map;
     pqb_pmp plan;
     print(locked ? "under locked" : "under monitor");
     print(trial ? ", on trial:\n" : ":\n");
     privilege = locked ? PQB_MSTATUS_MPP : 0;
-    pqb_platform.memory_map(port->flash.layout, &map);
+    pqb_this_memory_map(&map);
     if (!check("the map has a plan", pqb_pmp_plan(&plan, &map, handoff, trial)) ||
         !check("the PMP reads back as written", install(&plan))) {
         return;

@@ -1,5 +1,6 @@
 /* A recovery whose stack has no bound. */
-#include "ports/qemu-common/port.h"
+#include "firmware/bootloader/recover.h"
+#include "ports/qemu-common/drivers.h"
 
 /* NOLINTNEXTLINE(misc-no-recursion): that is the flaw to be found */
 static void echo_backwards(void) {
@@ -10,8 +11,11 @@ static void echo_backwards(void) {
     pqb_harness_uart_write(&byte, 1);
 }
 
-void pqb_harness_recover(pqb_boot *boot) {
+bool pqb_can_recover(void) {
+    return true;
+}
+
+void pqb_recover(pqb_boot *boot) {
     (void)boot;
     echo_backwards();
-    pqb_harness_refuse();
 }

@@ -77,7 +77,7 @@ set_source_files_properties(../recovery/wire.c PROPERTIES COMPILE_OPTIONS "-O2;-
 
 # The monitor runs over mock registers, and its `__asm__ volatile("wfi")` becomes nothing.
 pqb_glob(monitor firmware/monitor/monitor.c firmware/monitor/monitor_calls.c firmware/monitor/plain_csr.c
-    firmware/monitor/virtual_core.c)
+    firmware/monitor/virtual_core.c firmware/monitor/virtual_traps.c)
 target_sources(fuzz_monitor PRIVATE ${monitor})
 set_source_files_properties(${monitor} PROPERTIES COMPILE_OPTIONS
     "-fsanitize=fuzzer-no-link;-include;tests/fuzz/support/mock_csr.h;-D__asm__=;-Dvolatile(text)=")

@@ -6,8 +6,7 @@
 
 #include "arch/riscv/handoff.h"
 #include "arch/riscv/pmp_registers.h"
-#include "firmware/bootloader/resident.h"
-#include "firmware/monitor/monitor.h"
+#include "arch/riscv/stop.h"
 #include "firmware/monitor/virtual_core.h"
 #include "pqboot/app_board.h"
 #include "tests/fuzz/support/device.h"
@@ -25,11 +24,11 @@ static const pqb_area_kind kinds[AREA_COUNT] = {
     PQB_AREA_BOOTLOADER, PQB_AREA_IMAGE,       PQB_AREA_HIDDEN,  PQB_AREA_APP_RAM,
     PQB_AREA_APP_RAM,    PQB_AREA_APP_DEVICES, PQB_AREA_APP_RAM, PQB_AREA_HIDDEN};
 static uint8_t *memory;
-static pqb_port port;
+static pqb_boot boot;
+static pqb_service_work work;
+static pqb_layout layout_in_use;
 
 mock_registers mock_csr;
-pqb_boot pqb_this_boot;
-pqb_work_area pqb_this_work;
 pqb_virtual_core pqb_monitor_core;
 
 uintptr_t mock_csr_read(const char *name) {
@@ -43,9 +42,8 @@ void mock_csr_write(const char *name, uintptr_t value) {
     *(strcmp(name, "mepc") == 0 ? &mock_csr.mepc : &mock_csr.mie) = value;
 }
 
-static void memory_map(const pqb_layout *layout, pqb_memory_map *map) {
+void pqb_this_memory_map(pqb_memory_map *map) {
     pqb_area areas[AREA_COUNT];
-    (void)layout;
     for (uint32_t i = 0; i < AREA_COUNT; i++) {
         const uint32_t start = (uint32_t)(uintptr_t)memory + i * AREA_SIZE;
         areas[i] = (pqb_area){start, start + AREA_SIZE, kinds[i]};
@@ -59,21 +57,14 @@ static _Noreturn void leave(void) {
 }
 
 static void watchdog(void) {
-    assert_true(pqb_this_boot.status.trial);
+    assert_true(boot.status.trial);
 }
 
-const pqb_boot_board pqb_platform = {.port = &port,
-                                     .memory_map = memory_map,
-                                     .watchdog_feed = watchdog,
-                                     .watchdog_stop = watchdog,
-                                     .reset = leave,
-                                     .sleep = leave};
-
-void pqb_board_trap(void) {
+void pqb_stop_fault(void) {
     leave();
 }
 
-void pqb_board_power_off(void) {
+void pqb_stop_power_off(void) {
     leave();
 }
 
@@ -88,8 +79,8 @@ void pqb_pmp_read(pqb_pmp_registers *registers) {
 }
 
 pqb_service pqb_services_behind(const pqb_pmp_registers *pmp) {
-    pqb_service service = pqb_boot_services(&pqb_this_boot);
-    service.work = &pqb_this_work.service;
+    pqb_service service = pqb_boot_services(&boot);
+    service.work = &work;
     service.handoff = PQB_HANDOFF_MONITOR;
     service.pmp = pmp;
     return service;
@@ -98,7 +89,8 @@ pqb_service pqb_services_behind(const pqb_pmp_registers *pmp) {
 /* An application may spoil its own flash by writing a unit twice, so that is not held against it.
  */
 static bool write_flash(void *context, uint32_t offset, const void *data, uint32_t size) {
-    nor_flash *flash = context;
+    nor_flash *flash = &sim.device.flash;
+    (void)context;
     const uint32_t sector = offset / flash->layout.sector_size;
     const pqb_region journal = flash->layout.journal;
     assert_true(offset + size <= journal.offset && !flash->sectors[sector].gap);
@@ -109,6 +101,12 @@ static bool write_flash(void *context, uint32_t offset, const void *data, uint32
     memcpy(flash->bytes + offset, data, size);
     return true;
 }
+
+const pqb_port pqb_this_port = {.flash = {.write = write_flash, .layout = &layout_in_use},
+                                .watchdog_feed = watchdog,
+                                .watchdog_stop = watchdog,
+                                .reset = leave,
+                                .sleep = leave};
 
 void fuzz_start(void) {
     memory = mmap((void *)0x20000000, AREA_COUNT * AREA_SIZE, PROT_NONE,
@@ -178,9 +176,9 @@ static bool take_trap(span *input) {
         frame.x[A0 + i] = take_register(input);
     }
     pqb_frame before = frame;
-    const uint8_t threat = pqb_store_state(&pqb_this_boot.store)->threat;
+    const uint8_t threat = pqb_store_state(&boot.store)->threat;
     const bool goes_on = sim_run(trap, &frame) == PQB_OK;
-    assert_true(pqb_store_state(&pqb_this_boot.store)->threat >= threat);
+    assert_true(pqb_store_state(&boot.store)->threat >= threat);
     assert_true(memcmp(image, expected, AREA_SIZE) == 0);
     if (is_call) {
         memcpy(&before.x[A0], &frame.x[A0], 2 * sizeof frame.x[0]);
@@ -191,17 +189,16 @@ static bool take_trap(span *input) {
 
 void fuzz_one(span *input) {
     take_device(input);
-    pqb_this_boot = sim.boot;
-    pqb_this_boot.status.trial = take_byte(input) % 2;
-    port = sim.port;
-    port.flash.write = write_flash;
-    assert_int_equal(sim_run(start_monitor, memory), SIM_RESET);
+    boot = sim.boot;
+    boot.status.trial = take_byte(input) % 2;
+    layout_in_use = *SIM_LAYOUT;
+    assert_int_equal(sim_run(start_monitor, memory + IMAGE_AREA * AREA_SIZE), SIM_RESET);
     for (unsigned i = 0; i < MAX_TRAPS && input->size > 0 && take_trap(input); i++) {
     }
     const pqb_layout *layout = SIM_LAYOUT;
     assert_true(untouched((pqb_region){layout->primary.offset, pqb_layout_capacity(layout)}));
     assert_true(untouched(layout->bundles[0]) && untouched(layout->bundles[1]));
-    assert_true(untouched(layout->secondary) || !pqb_this_boot.status.trial);
+    assert_true(untouched(layout->secondary) || !boot.status.trial);
     assert_true(untouched((pqb_region){backup_region().offset, layout->spare_size}));
     assert_int_equal(nor_total(&sim.device.flash, layout->journal).bytes_read == 0 ||
                          !untouched(layout->journal),

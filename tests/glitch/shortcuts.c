@@ -281,7 +281,7 @@ static const struct {
 static uint8_t shortcut_at[CODE_PLACES];
 
 void shortcuts_open(void) {
-    port_address = symbol_address("pqb_harness_port");
+    port_address = symbol_address("pqb_this_port");
     for (size_t i = 1; i < sizeof shortcuts / sizeof shortcuts[0]; i++) {
         shortcut_at[code_place(optional_symbol_address(shortcuts[i].name))] = (uint8_t)i;
     }

@@ -11,6 +11,6 @@ main:
     li t1, JUMP_TO_A0
     sw t1, 0(ra)
     fence.i
-    la a0, pqb_board_power_off
+    la a0, pqb_harness_power_off
     jal t0, __riscv_save_0
     tail __riscv_restore_0

@@ -82,7 +82,7 @@ test_the_bootloader_is_debugged_at_each_reset() {
     device_with "$apps/qemu-virt.img"
     start
     debug "$prefix/share/pqboot/boards/qemu-virt/boot.elf" 'break pqb_harness_read_inputs' continue \
-        'print pqb_harness_hidden_page.sensors.cause' continue 'print pqb_harness_hidden_page.sensors.cause' kill
+        'print HARNESS_HIDDEN->sensors.cause' continue 'print HARNESS_HIDDEN->sensors.cause' kill
     saw '^.1 = 0$'
     saw '^.2 = 2$'
     ends 0 'map(.ending) == ["reset", "power-cut"]'

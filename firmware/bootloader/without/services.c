@@ -1,12 +1,15 @@
 /* No services, and none of their memory. */
 #include "firmware/bootloader/resident.h"
+#include "firmware/monitor/monitor.h"
 
 pqb_boot pqb_this_boot __attribute__((section(".noinit")));
-/* Of the work area's members, only the first is still used. */
-pqb_scratch pqb_only_scratch __asm__("pqb_this_work") __attribute__((section(".work")));
+static pqb_scratch pqb_this_work __attribute__((section(".work")));
+
+pqb_scratch *pqb_this_scratch(void) {
+    return &pqb_this_work;
+}
 
 pqb_service pqb_services_behind(const pqb_pmp_registers *pmp) {
-    __asm__(".globl __scratch_size\n.set __scratch_size, %0" : : "i"(sizeof(pqb_scratch)));
     (void)pmp;
     return pqb_boot_services(&pqb_this_boot);
 }

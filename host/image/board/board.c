@@ -117,7 +117,7 @@ bool board_hides_secret(const board *target) {
     }
     pqb_memory_map map;
     board_memory_map(target, target->revision, &map);
-    const uint64_t end = (uint64_t)target->fuses_address + sizeof(harness_identity);
+    const uint64_t end = (uint64_t)target->fuses_address + sizeof(pqb_identity);
     for (const pqb_area *area = map.areas; area < map.areas + map.count; area++) {
         if (area->kind == PQB_AREA_HIDDEN && area->start <= target->fuses_address &&
             end <= area->end) {

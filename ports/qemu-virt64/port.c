@@ -1,11 +1,11 @@
-/* The portable C on RV64IMAC, as `pqboot run` counts it. */
-#include "pqboot/port/costs.h"
+#include "ports/qemu-virt/port.h"
 
+/* The portable C on RV64IMAC, as `pqboot run` counts it. */
 static const uint32_t sha512_rate = 808;
 static const pqb_check_costs streamed = {5160000, 2371000, 4055000, 7072000};
 static const pqb_check_costs prepared = {1175000, 464000, 580000, 819000};
 
-const pqb_cost_model virt_costs = {
+static const pqb_cost_model costs = {
     .base = 193000,
     .warm = 22000,
     .seal = 51500,
@@ -15,3 +15,5 @@ const pqb_cost_model virt_costs = {
     .sha512_rate = &sha512_rate,
     .checks = {&streamed, &prepared},
 };
+
+const pqb_port pqb_this_port = {VIRT_PORT, .costs = &costs};

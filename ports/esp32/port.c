@@ -1,7 +1,6 @@
 /* An ESP32 chip as the RISC-V bootloader sees it. */
 #include "arch/riscv/csr.h"
-#include "firmware/bootloader/resident.h"
-#include "lib/crypto/bytes.h"
+#include "board_description.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
 #include "ports/esp32/notes.h"
@@ -20,30 +19,10 @@ _Static_assert(ESP_KEY_RAM_SIZE >= PQB_KEY_RAM_SIZE, "the key RAM must fit its p
 
 static _Alignas(4) uint8_t secret[PQB_SECRET_SIZE];
 
-static const pqb_layout_record record = {.mark = PQB_LAYOUT_MARK, .layout = ESP_LAYOUT};
-
 static uint32_t read_instructions(void *context) {
     (void)context;
     return PQB_CSR_READ(0x7E2);
 }
-
-static const pqb_port port = {
-    .flash = {.read = pqb_esp_cached_read,
-              .write = pqb_esp_cached_write,
-              .erase = pqb_esp_cached_erase,
-              .layout = &record.layout},
-    .secret = secret,
-    .roots = pqb_esp_this_device.roots,
-    .retention = pqb_esp_hidden.retention,
-    .mailbox = &pqb_esp_shared.mailbox,
-    .key_ram = pqb_esp_key_ram,
-    .instructions = read_instructions,
-    .costs = &pqb_esp_costs,
-    .monotonic_read = pqb_esp_rank_read,
-    .monotonic_raise = pqb_esp_rank_raise,
-    .monotonic_can_hold = pqb_esp_rank_can_hold,
-    .revision = ESP_REVISION,
-};
 
 /* The loader has stopped the bus masters, so the secret may now be in RAM. */
 static void begin(void) {
@@ -80,10 +59,6 @@ static pqb_inputs read_inputs(void) {
                         .energy = pqb_esp_costs_settle()};
 }
 
-static pqb_handoff read_handoff(void) {
-    return (pqb_handoff)pqb_esp_this_device.handoff;
-}
-
 /* With the radio off this is only pseudo-random, which the services allow for. */
 static void read_entropy(void *context, uint8_t out[PQB_ENTROPY_SIZE]) {
     (void)context;
@@ -99,43 +74,46 @@ static bool is_routine_wake(const pqb_status *status) {
            pqb_esp_this_device.development != ESP_DEVELOPMENT;
 }
 
-static uintptr_t prepare_start(const pqb_boot *boot) {
+static uintptr_t prepare_start(const pqb_boot_report *report) {
     uint32_t entry = 0;
-    const char *fault = pqb_esp_app_load(boot, &entry);
+    const char *fault = pqb_esp_app_load(report, &entry);
     if (fault != NULL) {
-        /* An answer would vouch for a hand-off that does not happen. */
-        pqb_wipe(&pqb_esp_shared.mailbox, sizeof pqb_esp_shared.mailbox);
         pqb_esp_print("pqboot: the application cannot start: ");
         pqb_esp_print(fault);
         pqb_esp_print("\n");
-        if (boot->status.trial) {
-            pqb_board_trap(); /* which reverts it */
-        }
-        pqb_esp_recover(&pqb_this_boot);
+        return PQB_START_IMPOSSIBLE;
     }
-    pqb_esp_chip_fence_masters(read_handoff());
+    pqb_esp_chip_fence_masters((pqb_handoff)pqb_esp_this_device.handoff);
     pqb_esp_sha_forget();
-    if (!is_routine_wake(&boot->status)) {
-        pqb_esp_report(&boot->status);
+    if (!is_routine_wake(report->status)) {
+        pqb_esp_report(report->status);
     }
     PQB_CSR_WRITE(0x7E0, 1); /* delays in the ROM and in applications count cycles */
     return entry;
 }
 
-const pqb_boot_board pqb_platform = {
-    .port = &port,
-    .memory_map = pqb_esp_memory_map,
-    .shared = &pqb_esp_shared,
-    .instructions = &pqb_esp_hidden.unused_count,
-    .stop_bus_masters = begin,
-    .read_inputs = read_inputs,
-    .read_handoff = read_handoff,
+const pqb_port pqb_this_port = {
+    PQB_PORT_DEFAULTS(&pqb_esp_shared),
+    ESP_DRIVERS,
+    .flash.read = pqb_esp_cached_read,
+    .flash.write = pqb_esp_cached_write,
+    .flash.erase = pqb_esp_cached_erase,
+    .secret = secret,
+    .roots = pqb_esp_this_device.roots,
+    .handoff = &pqb_esp_this_device.handoff,
+    .retention = pqb_esp_hidden.retention,
+    .key_ram = pqb_esp_key_ram,
+    .code_to_data = (uintptr_t)PQB_BOARD_ESPRESSIF_DATA_WINDOW - PQB_BOARD_FLASH_ADDRESS,
+    .instructions = read_instructions,
+    .costs = &pqb_esp_costs,
+    .monotonic_read = pqb_esp_rank_read,
+    .monotonic_raise = pqb_esp_rank_raise,
+    .monotonic_can_hold = pqb_esp_rank_can_hold,
     .entropy = read_entropy,
+    .begin = begin,
+    .read_inputs = read_inputs,
     .prepare_start = prepare_start,
-    .recover = pqb_esp_recover,
+    .refused = pqb_esp_refused,
+    .recovery = &pqb_esp_serial,
     .watchdog_start = pqb_esp_watchdog_start,
-    .watchdog_feed = pqb_esp_watchdog_feed,
-    .watchdog_stop = pqb_esp_watchdog_stop,
-    .reset = pqb_esp_reset,
-    .sleep = pqb_esp_sleep,
 };
