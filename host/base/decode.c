@@ -41,13 +41,13 @@ bool text_decode(const uint8_t *bytes, size_t size, buffer *text) {
     AUTO_BUFFER utf8 = {0};
     size_t length = 2 * size + 16;
     uint8_t *room = buffer_extend(&utf8, 0, length);
-    if (u8_conv_from_encoding("autodetect_utf8", iconveh_error, (const char *)bytes, size, NULL,
-                              room, &length) != room) {
-        out_of_memory(); /* any bytes are Latin-1 */
-    }
+    const bool decoded =
+        u8_conv_from_encoding("autodetect_utf8", iconveh_error, (const char *)bytes, size, NULL,
+                              room, &length) == room;
+    length = decoded ? length : 0; /* any bytes are Latin-1, so only a broken iconv fails */
     room[length] = 0;
     append_plain((const char *)room, (const char *)room + length, text);
-    return memchr(room, 0, length) == NULL;
+    return decoded && memchr(room, 0, length) == NULL;
 }
 
 bool text_read(const char *path, size_t limit, buffer *text) {

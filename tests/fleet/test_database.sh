@@ -6,6 +6,13 @@ count_devices() {
     [ "$(on_db fleet --json | wc -l)" = "$1" ] || fail "not $1 devices: $(on_db fleet)"
 }
 
+test_a_long_table_shows_every_device_once() {
+    begin 1001
+    expect 0 on_db fleet
+    [ "$(grep -c '^  id  ' out)" = 2 ] || fail "the headings do not come twice"
+    grep -oE '^  [0-9a-f]{32} ' out | tr -d ' ' | cmp - <(on_db fleet --json | jq -r .id)
+}
+
 test_enrolling_is_all_or_none_and_repeatable() {
     begin 2
     mock make devices 3 4 epoch1 v1.img

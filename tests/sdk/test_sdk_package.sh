@@ -84,7 +84,7 @@ test_the_man_page_has_every_command_and_option() {
     pqboot --help | sed -n 's/^  \([a-z]\+\( [a-z]\+\)\?\) .*/\1/p' >commands
     grep -qx 'policy check' commands
     while read -ra command; do
-        pqboot "${command[@]}" --help | sed -n 's/^Usage: //p; s/^  \(-., \)\?\(--[a-z-]*\).*/\2/p' >wanted
+        pqboot "${command[@]}" --help | sed -n 's/^Usage: //p; s/^  \(-., \|    \)\(--[a-z-]*\).*/\2/p' >wanted
         while read -r text; do
             grep -qF -- "$text" page || fail "the page lacks '$text'"
         done <wanted

@@ -125,12 +125,9 @@ static void append_record(buffer *text, uint8_t type, uint32_t address, const ui
     for (size_t i = 0; i < 4 + size; i++) {
         record[4 + size] -= record[i];
     }
-    buffer_append(text, ":", 1);
-    for (size_t i = 0; i < OVERHEAD + size; i++) {
-        static const char digits[] = "0123456789ABCDEF";
-        buffer_append(text, (const char[]){digits[record[i] >> 4], digits[record[i] & 15]}, 2);
-    }
-    buffer_append(text, "\n", 1);
+    char digits[2 * sizeof record + 1] = "";
+    OPENSSL_buf2hexstr_ex(digits, sizeof digits, NULL, record, OVERHEAD + size, '\0');
+    buffer_printf(text, ":%s\n", digits);
 }
 
 void intel_hex_encode(const buffer *bytes, uint32_t address, buffer *text) {
