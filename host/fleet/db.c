@@ -5,7 +5,7 @@
 #include "host/base/error.h"
 #include "host/fleet/db_backend.h"
 
-static const db_patience command_patience = {.lock = 30000, .silence = 120000};
+static const db_timeouts command_timeouts = {.lock = 30000, .silence = 120000};
 
 static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
@@ -30,7 +30,7 @@ db *db_new(const db_backend *backend, const char *location, db_use use) {
     self->backend = backend;
     self->location = text_format("%s", location);
     self->use = use;
-    self->patience = command_patience;
+    self->timeouts = command_timeouts;
     return self;
 }
 
@@ -57,9 +57,9 @@ const char *db_name(const db *self) {
     return self->name;
 }
 
-bool db_set_patience(db *self, db_patience patience) {
-    self->patience = patience;
-    return self->backend->apply_patience(self);
+bool db_set_timeouts(db *self, db_timeouts timeouts) {
+    self->timeouts = timeouts;
+    return self->backend->apply_timeouts(self);
 }
 
 bool db_fail(db *self, db_cause cause, const char *message) {

@@ -73,12 +73,12 @@ typedef enum {
 typedef struct {
     int lock;    /* for another process's lock */
     int silence; /* for any word from PostgreSQL */
-} db_patience;
+} db_timeouts;
 
 /* Why a statement failed. */
 typedef enum {
     DB_OTHER_CAUSE, /* an outage, a full disk */
-    DB_LOCKED,      /* its patience ran out, and it may be tried again */
+    DB_LOCKED,      /* its timeout ran out, and it may be tried again */
     DB_CORRUPT,
     DB_NOT_A_DATABASE,
     DB_BAD_STATEMENT, /* the fault is ours */
@@ -92,8 +92,8 @@ void db_close(db **self);
 /* What messages call the database. It holds no password. */
 const char *db_name(const db *self);
 
-/* A database is opened with the patience of a command. */
-bool db_set_patience(db *self, db_patience patience);
+/* A database is opened with the timeouts of a command. */
+bool db_set_timeouts(db *self, db_timeouts timeouts);
 
 bool db_run(db *self, const db_query *query);
 

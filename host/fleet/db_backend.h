@@ -12,7 +12,7 @@ typedef struct {
     /* Sets `name` first, then `connection`. */
     bool (*open)(db *self);
     void (*close)(db *self);
-    bool (*apply_patience)(db *self);
+    bool (*apply_timeouts)(db *self);
     /* `slot` is the statement's place in `prepared`, which is NULL until this fills it. */
     bool (*run)(db *self, size_t slot, const db_query *query, int64_t *rows);
     bool (*script)(db *self, const char *sql);
@@ -30,7 +30,7 @@ struct db {
     char *name;
     void *connection;
     db_use use;
-    db_patience patience;
+    db_timeouts timeouts;
     db_cause cause;
     bool in_transaction;
     const char *sql[DB_MAX_STATEMENTS];

@@ -48,9 +48,9 @@ static void await_result(db *self) {
     for (int unsent;
          (unsent = PQflush(connection)) == 1 || (unsent == 0 && PQisBusy(connection));) {
         struct pollfd link = {PQsocket(connection), unsent ? POLLIN | POLLOUT : POLLIN, 0};
-        if (poll(&link, 1, self->patience.silence) == 0) {
+        if (poll(&link, 1, self->timeouts.silence) == 0) {
             error_record(ERROR_UNAVAILABLE, "%s: it has not answered for %d seconds", self->name,
-                         self->patience.silence / 1000);
+                         self->timeouts.silence / 1000);
             shutdown(link.fd, SHUT_RDWR);
         }
         if (PQconsumeInput(connection) != 1) {
@@ -79,14 +79,14 @@ static bool script(db *self, const char *sql) {
     return PQresultStatus(result) == PGRES_COMMAND_OK || fail(self, result);
 }
 
-static bool apply_patience(db *self) {
-    AUTO_TEXT sql = text_format("SET lock_timeout = %d", self->patience.lock);
+static bool apply_timeouts(db *self) {
+    AUTO_TEXT sql = text_format("SET lock_timeout = %d", self->timeouts.lock);
     return script(self, sql);
 }
 
 static bool set_up(db *self) {
     return PQstatus(self->connection) == CONNECTION_OK && PQsetnonblocking(self->connection, 1) == 0
-               ? apply_patience(self)
+               ? apply_timeouts(self)
                : fail(self, NULL);
 }
 
@@ -235,7 +235,7 @@ static bool begin(db *self, db_lock lock) {
 const db_backend db_postgres = {
     .open = open_url,
     .close = close_connection,
-    .apply_patience = apply_patience,
+    .apply_timeouts = apply_timeouts,
     .run = run,
     .script = script,
     .hex_start = "E'\\\\x",

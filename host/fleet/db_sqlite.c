@@ -48,13 +48,13 @@ static bool set_syncing(db *self, bool syncs) {
     return done;
 }
 
-static bool apply_patience(db *self) {
-    return sqlite3_busy_timeout(handle_of(self), self->patience.lock) == SQLITE_OK || fail(self);
+static bool apply_timeouts(db *self) {
+    return sqlite3_busy_timeout(handle_of(self), self->timeouts.lock) == SQLITE_OK || fail(self);
 }
 
 static bool connect_to_file(db *self, db_use use) {
     return (sqlite_file_open(self->connection, self->location, use) || fail(self)) &&
-           apply_patience(self) && set_syncing(self, self->use != DB_SERVE) &&
+           apply_timeouts(self) && set_syncing(self, self->use != DB_SERVE) &&
            (self->use != DB_SERVE ||
             sqlite3_wal_autocheckpoint(handle_of(self), SERVER_LOG_PAGES) == SQLITE_OK ||
             fail(self));
@@ -160,7 +160,7 @@ static bool deliver(const db *self, sqlite3_stmt *statement, const db_query *que
 static int first_step(const db *self, sqlite3_stmt *statement, const db_query *query) {
     int result = sqlite3_step(statement);
     for (int waited = 0; result == SQLITE_BUSY && query->sql == self->backend->share &&
-                         waited < self->patience.lock;
+                         waited < self->timeouts.lock;
          waited += sqlite3_sleep(RETRY_MILLISECONDS)) {
         sqlite3_reset(statement);
         result = sqlite3_step(statement);
@@ -204,7 +204,7 @@ static bool begin(db *self, db_lock lock) {
 const db_backend db_sqlite = {
     .open = open_file,
     .close = close_file,
-    .apply_patience = apply_patience,
+    .apply_timeouts = apply_timeouts,
     .run = run,
     .script = script,
     .hex_start = "x'",

@@ -78,8 +78,8 @@ static bool check_request(const char *name, const key_set *keys, const sign_requ
 
 static void append_prefix(const key_set *keys, const sign_request *request, buffer *out) {
     const size_t area_size = protected_size(keys, request);
-    if (request->header_room != NULL) {
-        buffer_append(out, request->header_room, request->header_size);
+    if (request->header_space != NULL) {
+        buffer_append(out, request->header_space, request->header_size);
     } else {
         buffer_extend(out, 0xFF, request->header_size);
     }

@@ -12,8 +12,8 @@ typedef struct {
     uint32_t counter;
     uint32_t header_size; /* a multiple of 4, from 32 */
 
-    const uint8_t *header_room; /* `header_size` bytes to write the header over; NULL for 0xFF */
-    uint32_t load_address;      /* in the header. Devices ignore it, and an MCUboot may check it. */
+    const uint8_t *header_space; /* `header_size` bytes to write the header over; NULL for 0xFF */
+    uint32_t load_address; /* in the header. Devices ignore it, and an MCUboot may check it. */
     uint8_t product_class[PQB_CLASS_SIZE];
     span other_tlvs; /* further protected TLVs, encoded */
     span bundle;     /* without its container; it must admit the image */

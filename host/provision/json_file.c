@@ -40,7 +40,7 @@ json_t *json_file_read(const char *path, int latest) {
 bool json_file_write(const char *path, const json_t *object) {
     AUTO_TEXT json = json_dumps(object, JSON_INDENT(2));
     if (json == NULL) {
-        return FAIL(ERROR_INPUT, "%s: cannot encode it", path);
+        return FAIL(ERROR_INTERNAL, "%s: cannot encode it", path);
     }
     AUTO_TEXT text = text_format("%s\n", json);
     return file_write(path, text, strlen(text), 0666);

@@ -221,7 +221,7 @@ static void test_a_devices_threat_level_holds_until_it_is_cleared(void **state) 
 static void test_a_locked_database_is_unavailable_until_it_is_free(void **state) {
     (void)state;
     AUTO_FLEET other = {0};
-    assert_true(db_set_patience(ours.db, (db_patience){.lock = 1}));
+    assert_true(db_set_timeouts(ours.db, (db_timeouts){.lock = 1}));
     assert_true(fleet_open(&other, path, DB_EXISTING) && fleet_begin_change(&other));
     expect_failure(enroll(1, &(enroll_result){0}), ERROR_UNAVAILABLE, "locked");
     assert_true(fleet_end_change(&other, true) && enroll(1, &(enroll_result){0}));

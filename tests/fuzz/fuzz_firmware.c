@@ -47,7 +47,7 @@ static void check_round_trip(const firmware *first, const firmware_placement *pl
 
 static void check_fit(const char *path, const firmware *found) {
     const board *target = board_named(NULL);
-    const target_slot slot = {.board = target, .place.address = board_image_address(target)};
+    const target_slot slot = {.board = target, .extent.address = board_image_address(target)};
     explained(fit_check(path, found, &slot, &(sign_request){.payload = span_of(&found->bytes)}),
               path);
 }

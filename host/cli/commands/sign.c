@@ -26,8 +26,8 @@ static bool read_slot(const cli_args *args, board *target, target_slot *slot) {
     slot_request request = slot_of_board(target);
     request.pad = cli_flag(args, "pad");
     request.confirm = cli_flag(args, "confirm");
-    if (!cli_number(args, "slot-address", 0, UINT32_MAX, &request.place.address) ||
-        !cli_number(args, "slot-size", 1, CONTAINER_MAX_FILE, &request.place.size) ||
+    if (!cli_number(args, "slot-address", 0, UINT32_MAX, &request.extent.address) ||
+        !cli_number(args, "slot-size", 1, CONTAINER_MAX_FILE, &request.extent.size) ||
         !cli_number(args, "align", 1, PQB_MAX_WRITE_UNIT, &request.write_unit) ||
         !cli_number(args, "erased-val", 0, 0xFF, &request.erased)) {
         return false;
@@ -44,7 +44,7 @@ static bool read_slot(const cli_args *args, board *target, target_slot *slot) {
 
 static bool read_input(const cli_args *args, const target_slot *slot, firmware *input) {
     uint32_t excluded[CLI_MAX_GIVEN];
-    firmware_placement placement = {slot->place, slot->padding.erased, excluded, 0,
+    firmware_placement placement = {slot->extent, slot->padding.erased, excluded, 0,
                                     slot->board->kind == BOARD_ESPRESSIF ? ESP_MCUBOOT_MAGIC : 0};
     const cli_given *given = NULL;
     while ((given = cli_repeated(args, "exclude", placement.excluded_count)) != NULL) {
@@ -80,7 +80,7 @@ static bool start_draft(const cli_args *args, const target_slot *slot, const fir
         .header_size_given = cli_flag(args, "header-size"),
         .pad_header = cli_flag(args, "pad-header"),
         .erased = slot->padding.erased,
-        .slot_address = slot->place.address,
+        .slot_address = slot->extent.address,
     };
     if (!cli_number(args, "header-size", PQB_IMAGE_HEADER_SIZE, UINT16_MAX, &options.header_size) ||
         !read_tlvs(args, &image->tlvs)) {
@@ -151,9 +151,9 @@ static bool sign_and_write(const cli_args *args, const target_slot *slot, const 
         return false;
     }
     if (slot->pad) {
-        padding_append(out, &slot->padding, slot->place.size - size);
+        padding_append(out, &slot->padding, slot->extent.size - size);
     }
-    if (!firmware_write(args->operands[1], out, slot->place.address)) {
+    if (!firmware_write(args->operands[1], out, slot->extent.address)) {
         return false;
     }
     AUTO_BUFFER warnings = {0};

@@ -10,7 +10,7 @@
 
 void draft_free(draft *self) {
     buffer_free(&self->tlvs);
-    buffer_free(&self->header_room);
+    buffer_free(&self->header_space);
     buffer_free(&self->warnings);
 }
 
@@ -18,19 +18,19 @@ void draft_free(draft *self) {
 static void add_header(const draft_options *options, span payload, draft *self) {
     self->request.payload = payload;
     self->request.header_size = options->header_size;
-    self->request.header_room =
-        buffer_extend(&self->header_room, options->erased, options->header_size);
+    self->request.header_space =
+        buffer_extend(&self->header_space, options->erased, options->header_size);
 }
 
 /* Uses the room that the input has at its start. */
 static void reuse_header(span whole, size_t header_size, draft *self) {
     self->request.payload = (span){whole.data + header_size, whole.size - header_size};
     self->request.header_size = (uint32_t)header_size;
-    self->request.header_room = whole.data;
+    self->request.header_space = whole.data;
 }
 
 /* Linkers fill the room with zeros, and objcopy may with 0xFF. Neither is an instruction. */
-static bool starts_with_room(span bytes, uint32_t size) {
+static bool starts_with_space(span bytes, uint32_t size) {
     return bytes.size >= size && (pqb_all(bytes.data, 0, size) || pqb_all(bytes.data, 0xFF, size));
 }
 
@@ -40,14 +40,14 @@ static bool from_binary(const char *name, span bytes, const draft_options *optio
         add_header(options, bytes, self);
         return true;
     }
-    const bool has_room = starts_with_room(bytes, size);
-    if (options->header_size_given && !has_room) {
+    const bool has_space = starts_with_space(bytes, size);
+    if (options->header_size_given && !has_space) {
         return FAIL(ERROR_INPUT,
                     "%s: it does not start with %" PRIu32 " bytes of 0 or 0xff for the header; add "
                     "--pad-header to put the header before it",
                     name, size);
     }
-    const bool code_follows = has_room && bytes.size > size && !starts_with_room(bytes, size + 2);
+    const bool code_follows = has_space && bytes.size > size && !starts_with_space(bytes, size + 2);
     if (!options->header_size_given && code_follows) {
         warning_add(&self->warnings,
                     "the input's first bytes are taken as room for the header; give -H 0x%" PRIx32
@@ -59,7 +59,7 @@ static bool from_binary(const char *name, span bytes, const draft_options *optio
     } else {
         add_header(options, bytes, self);
     }
-    if (starts_with_room(self->request.payload, PQB_IMAGE_HEADER_SIZE)) {
+    if (starts_with_space(self->request.payload, PQB_IMAGE_HEADER_SIZE)) {
         warning_add(&self->warnings,
                     "the payload starts with bytes of 0 or 0xff, which cannot run; if they are "
                     "room for the header, give its size with -H");
@@ -76,7 +76,7 @@ static bool from_linked(const char *name, const firmware *input, const draft_opt
         add_header(options, bytes, self);
         return true;
     }
-    if (input->address == options->slot_address && starts_with_room(bytes, options->header_size)) {
+    if (input->address == options->slot_address && starts_with_space(bytes, options->header_size)) {
         reuse_header(bytes, options->header_size, self);
         return true;
     }

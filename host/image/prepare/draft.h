@@ -22,7 +22,7 @@ typedef struct {
     bool was_padded;
     bool suits_any_header; /* the payload is not linked to follow one */
     buffer tlvs;           /* any put here beforehand replace the input's of the same type */
-    buffer header_room;
+    buffer header_space;
     buffer warnings; /* see host/base/warning.h */
 } draft;
 

@@ -153,7 +153,7 @@ bool fit_check(const char *name, const firmware *input, const target_slot *slot,
                     input->program.width, target->name, width);
     }
     /* A slot at another address is on a board that is not known here. */
-    const bool is_boards = slot->place.address == board_image_address(target);
+    const bool is_boards = slot->extent.address == board_image_address(target);
     if (is_boards && !check_start(name, request->payload, target)) {
         return false;
     }

@@ -19,24 +19,24 @@ static uint32_t mark_alignment(uint32_t write_unit) {
 slot_request slot_of_board(const board *target) {
     const pqb_layout *layout = &target->layout;
     return (slot_request){.board = target,
-                          .place = {board_image_address(target), layout->primary.size},
+                          .extent = {board_image_address(target), layout->primary.size},
                           .write_unit = layout->write_unit,
                           .erased = layout->erased};
 }
 
 target_slot slot_plan(const slot_request *request) {
     const pqb_layout *layout = &request->board->layout;
-    const firmware_slot place = request->place;
+    const firmware_slot extent = request->extent;
     const uint32_t write_unit = request->write_unit;
     const uint32_t alignment = mark_alignment(write_unit);
     const bool is_boards =
-        place.size == layout->primary.size && alignment == mark_alignment(layout->write_unit);
+        extent.size == layout->primary.size && alignment == mark_alignment(layout->write_unit);
     const uint32_t trailer =
         is_boards ? layout->trailer_size : mcuboot_trailer_size(write_unit, alignment);
     return (target_slot){
         .board = request->board,
-        .place = place,
-        .capacity = place.size > trailer ? place.size - trailer : 0,
+        .extent = extent,
+        .capacity = extent.size > trailer ? extent.size - trailer : 0,
         .pad = request->confirm || request->pad,
         .padding = {.erased = (uint8_t)request->erased,
                     .alignment = alignment,
@@ -61,16 +61,16 @@ void slot_warn(const target_slot *slot, uint32_t header_size, size_t image_size,
                     "follow one of 0x%" PRIx32,
                     header_size, target->name, target->header_size);
     }
-    if (slot->place.address != board_image_address(target)) {
+    if (slot->extent.address != board_image_address(target)) {
         warning_add(warnings,
                     "the slot is at 0x%08" PRIx32 ", but %s runs its image at 0x%08" PRIx32,
-                    slot->place.address, target->name, board_image_address(target));
+                    slot->extent.address, target->name, board_image_address(target));
     }
     if (image_size > pqb_layout_capacity(layout)) {
         warning_add(warnings, "the image is too large for a slot of %s", target->name);
     }
     if (slot->pad &&
-        (slot->place.size != layout->primary.size || slot->padding.erased != layout->erased ||
+        (slot->extent.size != layout->primary.size || slot->padding.erased != layout->erased ||
          slot->padding.alignment != mark_alignment(layout->write_unit))) {
         warning_add(warnings, "the trailer marks are not where, or not as, %s looks for them",
                     target->name);

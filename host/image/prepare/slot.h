@@ -8,7 +8,7 @@
 
 typedef struct {
     const board *board;
-    firmware_slot place;
+    firmware_slot extent;
     uint32_t capacity; /* the most that it holds of an image */
     bool pad;
     padding padding;
@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     const board *board;
-    firmware_slot place;
+    firmware_slot extent;
     uint32_t write_unit; /* a power of two */
     uint32_t erased;     /* 0 or 0xFF */
     bool pad;            /* fill the slot, and end with the mark that requests an install */

@@ -49,7 +49,7 @@ bool judge_add_keys(checkin_judge *self, const char *folder, passphrase_source p
 bool judge_open(checkin_judge *self, const char *location) {
     self->suite = hpke_suite_new();
     return self->suite != NULL && fleet_open(&self->fleet, location, DB_SERVE) &&
-           db_set_patience(self->fleet.db, SERVER_PATIENCE) &&
+           db_set_timeouts(self->fleet.db, SERVER_DB_TIMEOUTS) &&
            challenger_init(&self->challenges, self->fleet.secret);
 }
 

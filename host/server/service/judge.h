@@ -16,7 +16,7 @@ enum {
 };
 
 /* A thread waits only briefly for a lock, does other work, and tries again. */
-#define SERVER_PATIENCE ((db_patience){.lock = 100, .silence = 1000 * CHECKIN_PATIENCE})
+#define SERVER_DB_TIMEOUTS ((db_timeouts){.lock = 100, .silence = 1000 * CHECKIN_PATIENCE})
 
 /* Start with {0}. */
 typedef struct {

@@ -186,7 +186,7 @@ bool upkeep_open(upkeep *self, const char *location, key_watch *keys, int loop_w
         return openssl_fail("get random bytes");
     }
     if (!wakeup_open(&self->thread.wakeup) || !fleet_open(&self->fleet, location, DB_SERVE) ||
-        !db_set_patience(self->fleet.db, SERVER_PATIENCE)) {
+        !db_set_timeouts(self->fleet.db, SERVER_DB_TIMEOUTS)) {
         return false;
     }
     upkeep_round(self, now);
