@@ -27,6 +27,18 @@ pqb_err pqb_tables_get(const pqb_keys *keys, pqb_table table, pqb_source *out) {
     return pqb_key_ram_check(keys, table, out);
 }
 
+pqb_verdict pqb_tables_verify_ed25519(const pqb_source *table,
+                                      const uint8_t signature[PQB_ED25519_SIGNATURE_SIZE],
+                                      const void *message, size_t message_size) {
+    return pqb_ed25519_verify(table, signature, message, message_size);
+}
+
+pqb_verdict pqb_tables_verify_mldsa(pqb_mldsa_set set, const pqb_source *table, const void *context,
+                                    size_t context_size, const void *message, size_t message_size,
+                                    pqb_mldsa_work *work) {
+    return pqb_mldsa_verify(set, table, context, context_size, message, message_size, work);
+}
+
 static bool write_table(void *writer, const void *data, uint32_t size) {
     return pqb_writer_add(writer, data, size) == PQB_OK;
 }

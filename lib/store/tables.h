@@ -27,6 +27,14 @@ static inline bool pqb_tables_ready(const pqb_state *state) {
 /* On an exposed flash, `out` is valid until the key RAM is next used. */
 pqb_err pqb_tables_get(const pqb_keys *keys, pqb_table table, pqb_source *out);
 
+/* pqb_ed25519_verify and pqb_mldsa_verify. A build with no tables then links neither. */
+pqb_verdict pqb_tables_verify_ed25519(const pqb_source *table,
+                                      const uint8_t signature[PQB_ED25519_SIGNATURE_SIZE],
+                                      const void *message, size_t message_size);
+pqb_verdict pqb_tables_verify_mldsa(pqb_mldsa_set set, const pqb_source *table, const void *context,
+                                    size_t context_size, const void *message, size_t message_size,
+                                    pqb_mldsa_work *work);
+
 /* Builds the tables for store->bundle unless they are ready. The next commit records them. If they
  * do not fit or cannot be written, the keys stay streamed. */
 pqb_err pqb_tables_ensure(pqb_store *store);

@@ -103,7 +103,3 @@ pqb_err pqb_verify_offered_bundle(pqb_verifier *verifier, const pqb_source *offe
                ? PQB_OK
                : PQB_ERR_BUNDLE_FORMAT;
 }
-
-void pqb_verify_forget_bundle(pqb_verifier *verifier) {
-    pqb_fill(verifier->trusted, 0, sizeof verifier->trusted);
-}

@@ -2,6 +2,7 @@
 #ifndef PQB_LIB_VERIFY_BUNDLE_H
 #define PQB_LIB_VERIFY_BUNDLE_H
 
+#include "lib/crypto/bytes.h"
 #include "lib/verify/rules.h"
 #include "lib/verify/verifier.h"
 
@@ -16,7 +17,9 @@ pqb_err pqb_verify_offered_bundle(pqb_verifier *verifier, const pqb_source *offe
                                   pqb_bundle_record *record);
 
 /* For when a slot is rewritten, so that whatever it then holds is checked in full. */
-void pqb_verify_forget_bundle(pqb_verifier *verifier);
+static inline void pqb_verify_forget_bundle(pqb_verifier *verifier) {
+    pqb_fill(verifier->trusted, 0, sizeof verifier->trusted);
+}
 
 /* How a bundle stands to the one that the device last confirmed. */
 pqb_bundle_change pqb_verify_bundle_change(const pqb_verifier *verifier,

@@ -113,7 +113,7 @@ static pqb_err check_mldsa(pass *self, const mldsa_role *role, pqb_mldsa_set set
         pqb_source key;
         PQB_TRY(scan->prepared ? pqb_tables_get(&scan->keys, role->table, &key)
                                : pqb_key_ram_key(&scan->keys, role->key, &key));
-        *verdict = (scan->prepared ? pqb_mldsa_verify : pqb_mldsa_verify_streamed)(
+        *verdict = (scan->prepared ? pqb_tables_verify_mldsa : pqb_mldsa_verify_streamed)(
             set, &key, role->context, role->context_size, message, role->message_size, work);
         device->meter.flash_read += key.size;
         pqb_charge_to(device, PQB_WORK_IMAGE);
@@ -149,7 +149,7 @@ static pqb_err check_ed25519(pass *self) {
     if (scan->prepared) {
         pqb_source tables;
         PQB_TRY(pqb_tables_get(&scan->keys, PQB_TABLE_ED25519, &tables));
-        scan->ed25519 = pqb_ed25519_verify(&tables, tail.ed25519, digest, PQB_SHA256_SIZE);
+        scan->ed25519 = pqb_tables_verify_ed25519(&tables, tail.ed25519, digest, PQB_SHA256_SIZE);
     } else {
         scan->ed25519 = pqb_ed25519_verify_streamed(key, tail.ed25519, digest, PQB_SHA256_SIZE,
                                                     &device->scratch->ed25519);
