@@ -15,9 +15,10 @@
  *
  * GET /blob/<hex>   A release, named by the SHA-256 of the blob. The release is cut into chunks,
  *                   each encrypted with ChaCha20-Poly1305 under the content key, with no AAD and
- * the nonce index || size of the release || blob version, as little-endian u32s. The blob is all
- * the tags, zeros up to a multiple of the chunk size, and then all the ciphertexts. So a chunk is
- * one CoAP block, and a flash sector whole chunks.
+ *                   the nonce index || size of the release || blob version, as little-endian u32s.
+ *                   The blob is all the tags, zeros up to a multiple of the chunk size, and then
+ *                   all the ciphertexts. So a chunk is one CoAP block, and a flash sector whole
+ *                   chunks.
  */
 #ifndef PQB_LIB_FORMAT_PROTOCOL_H
 #define PQB_LIB_FORMAT_PROTOCOL_H
