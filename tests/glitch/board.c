@@ -88,7 +88,7 @@ static void store(uint32_t address, uint32_t size, uint32_t value) {
     }
 }
 
-bool board_load(const char *device) {
+bool board_load_device(const char *device) {
     AUTO_DEVICE folder = {0};
     if (!device_folder_open(&folder, device)) {
         return false;
@@ -215,7 +215,7 @@ board_mark board_save(void) {
     return (board_mark){board_now, changes.size};
 }
 
-void board_restore(const board_mark *mark) {
+void board_rewind(const board_mark *mark) {
     while (changes.size > mark->changes) {
         changes.size -= sizeof(change);
         const change *made = (const change *)(changes.data + changes.size);

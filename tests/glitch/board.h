@@ -23,7 +23,7 @@ typedef struct {
 
 extern board_state board_now;
 
-bool board_load(const char *device);
+bool board_load_device(const char *device);
 
 /* Loses the RAM, and sets the sensors. */
 void board_power_on(uint32_t battery);
@@ -43,6 +43,6 @@ const pqb_flash *board_driver(uint32_t offset);
 uint64_t board_lasting_print(void);
 
 board_mark board_save(void);
-void board_restore(const board_mark *mark);
+void board_rewind(const board_mark *mark);
 
 #endif

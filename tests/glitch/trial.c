@@ -127,7 +127,7 @@ outcome trial_run(const core *from, uint32_t pc, bool in_bulk) {
         result = OUTCOME_BAD_IMAGE_NEXT;
     }
     settle_states(0, result);
-    board_restore(&mark);
+    board_rewind(&mark);
     return result;
 }
 
@@ -136,6 +136,6 @@ uint32_t trial_rehearse(uint32_t battery, board_state *after) {
     (void)run_from_reset(battery);
     trial.state_count = 0;
     *after = board_now;
-    board_restore(&mark);
+    board_rewind(&mark);
     return cpu.left_for;
 }
