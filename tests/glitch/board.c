@@ -88,11 +88,7 @@ static void store(uint32_t address, uint32_t size, uint32_t value) {
     }
 }
 
-<<<<<<< Updated upstream
 bool board_load_device(const char *device) {
-=======
-bool board_read_device(const char *device) {
->>>>>>> Stashed changes
     AUTO_DEVICE folder = {0};
     if (!device_folder_open(&folder, device)) {
         return false;
@@ -219,11 +215,7 @@ board_mark board_save(void) {
     return (board_mark){board_now, changes.size};
 }
 
-<<<<<<< Updated upstream
 void board_rewind(const board_mark *mark) {
-=======
-void board_go_back(const board_mark *mark) {
->>>>>>> Stashed changes
     while (changes.size > mark->changes) {
         changes.size -= sizeof(change);
         const change *made = (const change *)(changes.data + changes.size);

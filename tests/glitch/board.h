@@ -23,11 +23,7 @@ typedef struct {
 
 extern board_state board_now;
 
-<<<<<<< Updated upstream
 bool board_load_device(const char *device);
-=======
-bool board_read_device(const char *device);
->>>>>>> Stashed changes
 
 /* Loses the RAM, and sets the sensors. */
 void board_power_on(uint32_t battery);
@@ -47,10 +43,6 @@ const pqb_flash *board_driver(uint32_t offset);
 uint64_t board_lasting_print(void);
 
 board_mark board_save(void);
-<<<<<<< Updated upstream
 void board_rewind(const board_mark *mark);
-=======
-void board_go_back(const board_mark *mark);
->>>>>>> Stashed changes
 
 #endif

@@ -42,11 +42,7 @@ static void survey(uint32_t battery, const buffer *good_image) {
     }
     const harness_hidden *hidden = (const harness_hidden *)board_view(VIRT_HIDDEN, sizeof *hidden);
     const pqb_status status = hidden->report.status;
-<<<<<<< Updated upstream
     board_rewind(&start);
-=======
-    board_go_back(&start);
->>>>>>> Stashed changes
 
     board_state found;
     if (trial_rehearse(battery, &found) != reference->left_for ||
@@ -62,11 +58,7 @@ int main(int argc, char **argv) {
                 "prints: STARTED MODE FAILURE OUTSIDE INSIDE HUNG THROUGH");
     }
     AUTO_BUFFER good_image = {0};
-<<<<<<< Updated upstream
     if (!symbols_load(argv[ELF]) || !board_load_device(argv[DEVICE]) ||
-=======
-    if (!symbols_load(argv[ELF]) || !board_read_device(argv[DEVICE]) ||
->>>>>>> Stashed changes
         !file_read(argv[GOOD_IMAGE], VIRT_SLOT_SIZE, &good_image)) {
         errx(2, "%s", error_message());
     }

@@ -127,11 +127,7 @@ outcome trial_run(const core *from, uint32_t pc, bool in_bulk) {
         result = OUTCOME_BAD_IMAGE_NEXT;
     }
     settle_states(0, result);
-<<<<<<< Updated upstream
     board_rewind(&mark);
-=======
-    board_go_back(&mark);
->>>>>>> Stashed changes
     return result;
 }
 
@@ -140,10 +136,6 @@ uint32_t trial_rehearse(uint32_t battery, board_state *after) {
     (void)run_from_reset(battery);
     trial.state_count = 0;
     *after = board_now;
-<<<<<<< Updated upstream
     board_rewind(&mark);
-=======
-    board_go_back(&mark);
->>>>>>> Stashed changes
     return cpu.left_for;
 }
