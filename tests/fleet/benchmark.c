@@ -200,7 +200,7 @@ static void begin_row(row *self) {
     AUTO_JUDGE local = {0};
     self->checkins = calloc(CHECKINS, sizeof *self->checkins);
     require(self->checkins != NULL &&
-                judge_add_keys(&local, keys, NULL, (uint8_t[DIGEST_SIZE]){0}) &&
+                judge_add_keys(&local, keys, (passphrase_source){0}, (uint8_t[DIGEST_SIZE]){0}) &&
                 judge_open(&local, self->location),
             "open the fleet");
     encrypt_all(&local, self->fleet_size, self->checkins);
