@@ -1,5 +1,6 @@
 #include "host/provision/folder.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -13,17 +14,39 @@
 #include "host/base/file.h"
 #include "host/image/board/rows.h"
 #include "host/provision/json_file.h"
+#include "host/provision/known.h"
 #include "host/provision/stored_board.h"
 
 enum {
     LARGEST_ERASE_BLOCK = 0x40000,
 };
 
-/* A folder may be a stranger's, and the emulated core reads and writes whatever these files are. */
-static bool check_plain_file(const char *path) {
+static bool check_not_link(const char *folder, const char *name) {
+    AUTO_TEXT path = text_format("%s/%s", folder, name);
     struct stat status;
-    return lstat(path, &status) != 0 || S_ISREG(status.st_mode) ||
-           FAIL(ERROR_INPUT, "%s: it must be a plain file, and not a link or a device", path);
+    return lstat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode) ||
+           FAIL(ERROR_INPUT, "%s: it is a link or a special file; put a copy in its place", path);
+}
+
+/* The folder may be a stranger's, and a link would let its device read or write any other file. */
+static bool check_no_links(const char *folder) {
+    static const char *const names[] = {DEVICE_FLASH,  DEVICE_FUSES, DEVICE_RAM,   DEVICE_ROM,
+                                        DEVICE_STAGED, KNOWN_FILE,   KNOWN_BUNDLES};
+    bool plain = true;
+    for (size_t i = 0; plain && i < sizeof names / sizeof names[0]; i++) {
+        plain = check_not_link(folder, names[i]);
+    }
+    AUTO_TEXT bundles = text_format("%s/" KNOWN_BUNDLES, folder);
+    DIR *entries = opendir(bundles);
+    if (entries == NULL) {
+        return plain && (errno == ENOENT || FAIL(error_class_of_errno(errno), "%s: cannot open: %s",
+                                                 bundles, strerror(errno)));
+    }
+    for (const struct dirent *entry; plain && (entry = readdir(entries)) != NULL;) {
+        plain = check_not_link(bundles, entry->d_name);
+    }
+    closedir(entries);
+    return plain;
 }
 
 /* The first `used` bytes get room on the disk at every opening, since a copy of the folder may have
@@ -31,10 +54,7 @@ static bool check_plain_file(const char *path) {
 static bool map_file(const char *folder, const char *name, off_t size, off_t used, bool create,
                      uint8_t **out) {
     AUTO_TEXT path = text_format("%s/%s", folder, name);
-    if (!check_plain_file(path)) {
-        return false;
-    }
-    const int file = open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC | (create ? O_CREAT : 0), 0600);
+    const int file = open(path, O_RDWR | O_CLOEXEC | (create ? O_CREAT : 0), 0600);
     struct stat status = {0};
     int cause = file >= 0 && fstat(file, &status) == 0 ? 0 : errno;
     if (cause == 0 && create && status.st_size != size) {
@@ -68,9 +88,7 @@ static bool map_files(device_folder *folder, bool create) {
     const board *target = &folder->board;
     const board_ram *ram = &target->ram;
     const uint32_t used = flash_used(target);
-    AUTO_TEXT rom = text_format("%s/" DEVICE_ROM, folder->path);
-    if (!check_plain_file(rom) ||
-        !map_file(folder->path, DEVICE_FLASH, target->flash_size, used, create, &folder->flash) ||
+    if (!map_file(folder->path, DEVICE_FLASH, target->flash_size, used, create, &folder->flash) ||
         !map_file(folder->path, DEVICE_FUSES, target->qemu.fuses_size, HARNESS_FUSES_SIZE, create,
                   &folder->fuses) ||
         !map_file(folder->path, DEVICE_RAM, ram->size, ram->size, true, &folder->ram)) {
@@ -141,7 +159,7 @@ bool device_folder_open(device_folder *folder, const char *path) {
         return FAIL(ERROR_INPUT, "%s: %s", path,
                     errno == EWOULDBLOCK ? "the device is already running" : strerror(errno));
     }
-    return map_files(folder, false);
+    return check_no_links(path) && map_files(folder, false);
 }
 
 bool device_folder_sync(const device_folder *folder) {

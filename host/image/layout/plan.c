@@ -204,13 +204,13 @@ static bool place_secondary(planner *self) {
 static bool check_on_device(const planner *self) {
     board planned = *self->board;
     planned.layout = self->layout;
-    if (!pqb_layout_valid(&planned.layout)) {
-        return REFUSE(self, self->request->slot_size.line, "the bootloader cannot use this layout");
-    }
     layout_row row;
     AUTO_TEXT misplaced = layout_find_misplaced(&planned, &row);
     if (misplaced != NULL) {
         return REFUSE(self, 0, "%s", misplaced);
+    }
+    if (!pqb_layout_valid(&planned.layout)) {
+        return REFUSE(self, self->request->slot_size.line, "the bootloader cannot use this layout");
     }
     if (!board_hides_secret(&planned)) {
         return REFUSE(self, 0, "the PMP would no longer hide the secret");
