@@ -54,6 +54,13 @@ test_a_file_as_people_save_it_gives_the_same_board_and_firmware() {
     header "$virt" | diff - saved.h
 }
 
+test_the_manuals_example_is_a_board() {
+    # shellcheck disable=SC2016
+    sed -n '/^```ini/,/^```$/{/^```$/q;/^```/d;p}' "$PQBOOT_SOURCE/docs/board-description.md" >board.ini
+    expect 0 pqboot layout --json --board ./board.ini
+    expect_json '.link_address == 537199104 and .pmp_entries.locked > 0'
+}
+
 test_keys_are_known_given_once_and_in_range() {
     refuses "unknown key 'sectorsize'; [flash] takes address, size" 's/^sector_size/sectorsize/'
     refuses "a description's sections are" 's/^\[pmp\]/[mpu]/'
