@@ -3,3 +3,11 @@
 install(DIRECTORY arch client firmware include integrations lib ports
     DESTINATION share/pqboot/source
     PATTERN build EXCLUDE PATTERN keys EXCLUDE REGEX "/integrations/cmake/(package|example)$" EXCLUDE)
+
+# The conformance suite, which pqboot_add_port builds on request.
+install(DIRECTORY tests/conformance DESTINATION share/pqboot/source/tests
+    FILES_MATCHING PATTERN *.[chS])
+install(FILES examples/console.c examples/console.h DESTINATION share/pqboot/source/examples)
+
+install(DIRECTORY examples/port/ DESTINATION share/pqboot/example-port
+    PATTERN build EXCLUDE PATTERN keys EXCLUDE PATTERN device EXCLUDE)

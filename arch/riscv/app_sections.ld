@@ -11,7 +11,9 @@ __data_alignment = DEFINED(__data_alignment) ? __data_alignment : DEFINED(pqb_ru
 
 SECTIONS {
     .text : {
-        KEEP(*(.text.reset))
+        /* From assembly, since gcc gives these names to C functions called reset and start. */
+        KEEP(*.S.o*(.text.reset))
+        KEEP(*.S.o*(.text.start))
         KEEP(*(.text.start))
         *(.text .text.*)
         . = ALIGN(ALIGNOF(.rodata)); /* so that the binary has no gap */

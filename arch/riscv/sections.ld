@@ -4,7 +4,9 @@
 ENTRY(_start)
 SECTIONS {
     .text : {
-        KEEP(*(.text.reset)) /* what a board must do even before _start */
+        /* From assembly, since gcc gives these names to C functions called reset and start. */
+        KEEP(*.S.o*(.text.reset)) /* what a board must do even before _start */
+        KEEP(*.S.o*(.text.start))
         KEEP(*(.text.start))
         *(.text .text.* .rodata .rodata.* .srodata .srodata.*)
         . = ALIGN(8); /* as .data is, so that the binary has no gap */

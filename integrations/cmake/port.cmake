@@ -7,14 +7,14 @@ include("${CMAKE_CURRENT_LIST_DIR}/app_library.cmake")
 
 # pqboot_add_port(NAME ISA rv32imac KERNELS SET WITH PART... [WITHOUT PART...] [OWN PART...]
 #                 [DRIVERS FILE...] [BOOT FILE...] [APP FILE...]
-#                 [OPTIONS FLAG...] [ADDRESSES SCRIPT] [NO_APPLICATIONS])
+#                 [OPTIONS FLAG...] [ADDRESSES SCRIPT] [CONFORMANCE] [NO_APPLICATIONS])
 # The bootloader links BOOT, applications link APP, and both link DRIVERS. The calling folder holds
 # board.ini, boot.ld and app.ld, and relative paths start there.
 function(pqboot_add_port name)
-    cmake_parse_arguments(PARSE_ARGV 1 port NO_APPLICATIONS "ISA;KERNELS;ADDRESSES"
+    cmake_parse_arguments(PARSE_ARGV 1 port "CONFORMANCE;NO_APPLICATIONS" "ISA;KERNELS;ADDRESSES"
         "WITH;WITHOUT;OWN;DRIVERS;BOOT;APP;OPTIONS")
     include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/parts.cmake")
-    pqb_check_core()
+    pqb_check_arguments()
     pqb_check_parts()
     set(own_folder "${CMAKE_CURRENT_LIST_DIR}")
     foreach(files DRIVERS BOOT APP ADDRESSES)
@@ -35,6 +35,9 @@ function(pqboot_add_port name)
     if(NOT port_NO_APPLICATIONS)
         pqb_linker_script(${name}-app-script "${own_folder}/app.ld")
         pqb_app_library(${name})
+    endif()
+    if(port_CONFORMANCE)
+        pqb_conformance_suite(${name}-conformance ${name} "${port_OUTPUT}")
     endif()
 endfunction()
 
@@ -87,14 +90,34 @@ function(pqb_bootloader target port name directory)
     target_link_options(${target} PRIVATE LINKER:--emit-relocs) # for scripts/size
 endfunction()
 
+# pqb_conformance_suite(TARGET PORT DIRECTORY): the port's bootloader, with the suite as its main.
+function(pqb_conformance_suite target port directory)
+    pqb_recall_port(${port})
+    set(suite main.c flash.c pmp.c probe.S)
+    file(STRINGS "${port_OUTPUT}/board.ini" emulated REGEX "^[ \t]*\\[[Qq][Ee][Mm][Uu]]")
+    if(emulated)
+        list(APPEND suite on_harness.c)
+    endif()
+    list(TRANSFORM suite PREPEND tests/conformance/)
+    list(REMOVE_ITEM port_FILES "${pqb_root}/firmware/bootloader/main.c")
+    pqb_bootloader(${target} ${port} conformance "${directory}" ${port_FILES} ${suite}
+        examples/console.c)
+    # A board's linker script asks for the size of a boot's buffers, and the suite has none.
+    target_link_options(${target} PRIVATE LINKER:--defsym=__scratch_size=0)
+    # The application's side of the port has the console.
+    target_link_libraries(${target} PRIVATE ${port}-app)
+endfunction()
+
 function(pqb_refuse_port)
     string(REPLACE ";" " " cause "${ARGN}")
     message(FATAL_ERROR "${name}: ${cause}")
 endfunction()
 
-function(pqb_check_core)
+function(pqb_check_arguments)
     if(DEFINED port_UNPARSED_ARGUMENTS)
         pqb_refuse_port("unknown arguments:" ${port_UNPARSED_ARGUMENTS})
+    elseif(port_CONFORMANCE AND port_NO_APPLICATIONS)
+        pqb_refuse_port("CONFORMANCE needs the applications' console, so drop NO_APPLICATIONS")
     elseif(NOT CMAKE_CROSSCOMPILING)
         pqb_refuse_port("the compiler is the host's. Put find_package(pqboot) before project().")
     elseif(NOT CMAKE_C_COMPILER_LOADED OR NOT CMAKE_ASM_COMPILER_LOADED)

@@ -95,6 +95,18 @@ C
     prints app qemu-sifive-u kept
 }
 
+test_functions_called_reset_and_start_do_not_displace_the_entry() {
+    cat >main.c <<'C'
+#include <pqboot/app_board.h>
+void reset(void) { pqb_board.console("in ", 3); }
+void start(void) { pqb_board.console("order\n", 6); }
+int main(void) { reset(), start(); }
+C
+    project C 'app(app SOURCES main.c)'
+    expect 0 cmake --build build
+    prints app qemu-virt 'in order'
+}
+
 test_a_section_that_has_no_place_fails_the_link() {
     echo '__attribute__((section(".mine"))) _Thread_local int v = 1; int main(void) { return v; }' >thread.c
     echo '__asm__(".section .mine; v: .word 1; .text"); extern int v; int main(void) { return v; }' >flagless.c
