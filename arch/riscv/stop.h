@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "pqboot/port.h"
+#include "pqboot/port/port.h"
 
 _Static_assert(offsetof(pqb_port, fault) == 6 * sizeof(void *) &&
                    offsetof(pqb_port, power_off) == 7 * sizeof(void *) &&

@@ -3,7 +3,7 @@
  * Under `pqboot run`, the hidden page stands in for the reset controller and the battery gauge,
  * and takes each boot's report. A real board reads its own registers, and needs no report. */
 #include <pqboot/app_board.h>
-#include <pqboot/port.h>
+#include <pqboot/port/port.h>
 
 #include "board_description.h"
 #include "drivers.h"

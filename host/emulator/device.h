@@ -6,8 +6,8 @@
 #include "host/emulator/bridge.h"
 #include "host/emulator/debugger.h"
 #include "host/emulator/fault.h"
-#include "pqboot/port.h"
 #include "pqboot/port/meter.h"
+#include "pqboot/port/port.h"
 #include "pqboot/status.h"
 
 /* Whether the secondary slot is in use: a move is unfinished, or a trial unconfirmed. */

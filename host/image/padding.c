@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "lib/format/trailer.h"
-#include "pqboot/port.h"
+#include "pqboot/port/port.h"
 
 static void put_mark(buffer *out, pqb_mark mark, uint32_t alignment) {
     const pqb_mark_image image = pqb_trailer_mark(mark, alignment);

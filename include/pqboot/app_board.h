@@ -2,9 +2,10 @@
 #ifndef PQBOOT_APP_BOARD_H
 #define PQBOOT_APP_BOARD_H
 
+#include "pqboot/flash_driver.h"
 #include "pqboot/language.h"
+#include "pqboot/mailbox.h"
 #include "pqboot/monitor.h"
-#include "pqboot/port.h"
 
 PQB_BEGIN_DECLS
 

@@ -9,7 +9,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/app_library.cmake")
 #                 [DRIVERS FILE...] [BOOT FILE...] [APP FILE...]
 #                 [OPTIONS FLAG...] [ADDRESSES SCRIPT] [CONFORMANCE] [NO_APPLICATIONS])
 # The bootloader links BOOT, applications link APP, and both link DRIVERS. The calling folder holds
-# board.ini, boot.ld and app.ld, and relative paths start there.
+# board.ini, and boot.ld and app.ld unless those of arch/riscv will do. Relative paths start there.
 function(pqboot_add_port name)
     cmake_parse_arguments(PARSE_ARGV 1 port "CONFORMANCE;NO_APPLICATIONS" "ISA;KERNELS;ADDRESSES"
         "WITH;WITHOUT;OWN;DRIVERS;BOOT;APP;OPTIONS")
@@ -30,15 +30,24 @@ function(pqboot_add_port name)
         set_property(GLOBAL PROPERTY pqb_port_${name}_${key} ${port_${key}})
     endforeach()
 
-    pqb_linker_script(${name}-boot-script "${own_folder}/boot.ld")
+    pqb_port_script(boot)
     pqb_bootloader(${name}-boot ${name} boot "${port_OUTPUT}" ${port_FILES})
     if(NOT port_NO_APPLICATIONS)
-        pqb_linker_script(${name}-app-script "${own_folder}/app.ld")
+        pqb_port_script(app)
         pqb_app_library(${name})
     endif()
     if(port_CONFORMANCE)
         pqb_conformance_suite(${name}-conformance ${name} "${port_OUTPUT}")
     endif()
+endfunction()
+
+# pqb_port_script(boot|app): the port's linker script, or else the usual one.
+function(pqb_port_script program)
+    set(script "${own_folder}/${program}.ld")
+    if(NOT EXISTS "${script}")
+        set(script "${pqb_root}/arch/riscv/${program}.ld")
+    endif()
+    pqb_linker_script(${name}-${program}-script "${script}")
 endfunction()
 
 # pqb_take_description(FILE): the command gets it as it is, and the firmware as a header.

@@ -14,7 +14,7 @@
 #include "ports/esp32c6/map.h"
 #endif
 #include "ports/esp32/drivers.h"
-#include "ports/esp32/notes.h"
+#include "ports/esp32/reset_notes.h"
 #include "pqboot/app_board.h"
 
 /* NuttX declares these only to its own architecture's code. */

@@ -12,7 +12,7 @@
 #include <syslog.h>
 
 #include "pqboot/app_flash.h"
-#include "pqboot/port.h"
+#include "pqboot/port/port.h"
 #include "pqboot_rtos.h"
 
 #ifdef CONFIG_BOOT_MCUBOOT

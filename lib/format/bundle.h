@@ -9,7 +9,7 @@
 #include "lib/crypto/slhdsa.h"
 #include "lib/format/image.h"
 #include "lib/format/policy.h"
-#include "pqboot/port.h"
+#include "pqboot/port/port.h"
 
 #define PQB_BUNDLE_MAGIC 0x42425150U /* "PQBB" */
 #define PQB_CONTEXT_BUNDLE "pqboot/v1/bundle"

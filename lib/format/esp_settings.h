@@ -4,7 +4,7 @@
 #ifndef PQB_LIB_FORMAT_ESP_SETTINGS_H
 #define PQB_LIB_FORMAT_ESP_SETTINGS_H
 
-#include "pqboot/port.h"
+#include "pqboot/port/port.h"
 
 /* The device secret is HMAC-SHA-256 of this text, under the key in eFuse key block ESP_KEY. */
 #define ESP_SECRET_LABEL "pqboot/v1/device-secret"

@@ -6,8 +6,8 @@
 #include <stddef.h>
 
 #include "lib/format/harness_endings.h"
-#include "pqboot/port.h"
 #include "pqboot/port/meter.h"
+#include "pqboot/port/port.h"
 
 enum {
     HARNESS_RAM_PAINT = 0xA5, /* the host fills RAM that has lost power with this byte */

@@ -1,7 +1,7 @@
 #ifndef PQB_LIB_FORMAT_LAYOUT_H
 #define PQB_LIB_FORMAT_LAYOUT_H
 
-#include "pqboot/port.h"
+#include "pqboot/port/port.h"
 
 enum {
     PQB_JOURNAL_MIN_SECTORS = 3
@@ -43,7 +43,7 @@ static inline bool pqb_layout_app_changes(const pqb_layout *layout, uintptr_t of
            pqb_region_holds(layout->data, offset, size);
 }
 
-/* Whether a layout keeps the rules in pqboot/port.h: sizes, alignment and no overlaps. */
+/* Whether a layout keeps the rules in pqboot/port/port.h: sizes, alignment and no overlaps. */
 bool pqb_layout_valid(const pqb_layout *layout);
 
 #endif

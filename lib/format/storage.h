@@ -7,8 +7,8 @@
 #include "lib/crypto/source.h"
 #include "lib/format/layout.h"
 #include "lib/format/trailer.h"
-#include "pqboot/port.h"
 #include "pqboot/port/meter.h"
+#include "pqboot/port/port.h"
 #include "pqboot/reason.h"
 
 typedef struct {

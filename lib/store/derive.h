@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "lib/crypto/hmac.h"
-#include "pqboot/port.h"
+#include "pqboot/port/port.h"
 
 enum {
     PQB_DERIVED_SIZE = 32

@@ -3,7 +3,7 @@
 #define PQB_LIB_STORE_FACTORY_H
 
 #include "lib/crypto/source.h"
-#include "pqboot/port.h"
+#include "pqboot/port/port.h"
 #include "pqboot/reason.h"
 
 /* Writes the bundle, the image and the first journal record to an erased flash. It checks the

@@ -1,6 +1,6 @@
 #include "lib/crypto/bytes.h"
+#include "lib/format/esp_image.h"
 #include "lib/format/image.h"
-#include "ports/esp32/chip.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
 
@@ -75,8 +75,8 @@ const char *pqb_esp_app_load(const pqb_boot_report *report, uint32_t *entry) {
         return "the flash could not be read";
     } else {
         map_segments(&app); /* after which the bootloader can read no flash */
-        pqb_esp_guest_entry = app.entry;
-        *entry = (uint32_t)(uintptr_t)pqb_esp_enter_guest;
+        pqb_esp_app_entry = app.entry;
+        *entry = (uint32_t)(uintptr_t)pqb_esp_enter_on_rom_stack;
     }
     pqb_copy(pqb_esp_hidden.image, report->status->image_digest, sizeof pqb_esp_hidden.image);
     return NULL;

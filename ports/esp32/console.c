@@ -67,7 +67,7 @@ bool pqb_esp_usb_read(uint8_t *byte) {
 
 void pqb_esp_console_write(const void *data, uint32_t size) {
     pqb_esp_uart_write(data, size);
-    if (pqb_esp_shared.board == ESP_REVISED) {
+    if (pqb_esp_shared.board == ESP_AFTER_BUILD_0) {
         pqb_esp_usb_write(data, size);
     }
 }

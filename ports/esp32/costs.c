@@ -23,7 +23,7 @@ pqb_cost_model pqb_esp_costs = {.base = 270000,
 
 /* The model has no place for the loader's flash, so it is counted as the instructions that would
  * cost as much. */
-pqb_energy_rates pqb_esp_costs_settle(void) {
+pqb_energy_rates pqb_esp_costs_add_loader(void) {
     const esp_settings *settings = &pqb_esp_this_device;
     const pqb_energy_rates rates = settings->energy[settings->options.speed];
     const uint32_t per_16_bytes =

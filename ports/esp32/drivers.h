@@ -2,18 +2,22 @@
 #ifndef PQB_ESP32_DRIVERS_H
 #define PQB_ESP32_DRIVERS_H
 
+#include "lib/format/esp_image.h"
 #include "lib/format/esp_settings.h"
-#include "ports/esp32/chip.h"
+#include "ports/esp32/map.h"
+#include "pqboot/port/port.h"
+
+/* chip.c */
+extern const esp_chip pqb_esp_this_chip;
 
 /* Placed by the linker. */
-extern const esp_chip pqb_esp_this_chip;
 extern esp_settings pqb_esp_this_device;
 extern pqb_shared pqb_esp_shared;
 _Static_assert(sizeof(pqb_shared) <= ESP_SHARED_SIZE, "the shared pages must fit their place");
 
 /* The shared pages' `board`, from every bootloader after those of build 0. An application must also
  * run on those, which close the USB port to it and do not bring its place back from deep sleep. */
-#define ESP_REVISED 0x55425150U /* "PQBU" */
+#define ESP_AFTER_BUILD_0 0x55425150U /* "PQBU" */
 
 /* In retention RAM, behind the PMP. */
 extern struct esp_hidden {
@@ -34,9 +38,9 @@ _Noreturn void pqb_esp_wake(void);
 /* sleep.c: powers the chip down for as long as the shared pages say. */
 _Noreturn void pqb_esp_sleep(void);
 
-/* enter.S: jumps to pqb_esp_guest_entry on the mask ROM's stack. */
-_Noreturn void pqb_esp_enter_guest(void);
-extern volatile uint32_t pqb_esp_guest_entry;
+/* enter.S: jumps to pqb_esp_app_entry on the mask ROM's stack. */
+_Noreturn void pqb_esp_enter_on_rom_stack(void);
+extern volatile uint32_t pqb_esp_app_entry;
 
 /* flash.c: through the mask ROM. */
 bool pqb_esp_flash_read(void *context, uint32_t offset, void *out, uint32_t size);
@@ -101,7 +105,7 @@ bool pqb_esp_pin_is_active(esp_pin pin);
 /* costs.c */
 extern pqb_cost_model pqb_esp_costs;
 /* Adds the loader's work to pqb_esp_costs, and gives the rates for the speed in use. */
-pqb_energy_rates pqb_esp_costs_settle(void);
+pqb_energy_rates pqb_esp_costs_add_loader(void);
 
 /* battery.c */
 uint32_t pqb_esp_battery_percent(const esp_battery_sensor *sensor);
@@ -136,7 +140,7 @@ void pqb_esp_chip_feed_super_watchdog(void);
 /* Mends what deep sleep did to the shared pages, or did not. */
 void pqb_esp_chip_restore_shared(bool slept);
 /* The last step before the hand-off. */
-void pqb_esp_chip_fence_masters(pqb_handoff handoff);
+void pqb_esp_chip_confine_bus_masters(pqb_handoff handoff);
 /* Returns only if the chip did not power down. */
 void pqb_esp_chip_sleep(uint64_t slow_ticks);
 /* Undoes any hold on a pad, and takes it back from the RTC domain. */

@@ -1,5 +1,5 @@
 /* Every way of stopping. None uses the stack. */
-#include "ports/esp32/notes.h"
+#include "ports/esp32/reset_notes.h"
 
     .macro restart name, note
     .globl \name

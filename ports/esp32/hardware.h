@@ -16,7 +16,7 @@ typedef struct {
     uint32_t address;
     uint32_t clear;
     uint32_t set;
-} esp_step;
+} esp_register_edit;
 
 /* clang-format off */
 #define ESP_WRITE(address, value) {address, UINT32_MAX, value}
@@ -27,8 +27,8 @@ typedef struct {
 #define ESP_PULSE(address, bits) ESP_SET(address, bits), ESP_CLEAR(address, bits)
 /* clang-format on */
 
-void pqb_esp_take_steps(const esp_step *steps, uint32_t count);
-#define ESP_TAKE(steps) pqb_esp_take_steps(steps, sizeof(steps) / sizeof((steps)[0]))
+void pqb_esp_apply_edits(const esp_register_edit *edits, uint32_t count);
+#define ESP_APPLY(edits) pqb_esp_apply_edits(edits, sizeof(edits) / sizeof((edits)[0]))
 
 /* The same, for the analogue parts, which lie behind a bus of their own. */
 typedef struct {

@@ -73,7 +73,7 @@ int main(void) {
             pqb_esp_stage_entry();
         }
     }
-    pqb_esp_shared.board = ESP_REVISED;
+    pqb_esp_shared.board = ESP_AFTER_BUILD_0;
     pqb_esp_print("pqboot: the bootloader is damaged\n");
     return 0;
 }

@@ -1,5 +1,6 @@
-/* What the memory maps of the ESP32 chips share. C, the linker scripts and the host all read this
- * file, so it holds plain numbers only. A chip's own map.h includes it. */
+/* What the memory maps of the ESP32 chips share. C and the linker scripts read this file, so it
+ * holds plain numbers only. A chip's own map.h includes it, and boot.ld compares both with
+ * board.ini. */
 #ifndef PQB_ESP32_MAP_H
 #define PQB_ESP32_MAP_H
 
@@ -8,18 +9,9 @@
  * after the journal, it is the application's. */
 #define ESP_FLASH_SIZE 0x400000
 #define ESP_SECTOR_SIZE 0x1000
-#define ESP_LOADER_FLASH_SIZE 0x8000
 #define ESP_PRIMARY 0x20000
 #define ESP_SLOT_SIZE 0x1B0000
-#define ESP_SPARE_SIZE 0x10000
-#define ESP_SECONDARY 0x1E0000
 #define ESP_STAGE 0x390000 /* the bootloader proper */
-#define ESP_BUNDLES 0x3B0000
-#define ESP_BUNDLE_SIZE 0xA000
-#define ESP_TABLES 0x3C4000
-#define ESP_TABLES_SIZE 0x24000
-#define ESP_JOURNAL 0x3E8000
-#define ESP_JOURNAL_SIZE 0x8000
 #define ESP_HEADER_SIZE 0x200
 
 /* Where the MMU shows flash as code. */
@@ -34,8 +26,7 @@
 #define ESP_BOOT_RAM_SIZE 0x9000
 #define ESP_ROM_STACK_SIZE 0x2000 /* upward from a chip's ESP_ROM_RAM */
 
-#define ESP_KEPT_RAM 0x50000000 /* LP or RTC RAM, which outlives deep sleep */
+#define ESP_RTC_RAM 0x50000000 /* LP or RTC RAM, which outlives deep sleep */
 #define ESP_SHARED_SIZE 0x2800
-#define ESP_HIDDEN_SIZE 0x400
 
 #endif

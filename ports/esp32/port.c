@@ -3,7 +3,7 @@
 #include "board_description.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
-#include "ports/esp32/notes.h"
+#include "ports/esp32/reset_notes.h"
 
 /* The mask ROM's reasons for a reset. */
 enum {
@@ -28,7 +28,7 @@ static uint32_t read_instructions(void *context) {
 static void begin(void) {
     pqb_esp_secret_derive(secret);
     pqb_esp_chip_restore_shared(pqb_rom_reset_reason(0) == RESET_DEEP_SLEEP);
-    pqb_esp_shared.board = ESP_REVISED;
+    pqb_esp_shared.board = ESP_AFTER_BUILD_0;
     pqb_esp_shared.sleep_milliseconds = 0;
 }
 
@@ -56,7 +56,7 @@ static pqb_inputs read_inputs(void) {
                         .tamper = settings->tamper != 0,
                         .recovery = settings->recovery != 0,
                         .development = settings->development == ESP_DEVELOPMENT,
-                        .energy = pqb_esp_costs_settle()};
+                        .energy = pqb_esp_costs_add_loader()};
 }
 
 /* With the radio off this is only pseudo-random, which the services allow for. */
@@ -83,7 +83,7 @@ static uintptr_t prepare_start(const pqb_boot_report *report) {
         pqb_esp_print("\n");
         return PQB_START_IMPOSSIBLE;
     }
-    pqb_esp_chip_fence_masters((pqb_handoff)pqb_esp_this_device.handoff);
+    pqb_esp_chip_confine_bus_masters((pqb_handoff)pqb_esp_this_device.handoff);
     pqb_esp_sha_forget();
     if (!is_routine_wake(report->status)) {
         pqb_esp_report(report->status);

@@ -2,9 +2,9 @@
 
 # pqb_esp32_port(CHIP ISA): the board, and the loader that the mask ROM starts.
 function(pqb_esp32_port chip isa)
-    set(drivers console.c efuse.c exit.S flash.c sleep.c steps.c watchdog.c)
+    set(drivers console.c efuse.c exit.S flash.c sleep.c register_edits.c watchdog.c)
     set(start esp_start.S runtime_start.c)
-    set(boot app_load.c costs.c enter.S epoch_fuses.c flash_cache.c port.c
+    set(boot app_load.c chip.c costs.c enter.S epoch_fuses.c flash_cache.c port.c
         report.c secret.c sha256_engine.c)
     set(loader battery.c flash_cache.c flash_part.c loader.c pins.c sha256_engine.c)
     set(app app_board.c)
@@ -19,7 +19,7 @@ function(pqb_esp32_port chip isa)
         WITHOUT virtual-core
         OWN start sha256
         DRIVERS ${drivers}
-        BOOT chip.c hand_over.c ${start} ${boot}
+        BOOT handoff.c ${start} ${boot}
         APP ${start} ${app})
 
     pqb_recall_port(${chip})

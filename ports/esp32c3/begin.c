@@ -13,7 +13,7 @@ enum {
 static void guard_supply(uint32_t revision) {
     static const esp_trim steadier_regulator[] = {{ANALOGUE_LOW_POWER, 0, 4, 4, 1},
                                                   {ANALOGUE_BIAS, 1, 3, 0, 12}};
-    const esp_step steps[] = {
+    const esp_register_edit edits[] = {
         ESP_FIELD(RTC_FIB_SEL, 2, 0, 0),
         ESP_FIELD(RTC_BROWN_OUT, 28, 28, revision >= 2), /* on a failing supply */
         ESP_FIELD(RTC_ANA_CONF, 20, 20, revision >= 3),  /* on a glitch in the clock */
@@ -21,11 +21,11 @@ static void guard_supply(uint32_t revision) {
     if (revision < 3) {
         (void)ESP_TRIM(steadier_regulator);
     }
-    ESP_TAKE(steps);
+    ESP_APPLY(edits);
 }
 
 void pqb_esp_chip_begin(void) {
-    static const esp_step steps[] = {
+    static const esp_register_edit edits[] = {
         /* A reset of the core alone leaves the bus masters running. */
         ESP_PULSE(SYSTEM_PERIP_RST_EN1, RESET_GDMA),
         ESP_PULSE(SYSCON_WIFI_RST_EN, RESET_RADIOS),
@@ -48,7 +48,7 @@ void pqb_esp_chip_begin(void) {
         ESP_WRITE(RTC_INT_ENA, 0),
         ESP_WRITE(RTC_INT_CLR, UINT32_MAX),
     };
-    ESP_TAKE(steps);
+    ESP_APPLY(edits);
     guard_supply(pqb_esp_c3_revision());
     pqb_esp_chip_reset_clocks();
 }

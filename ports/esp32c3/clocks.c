@@ -11,7 +11,7 @@ bool pqb_esp_chip_trim(const esp_trim *trims, uint32_t count) {
 }
 
 void pqb_esp_chip_reset_clocks(void) {
-    static const esp_step steps[] = {
+    static const esp_register_edit edits[] = {
         ESP_FIELD(SYSTEM_SYSCLK_CONF, 9, 0, 0), /* the whole 40 MHz */
         ESP_FIELD(SYSTEM_SYSCLK_CONF, 11, 10, 0),
         /* The RC oscillators. The fast one drives the RTC domain, since sleep stops the crystal. */
@@ -24,7 +24,7 @@ void pqb_esp_chip_reset_clocks(void) {
         /* Of the analogue blocks only the PLL stays on the bus, for an application to start. */
         ESP_FIELD(ANA_CONFIG, 17, 8, 0x1FF),
     };
-    ESP_TAKE(steps);
+    ESP_APPLY(edits);
     pqb_rom_set_cpu_mhz(40);
 }
 

@@ -17,11 +17,10 @@
 #define ESP_ROM_RAM 0x3FCDC710
 
 /* RTC RAM. Its last kibibyte is left alone, since ESP-IDF keeps the time there. */
-#define ESP_KEPT_PLACE 0x50001300 /* see ports/esp32/kept_place.h */
+#define ESP_KEPT_PLACE 0x50001300 /* see ports/esp32c3/kept_place.h */
 #define ESP_HIDDEN 0x50001800
 
-#define ESP_USB 0x60043000         /* the USB serial port's registers */
-#define ESP_RESET_STATE 0x60008038 /* it has a bit that chooses where the core starts */
-#define ESP_RESET_NOTE 0x60008050  /* see ports/esp32/notes.h */
+#define ESP_USB 0x60043000        /* the USB serial port's registers */
+#define ESP_RESET_NOTE 0x60008050 /* see ports/esp32/reset_notes.h */
 
 #endif

@@ -1,6 +1,6 @@
 /* Deep sleep on the ESP32-C3. Only the slow clock, the timer and RTC RAM keep their power. */
 #include "ports/esp32/drivers.h"
-#include "ports/esp32/kept_place.h"
+#include "ports/esp32c3/kept_place.h"
 #include "ports/esp32c3/registers.h"
 
 enum {
@@ -15,7 +15,7 @@ static const esp_trim trims[] = {
     {ANALOGUE_LOW_POWER, 0, 2, 2, 0},
 };
 
-static const esp_step steps[] = {
+static const esp_register_edit edits[] = {
     /* How long the PLL, the crystal and the fast oscillator get to settle; the shortest sleep. */
     ESP_FIELD(RTC_TIMER1, 31, 6, 20 << 18 | 100 << 8 | 20),
     ESP_FIELD(RTC_TIMER5, 15, 8, 2),
@@ -50,7 +50,7 @@ static void set_alarm(uint64_t slow_ticks) {
 void pqb_esp_chip_sleep(uint64_t slow_ticks) {
     pqb_esp_keep_place();
     (void)ESP_TRIM(trims);
-    ESP_TAKE(steps);
+    ESP_APPLY(edits);
     /* In the heat, the first revisions sleep reliably only with their reference at its full level.
      */
     if (pqb_esp_c3_revision() >= 3) {

@@ -14,7 +14,7 @@ enum {
 #define FLASH_PAD(gpio) ESP_FIELD(IO_MUX_GPIO0 + 4 * (gpio), 11, 10, 1)
 
 /* A reset of the core alone leaves them running, and no digital reset reaches the LP core. */
-static const esp_step stop_bus_masters[] = {
+static const esp_register_edit stop_bus_masters[] = {
     ESP_PULSE(PCR_GDMA_CONF, RESET),
     ESP_PULSE(PCR_SDIO_SLAVE_CONF, RESET),
     ESP_PULSE(PCR_TRACE_CONF, RESET),
@@ -26,7 +26,7 @@ static const esp_step stop_bus_masters[] = {
     {LPPERI_CLK_EN, ESP_BIT(31), ESP_BIT(24)}, /* and the random source gets its clock back */
 };
 
-static const esp_step with_clocks[] = {
+static const esp_register_edit with_clocks[] = {
     /* An application may have stopped these. */
     ESP_SET(PCR_TIMERGROUP0_CONF, CLOCK),
     ESP_SET(PCR_USB_DEVICE_CONF, CLOCK),
@@ -48,7 +48,7 @@ static const esp_step with_clocks[] = {
     FLASH_PAD(30),
 };
 
-static const esp_step for_the_application[] = {
+static const esp_register_edit for_the_application[] = {
     /* The crystal in MHz, twice. The lowest bit of each half silences the ROM. */
     {LP_AON_STORE4, ~0x10001U, 40 << 16 | 40},
     /* These name wake stubs. */
@@ -66,15 +66,15 @@ static const esp_step for_the_application[] = {
 
 void pqb_esp_chip_begin(void) {
     pqb_esp_c6_use_crystal();
-    ESP_TAKE(stop_bus_masters);
+    ESP_APPLY(stop_bus_masters);
     pqb_esp_chip_reset_clocks();
-    ESP_TAKE(with_clocks);
-    ESP_TAKE(for_the_application);
+    ESP_APPLY(with_clocks);
+    ESP_APPLY(for_the_application);
     pqb_esp_this_device.clocks = pqb_esp_c6_clock_peripherals(0);
 }
 
 static bool calibrate_pll(void) {
-    static const esp_step start[] = {
+    static const esp_register_edit start[] = {
         ESP_WRITE(PMU_IMM_HP_CK_POWER, 7U << 28),
         ESP_WRITE(PMU_IMM_HP_CK_POWER, ESP_BIT(25)),
         ESP_CLEAR(I2C_ANA_MST_ANA_CONF0, ESP_BIT(2)),
@@ -85,23 +85,23 @@ static bool calibrate_pll(void) {
         {ANALOGUE_PLL, 2, 7, 0, 0x50}, {ANALOGUE_PLL, 3, 7, 0, 8},    {ANALOGUE_PLL, 5, 2, 0, 0},
         {ANALOGUE_PLL, 5, 6, 4, 0},    {ANALOGUE_PLL, 6, 7, 0, 0x73}, {ANALOGUE_PLL, 9, 1, 0, 2},
     };
-    static const esp_step stop[] = {
+    static const esp_register_edit stop[] = {
         ESP_CLEAR(I2C_ANA_MST_ANA_CONF0, ESP_BIT(3)),
         ESP_SET(I2C_ANA_MST_ANA_CONF0, ESP_BIT(2)),
     };
-    ESP_TAKE(start);
+    ESP_APPLY(start);
     bool done = false;
     for (uint32_t left = ESP_TRIM(trims) ? PLL_PATIENCE : 0; left > 0 && !done; left--) {
         done = (ESP_AT(I2C_ANA_MST_ANA_CONF0) & PLL_CALIBRATED) != 0;
         pqb_rom_delay_us(10);
     }
-    ESP_TAKE(stop);
+    ESP_APPLY(stop);
     return done;
 }
 
 /* The first answer stands, so that a PLL is calibrated only while nothing runs from it. */
 static bool use_pll(void) {
-    static const esp_step steps[] = {
+    static const esp_register_edit edits[] = {
         ESP_FIELD(PCR_CPU_FREQ_CONF, 16, 8, 0), /* a third of it */
         ESP_FIELD(PCR_SYSCLK_CONF, 17, 16, 1),
     };
@@ -112,7 +112,7 @@ static bool use_pll(void) {
         works = calibrate_pll();
     }
     if (works) {
-        ESP_TAKE(steps);
+        ESP_APPLY(edits);
         pqb_rom_set_cpu_mhz(160);
     }
     return works;

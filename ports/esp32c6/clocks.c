@@ -49,12 +49,12 @@ bool pqb_esp_chip_trim(const esp_trim *trims, uint32_t count) {
 }
 
 void pqb_esp_c6_use_crystal(void) {
-    static const esp_step steps[] = {
+    static const esp_register_edit edits[] = {
         ESP_FIELD(PCR_AHB_FREQ_CONF, 7, 0, 0),
         ESP_FIELD(PCR_CPU_FREQ_CONF, 7, 0, 0),
         ESP_FIELD(PCR_SYSCLK_CONF, 17, 16, 0),
     };
-    ESP_TAKE(steps);
+    ESP_APPLY(edits);
     pqb_rom_set_cpu_mhz(40);
 }
 
@@ -67,12 +67,12 @@ static void set_regulator(uint32_t address, uint32_t first_bit, uint32_t usual) 
     const uint32_t measured =
         pqb_esp_c6_regulators_measured() ? pqb_esp_efuse_field(1, first_bit, 5) : 0;
     const uint32_t level = measured == 0 ? usual : measured < 29 ? measured + 2 : 31;
-    const esp_step step[] = {ESP_FIELD(address, 31, 27, level)};
-    ESP_TAKE(step);
+    const esp_register_edit edit[] = {ESP_FIELD(address, 31, 27, level)};
+    ESP_APPLY(edit);
 }
 
 void pqb_esp_chip_reset_clocks(void) {
-    static const esp_step steps[] = {
+    static const esp_register_edit edits[] = {
         /* The analogue bus is in the modem, whose clocks are gated until these say otherwise. */
         ESP_FIELD(PMU_HP_ACTIVE + HP_ICG_MODEM, 31, 30, MODEM_CODE_ACTIVE),
         ESP_SET(MODEM_SYSCON_CLK_CONF_POWER_ST, ESP_BIT(28 + MODEM_CODE_ACTIVE)),
@@ -93,7 +93,7 @@ void pqb_esp_chip_reset_clocks(void) {
         {ANALOGUE_REGULATORS, 7, 7, 7, 1},
     };
     pqb_esp_c6_use_crystal();
-    ESP_TAKE(steps);
+    ESP_APPLY(edits);
     (void)ESP_TRIM(trims); /* a bus that does not answer also keeps the PLL from being used */
     set_regulator(PMU_HP_ACTIVE + HP_REGULATOR0, 64, 25);
     set_regulator(PMU_HP_MODEM + HP_REGULATOR0, 64, 25);

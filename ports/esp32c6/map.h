@@ -19,14 +19,10 @@
  */
 #define ESP_SHARED 0x50001000
 #define ESP_HIDDEN 0x50003800
-/* With secure boot, the mask ROM trusts this digest of the loader on a wake. */
-#define ESP_WAKE_DIGEST 0x50003FE0
-#define ESP_KEPT_RAM_END 0x50004000
 /* In its low-speed mode, LP RAM is here too. */
-#define ESP_KEPT_RAM_ALIAS 0x70000000
+#define ESP_RTC_RAM_ALIAS 0x70000000
 
 #define ESP_USB 0x6000F000        /* the USB serial port's registers */
-#define ESP_RESET_NOTE 0x600B1000 /* see ports/esp32/notes.h */
-#define ESP_REGDMA 0x60093000     /* it copies between memory and any register */
+#define ESP_RESET_NOTE 0x600B1000 /* see ports/esp32/reset_notes.h */
 
 #endif

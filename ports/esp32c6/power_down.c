@@ -9,7 +9,7 @@
 #define UNFORCE(address) ESP_FIELD(address, 5, 0, 0)
 
 /* After a wake: the crystal, the PLL and the bias are on, and no clock is gated. */
-static const esp_step awake[] = {
+static const esp_register_edit awake[] = {
     ESP_WRITE(PMU_HP_ACTIVE + HP_DIG_POWER, 0),
     ESP_WRITE(PMU_HP_ACTIVE + HP_ICG_FUNC, UINT32_MAX),
     ESP_WRITE(PMU_HP_ACTIVE + HP_ICG_APB, UINT32_MAX),
@@ -25,7 +25,7 @@ static const esp_step awake[] = {
 };
 
 /* Asleep: only the slow clock, the timer and LP RAM have power. The flash has none. */
-static const esp_step asleep[] = {
+static const esp_register_edit asleep[] = {
     ESP_WRITE(PMU_HP_SLEEP + HP_DIG_POWER, 7U << 29 | ESP_BIT(27) | ESP_BIT(21)),
     ESP_WRITE(PMU_HP_SLEEP + HP_ICG_FUNC, 0),
     ESP_WRITE(PMU_HP_SLEEP + HP_ICG_APB, 0),
@@ -89,8 +89,8 @@ static void set_alarm(uint64_t slow_ticks) {
 void pqb_esp_chip_sleep(uint64_t slow_ticks) {
     const uint32_t woken_or_refused = 3U << 30;
     set_sleeping_regulator();
-    ESP_TAKE(awake);
-    ESP_TAKE(asleep);
+    ESP_APPLY(awake);
+    ESP_APPLY(asleep);
     set_alarm(slow_ticks);
     ESP_AT(PMU_HP_INT_CLR) = woken_or_refused;
     ESP_AT(PMU_SLP_WAKEUP_CNTL0) = ESP_BIT(31);

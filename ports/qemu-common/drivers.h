@@ -17,7 +17,7 @@ void pqb_harness_uart_write(const void *data, uint32_t size);
 /* Waits for a byte. */
 uint8_t pqb_harness_uart_read(void);
 
-/* These are in endings.S, over the board's pqb_harness_finish. */
+/* These are in endings.S, over the board's pqb_harness_end_qemu. */
 _Noreturn void pqb_harness_power_off(void);
 _Noreturn void pqb_harness_pmp_failed(void);
 _Noreturn void pqb_harness_boot_fault(void);

@@ -1,4 +1,4 @@
-/* Every way of stopping. Each puts its number in t0 for the board's pqb_harness_finish, which ends QEMU. */
+/* Every way of stopping. Each puts its number in t0 for the board's pqb_harness_end_qemu, which ends QEMU. */
 #include "lib/format/harness_endings.h"
 
     .macro routine name
@@ -9,7 +9,7 @@
 
     .macro finish number
     li t0, \number
-    tail pqb_harness_finish
+    tail pqb_harness_end_qemu
     unimp
     .endm
 

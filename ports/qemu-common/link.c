@@ -3,7 +3,7 @@
 
 #include "lib/crypto/bytes.h"
 #include "lib/format/link_frames.h"
-#include "ports/qemu-common/line.h"
+#include "ports/qemu-common/link_uart.h"
 
 enum {
     MILLISECOND = 1000000
@@ -13,12 +13,12 @@ static virt_frame_reader reader;
 
 static uint32_t milliseconds(void *context) {
     (void)context;
-    return (uint32_t)(pqb_harness_line_nanoseconds() / MILLISECOND);
+    return (uint32_t)(pqb_harness_link_nanoseconds() / MILLISECOND);
 }
 
 static void put(void *context, uint8_t byte) {
     (void)context;
-    pqb_harness_line_put(byte);
+    pqb_harness_link_put(byte);
 }
 
 static bool send(void *context, const uint8_t *datagram, uint32_t size) {
@@ -35,10 +35,10 @@ static uint32_t await_frame(uint64_t deadline) {
     uint32_t size = 0;
     while (size == 0) {
         uint8_t byte = 0;
-        if (pqb_harness_line_get(&byte)) {
+        if (pqb_harness_link_get(&byte)) {
             size = virt_frame_read(&reader, byte);
-        } else if (pqb_harness_line_nanoseconds() < deadline) {
-            pqb_harness_line_idle(deadline);
+        } else if (pqb_harness_link_nanoseconds() < deadline) {
+            pqb_harness_link_idle(deadline);
         } else {
             break;
         }
@@ -50,7 +50,7 @@ static bool receive(void *context, uint8_t *datagram, uint32_t capacity, uint32_
                     uint32_t *size) {
     (void)context;
     const uint32_t frame =
-        await_frame(pqb_harness_line_nanoseconds() + (uint64_t)timeout_ms * MILLISECOND);
+        await_frame(pqb_harness_link_nanoseconds() + (uint64_t)timeout_ms * MILLISECOND);
     *size = frame != 0 && frame - 1 <= capacity ? frame - 1 : 0;
     pqb_copy(datagram, reader.bytes + 1, *size);
     return frame == 0 || reader.bytes[0] == VIRT_FRAME_DATAGRAM;
@@ -58,5 +58,5 @@ static bool receive(void *context, uint8_t *datagram, uint32_t capacity, uint32_
 
 const pqb_link *pqb_board_link(void) {
     static const pqb_link link = {send, receive, milliseconds, renew, NULL};
-    return pqb_harness_line_start() ? &link : NULL;
+    return pqb_harness_link_start() ? &link : NULL;
 }

@@ -36,8 +36,8 @@ void pqb_harness_refused(const pqb_boot_report *report, bool recovery_follows);
 
 extern const pqb_serial pqb_harness_serial;
 
-/* All of pqb_port but for how the flash is read, `begin` and `prepare_start`. `identity` is the
- * address of a pqb_identity. */
+/* All of pqb_port but for how the flash is read, `begin`, `prepare_start` and `recovery`.
+ * `identity` is the address of a pqb_identity. */
 #define HARNESS_PORT(identity)                                                                     \
     PQB_PORT_DEFAULTS(PQB_BOARD_RAM_SHARED), PQB_PORT_IDENTITY(identity), HARNESS_DRIVERS,         \
         .flash.write = pqb_harness_write_or_cut, .flash.erase = pqb_harness_erase_or_cut,          \
@@ -48,7 +48,6 @@ extern const pqb_serial pqb_harness_serial;
         .monotonic_can_hold = pqb_harness_monotonic_can_hold,                                      \
         .monotonic_raise = pqb_harness_monotonic_raise, .counter_read = pqb_harness_counter_read,  \
         .counter_raise = pqb_harness_counter_raise, .read_inputs = pqb_harness_read_inputs,        \
-        .refused = pqb_harness_refused, .recovery = &pqb_harness_serial,                           \
-        .watchdog_start = pqb_harness_watchdog_start
+        .refused = pqb_harness_refused, .watchdog_start = pqb_harness_watchdog_start
 
 #endif

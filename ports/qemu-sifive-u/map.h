@@ -1,28 +1,14 @@
-/* The memory map of QEMU's `sifive_u` machine, as pqboot uses it. C, assembly, the linker scripts
- * and the host all read this file, so it holds plain numbers only. */
+/* The addresses of QEMU's `sifive_u` machine that drivers and tests use. C, assembly and the linker
+ * scripts read this file. port.c checks those that board.ini has too. */
 #ifndef PQB_SIFIVE_MAP_H
 #define PQB_SIFIVE_MAP_H
 
-/* The SPI NOR flash, which is not in the address space. Three-byte addresses reach 16 MiB of it. */
-#define SIFIVE_FLASH_SIZE 0x2000000
-#define SIFIVE_FLASH_REACH 0x1000000
+/* The SPI NOR flash, which is not in the address space. */
 #define SIFIVE_SECTOR_SIZE 0x1000
 #define SIFIVE_PAGE_SIZE 0x100
-#define SIFIVE_WRITE_UNIT 4
 
-#define SIFIVE_BUNDLES 0x0
-#define SIFIVE_BUNDLE_SIZE 0xA000
 #define SIFIVE_JOURNAL 0x18000
 #define SIFIVE_JOURNAL_SIZE 0x8000
-#define SIFIVE_TABLES 0x20000
-#define SIFIVE_TABLES_SIZE 0x40000
-#define SIFIVE_PRIMARY 0x60000
-#define SIFIVE_SLOT_SIZE 0x141000
-#define SIFIVE_TRAILER_SIZE 0x1000
-#define SIFIVE_SPARE_SIZE 0x8000
-#define SIFIVE_SECONDARY 0x1B0000
-/* Applications are linked to run after an image header of this size. */
-#define SIFIVE_HEADER_SIZE 0x200
 
 /* The image is copied to the L2 cache's memory, and runs there. */
 #define SIFIVE_LOAD 0x8000000
@@ -30,20 +16,16 @@
 #define SIFIVE_KEY_RAM 0x9000000
 /* Memory that stands in for a boot ROM. */
 #define SIFIVE_ROM 0x20000000
-#define SIFIVE_ROM_SIZE 0x40000
 
 /* RAM. The bootloader's share comes first, so that its stack cannot grow into the application's. */
 #define SIFIVE_RAM 0x80000000
-#define SIFIVE_RAM_SIZE 0x40000
 #define SIFIVE_BOOT_RAM_SIZE 0x8F00
-#define SIFIVE_BOOT_STAGE_SIZE 0x4000
 #define SIFIVE_ENDING 0x80008F00 /* why QEMU ended, since it has no exit status to give */
 #define SIFIVE_WATCHDOG_PERIOD 0x80008F04
 #define SIFIVE_APP_RAM 0x80009000
 /* Retention RAM: pages shared with the application, and one that is hidden from it. */
 #define SIFIVE_SHARED 0x8003C000
 #define SIFIVE_HIDDEN 0x8003F000
-#define SIFIVE_HIDDEN_SIZE 0x1000
 
 /* Devices. */
 #define SIFIVE_CLINT 0x2000000
@@ -53,17 +35,13 @@
 #define SIFIVE_TICKS_PER_SECOND 1000000
 #define SIFIVE_CACHE_CONTROL 0x2010000
 #define SIFIVE_DMA 0x3000000
-#define SIFIVE_DMA_END 0x3100000
 #define SIFIVE_PLIC 0xC000000
-#define SIFIVE_PLIC_END 0x10000000
 #define SIFIVE_UART 0x10010000
 #define SIFIVE_LINK 0x10011000 /* the second UART */
-#define SIFIVE_UARTS_END 0x10012000
 #define SIFIVE_SPI 0x10040000
 #define SIFIVE_GPIO 0x10060000
 #define SIFIVE_OTP 0x10070000
 #define SIFIVE_ETHERNET 0x10090000
-#define SIFIVE_MEMORY_CONTROL_END 0x100C0000
 
 /* A device's register, for C. */
 #define SIFIVE_WORD(address) (*(volatile uint32_t *)(uintptr_t)(address))

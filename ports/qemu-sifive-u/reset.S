@@ -37,5 +37,5 @@ park:
     and t0, t0, t2
     beqz t0, 1b
     li t0, 0
-    tail pqb_harness_finish
+    tail pqb_harness_end_qemu
     unimp

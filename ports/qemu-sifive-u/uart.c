@@ -35,7 +35,7 @@ bool pqb_sifive_uart_get(uintptr_t uart, uint8_t *byte) {
     return (word & FULL_OR_EMPTY) == 0;
 }
 
-void pqb_sifive_uart_doze(uintptr_t uart, uintptr_t others) {
+void pqb_sifive_uart_idle(uintptr_t uart, uintptr_t others) {
     const uint32_t source = FIRST_SOURCE + (uart == SIFIVE_LINK);
     PLIC(4 * source) = 1; /* its priority */
     PLIC(PLIC_ENABLE) |= 1U << source;
@@ -55,7 +55,7 @@ void pqb_harness_uart_write(const void *data, uint32_t size) {
 uint8_t pqb_harness_uart_read(void) {
     uint8_t byte = 0;
     while (!pqb_sifive_uart_get(SIFIVE_UART, &byte)) {
-        pqb_sifive_uart_doze(SIFIVE_UART, 0);
+        pqb_sifive_uart_idle(SIFIVE_UART, 0);
     }
     return byte;
 }

@@ -13,6 +13,6 @@ bool pqb_sifive_uart_get(uintptr_t uart, uint8_t *byte);
 
 /* Halts the core until a byte may have come, or one of the `others` in mie is pending. No trap is
  * taken while mstatus.MIE is clear. */
-void pqb_sifive_uart_doze(uintptr_t uart, uintptr_t others);
+void pqb_sifive_uart_idle(uintptr_t uart, uintptr_t others);
 
 #endif

@@ -1,1 +1,1 @@
-#include "ports/qemu-virt/boot.ld"
+#include "ports/qemu-common/boot.ld"

@@ -1,21 +1,18 @@
-/* The memory map of QEMU's RISC-V `virt` machine, as pqboot uses it. C, assembly, the linker
- * scripts and the host all read this file, so it holds plain numbers only. */
+/* The addresses of QEMU's RISC-V `virt` machine, for drivers that an RTOS builds too, examples and
+ * tests. C, assembly and linker scripts read this file. port.h checks those that board.ini has too.
+ */
 #ifndef PQB_VIRT_MAP_H
 #define PQB_VIRT_MAP_H
 
 /* Flash bank 0. The hardware erases 256 KiB blocks, and the driver makes 4 KiB sectors of them.
  * Regions that differ in protection never share a block. */
 #define VIRT_FLASH 0x20000000
-#define VIRT_BANK_SIZE 0x2000000
-#define VIRT_ERASE_BLOCK 0x40000
 #define VIRT_SECTOR_SIZE 0x1000
 #define VIRT_WRITE_UNIT 4
 
 #define VIRT_BOOT_SIZE 0x40000
 #define VIRT_BUNDLES 0x40000
-#define VIRT_BUNDLE_SIZE 0xA000
 #define VIRT_TABLES 0x80000
-#define VIRT_TABLES_SIZE 0x40000
 #define VIRT_PRIMARY 0x100000
 #define VIRT_SLOT_SIZE 0x180000
 #define VIRT_TRAILER_SIZE 0x40000
@@ -36,14 +33,11 @@
 #define VIRT_RAM_SIZE 0x40000
 #define VIRT_BOOT_RAM 0x80000000
 #define VIRT_BOOT_RAM_SIZE 0x8000
-#define VIRT_BOOT_STAGE_SIZE 0x4000 /* the part that a boot needs, without services or monitor */
 #define VIRT_APP_RAM 0x80008000
-#define VIRT_APP_RAM_SIZE 0x34000
 /* Retention RAM: pages shared with the application, and one that is hidden from it. */
 #define VIRT_SHARED 0x8003C000
 #define VIRT_SHARED_SIZE 0x3000
 #define VIRT_HIDDEN 0x8003F000
-#define VIRT_HIDDEN_SIZE 0x1000
 
 /* Devices. */
 #define VIRT_FINISHER 0x100000

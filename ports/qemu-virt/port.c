@@ -1,3 +1,3 @@
 #include "ports/qemu-virt/port.h"
 
-const pqb_port pqb_this_port = {VIRT_PORT};
+const pqb_port pqb_this_port = {VIRT_PORT, .recovery = &pqb_harness_serial};

@@ -29,7 +29,7 @@ void pqb_harness_uart_write(const void *data, uint32_t size) {
 }
 
 /* Halts the core until a byte may have come. mstatus.MIE is clear, so no trap is taken. */
-static void doze(void) {
+static void idle(void) {
     plic[PLIC_PRIORITY] = 1;
     plic[PLIC_ENABLE] = 1U << UART_SOURCE;
     uart[INTERRUPT_ENABLE] = RECEIVED;
@@ -41,7 +41,7 @@ static void doze(void) {
 
 uint8_t pqb_harness_uart_read(void) {
     while ((uart[LINE_STATUS] & RECEIVED) == 0) {
-        doze();
+        idle();
     }
     return uart[DATA];
 }

@@ -16,4 +16,4 @@ static const pqb_cost_model costs = {
     .checks = {&streamed, &prepared},
 };
 
-const pqb_port pqb_this_port = {VIRT_PORT, .costs = &costs};
+const pqb_port pqb_this_port = {VIRT_PORT, .costs = &costs, .recovery = &pqb_harness_serial};

@@ -1,4 +1,4 @@
-/* The flash driver, against the contract in pqboot/port.h. */
+/* The flash driver, against the contract in pqboot/port/port.h. */
 #include "lib/crypto/bytes.h"
 #include "lib/format/storage.h"
 #include "tests/conformance/conformance.h"

@@ -10,7 +10,7 @@ SECTIONS {
     }
     .iram ESP_SRAM_CODE : AT(0x300) { *(.entry .text*) }
     .dram ESP_SRAM + 0x1000 : AT(0x901) { *(.rodata* .srodata* .data* .sdata*) }
-    .kept ESP_KEPT_RAM : AT(0xA00) { *(.kept) }
+    .kept ESP_RTC_RAM : AT(0xA00) { *(.kept) }
     /DISCARD/ : { *(.eh_frame) }
 }
 guest_stack = ESP_SRAM + 0x4000;

@@ -1,6 +1,6 @@
 /* An application that does to the chip what ESP-IDF and NuttX do. Its entry is C, it closes the
  * clock gates that it does not need, and then it sleeps twice or, with GUEST_PANICS, panics. */
-#include "ports/esp32/notes.h"
+#include "ports/esp32/reset_notes.h"
 #include "tests/esp32/guest.h"
 
 #define ROM_CALL(offset) ((void (*)(uint32_t))(0x40000000 + (offset))) /* NOLINT */

@@ -108,7 +108,7 @@ static void expect_harmless(const esp_chip *chip, const esp_segment *segment) {
     if (segment->kind == ESP_SEGMENT_RAM) {
         assert_true(start >= chip->ram.data && end <= stage);
     } else if (segment->kind == ESP_SEGMENT_KEPT_RAM) {
-        assert_true(start >= ESP_KEPT_RAM && end <= ESP_KEPT_RAM + 0x1800);
+        assert_true(start >= ESP_RTC_RAM && end <= ESP_RTC_RAM + 0x1800);
     }
 }
 
@@ -124,7 +124,7 @@ TEST(random_fields_never_reach_the_bootloader) {
                                   chip->ram.code,
                                   chip->settings,
                                   chip->ram.code + chip->ram.size,
-                                  ESP_KEPT_RAM + 0x1000,
+                                  ESP_RTC_RAM + 0x1000,
                                   START,
                                   0x80};
         uint32_t fields[3];

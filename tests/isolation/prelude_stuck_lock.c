@@ -2,6 +2,7 @@
  * with an answer in the mailbox. */
 #include "arch/riscv/csr.h"
 #include "arch/riscv/handoff.h"
+#include "arch/riscv/stop.h"
 #include "ports/qemu-common/drivers.h"
 #include "ports/qemu-virt/map.h"
 

@@ -91,7 +91,7 @@ test_the_bootloader_is_debugged_at_each_reset() {
 test_a_step_over_the_reset_stops_at_the_first_instruction() {
     device_with "$apps/qemu-virt.img"
     start
-    debug "$apps/qemu-virt.elf" 'set osabi none' 'break *pqb_harness_finish' continue delete \
+    debug "$apps/qemu-virt.elf" 'set osabi none' 'break *pqb_harness_end_qemu' continue delete \
         "while \$pc != 0x1000" stepi end 'break visit' continue kill
     saw 'visit \(starts=2\)'
     ends 0 'length == 2'

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "pqboot/port.h"
+#include "pqboot/port/port.h"
 
 enum {
     NOR_MAX_SECTORS = 512

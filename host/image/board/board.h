@@ -5,7 +5,7 @@
 
 #include "lib/format/esp_image.h"
 #include "lib/format/pmp.h"
-#include "pqboot/port.h"
+#include "pqboot/port/port.h"
 
 enum {
     BOARD_NAME_SIZE = 32,

@@ -5,7 +5,7 @@
 #include "host/image/keys/key.h"
 #include "lib/crypto/mldsa.h"
 #include "lib/crypto/slhdsa.h"
-#include "pqboot/port.h"
+#include "pqboot/port/port.h"
 
 typedef enum {
     KEY_ROOT,

@@ -85,9 +85,6 @@ static inline __attribute__((always_inline)) uint32_t pqb_layout_point(const pqb
     }
 }
 
-/* Gives a board's map for a flash layout. The bootloader and the host run the same one. */
-typedef void pqb_map_function(const pqb_layout *layout, pqb_memory_map *map);
-
 /* Fills a map, leaving out empty areas. With too many areas, it is one that no plan accepts. */
 void pqb_memory_map_set(pqb_memory_map *map, const pqb_area *areas, uint32_t count,
                         uint32_t pmp_entries);

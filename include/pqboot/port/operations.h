@@ -6,9 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "pqboot/flash_driver.h"
 #include "pqboot/mailbox.h"
 #include "pqboot/port/costs.h"
-#include "pqboot/port/flash.h"
 #include "pqboot/port/identity.h"
 #include "pqboot/port/meter.h"
 #include "pqboot/port/serial.h"

@@ -21,7 +21,7 @@ extern uint8_t _rtc_reserved_start[];
 SOC_RESERVE_MEMORY_REGION(PQB_IDF_KEPT_RAM_END, (intptr_t)_rtc_reserved_start, pqb_kept_ram);
 
 #if CONFIG_IDF_TARGET_ESP32C3
-#include "ports/esp32/kept_place.h"
+#include "ports/esp32c3/kept_place.h"
 
 SOC_RESERVE_MEMORY_REGION(ESP_SHARED, ESP_SHARED + ESP_SHARED_SIZE, pqb_shared_pages);
 

@@ -3,7 +3,7 @@
 #include "chip.h"
 #include "esp_attr.h"
 #include "esp_system.h"
-#include "ports/esp32/notes.h"
+#include "ports/esp32/reset_notes.h"
 
 _Noreturn void __real_panic_restart(void);
 _Noreturn void __wrap_panic_restart(void);

@@ -1,8 +1,9 @@
 /* A flash driver, as the bootloader and the application's library use it. */
-#ifndef PQBOOT_PORT_FLASH_H
-#define PQBOOT_PORT_FLASH_H
+#ifndef PQBOOT_FLASH_DRIVER_H
+#define PQBOOT_FLASH_DRIVER_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "pqboot/layout.h"
 

@@ -1,8 +1,8 @@
 /* The C3's shared pages are in SRAM, which deep sleep loses. What enters deep sleep may first leave
  * a copy of the application's place in RTC RAM, at ESP_KEPT_PLACE, and the bootloader puts it back
  * at the wake. Without one, the place is zeroed. */
-#ifndef PQB_ESP32_KEPT_PLACE_H
-#define PQB_ESP32_KEPT_PLACE_H
+#ifndef PQB_PORTS_ESP32C3_KEPT_PLACE_H
+#define PQB_PORTS_ESP32C3_KEPT_PLACE_H
 
 #include "ports/esp32c3/map.h"
 #include "pqboot/mailbox.h"

@@ -1,7 +1,7 @@
 /* What the bootloader does on the ESP32-C3 before an application starts. */
 #include "lib/crypto/bytes.h"
 #include "ports/esp32/drivers.h"
-#include "ports/esp32/kept_place.h"
+#include "ports/esp32c3/kept_place.h"
 
 _Static_assert(ESP_KEPT_PLACE + sizeof(esp_kept_place) <= ESP_HIDDEN, "the copy must fit");
 
@@ -26,6 +26,6 @@ void pqb_esp_chip_restore_shared(bool slept) {
 }
 
 /* This chip has no APM. */
-void pqb_esp_chip_fence_masters(pqb_handoff handoff) {
+void pqb_esp_chip_confine_bus_masters(pqb_handoff handoff) {
     (void)handoff;
 }

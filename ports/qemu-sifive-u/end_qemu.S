@@ -5,9 +5,9 @@
     .equ OUTPUT_VALUE, 0x0C
     .equ RESET_PIN, 1 << 10
 
-    .section .text.pqb_harness_finish, "ax"
-    .globl pqb_harness_finish
-pqb_harness_finish:
+    .section .text.pqb_harness_end_qemu, "ax"
+    .globl pqb_harness_end_qemu
+pqb_harness_end_qemu:
     li t1, SIFIVE_ENDING
     sb t0, 0(t1)
     li t1, SIFIVE_GPIO

@@ -2,7 +2,7 @@
  *
  * The core's timer counts instructions and leaps ahead while the core idles, so it cannot time a
  * real server. The Goldfish real-time clock follows the host, and its alarm ends each wait. */
-#include "ports/qemu-common/line.h"
+#include "ports/qemu-common/link_uart.h"
 #include "ports/qemu-virt/map.h"
 #include "pqboot/app.h"
 
@@ -36,14 +36,14 @@ enum {
     MIE_EXTERNAL = 0x800,
 };
 
-uint64_t pqb_harness_line_nanoseconds(void) {
+uint64_t pqb_harness_link_nanoseconds(void) {
     const uint32_t low = CLOCK(CLOCK_LOW);
     return (uint64_t)CLOCK(CLOCK_HIGH) << 32 | low;
 }
 
 /* Interrupts are masked, so none is taken. The
  * trial's watchdog runs on the core's time, and would expire at once, so a trial polls. */
-void pqb_harness_line_idle(uint64_t deadline) {
+void pqb_harness_link_idle(uint64_t deadline) {
     if (pqb_app_status()->watchdog_seconds != 0) {
         return;
     }
@@ -59,13 +59,13 @@ void pqb_harness_line_idle(uint64_t deadline) {
     }
 }
 
-void pqb_harness_line_put(uint8_t byte) {
+void pqb_harness_link_put(uint8_t byte) {
     while ((SERIAL(SERIAL_STATUS) & SERIAL_READY_TO_SEND) == 0) {
     }
     SERIAL(SERIAL_DATA) = byte;
 }
 
-bool pqb_harness_line_get(uint8_t *byte) {
+bool pqb_harness_link_get(uint8_t *byte) {
     if ((SERIAL(SERIAL_STATUS) & SERIAL_RECEIVED) == 0) {
         return false;
     }
@@ -78,7 +78,7 @@ static void route(uint32_t source) {
     PLIC(PLIC_ENABLE + source / 32 * 4) |= 1U << source % 32;
 }
 
-bool pqb_harness_line_start(void) {
+bool pqb_harness_link_start(void) {
     /* An I/O port with no device reads as ones. */
     SERIAL(SERIAL_SCRATCH) = 0;
     if (SERIAL(SERIAL_SCRATCH) != 0) {

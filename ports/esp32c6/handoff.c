@@ -39,7 +39,7 @@ static void set_apm(volatile uint32_t *apm, const apm_region regions[APM_REGIONS
 /* The PMP narrows what REE0 gets here. Every other master is made REE2, which reaches memory but no
  * register. An APM drops even M-mode's access to an address that is in no region, so the first
  * region of each holds them all, and gives the other modes nothing. */
-void pqb_esp_chip_fence_masters(pqb_handoff handoff) {
+void pqb_esp_chip_confine_bus_masters(pqb_handoff handoff) {
     const uint32_t end = handoff == PQB_HANDOFF_LOCKED ? ESP_SRAM_END : ESP_KEY_RAM;
     const apm_region high_power[APM_REGIONS] = {
         {0, UINT32_MAX, 0},
@@ -48,8 +48,8 @@ void pqb_esp_chip_fence_masters(pqb_handoff handoff) {
     };
     static const apm_region low_power[APM_REGIONS] = {
         {0, UINT32_MAX, 0},
-        {ESP_KEPT_RAM, ESP_HIDDEN - 1, REE0_ALL | REE2_ALL},
-        {ESP_KEPT_RAM_ALIAS, ESP_KEPT_RAM_ALIAS + (ESP_HIDDEN - ESP_KEPT_RAM) - 1,
+        {ESP_RTC_RAM, ESP_HIDDEN - 1, REE0_ALL | REE2_ALL},
+        {ESP_RTC_RAM_ALIAS, ESP_RTC_RAM_ALIAS + (ESP_HIDDEN - ESP_RTC_RAM) - 1,
          REE0_ALL | REE2_ALL},
     };
     for (uint32_t master = 1; master < MASTERS; master++) {

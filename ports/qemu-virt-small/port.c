@@ -1,0 +1,3 @@
+#include "ports/qemu-virt/port.h"
+
+const pqb_port pqb_this_port = {VIRT_PORT};
