@@ -34,7 +34,8 @@ static int make_files(void **state) {
     for (uint32_t i = 0; i < DEVICES; i++) {
         AUTO_MOCK_DEVICE device = {0};
         assert_true(mock_device_init(&device, i));
-        applicants[i] = (applicant){.identity = device.identity, .factory = {{1}, {2}}};
+        applicants[i] =
+            (applicant){.identity = device.identity, .factory = {.image = {1}, .bundle = {2}}};
     }
     return 0;
 }
