@@ -58,7 +58,7 @@ void my_watchdog_start(uint32_t seconds) {
     WORD(WATCHDOG_PCI + 0x10) = WATCHDOG; /* where its registers appear */
     HALF(WATCHDOG_PCI + 0x04) = 2;        /* and that they do */
     HALF(WATCHDOG_PCI + 0x60) = 3;        /* no interrupt */
-    WORD(unlocked(0x00)) = seconds * 509;    /* two stages, in ticks of 983 microseconds */
+    WORD(unlocked(0x00)) = seconds * 509; /* two stages, in ticks of 983 microseconds */
     WORD(unlocked(0x04)) = seconds * 509;
     BYTE(WATCHDOG_PCI + 0x68) = 2;
 }
