@@ -6,18 +6,24 @@ include("${CMAKE_CURRENT_LIST_DIR}/programs.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/app_library.cmake")
 
 # pqboot_add_port(NAME ISA rv32imac KERNELS SET WITH PART... [WITHOUT PART...] [OWN PART...]
-#                 [DRIVERS FILE...] [BOOT FILE...] [APP FILE...]
+#                 [DRIVERS FILE...] [BOOT FILE...] [APP FILE...] [BOOT_SCRIPT FILE] [APP_SCRIPT FILE]
 #                 [OPTIONS FLAG...] [ADDRESSES SCRIPT] [CONFORMANCE] [NO_APPLICATIONS])
 # The bootloader links BOOT, applications link APP, and both link DRIVERS. The calling folder holds
-# board.ini, and boot.ld and app.ld unless those of arch/riscv will do. Relative paths start there.
+# board.ini, and relative paths start there.
 function(pqboot_add_port name)
-    cmake_parse_arguments(PARSE_ARGV 1 port "CONFORMANCE;NO_APPLICATIONS" "ISA;KERNELS;ADDRESSES"
-        "WITH;WITHOUT;OWN;DRIVERS;BOOT;APP;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 1 port "CONFORMANCE;NO_APPLICATIONS"
+        "ISA;KERNELS;BOOT_SCRIPT;APP_SCRIPT;ADDRESSES" "WITH;WITHOUT;OWN;DRIVERS;BOOT;APP;OPTIONS")
     include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/parts.cmake")
     pqb_check_arguments()
     pqb_check_parts()
     set(own_folder "${CMAKE_CURRENT_LIST_DIR}")
-    foreach(files DRIVERS BOOT APP ADDRESSES)
+    if(NOT port_BOOT_SCRIPT)
+        set(port_BOOT_SCRIPT "${pqb_root}/arch/riscv/boot.ld")
+    endif()
+    if(NOT port_APP_SCRIPT)
+        set(port_APP_SCRIPT "${pqb_root}/arch/riscv/app.ld")
+    endif()
+    foreach(files DRIVERS BOOT APP BOOT_SCRIPT APP_SCRIPT ADDRESSES)
         list(TRANSFORM port_${files} PREPEND "${own_folder}/" REGEX "^[^/]")
     endforeach()
     cmake_path(APPEND CMAKE_CURRENT_BINARY_DIR ${PQBOOT_BOARDS_OUTPUT} ${name}
@@ -30,24 +36,15 @@ function(pqboot_add_port name)
         set_property(GLOBAL PROPERTY pqb_port_${name}_${key} ${port_${key}})
     endforeach()
 
-    pqb_port_script(boot)
+    pqb_linker_script(${name}-boot-script "${port_BOOT_SCRIPT}")
     pqb_bootloader(${name}-boot ${name} boot "${port_OUTPUT}" ${port_FILES})
     if(NOT port_NO_APPLICATIONS)
-        pqb_port_script(app)
+        pqb_linker_script(${name}-app-script "${port_APP_SCRIPT}")
         pqb_app_library(${name})
     endif()
     if(port_CONFORMANCE)
         pqb_conformance_suite(${name}-conformance ${name} "${port_OUTPUT}")
     endif()
-endfunction()
-
-# pqb_port_script(boot|app): the port's linker script, or else the usual one.
-function(pqb_port_script program)
-    set(script "${own_folder}/${program}.ld")
-    if(NOT EXISTS "${script}")
-        set(script "${pqb_root}/arch/riscv/${program}.ld")
-    endif()
-    pqb_linker_script(${name}-${program}-script "${script}")
 endfunction()
 
 # pqb_take_description(FILE): the command gets it as it is, and the firmware as a header.

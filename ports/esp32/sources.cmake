@@ -18,6 +18,7 @@ function(pqb_esp32_port chip isa)
         WITH prepared-keys key-ram recovery services monitor checked-returns
         WITHOUT virtual-core
         OWN start sha256
+        BOOT_SCRIPT boot.ld APP_SCRIPT app.ld
         DRIVERS ${drivers}
         BOOT handoff.c ${start} ${boot}
         APP ${start} ${app})

@@ -1,1 +1,0 @@
-#include "ports/qemu-common/boot.ld"
