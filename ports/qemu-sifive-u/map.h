@@ -18,11 +18,9 @@
 #define SIFIVE_ROM 0x20000000
 
 /* RAM. The bootloader's share comes first, so that its stack cannot grow into the application's. */
-#define SIFIVE_RAM 0x80000000
 #define SIFIVE_BOOT_RAM_SIZE 0x8F00
 #define SIFIVE_ENDING 0x80008F00 /* why QEMU ended, since it has no exit status to give */
 #define SIFIVE_WATCHDOG_PERIOD 0x80008F04
-#define SIFIVE_APP_RAM 0x80009000
 /* Retention RAM: pages shared with the application, and one that is hidden from it. */
 #define SIFIVE_SHARED 0x8003C000
 #define SIFIVE_HIDDEN 0x8003F000

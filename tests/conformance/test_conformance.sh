@@ -20,7 +20,7 @@ test_the_suite_notices_blank_fuses_and_lost_retention() {
     head -c 32 /dev/zero | dd of=dev/fuses.img conv=notrunc status=none
     expect 0 pqboot run dev --json --timeout 60
     grep -qx 'FAILED: the secret is not blank' err
-    flip_byte dev/ram.bin $(($(number HIDDEN) - $(number RAM) + 511))
+    flip_byte dev/ram.bin $(($(ram_address hidden) - $(ram_address start) + 511))
     expect 0 pqboot run dev --json --warm
     grep -qx 'FAILED: retention RAM outlasts it' err
     grep -qx 'conformance: [0-9]* passed, 2 failed' err

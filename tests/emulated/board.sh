@@ -15,10 +15,10 @@ built() {
     if on qemu-virt; then echo "$PQBOOT_BUILD/$1"; else echo "$PQBOOT_BUILD/$1/$board"; fi
 }
 
-# number NAME: a number of the board's memory map. qemu-virt64 lists only where it differs.
-number() {
-    local maps=("$PQBOOT_SOURCE/ports/$board/map.h" "$PQBOOT_SOURCE/ports/qemu-virt/map.h")
-    echo $(($(sed -n "s/^#define [A-Z0-9]*_$1 \(0x[0-9A-F]*\).*/\1/p" "${maps[@]}" | sed 1!d)))
+# ram_address NAME: where the board's RAM has its `start`, or its `application`, `shared` or
+# `hidden` part. The bootloader's part comes first.
+ram_address() {
+    "$PQBOOT" layout --board "$board" --json | jq -e --arg name "$1" '.ram[$name]'
 }
 
 # Signs for and provisions that board, under either hand-off.

@@ -32,7 +32,7 @@ test_wakes_are_sealed_audited_and_write_no_flash() {
     boots "$due" --warm
     cmp before.img dev/flash.img
 
-    flip_byte dev/ram.bin $((0x3F000))
+    flip_byte dev/ram.bin $(($(ram_address hidden) - $(ram_address start)))
     boots ".mode == \"$cold\" and (.warm | not)" --warm
     rm dev/ram.bin
     boots '.warm | not' --warm

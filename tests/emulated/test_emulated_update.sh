@@ -47,7 +47,7 @@ test_an_install_waits_for_the_battery() {
 }
 
 test_an_image_leaves_nothing_in_shared_ram_for_the_next() {
-    local shared=$(($(number SHARED) - $(number RAM))) offset
+    local shared=$(($(ram_address shared) - $(ram_address start))) offset
     new_device default "$v1"
     for offset in 300 8300; do
         printf planted | dd of=dev/ram.bin bs=1 seek=$((shared + offset)) conv=notrunc status=none
@@ -61,7 +61,7 @@ test_an_image_leaves_nothing_in_shared_ram_for_the_next() {
 
 test_an_image_that_a_programmer_wrote_inherits_nothing_either() {
     new_device default "$v1"
-    printf planted | dd of=dev/ram.bin bs=1 seek=$(($(number SHARED) - $(number RAM) + 8300)) \
+    printf planted | dd of=dev/ram.bin bs=1 seek=$(($(ram_address shared) - $(ram_address start) + 8300)) \
         conv=notrunc status=none
     sign 2.0.0 "$examples/hello.bin" v2.img
     overwrite_primary v2.img

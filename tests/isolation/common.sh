@@ -13,7 +13,7 @@ pqboot bundle --keys "$keys" "$scratch/bundle" >/dev/null
 pqboot sign --keys "$keys" --version 1.0.0 "$examples/hello.bin" "$scratch/hello.img" >/dev/null
 
 export mailbox mailbox_size
-mailbox=$(($(number SHARED) + 256))
+mailbox=$(($(ram_address shared) + 256))
 mailbox_size=4628
 
 # sign BINARY VERSION: makes app.img.
@@ -45,7 +45,7 @@ expect_console() {
 
 # ram DEVICE ADDRESS SIZE: those bytes of the device's RAM.
 ram() {
-    dd if="$1/ram.bin" iflag=skip_bytes,count_bytes skip=$(($2 - $(number RAM))) count="$3" status=none
+    dd if="$1/ram.bin" iflag=skip_bytes,count_bytes skip=$(($2 - $(ram_address start))) count="$3" status=none
 }
 
 # ram_number ADDRESS SIZE: an unsigned number in the RAM of `device`.

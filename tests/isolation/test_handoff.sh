@@ -6,14 +6,14 @@
 # Leaves a request for evidence, with a nonce of 32 bytes, in the mailbox of a device.
 ask_evidence() {
     printf 'PQM1\2\0\0\0\0\0\0\0\0\0\0\0\40\0\0\0%032d' 7 |
-        dd of="$1/ram.bin" bs=1 seek=$((mailbox - $(number RAM))) conv=notrunc status=none
+        dd of="$1/ram.bin" bs=1 seek=$((mailbox - $(ram_address start))) conv=notrunc status=none
 }
 
 # readable DEVICE HANDOFF: the RAM that an application can read, which has first-look's registers.
 readable() {
     local start
-    start=$(number "$([ "$2" = locked ] && echo RAM || echo APP_RAM)")
-    ram "$1" "$start" $(($(number HIDDEN) - start))
+    start=$(ram_address "$([ "$2" = locked ] && echo start || echo application)")
+    ram "$1" "$start" $(($(ram_address hidden) - start))
 }
 
 # Two devices differ only in their secrets, so nothing that is the same on both can depend on one.
@@ -23,10 +23,10 @@ expect_no_secret() {
         readable "$name" "$1" >"$name.ram"
         expect 0 "$PQBOOT_BUILD/tests/find_secret" "$name.secret" "$name.ram"
     done
-    [ "$(ram_number $(($(number APP_RAM) + 4)) 4)" -eq 0 ] || fail "a register is not zero"
+    [ "$(ram_number $(($(ram_address application) + 4)) 4)" -eq 0 ] || fail "a register is not zero"
     # Only the count of instructions and the answer, a signed token, may differ.
-    local start=$(($(number HIDDEN) - $(stat -c %s device.ram)))
-    { cmp -l device.ram twin.ram || true; } | awk -v count=$(($(number APP_RAM) - start)) \
+    local start=$(($(ram_address hidden) - $(stat -c %s device.ram)))
+    { cmp -l device.ram twin.ram || true; } | awk -v count=$(($(ram_address application) - start)) \
         -v first=$((mailbox - start)) -v size=$mailbox_size \
         '!($1 > count && $1 <= count + 4) && !($1 > first && $1 <= first + size) { print; bad = 1 }
          END { exit bad }' || fail "readable RAM depends on the secret"
@@ -67,15 +67,17 @@ test_locked_wipes_even_the_ram_that_this_boot_did_not_use() {
     provision locked "$scratch/hello.img"
     run 0
     local size
-    size=$(number BOOT_RAM_SIZE)
-    cmp <(ram device "$(number RAM)" "$size") <(head -c "$size" /dev/zero)
+    size=$(($(ram_address application) - $(ram_address start)))
+    # This board's harness keeps its own notes in the last bytes.
+    ! on qemu-sifive-u || size=$((size - 256))
+    cmp <(ram device "$(ram_address start)" "$size") <(head -c "$size" /dev/zero)
 }
 
 test_the_reported_count_is_what_the_first_instruction_reads() {
     sign "$programs/first-look.bin" 1.0.0
     provision locked
     run 0
-    expect_json ".instructions == $(ram_number "$(number APP_RAM)" 4)"
+    expect_json ".instructions == $(ram_number "$(ram_address application)" 4)"
 }
 
 # The count includes the fences that only such a core runs.

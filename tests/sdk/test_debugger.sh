@@ -121,7 +121,9 @@ test_both_count_while_it_runs() {
 
     device_with "$apps/qemu-virt.img"
     start --timeout 0.5
-    debug "$apps/qemu-virt.elf" "set {int} 0x80008000 = 0x6f" "set \$pc = 0x80008000" continue
+    local ram
+    ram=$(pqboot layout --json | jq .ram.application)
+    debug "$apps/qemu-virt.elf" "set {int} $ram = 0x6f" "set \$pc = $ram" continue
     saw 'exited with code 03'
     ends 3 '.[0].ending == "timeout"'
 }

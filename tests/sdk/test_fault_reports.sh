@@ -70,7 +70,8 @@ test_a_program_with_no_vector_and_none_of_our_code_is_reported_too() {
     for handoff in locked monitor; do
         device_with app.img --handoff $handoff
         expect 1 pqboot run device --json
-        expect_json '.fault | .cause == "illegal-instruction" and .pc == "0x20100202"'
+        expect_json ".fault | .cause == \"illegal-instruction\" and
+            .pc == \"$(printf 0x%08x $(($(pqboot layout --json | jq .link_address) + 2)))\""
     done
 }
 

@@ -12,12 +12,14 @@ refused() {
     [ ! -e image ]
 }
 
+application_ram=$(pqboot layout --json | jq .ram.application)
+
 # link CODE [OPTION]...: app.elf, of that assembly and 64 bytes of .bss, for qemu-virt unless $ram.
 link() {
     printf '.globl _start\n.text\n%b\n.data\n%s\n.bss\n.zero %s\n' "$1" "${data-.word 1}" "${bss:-64}" >app.s
     echo "ENTRY(_start) SECTIONS { .text $code : { *(.text) }
-        .data ${ram:-0x80008000} : AT(ADDR(.text) + SIZEOF(.text)) { *(.data) }
-        .bss ${ram:-0x80008000} + SIZEOF(.data) : { *(.bss) }
+        .data ${ram:-$application_ram} : AT(ADDR(.text) + SIZEOF(.text)) { *(.data) }
+        .bss ${ram:-$application_ram} + SIZEOF(.data) : { *(.bss) }
         ${more:-} }" >app.ld
     riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32 -nostdlib -T app.ld app.s -o app.elf "${@:2}"
 }
