@@ -53,7 +53,7 @@ endfunction()
 function(pqb_board_lines out file)
     file(STRINGS "${file}" lines ENCODING UTF-8 NEWLINE_CONSUME)
     string(TOLOWER "\n${lines}" text)
-    string(REGEX REPLACE "([ \t\n])(#|\\\\?;)[^\n]*" "\\1" text "${text}")
+    string(REGEX REPLACE "([ \t\n])[#;][^\n]*" "\\1" text "${text}")
     # Brackets and semicolons mean something in a CMake list.
     string(REGEX REPLACE "\n[ \t]*\\[([^]\n]*)][^\n]*" "\n<\\1>" text "${text}")
     string(REGEX REPLACE "[][;\\\\\"']" "" text "${text}")

@@ -49,9 +49,12 @@ test_a_file_as_people_save_it_gives_the_same_board_and_firmware() {
             -e 's/=256K/="256 KiB"/' -e 's/=32K$/=32768 # bytes; all of them/' \
             -e 's/SLOT_SIZE/Slot size/' -e 's/app_ram, 0x8000/App-RAM ,0X8000_/' "$virt"
     } | sed 's/$/\r/' >saved.ini
-    cmp <(pqboot layout --json --board ./saved.ini) <(pqboot layout --json)
-    header "$PWD/saved.ini" >saved.h
-    header "$virt" | diff - saved.h
+    sed 's/ = /\xC2\xA0= /' "$virt" | tr '\n' '\r' >pasted.ini
+    header "$virt" >expected.h
+    for file in saved pasted; do
+        cmp <(pqboot layout --json --board ./$file.ini) <(pqboot layout --json)
+        header "$PWD/$file.ini" | diff expected.h -
+    done
 }
 
 test_the_manuals_example_is_a_board() {
