@@ -2,6 +2,10 @@
  * in the primary slot or in the bootloader's copy of that. */
 #include "board_description.h"
 
+#ifndef PQB_BOARD_RAM_APPLICATION
+#error "board.ini needs a [ram] section, or the port its own linker scripts"
+#endif
+
 #if PQB_BOARD_LOAD_ADDRESS != 0
 #define IMAGE PQB_BOARD_LOAD_ADDRESS
 #else

@@ -2,6 +2,10 @@
  * port may define any of these three. */
 #include "board_description.h"
 
+#ifndef PQB_BOARD_RAM_APPLICATION
+#error "board.ini needs a [ram] section, or the port its own linker scripts"
+#endif
+
 #ifndef BOOT_RAM_SIZE
 #define BOOT_RAM_SIZE (PQB_BOARD_RAM_APPLICATION - PQB_BOARD_RAM_START)
 #endif

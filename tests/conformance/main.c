@@ -35,6 +35,15 @@ static _Noreturn void finish(const progress *result) {
     pqb_stop_power_off();
 }
 
+static bool is_complete(const pqb_port *port) {
+    const pqb_flash *flash = &port->flash;
+    return (flash->mapped != NULL || flash->read != NULL) && flash->write != NULL &&
+           flash->erase != NULL && flash->layout != NULL && port->fault != NULL &&
+           port->power_off != NULL && port->secret != NULL && port->roots != NULL &&
+           port->handoff != NULL && port->watchdog_start != NULL && port->watchdog_feed != NULL &&
+           port->watchdog_stop != NULL && port->reset != NULL && port->sleep != NULL;
+}
+
 static void check_identity(const pqb_port *port) {
     check("the secret is not blank", !pqb_all(port->secret, port->secret[0], PQB_SECRET_SIZE));
     check("there is a root key", port->roots[0].set == 1 || port->roots[0].set == 2);
@@ -62,7 +71,8 @@ static bool filled(const volatile uint8_t *bytes, uint32_t size) {
 
 static void power_on(const pqb_port *port) {
     *so_far() = (progress){.magic = MAGIC};
-    if (!check("the layout is valid", pqb_layout_valid(port->flash.layout))) {
+    if (!check("the port has every required member", is_complete(port)) ||
+        !check("the layout is valid", pqb_layout_valid(port->flash.layout))) {
         finish(so_far());
     }
     check_identity(port);
