@@ -51,8 +51,11 @@ endfunction()
 
 # pqb_board_lines(OUT FILE): the lines in lower case, without comments.
 function(pqb_board_lines out file)
-    file(STRINGS "${file}" lines ENCODING UTF-8 NEWLINE_CONSUME)
-    string(TOLOWER "\n${lines}" text)
+    file(READ "${file}" text)
+    string(TOLOWER "\n${text}" text)
+    string(REPLACE "\r" "\n" text "${text}")
+    # Outside comments and risks, only a byte order mark or a no-break space is not ASCII.
+    string(REGEX REPLACE "[^\n -~]" " " text "${text}")
     string(REGEX REPLACE "([ \t\n])[#;][^\n]*" "\\1" text "${text}")
     # Brackets and semicolons mean something in a CMake list.
     string(REGEX REPLACE "\n[ \t]*\\[([^]\n]*)][^\n]*" "\n<\\1>" text "${text}")
