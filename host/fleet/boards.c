@@ -24,7 +24,7 @@ static bool digest_of(const char *text, size_t size, char key[BOARD_NAME_SIZE]) 
 
 bool device_set_board(fleet *self, fleet_device *device, const board *target) {
     if (!board_has_own_layout(target)) {
-        *device->layout = target->layout;
+        pqb_layout_encode(device->layout, &target->layout);
     }
     if (target->is_shipped) {
         memcpy(device->board, target->name, sizeof device->board);
@@ -79,8 +79,18 @@ static const board *find(const fleet *self, const char key[BOARD_NAME_SIZE]) {
     return &added->board;
 }
 
-static const pqb_layout *layout_of(const fleet_device *device, const board *target) {
-    return device->layout->sector_size != 0 ? device->layout : &target->layout;
+static pqb_layout layout_of(const fleet_device *device, const board *target) {
+    pqb_layout layout;
+    pqb_layout_decode(device->layout, &layout);
+    return layout.sector_size != 0 ? layout : target->layout;
+}
+
+bool devices_have_one_layout(const fleet_device *a, const fleet_device *b) {
+    pqb_layout first;
+    pqb_layout second;
+    pqb_layout_decode(a->layout, &first);
+    pqb_layout_decode(b->layout, &second);
+    return layouts_equal(&first, &second);
 }
 
 bool device_get_board(const fleet *self, const fleet_device *device, board *out) {
@@ -89,11 +99,15 @@ bool device_get_board(const fleet *self, const fleet_device *device, board *out)
         return false;
     }
     *out = *target;
-    out->layout = *layout_of(device, target);
+    out->layout = layout_of(device, target);
     return true;
 }
 
 uint32_t device_capacity(const fleet *self, const fleet_device *device) {
     const board *target = find(self, device->board);
-    return target != NULL ? pqb_layout_capacity(layout_of(device, target)) : UINT32_MAX;
+    if (target == NULL) {
+        return UINT32_MAX;
+    }
+    const pqb_layout layout = layout_of(device, target);
+    return pqb_layout_capacity(&layout);
 }

@@ -8,6 +8,8 @@
 /* Sets a new device's `board` and `layout`, and stores a description that the fleet lacks. */
 bool device_set_board(fleet *self, fleet_device *device, const board *target);
 
+bool devices_have_one_layout(const fleet_device *a, const fleet_device *b);
+
 /* The board that the device was enrolled with, and its layout. */
 bool device_get_board(const fleet *self, const fleet_device *device, board *out);
 

@@ -52,9 +52,11 @@ typedef struct {
 #define DB_IN(...) DB_LIST(db_value, in, __VA_ARGS__)
 #define DB_OUT(...) DB_LIST(db_column, out, __VA_ARGS__)
 #define DB_NUMBER(value) {.number = (value)}
-#define DB_BYTES(array) {.bytes = (array), .size = sizeof(array)}
+/* Only an array of bytes compiles: a struct's bytes would change with the struct. */
+#define DB_SIZE_OF(array) sizeof(char[sizeof((array)[0]) == 1 ? (int)sizeof(array) : -1])
+#define DB_BYTES(array) {.bytes = (array), .size = DB_SIZE_OF(array)}
 #define DB_TO_NUMBER(variable) {_Generic((variable), int64_t: &(variable)), 0}
-#define DB_TO_BYTES(array) {(array), sizeof(array)}
+#define DB_TO_BYTES(array) {(array), DB_SIZE_OF(array)}
 #define DB_TO_BUFFER(variable) {_Generic((variable), buffer: &(variable)), DB_ANY_SIZE}
 /* DB_RUN(db, "SELECT a FROM t WHERE b = $1", DB_IN(DB_NUMBER(b)), DB_OUT(DB_TO_NUMBER(a))) */
 #define DB_RUN(database, ...) db_run((database), &(const db_query){.sql = __VA_ARGS__})

@@ -169,7 +169,7 @@ static bool same_software(const software *a, const software *b) {
 
 static bool agree(const fleet_device *a, const fleet_device *b) {
     return a->handoff == b->handoff && memcmp(a->board, b->board, sizeof a->board) == 0 &&
-           layouts_equal(a->layout, b->layout) &&
+           devices_have_one_layout(a, b) &&
            memcmp(a->factory_class, b->factory_class, PQB_CLASS_SIZE) == 0 &&
            (!has_record(&a->factory) || !has_record(&b->factory) ||
             same_software(&a->factory, &b->factory));

@@ -7,6 +7,7 @@
 #include "host/fleet/attest/evidence.h"
 #include "host/fleet/db.h"
 #include "host/fleet/key_names.h"
+#include "lib/format/layout_record.h"
 #include "lib/format/protocol.h"
 #include "lib/format/state.h"
 
@@ -77,10 +78,10 @@ typedef enum {
 
 typedef struct {
     uint8_t id[PQB_DEVICE_ID_SIZE];
-    uint8_t product_class[PQB_CLASS_SIZE]; /* by which releases and threat levels choose it */
-    uint8_t factory_class[PQB_CLASS_SIZE]; /* the one that its first bundle names */
-    char board[32];                        /* a name or a digest: see boards.h */
-    pqb_layout layout[1]; /* all zeros for the board's own; an array, as other bytes are */
+    uint8_t product_class[PQB_CLASS_SIZE];  /* by which releases and threat levels choose it */
+    uint8_t factory_class[PQB_CLASS_SIZE];  /* the one that its first bundle names */
+    char board[32];                         /* a name or a digest: see boards.h */
+    uint8_t layout[PQB_STORED_LAYOUT_SIZE]; /* all zeros for the board's own */
     int64_t handoff;
     software factory; /* its image only if that is trusted */
     factory_details first;

@@ -122,23 +122,15 @@ char *container_flag_names(uint32_t flags) {
 
 void container_write_header(uint8_t header[PQB_IMAGE_HEADER_SIZE], pqb_version version,
                             size_t header_size, size_t payload_size, size_t protected_size) {
-    memset(header, 0, PQB_IMAGE_HEADER_SIZE);
-    pqb_store_le32(header, PQB_IMAGE_MAGIC);
-    pqb_store_le16(header + 8, (uint16_t)header_size);
-    pqb_store_le16(header + 10, (uint16_t)protected_size);
-    pqb_store_le32(header + 12, (uint32_t)payload_size);
-    header[20] = version.major;
-    header[21] = version.minor;
-    pqb_store_le16(header + 22, version.revision);
-    pqb_store_le32(header + 24, version.build);
-}
-
-pqb_version container_version(const uint8_t bytes[8]) {
-    return (pqb_version){bytes[0], bytes[1], pqb_load_le16(bytes + 2), pqb_load_le32(bytes + 4)};
+    const pqb_image_header fields = {.header_size = (uint32_t)header_size,
+                                     .protected_size = (uint32_t)protected_size,
+                                     .payload_size = (uint32_t)payload_size,
+                                     .version = version};
+    pqb_image_header_encode(header, &fields);
 }
 
 bool container_has_magic(span file) {
-    return file.size >= 4 && pqb_load_le32(file.data) == PQB_IMAGE_MAGIC;
+    return file.size >= 4 && pqb_image_has_magic(file.data);
 }
 
 /* Moves `size` bytes from the front of `rest` to `part`. */
@@ -179,28 +171,26 @@ static pqb_err split(span file, container *parts) {
     if (file.size < PQB_IMAGE_HEADER_SIZE) {
         return PQB_ERR_IMAGE_SIZE;
     }
-    const uint8_t *header = file.data;
-    const size_t header_size = pqb_load_le16(header + 8);
-    const size_t protected_size = pqb_load_le16(header + 10);
+    const pqb_image_header header = pqb_image_header_decode(file.data);
     *parts = (container){
-        .load_address = pqb_load_le32(header + CONTAINER_LOAD_ADDRESS),
-        .flags = pqb_load_le32(header + 16),
-        .version = container_version(header + 20),
+        .load_address = header.load_address,
+        .flags = header.flags,
+        .version = header.version,
         .rest = file,
     };
-    if (header_size < PQB_IMAGE_HEADER_SIZE) {
+    if (header.header_size < PQB_IMAGE_HEADER_SIZE) {
         return PQB_ERR_IMAGE_HEADER;
     }
-    if (!take(&parts->rest, header_size, &parts->header) ||
-        !take(&parts->rest, pqb_load_le32(header + 12), &parts->payload)) {
+    if (!take(&parts->rest, header.header_size, &parts->header) ||
+        !take(&parts->rest, header.payload_size, &parts->payload)) {
         return PQB_ERR_IMAGE_SIZE;
     }
-    if (protected_size != 0) {
+    if (header.protected_size != 0) {
         const pqb_err result = take_area(&parts->rest, PQB_AREA_PROTECTED, &parts->protected_tlvs);
         if (result != PQB_OK) {
             return result;
         }
-        if (PQB_TLV_HEADER_SIZE + parts->protected_tlvs.size != protected_size) {
+        if (PQB_TLV_HEADER_SIZE + parts->protected_tlvs.size != header.protected_size) {
             return PQB_ERR_IMAGE_TLV;
         }
     }

@@ -11,7 +11,6 @@ enum {
     CONTAINER_MAX_FILE = 64 << 20,
     CONTAINER_MAX_AREA = 0xFFFF,
 
-    CONTAINER_LOAD_ADDRESS = 4, /* its offset in the header */
     CONTAINER_FLAG_FIXED_ADDRESS = 0x100,
 
     TLV_DEPENDENCY = 0x40,
@@ -53,9 +52,6 @@ pqb_err container_parse(const char *name, span file, error_class kind, container
 
 /* Checks the image against its SHA-256, -384 or -512 TLV. Records no failure. */
 bool container_hash_matches(const container *parts);
-
-/* A version, as a header or a dependency stores it. */
-pqb_version container_version(const uint8_t bytes[8]);
 
 /* The flags in words, as in "encrypted with AES-128, RAM load". The caller frees it. */
 char *container_flag_names(uint32_t flags);

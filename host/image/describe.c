@@ -63,7 +63,7 @@ static json_t *describe_meaning(const tlv *item) {
     }
     if (item->type == TLV_DEPENDENCY && item->value.size == DEPENDENCY_SIZE) {
         return json_sprintf("image %u at %s or later", value[0],
-                            version_name(container_version(value + 4)).text);
+                            version_name(pqb_version_decode(value + 4)).text);
     }
     return json_null();
 }

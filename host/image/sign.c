@@ -85,7 +85,7 @@ static void append_prefix(const key_set *keys, const sign_request *request, buff
     }
     container_write_header(out->data, request->version, request->header_size, request->payload.size,
                            area_size);
-    pqb_store_le32(out->data + CONTAINER_LOAD_ADDRESS, request->load_address);
+    pqb_store_le32(out->data + PQB_IMAGE_AT_LOAD_ADDRESS, request->load_address);
     buffer_append(out, request->payload.data, request->payload.size);
     tlv_append_header(out, PQB_AREA_PROTECTED, area_size);
     append_claims(request, out);

@@ -1,4 +1,5 @@
-/* Where things lie in a board's flash. */
+/* Where things lie in a board's flash. Later versions only append to pqb_layout, and an application
+ * may use a new field only if the status's `format_version` says that the bootloader knows it. */
 #ifndef PQBOOT_LAYOUT_H
 #define PQBOOT_LAYOUT_H
 
@@ -53,7 +54,7 @@ typedef struct {
     char mark[sizeof PQB_LAYOUT_MARK];
     pqb_layout layout;
 } pqb_layout_record;
-PQB_STATIC_ASSERT(sizeof(pqb_layout_record) == 284, "the record is a stored structure");
+PQB_STATIC_ASSERT(sizeof(pqb_layout) <= 512, "the shared pages have this much room for it");
 
 /* The most that a slot holds of an image, from its header to its last TLV. */
 static inline uint32_t pqb_layout_capacity(const pqb_layout *layout) {

@@ -36,7 +36,8 @@ enum {
 };
 
 /* The application fills this in, `magic` last, and resets. The bootloader takes each request once,
- * and replaces `size` and `data` with the answer. A power-on empties it. */
+ * and replaces `size` and `data` with the answer. A power-on empties it. It grows by new requests,
+ * which an older bootloader answers with PQB_ERR_SERVICE_REQUEST. */
 typedef struct {
     uint32_t magic;
     uint32_t request;

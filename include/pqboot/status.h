@@ -1,6 +1,9 @@
-/* What a boot did. The bootloader leaves this for the application. Later versions only append. */
+/* What a boot did. The bootloader leaves this for the application. Later versions only append, and
+ * an application may run on an older bootloader or a newer one: see PQB_STATUS_HAS. */
 #ifndef PQBOOT_STATUS_H
 #define PQBOOT_STATUS_H
+
+#include <stddef.h>
 
 #include "pqboot/language.h"
 #include "pqboot/reason.h"
@@ -47,6 +50,11 @@ typedef struct {
     uint8_t noted_threat;  /* pqb_threat: a report of no more than this would store nothing new */
     uint8_t rejections;    /* how many updates were dropped or reverted, modulo 256 */
 } pqb_status;
-PQB_STATIC_ASSERT(sizeof(pqb_status) == 72, "applications rely on this layout");
+PQB_STATIC_ASSERT(sizeof(pqb_status) >= 72, "applications rely on this layout");
+
+/* Whether the bootloader filled in a field. Every one does those of version 1, up to `rejections`.
+ * Past its own `size`, a status holds whatever the RAM held. */
+#define PQB_STATUS_HAS(status, field)                                                              \
+    ((status)->size >= offsetof(pqb_status, field) + sizeof((status)->field))
 
 #endif

@@ -23,6 +23,8 @@ enum {
     PQB_SERVER_KEY_SIZE = 1184 + 32,
 };
 
+/* It is used as it was read, so lib/format/in_place.c fixes its bytes. Bootloaders in the field
+ * take no other version: what a bundle gains must travel beside it, in a TLV of its own. */
 typedef struct {
     uint32_t magic;
     uint16_t format_version;
@@ -36,7 +38,6 @@ typedef struct {
     pqb_policy policy;
 } pqb_bundle_head;
 _Static_assert(sizeof(pqb_bundle_head) == 168, "the bundle's head is a stored structure");
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored structures are little-endian");
 
 typedef struct {
     pqb_bundle_head head;

@@ -62,15 +62,15 @@ static pqb_err pass(pqb_image_reader *reader, uint32_t size) {
 static pqb_err read_header(pqb_image_reader *reader, pqb_image *image) {
     uint8_t header[PQB_IMAGE_HEADER_SIZE];
     PQB_TRY(take(reader, header, sizeof header));
-    if (pqb_load_le32(header) != PQB_IMAGE_MAGIC) {
+    if (!pqb_image_has_magic(header)) {
         return PQB_ERR_IMAGE_ABSENT;
     }
-    const uint32_t protected_size = pqb_load_le16(header + 10);
-    image->header_size = pqb_load_le16(header + 8);
-    image->payload_size = pqb_load_le32(header + 12);
-    image->flags = pqb_load_le32(header + 16);
-    image->version = (pqb_version){header[20], header[21], pqb_load_le16(header + 22),
-                                   pqb_load_le32(header + 24)};
+    const pqb_image_header stated = pqb_image_header_decode(header);
+    const uint32_t protected_size = stated.protected_size;
+    image->header_size = stated.header_size;
+    image->payload_size = stated.payload_size;
+    image->flags = stated.flags;
+    image->version = stated.version;
     if (image->header_size < sizeof header || image->header_size % 4 != 0) {
         return PQB_ERR_IMAGE_HEADER;
     }

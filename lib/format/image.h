@@ -4,15 +4,13 @@
 #define PQB_LIB_FORMAT_IMAGE_H
 
 #include "lib/crypto/source.h"
+#include "lib/format/image_header.h"
 #include "pqboot/reason.h"
-#include "pqboot/types.h"
 
-#define PQB_IMAGE_MAGIC 0x96F3B83DU
 #define PQB_CONTEXT_HYBRID "pqboot/v1/hybrid"
 #define PQB_CONTEXT_PQC "pqboot/v1/pqc"
 
 enum {
-    PQB_IMAGE_HEADER_SIZE = 32,
     PQB_TLV_HEADER_SIZE = 4,
     PQB_CLASS_SIZE = 16,
     /* The unprotected area: its own header, SHA256, KEYHASH and ED25519. */

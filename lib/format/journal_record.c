@@ -28,11 +28,11 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as
 
 typedef struct {
     uint16_t in_state;
-    uint16_t untagged_at; /* in a record of major version 1 */
-    uint8_t section;
+    unsigned untagged_at : 9; /* in a record of major version 1 */
+    unsigned section : 7;
     uint8_t at;
     uint8_t size;
-} field;
+} __attribute__((packed, aligned(2))) field;
 
 #define FIELD(member, section, at, untagged_at)                                                    \
     { offsetof(pqb_state, member), untagged_at, section, at, sizeof((pqb_state *)0)->member }
@@ -80,8 +80,13 @@ static const field fields[] = {
 };
 static const field *const fields_end = fields + sizeof fields / sizeof fields[0];
 
+/* A number of the head, each of which ends a word. One aligned load is far less code than bytes. */
+static uint32_t number_at(const void *head, uint32_t at) {
+    return ((const pqb_word *)head)[at / 4] >> at % 4 * 8;
+}
+
 static uint32_t length_of(const pqb_record *record) {
-    return pqb_load_le16(record->bytes + AT_LENGTH);
+    return number_at(record->bytes, AT_LENGTH);
 }
 
 /* Where the first section with this tag starts. Without one, where the last section ends. */
@@ -106,11 +111,11 @@ static bool has_section(const pqb_record *record, uint32_t tag, uint32_t size) {
 }
 
 bool pqb_record_read_head(const uint8_t bytes[PQB_RECORD_HEAD_SIZE], pqb_record_head *head) {
-    if (pqb_load_le32(bytes) != PQB_RECORD_MAGIC) {
+    if (number_at(bytes, 0) != PQB_RECORD_MAGIC) {
         return false;
     }
-    head->length = pqb_load_le16(bytes + AT_LENGTH);
-    head->number = pqb_load_le32(bytes + AT_NUMBER);
+    head->length = number_at(bytes, AT_LENGTH);
+    head->number = number_at(bytes, AT_NUMBER);
     return head->length >= PQB_RECORD_HEAD_SIZE + PQB_RECORD_MAC_SIZE;
 }
 

@@ -57,7 +57,7 @@ static inline uint32_t pqb_record_slot_size(const pqb_layout *layout) {
     return pqb_record_mark_offset(layout, PQB_RECORD_BASE_LENGTH, PQB_RECORD_MARKS);
 }
 
-/* False if the bytes start no record, of any version. */
+/* False if the bytes, which are aligned to 4, start no record of any version. */
 bool pqb_record_read_head(const uint8_t bytes[PQB_RECORD_HEAD_SIZE], pqb_record_head *head);
 
 /* PQB_ERR_JOURNAL_VERSION unless this bootloader can read the record, which the calls below need.

@@ -74,4 +74,29 @@ test_a_new_application_keeps_its_data_and_its_bounds() {
     done
 }
 
+# A bootloader that is replaced by cable meets the journal that the other one wrote.
+test_a_new_bootloader_carries_its_journal_forward_and_it_then_refuses_that() {
+    in_the_field locked hello
+    sign 2.0.0 "$examples/hello.elf" v2.img
+    boots '.trial' --stage v2.img
+    boots '.update == "confirmed" and .counter == 33554432'
+
+    write_flash 0 <"$PQBOOT_BUILD/share/pqboot/boards/$board/boot.bin"
+    boots '.version == "2.0.0+0" and .counter == 33554432 and (.admission | not)'
+    sign 3.0.0 "$examples/hello.elf" v3.img
+    boots '.version == "3.0.0+0" and .trial' --stage v3.img
+    boots '.update == "confirmed" and .counter == 50331648'
+
+    write_flash 0 <released-bootloader
+    refuses journal-version
+}
+
+test_it_boots_from_the_journal_that_provision_writes_today() {
+    in_the_field locked hello
+    rm -r dev
+    expect 0 pqboot provision --keys "$keys" --image field.img dev
+    write_flash 0 <released-bootloader
+    boots '.version == "1.0.0+0" and .last_failure == null and .threat == "low"'
+}
+
 run_tests

@@ -1,0 +1,3 @@
+include(tests/sim/targets.cmake)
+
+pqb_sim_test(test_formats test_formats.c)
