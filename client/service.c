@@ -34,15 +34,15 @@ static pqb_err ask(pqb_request request, uint32_t argument, const void *data, uin
 }
 
 pqb_err pqb_app_report_threat(pqb_threat level) {
-    pqb_place *place = &pqb_board.shared->place;
+    pqb_app_state *kept = &pqb_board.shared->app_state;
     if ((unsigned)level >= PQB_THREAT_COUNT) {
         return PQB_ERR_APP_USAGE;
     }
     /* Even a level that is noted must cancel a pending response, which could lower it. */
-    if (level <= pqb_app_status()->noted_threat && place->checkin != CHECKIN_PENDING) {
+    if (level <= pqb_app_status()->noted_threat && kept->checkin != CHECKIN_PENDING) {
         return PQB_OK;
     }
-    place->checkin = 0;
+    kept->checkin = 0;
     return ask(PQB_REQUEST_REPORT_THREAT, level, NULL, 0);
 }
 
@@ -60,7 +60,7 @@ pqb_err pqb_app_ask_seal(const void *nonce, uint32_t size) {
     if (!pqb_app_status()->may_check_in) {
         return PQB_ERR_CHECKIN_POSTPONED;
     }
-    pqb_board.shared->place.checkin = CHECKIN_PENDING;
+    pqb_board.shared->app_state.checkin = CHECKIN_PENDING;
     return ask(PQB_REQUEST_CHECKIN_SEAL, 0, nonce, size);
 }
 
@@ -91,11 +91,11 @@ pqb_request pqb_app_collect(pqb_answer *answer) {
     mailbox->magic = 0;
     *answer = (pqb_answer){(pqb_err)mailbox->result, mailbox->data, mailbox->size};
     if (request == PQB_REQUEST_CHECKIN_OPEN && answer->result == PQB_OK) {
-        pqb_board.shared->place.checkin = 0;
+        pqb_board.shared->app_state.checkin = 0;
     }
     return request;
 }
 
 void *pqb_app_place(void) {
-    return pqb_board.shared->place.bytes;
+    return pqb_board.shared->app_state.bytes;
 }

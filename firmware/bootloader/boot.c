@@ -156,7 +156,7 @@ void pqb_boot_forget_other_image(const pqb_boot *boot, pqb_shared *shared) {
     const uint8_t *last = shared->status.image_digest;
     if (boot->updater.moved || !boot->status.warm ||
         pqb_equal(last, boot->status.image_digest, sizeof boot->status.image_digest) != PQB_VALID) {
-        pqb_fill(&shared->place, 0, sizeof shared->place);
+        pqb_fill(&shared->app_state, 0, sizeof shared->app_state);
         pqb_fill(&shared->mailbox, 0, boot->request_waits ? 0 : sizeof shared->mailbox);
         pqb_retention_wipe(&boot->device, PQB_RETAINED_CHECKIN);
     }

@@ -50,8 +50,8 @@ pqb_request pqb_app_answer_waiting(void);
 /* Like pqb_app_answer_waiting, and takes the answer if there is one. */
 pqb_request pqb_app_collect(pqb_answer *answer);
 
-/* PQB_PLACE_SIZE bytes in which to keep one's place over restarts and sleep. They are zeros after
- * a power-on, and when another image has started. */
+/* PQB_PLACE_SIZE bytes for the application's state, kept over restarts and sleep. They are zeros
+ * after a power-on, and when another image has started. */
 void *pqb_app_place(void);
 
 PQB_END_DECLS

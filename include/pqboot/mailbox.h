@@ -47,13 +47,14 @@ typedef struct {
     uint8_t data[PQB_MAILBOX_CAPACITY];
 } pqb_mailbox;
 
-/* The application's own. The bootloader zeroes it on a cold boot, and for another image. */
+/* What the application keeps over restarts and sleep: see pqb_app_place(). The bootloader zeroes it
+ * on a cold boot, and for another image. */
 typedef struct {
     uint32_t checkin; /* says that a response may be pending */
     uint32_t reserved;
     uint8_t image[32]; /* reserved too */
     PQB_ALIGNAS(8) uint8_t bytes[PQB_PLACE_SIZE];
-} pqb_place;
+} pqb_app_state;
 
 typedef struct {
     pqb_status status; /* written at each hand-off */
@@ -64,7 +65,7 @@ typedef struct {
     uint8_t reserved_1[7680 - 256 - sizeof(pqb_mailbox)];
     pqb_layout layout; /* a copy, written at each hand-off */
     uint8_t reserved_2[512 - sizeof(pqb_layout)];
-    pqb_place place;
+    pqb_app_state app_state;
 } pqb_shared;
 PQB_STATIC_ASSERT(sizeof(pqb_shared) <= PQB_SHARED_SIZE, "it must fit what boards set aside");
 

@@ -4,7 +4,7 @@
 #ifdef CONFIG_ESPRESSIF_ESP32C3
 #include "ports/esp32c3/chip.ld"
 ASSERT(_ebss + CONFIG_IDLETHREAD_STACKSIZE < ESP_SHARED, "pqboot: the data reaches the shared pages")
-#define KEPT_RAM_END ESP_KEPT_PLACE
+#define KEPT_RAM_END ESP_APP_STATE_COPY
 #else
 #include "ports/esp32c6/chip.ld"
 #define KEPT_RAM_END ESP_SHARED

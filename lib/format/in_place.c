@@ -60,7 +60,7 @@ AT(pqb_shared, board, 248, 4);
 AT(pqb_shared, sleep_milliseconds, 252, 4);
 STARTS(pqb_shared, mailbox, 256);
 STARTS(pqb_shared, layout, 7680);
-AT(pqb_shared, place, 8192, 1064);
+AT(pqb_shared, app_state, 8192, 1064);
 
 AT(pqb_status, format_version, 0, 2);
 AT(pqb_status, size, 2, 2);
@@ -98,8 +98,8 @@ AT(pqb_offer, version, 4, 8);
 AT(pqb_offer, blob, 12, 32);
 AT(pqb_offer, key, 44, 32);
 
-AT(pqb_place, checkin, 0, 4);
-AT(pqb_place, bytes, 40, 1024);
+AT(pqb_app_state, checkin, 0, 4);
+AT(pqb_app_state, bytes, 40, 1024);
 
 AT(pqb_layout_record, mark, 0, 16);
 STARTS(pqb_layout_record, layout, 16);

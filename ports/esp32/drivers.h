@@ -16,7 +16,7 @@ extern pqb_shared pqb_esp_shared;
 _Static_assert(sizeof(pqb_shared) <= ESP_SHARED_SIZE, "the shared pages must fit their place");
 
 /* The shared pages' `board`, from every bootloader after those of build 0. An application must also
- * run on those, which close the USB port to it and do not bring its place back from deep sleep. */
+ * run on those, which close the USB port to it and do not bring its state back from deep sleep. */
 #define ESP_AFTER_BUILD_0 0x55425150U /* "PQBU" */
 
 /* In retention RAM, behind the PMP. */

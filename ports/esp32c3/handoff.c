@@ -1,16 +1,17 @@
 /* What the bootloader does on the ESP32-C3 before an application starts. */
 #include "lib/crypto/bytes.h"
 #include "ports/esp32/drivers.h"
-#include "ports/esp32c3/kept_place.h"
+#include "ports/esp32c3/app_state_copy.h"
 
-_Static_assert(ESP_KEPT_PLACE + sizeof(esp_kept_place) <= ESP_HIDDEN, "the copy must fit");
+_Static_assert(ESP_APP_STATE_COPY + sizeof(esp_app_state_copy) <= ESP_HIDDEN, "the copy must fit");
 
 /* After deep sleep SRAM holds noise, which must not pass for a request or an answer. The boot then
- * zeroes the place and the mailbox, unless the status names the image that it is about to start. */
+ * zeroes that state and the mailbox, unless the status names the image that it is about to start.
+ */
 void pqb_esp_chip_restore_shared(bool slept) {
-    esp_kept_place *kept = (esp_kept_place *)ESP_KEPT_PLACE;
+    esp_app_state_copy *kept = (esp_app_state_copy *)ESP_APP_STATE_COPY;
     pqb_shared *shared = &pqb_esp_shared;
-    const bool is_kept = kept->magic == ESP_PLACE_KEPT;
+    const bool is_kept = kept->magic == ESP_APP_STATE_SAVED;
     if (is_kept) {
         kept->magic = 0; /* a copy serves one wake */
     }
@@ -20,7 +21,7 @@ void pqb_esp_chip_restore_shared(bool slept) {
     pqb_fill(&shared->mailbox, 0, offsetof(pqb_mailbox, data));
     pqb_fill(&shared->status, 0, sizeof shared->status);
     if (is_kept) {
-        pqb_copy(&shared->place, kept->words, sizeof shared->place);
+        pqb_copy(&shared->app_state, kept->words, sizeof shared->app_state);
         pqb_copy(shared->status.image_digest, pqb_esp_hidden.image, sizeof pqb_esp_hidden.image);
     }
 }

@@ -17,7 +17,7 @@
 #define ESP_ROM_RAM 0x3FCDC710
 
 /* RTC RAM. Its last kibibyte is left alone, since ESP-IDF keeps the time there. */
-#define ESP_KEPT_PLACE 0x50001300 /* see ports/esp32c3/kept_place.h */
+#define ESP_APP_STATE_COPY 0x50001300 /* see ports/esp32c3/app_state_copy.h */
 #define ESP_HIDDEN 0x50001800
 
 #define ESP_USB 0x60043000        /* the USB serial port's registers */

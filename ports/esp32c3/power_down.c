@@ -1,6 +1,6 @@
 /* Deep sleep on the ESP32-C3. Only the slow clock, the timer and RTC RAM keep their power. */
 #include "ports/esp32/drivers.h"
-#include "ports/esp32c3/kept_place.h"
+#include "ports/esp32c3/app_state_copy.h"
 #include "ports/esp32c3/registers.h"
 
 enum {
@@ -48,7 +48,7 @@ static void set_alarm(uint64_t slow_ticks) {
 }
 
 void pqb_esp_chip_sleep(uint64_t slow_ticks) {
-    pqb_esp_keep_place();
+    pqb_esp_save_app_state();
     (void)ESP_TRIM(trims);
     ESP_APPLY(edits);
     /* In the heat, the first revisions sleep reliably only with their reference at its full level.

@@ -1,5 +1,5 @@
 /* Asks for evidence, reports a threat, seals a check-in and sleeps. Woken, it opens the response
- * that it finds in its place, twice. It runs the same under both hand-offs. */
+ * that it finds in pqb_app_place(), twice. It runs the same under both hand-offs. */
 #include "examples/console.h"
 #include "lib/format/protocol.h"
 #include "pqboot/app.h"
@@ -8,7 +8,7 @@
 typedef struct {
     uint8_t response[PQB_RESPONSE_SIZE];
     uint32_t step;
-} place;
+} progress;
 
 static const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE] = {0x01};
 
@@ -34,7 +34,7 @@ static void show_answer(void) {
     say("asker: threat ", pqb_app_status()->stored_threat);
 }
 
-static pqb_err take_step(place *kept) {
+static pqb_err take_step(progress *kept) {
     switch (kept->step++) {
     case 0:
         return pqb_app_ask_evidence(nonce, sizeof nonce, PQB_MEASURE_FRESH);

@@ -1,5 +1,5 @@
 /* mock_respond KEYS RAM TOKEN: answers the check-in in the mailbox of a sleeping qemu-virt device,
- * whose RAM is that file. The response goes in the application's place, and the token in TOKEN. */
+ * whose RAM is that file. The response goes in the application's state, and the token in TOKEN. */
 #include <stdio.h>
 #include <string.h>
 
@@ -24,7 +24,7 @@ static bool respond(const char *keys_path, const char *ram_path, const char *tok
                     &exchange)) {
         return FAIL(ERROR_REFUSED, "the request does not open");
     }
-    memcpy(shared->place.bytes, exchange.response, sizeof exchange.response);
+    memcpy(shared->app_state.bytes, exchange.response, sizeof exchange.response);
     return file_write(token_path, exchange.plain + 2, pqb_load_le16(exchange.plain), 0600) &&
            file_write(ram_path, ram.data, ram.size, 0600);
 }

@@ -15,7 +15,7 @@ typedef struct {
 } progress;
 
 static progress *so_far(void) {
-    return (progress *)pqb_this_port.shared->place.bytes;
+    return (progress *)pqb_this_port.shared->app_state.bytes;
 }
 
 bool check(const char *claim, bool holds) {

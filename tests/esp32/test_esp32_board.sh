@@ -3,7 +3,7 @@
 # shellcheck source=tests/esp32/common.sh
 . "$PQBOOT_SOURCE/tests/esp32/common.sh"
 
-test_a_plain_application_sleeps_for_its_time_and_keeps_its_place() {
+test_a_plain_application_sleeps_for_its_time_and_keeps_its_state() {
     local provider
     sign_test_app napper v1
     for provider in provision provision_locked; do

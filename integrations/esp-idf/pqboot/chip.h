@@ -9,7 +9,7 @@
 #include "ports/esp32c3/map.h"
 /* Where the application's static data ends at the latest, in SRAM and in RTC RAM. */
 #define PQB_IDF_RAM_END ESP_SHARED
-#define PQB_IDF_KEPT_RAM_END ESP_KEPT_PLACE
+#define PQB_IDF_KEPT_RAM_END ESP_APP_STATE_COPY
 #else
 #include "ports/esp32c6/map.h"
 #define PQB_IDF_RAM_END ESP_ROM_RAM

@@ -21,12 +21,12 @@ extern uint8_t _rtc_reserved_start[];
 SOC_RESERVE_MEMORY_REGION(PQB_IDF_KEPT_RAM_END, (intptr_t)_rtc_reserved_start, pqb_kept_ram);
 
 #if CONFIG_IDF_TARGET_ESP32C3
-#include "ports/esp32c3/kept_place.h"
+#include "ports/esp32c3/app_state_copy.h"
 
 SOC_RESERVE_MEMORY_REGION(ESP_SHARED, ESP_SHARED + ESP_SHARED_SIZE, pqb_shared_pages);
 
 /* This chip's shared pages lose power in deep sleep. */
-__attribute__((constructor)) static void keep_place_over_sleep(void) {
-    ESP_ERROR_CHECK(esp_deep_sleep_register_hook(pqb_esp_keep_place));
+__attribute__((constructor)) static void save_app_state_before_sleep(void) {
+    ESP_ERROR_CHECK(esp_deep_sleep_register_hook(pqb_esp_save_app_state));
 }
 #endif
