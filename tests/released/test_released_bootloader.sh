@@ -74,6 +74,13 @@ test_a_new_application_keeps_its_data_and_its_bounds() {
     done
 }
 
+test_the_layout_that_the_release_put_in_the_database_is_still_the_devices() {
+    printf '%s\n' '[slots]' 'size = 512K' '[partition log]' 'size = 4K' >layout.ini
+    in_the_field locked hello --layout layout.ini
+    expect 0 pqboot attest dev --db db
+    expect 0 pqboot enroll --db db --trust-image dev
+}
+
 # A bootloader that is replaced by cable meets the journal that the other one wrote.
 test_a_new_bootloader_carries_its_journal_forward_and_it_then_refuses_that() {
     in_the_field locked hello
