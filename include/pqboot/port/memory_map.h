@@ -6,6 +6,8 @@
 
 #include "pqboot/layout.h"
 
+PQB_BEGIN_DECLS
+
 enum {
     PQB_MAX_AREAS = 16
 };
@@ -88,5 +90,7 @@ static inline __attribute__((always_inline)) uint32_t pqb_layout_point(const pqb
 /* Fills a map, leaving out empty areas. With too many areas, it is one that no plan accepts. */
 void pqb_memory_map_set(pqb_memory_map *map, const pqb_area *areas, uint32_t count,
                         uint32_t pmp_entries);
+
+PQB_END_DECLS
 
 #endif
