@@ -6,7 +6,8 @@
 static pqb_area image __attribute__((section(".monitor")));
 
 void pqb_monitor_begin_traps(const pqb_area *code) {
-    image = *code;
+    image.start = code->start;
+    image.end = code->end;
 }
 
 static bool is_marked(uintptr_t ecall) {

@@ -1,12 +1,13 @@
 /* The monitor's traps, for an application that believes it is in M-mode. */
 #include "arch/riscv/stop.h"
 #include "firmware/monitor/virtual_core.h"
+#include "lib/crypto/bytes.h"
 
 static uintptr_t code_end __attribute__((section(".monitor")));
 
 void pqb_monitor_begin_traps(const pqb_area *code) {
-    pqb_monitor_core = (pqb_virtual_core){0};
     code_end = code->end;
+    pqb_fill(&pqb_monitor_core, 0, sizeof pqb_monitor_core);
 }
 
 /* The four bytes at an instruction that ran or at the one after it; 0 past the image's end. */

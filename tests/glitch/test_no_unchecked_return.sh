@@ -12,7 +12,8 @@ unchecked() {
         $2 ~ /^l[wd]$/ && $3 ~ /^ra,/ { loads = 1 }
         $2 == "ret" && loads { print start }' | sort -u |
         xargs -r riscv64-unknown-elf-addr2line --exe "$1" --functions --pretty-print --basenames |
-        { grep -v ' at \(checked_frames\|monitor[a-z_]*\)\.[cS]:' || true; }
+        { grep -vE '^(pqb_monitor_trap|pass_on) at [a-z]*_traps| at (checked_frames|monitor[a-z_]*)\.[cS]:' ||
+            true; }
 }
 
 test_every_bootloader_and_loader_returns_through_the_check() {
