@@ -36,7 +36,9 @@ static pqb_err read_flash(uintptr_t offset, uintptr_t address, uintptr_t size) {
     return PQB_OK;
 }
 
-static pqb_err write_flash(uintptr_t offset, uintptr_t address, uintptr_t size) {
+/* Apart from pqb_monitor_serve, so that other calls do not pay for its registers. */
+__attribute__((noinline)) static pqb_err write_flash(uintptr_t offset, uintptr_t address,
+                                                     uintptr_t size) {
     const pqb_flash *flash = &pqb_this_port.flash;
     const pqb_layout *layout = flash->layout;
     PQB_TRY(check_writable(offset, size));
