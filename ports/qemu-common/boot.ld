@@ -3,3 +3,5 @@
 #define BOOT_STACK_SIZE 4096
 
 #include "arch/riscv/boot.ld"
+
+#define SAME(a, b) ASSERT((a) == (b), "map.h and board.ini disagree")

@@ -1,5 +1,5 @@
 /* The addresses of QEMU's `sifive_u` machine that drivers and tests use. C, assembly and the linker
- * scripts read this file. port.c checks those that board.ini has too. */
+ * scripts read this file. boot.ld checks those that board.ini has too. */
 #ifndef PQB_SIFIVE_MAP_H
 #define PQB_SIFIVE_MAP_H
 

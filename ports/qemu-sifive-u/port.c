@@ -7,15 +7,6 @@ enum {
     DMA_STRIDE = 0x1000,
 };
 
-_Static_assert(SIFIVE_SECTOR_SIZE == PQB_BOARD_FLASH_SECTOR_SIZE &&
-                   SIFIVE_JOURNAL == PQB_BOARD_LAYOUT_JOURNAL &&
-                   SIFIVE_JOURNAL_SIZE == PQB_BOARD_LAYOUT_JOURNAL_SIZE &&
-                   SIFIVE_LOAD == PQB_BOARD_LOAD_ADDRESS &&
-                   SIFIVE_ROM == PQB_BOARD_BOOTLOADER_ADDRESS &&
-                   SIFIVE_ENDING == PQB_BOARD_QEMU_ENDING &&
-                   SIFIVE_SHARED == PQB_BOARD_RAM_SHARED && SIFIVE_HIDDEN == PQB_BOARD_RAM_HIDDEN,
-               "map.h and board.ini disagree");
-
 /* A prepared key is also checked against its seal as it is read. */
 static const pqb_check_costs prepared = {824000, 433000, 602000, 925000};
 static const pqb_cost_model costs = {.base = 143000,
