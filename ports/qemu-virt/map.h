@@ -1,6 +1,5 @@
 /* The addresses of QEMU's RISC-V `virt` machine, for drivers that an RTOS builds too, examples and
- * tests. C, assembly and linker scripts read this file. boot.ld checks those that board.ini has too.
- */
+ * tests. C, assembly and linker scripts read it. boot.ld checks those that board.ini has too. */
 #ifndef PQB_VIRT_MAP_H
 #define PQB_VIRT_MAP_H
 
