@@ -30,6 +30,11 @@ void memory_flash_open(pqb_flash *flash, uint8_t *bytes, const pqb_layout *layou
     flash->mapped = bytes;
 }
 
+bool device_file_create(const char *folder, const char *name, const buffer *bytes, mode_t mode) {
+    AUTO_TEXT path = text_format("%s/%s", folder, name);
+    return file_create(path, bytes->data, bytes->size, mode);
+}
+
 bool contents_read_bootloader(const device_contents *contents, size_t limit, buffer *code) {
     AUTO_TEXT path = text_format("%s/boot.bin", contents->board_folder);
     return file_read(path, limit, code) && layout_install(contents->board, path, code);

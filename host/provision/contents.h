@@ -2,6 +2,8 @@
 #ifndef PQB_HOST_PROVISION_CONTENTS_H
 #define PQB_HOST_PROVISION_CONTENTS_H
 
+#include <sys/types.h>
+
 #include "host/base/buffer.h"
 #include "host/image/board/board.h"
 #include "lib/crypto/source.h"
@@ -33,6 +35,8 @@ bool contents_write_flash(const device_contents *contents, const char *name,
 
 /* Fills in what the fuses hold, with a new secret. */
 bool contents_make_fuses(const device_contents *contents, const char *name, pqb_identity *fuses);
+
+bool device_file_create(const char *folder, const char *name, const buffer *bytes, mode_t mode);
 
 /* Drivers over flash that lies in memory. They use `flash`, so it must not move. */
 void memory_flash_open(pqb_flash *flash, uint8_t *bytes, const pqb_layout *layout);

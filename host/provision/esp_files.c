@@ -82,11 +82,6 @@ static bool add_bootloader(const device_contents *contents, const uint8_t *secre
     return true;
 }
 
-static bool create(const char *folder, const char *name, const buffer *bytes, mode_t mode) {
-    AUTO_TEXT path = text_format("%s/%s", folder, name);
-    return file_create(path, bytes->data, bytes->size, mode);
-}
-
 bool esp_write_files(const char *folder, const char *name, const device_contents *contents,
                      uint8_t secret[PQB_SECRET_SIZE]) {
     static const uint8_t label[] = ESP_SECRET_LABEL;
@@ -101,9 +96,9 @@ bool esp_write_files(const char *folder, const char *name, const device_contents
     const mode_t mode = contents->development ? 0600 : 0666;
     return contents_write_flash(contents, name, secret, flash) &&
            add_bootloader(contents, secret, flash, &loader) &&
-           create(folder, DEVICE_FLASH, &image, mode) &&
-           create(folder, ESP_LOADER_FILE, &loader, mode) &&
-           (contents->development || create(folder, ESP_KEY_FILE, &key, 0600));
+           device_file_create(folder, DEVICE_FLASH, &image, mode) &&
+           device_file_create(folder, ESP_LOADER_FILE, &loader, mode) &&
+           (contents->development || device_file_create(folder, ESP_KEY_FILE, &key, 0600));
 }
 
 bool esp_check_epoch(const char *name, const esp_options *options, uint32_t epoch) {

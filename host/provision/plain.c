@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "host/base/file.h"
 #include "host/image/board/rows.h"
 
 size_t plain_files(const board *target, plain_file files[PLAIN_MOST_FILES]) {
@@ -16,11 +15,6 @@ size_t plain_files(const board *target, plain_file files[PLAIN_MOST_FILES]) {
         files[count++] = (plain_file){DEVICE_FUSES, target->fuses_address, true};
     }
     return count;
-}
-
-static bool create(const char *folder, const char *name, const buffer *bytes, mode_t mode) {
-    AUTO_TEXT path = text_format("%s/%s", folder, name);
-    return file_create(path, bytes->data, bytes->size, mode);
 }
 
 bool plain_write_files(const char *folder, const char *name, const device_contents *contents,
@@ -46,7 +40,7 @@ bool plain_write_files(const char *folder, const char *name, const device_conten
         memcpy(flash.data + (target->fuses_address - target->flash_address), fuses.data,
                fuses.size);
     }
-    return (!has_rom || create(folder, DEVICE_ROM, &code, 0666)) &&
-           create(folder, DEVICE_FLASH, &flash, has_fuses ? 0666 : 0600) &&
-           (!has_fuses || create(folder, DEVICE_FUSES, &fuses, 0600));
+    return (!has_rom || device_file_create(folder, DEVICE_ROM, &code, 0666)) &&
+           device_file_create(folder, DEVICE_FLASH, &flash, has_fuses ? 0666 : 0600) &&
+           (!has_fuses || device_file_create(folder, DEVICE_FUSES, &fuses, 0600));
 }

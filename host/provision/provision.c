@@ -4,7 +4,6 @@
 
 #include "host/base/draft_folder.h"
 #include "host/base/error.h"
-#include "host/base/file.h"
 #include "host/image/input/firmware.h"
 #include "host/provision/esp.h"
 #include "host/provision/folder.h"
@@ -61,8 +60,7 @@ static bool write_emulated_files(const char *path, const char *name,
         memcpy(folder.flash + (target->boot_address - target->flash_address), code.data, code.size);
         return device_folder_sync(&folder);
     }
-    AUTO_TEXT rom = text_format("%s/" DEVICE_ROM, path);
-    return file_create(rom, code.data, code.size, 0666) && device_folder_sync(&folder);
+    return device_file_create(path, DEVICE_ROM, &code, 0666) && device_folder_sync(&folder);
 }
 
 static bool fill(const char *path, const char *name, const device_contents *contents) {
