@@ -10,6 +10,7 @@
 /* The last byte of each is the format version. */
 #define PQB_MAILBOX_MAGIC 0x314D5150U    /* "PQM1": a request waits */
 #define PQB_MAILBOX_ANSWERED 0x31415150U /* "PQA1": an answer waits */
+#define PQB_WAKE_REQUEST 0x31525150U     /* "PQR1" */
 
 /* The numbers are stable. */
 typedef enum {
@@ -50,9 +51,9 @@ typedef struct {
 /* What the application keeps over restarts and sleep: see pqb_app_place(). The bootloader zeroes it
  * on a cold boot, and for another image. */
 typedef struct {
-    uint32_t checkin; /* says that a response may be pending */
-    uint32_t reserved;
-    uint8_t image[32]; /* reserved too */
+    uint32_t checkin;  /* says that a response may be pending */
+    uint32_t wake;     /* PQB_WAKE_REQUEST, if the next wake is for the wake program */
+    uint8_t image[32]; /* reserved */
     PQB_ALIGNAS(8) uint8_t bytes[PQB_PLACE_SIZE];
 } pqb_app_state;
 

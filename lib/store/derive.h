@@ -25,6 +25,7 @@ typedef enum {
     PQB_USE_PENDING = 10,
     PQB_USE_TABLE_KEY = 11,
     PQB_USE_TABLE_SEAL = 12,
+    PQB_USE_TICKET = 13,
 } pqb_use;
 
 /* HMAC-SHA-256(secret, "pqboot1" || use || data) */

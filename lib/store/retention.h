@@ -9,6 +9,7 @@
  * Only the bootloader that wrote an entry reads it, so entries may be added or moved. */
 #define PQB_RETENTION_TABLE(ENTRY)                                                                 \
     ENTRY(BUDGET, 48, PQB_USE_RETENTION)      /* the policy's counters */                          \
+    ENTRY(TICKET, 40, PQB_USE_TICKET)         /* what lets a wake program run */                   \
     ENTRY(CHECKIN, 176, PQB_USE_PENDING)      /* what opens the response that is awaited */        \
     ENTRY(SEQUENCE, 16, PQB_USE_RANDOM_INDEX) /* the counter behind the services' randomness */
 
