@@ -5,6 +5,7 @@ get_filename_component(pqb_root "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
 # KERNELS: the innermost loops of lib/crypto, and what a check costs with them.
 set(pqb_kernel_sets rv32 rv32-small portable)
 set(pqb_kernels_rv32
+    lib/crypto/rv32/chacha20_blocks.S
     lib/crypto/portable/field25519_add.c
     lib/crypto/portable/field25519_ladder.c
     lib/crypto/rv32/field25519_mul.S
@@ -17,6 +18,7 @@ set(pqb_costs_rv32 lib/policy/check_costs.c)
 
 # Only the assembly that saves the most time for its size.
 set(pqb_kernels_rv32-small
+    lib/crypto/rv32/chacha20_blocks.S
     lib/crypto/portable/field25519_add.c
     lib/crypto/portable/field25519_ladder.c
     lib/crypto/portable/field25519_mul.c
@@ -29,6 +31,7 @@ set(pqb_costs_rv32-small firmware/bootloader/without/fast_kernels.c)
 
 # For RV64 and the host. A port with these gives its own cost model.
 set(pqb_kernels_portable
+    lib/crypto/portable/chacha20_blocks.c
     lib/crypto/portable/field25519_add.c
     lib/crypto/portable/field25519_ladder.c
     lib/crypto/portable/field25519_mul.c

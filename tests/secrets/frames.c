@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/crypto/chacha20_blocks.h"
 #include "lib/crypto/field25519.h"
 #include "lib/crypto/keccak.h"
 #include "lib/crypto/mldsa_poly.h"
@@ -58,6 +59,7 @@ int main(void) {
         {"field square", (function)pqb_fe_square, {out, in}, false},
         {"NTT", (function)pqb_mldsa_ntt, {out}, false},
         {"inverse NTT", (function)pqb_mldsa_inverse_ntt, {out}, false},
+        {"ChaCha20", (function)pqb_chacha20_blocks, {out, in, BLOCKS}, false},
         {"Poly1305", (function)pqb_poly1305_blocks, {out, in, BLOCKS, 1}, false},
         {"SHA-256", (function)pqb_sha256_blocks, {out, in, BLOCKS}, false},
         {"SHA-256, misaligned", (function)pqb_sha256_blocks, {out, in + 1, BLOCKS}, false},
