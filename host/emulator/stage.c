@@ -11,15 +11,13 @@
 #include "lib/format/image.h"
 #include "lib/store/journal.h"
 
-static bool read_state(const device_folder *folder, pqb_state *state) {
+static pqb_err read_state(const device_folder *folder, pqb_state *state) {
     pqb_meter meter = {0};
     const pqb_storage storage = {&folder->port.flash, &meter};
     pqb_journal journal;
-    if (pqb_journal_open(&journal, &storage, folder->port.secret) != PQB_OK) {
-        return false;
-    }
+    const pqb_err result = pqb_journal_open(&journal, &storage, folder->port.secret);
     *state = journal.state;
-    return true;
+    return result;
 }
 
 bool device_is_mid_update(const char *path, bool *mid_update) {
@@ -31,7 +29,11 @@ bool device_is_mid_update(const char *path, bool *mid_update) {
     const pqb_storage storage = {&folder.port.flash, &meter};
     pqb_state state;
     *mid_update = false;
-    if (read_state(&folder, &state)) {
+    const pqb_err result = read_state(&folder, &state);
+    if (result == PQB_ERR_JOURNAL_VERSION) {
+        return FAIL(ERROR_INPUT, "%s: its journal is of a newer version; use a newer pqboot", path);
+    }
+    if (result == PQB_OK) {
         const uint8_t phase = state.phase;
         const pqb_region primary = folder.port.flash.layout->primary;
         *mid_update = phase == PQB_PHASE_TRIAL
@@ -76,7 +78,7 @@ static bool is_admitted(const device_folder *folder, span file) {
     pqb_state state;
     pqb_image image;
     pqb_image_tail tail;
-    if (!read_state(folder, &state) || pqb_image_peek(&source, &image) != PQB_OK) {
+    if (read_state(folder, &state) != PQB_OK || pqb_image_peek(&source, &image) != PQB_OK) {
         return false;
     }
     if (image.bundle_size != 0 && !has_bundle(folder, &state, image_bundle(file, &image))) {

@@ -97,6 +97,30 @@ test_an_erased_journal_boots_nothing() {
     expect_json '.threat == "high"'
 }
 
+# hmac_pass PAD: one of HMAC's two hashes of standard input, under the secret of `dev`.
+hmac_pass() {
+    local byte
+    {
+        for byte in $({ head -c 32 dev/fuses.img && head -c 32 /dev/zero; } | od -An -v -tu1); do
+            printf %02X $((byte ^ $1))
+        done | basenc -d --base16
+        cat
+    } | sha256sum | head -c 64 | tr a-f A-F | basenc -d --base16
+}
+
+test_a_journal_of_a_newer_version_is_neither_booted_nor_staged_over() {
+    new_device paper "$v1"
+    # Major version 3, 600 bytes long, and number 512, whose slot is the first.
+    printf 'PQBJ\3\0\130\2\0\2\0\0' >record
+    truncate --size 568 record
+    { printf 'pqboot1\1' && cat record; } | hmac_pass 0x36 | hmac_pass 0x5C >mac
+    cat record mac | write_flash "$journal"
+    refuses journal-version
+    cp dev/flash.img before
+    expect_error 2 "dev: its journal is of a newer version" pqboot run dev --stage "$v1"
+    cmp before dev/flash.img
+}
+
 test_flash_from_another_device_boots_nothing() {
     new_device default "$v1"
     mv dev other
