@@ -46,13 +46,20 @@ static bool has_size_of_key(size_t size) {
            size == 2560 || size == 4032 || size == 4896;
 }
 
+/* Its value, or what follows the sign in NAME=FILE. */
+static const char *file_of(const cli_given *given) {
+    const char *value = given->values[0];
+    const char *mark = strchr(value, '=');
+    return mark != NULL && strchr(given->option->values, '=') != NULL ? mark + 1 : value;
+}
+
 /* The option whose value is this file, or NULL. */
 static const cli_option *option_that_reads(const cli_args *args, const char *output,
                                            const struct stat *file) {
     for (const cli_given *given = args->given; given < args->given + args->given_count; given++) {
         const char *values = given->option->values;
         if (values != NULL && strstr(values, "FILE") != NULL && given->values[0] != output &&
-            is_file(given->values[0], file)) {
+            is_file(file_of(given), file)) {
             return given->option;
         }
     }

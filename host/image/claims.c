@@ -44,7 +44,7 @@ bool custom_tlv_parse(const char *tag, const char *value, buffer *tlvs) {
     if (!number_parse_u32(tag, &type) || !tlv_is_custom(type)) {
         return FAIL(ERROR_INPUT,
                     "'%s' is not a type from 0xa0 to 0xfffe, other than pqboot's "
-                    "0x4a0 to 0x4a2",
+                    "0x4a0 to 0x4a3",
                     tag);
     }
     tlv earlier;

@@ -6,6 +6,7 @@
 #include "host/base/names.h"
 #include "host/image/keys/key.h"
 #include "lib/crypto/bytes.h"
+#include "lib/format/components.h"
 
 typedef struct {
     uint32_t number;
@@ -52,6 +53,7 @@ static const label tlv_labels[] = {
     {PQB_TLV_HYBRID, "ML-DSA (hybrid)"},
     {PQB_TLV_PQC, "ML-DSA-87"},
     {PQB_TLV_BUNDLE, "bundle"},
+    {PQB_TLV_COMPONENTS, "components"},
 };
 
 pqb_err refuse(const char *name, pqb_err reason) {
@@ -83,7 +85,7 @@ bool tlv_find(span tlvs, uint16_t type, tlv *item) {
 
 /* imgtool takes every type from 0x00A0 to 0xFFFE. */
 bool tlv_is_custom(uint32_t type) {
-    return type >= 0xA0 && type <= 0xFFFE && (type < PQB_TLV_HYBRID || type > PQB_TLV_BUNDLE);
+    return type >= 0xA0 && type <= 0xFFFE && (type < PQB_TLV_HYBRID || type > PQB_TLV_COMPONENTS);
 }
 
 const char *tlv_name(uint16_t type) {

@@ -4,6 +4,7 @@
 
 #include "host/base/json.h"
 #include "host/base/names.h"
+#include "host/image/components.h"
 #include "host/image/padding.h"
 #include "host/image/product_class.h"
 #include "lib/crypto/bytes.h"
@@ -100,6 +101,25 @@ static json_t *describe_embedded(const char *name, span tlvs) {
     return bundle_open(name, item.value, &bundle) == PQB_OK ? describe_bundle(&bundle) : NULL;
 }
 
+/* Null if the list is malformed. */
+static json_t *describe_components(const container *parts) {
+    component_list list;
+    if (!components_of(parts, &list)) {
+        return json_null();
+    }
+    json_t *described = json_array();
+    for (const component *item = list.items; item < list.items + list.count; item++) {
+        uint8_t digest[32];
+        const bool hashed = hash_bytes("SHA256", item->bytes.data, item->bytes.size, digest);
+        json_array_append_new(described,
+                              json_pack("{ss sI sI so}", "name", item->name, "offset",
+                                        (json_int_t)(item->bytes.data - parts->header.data), "size",
+                                        (json_int_t)item->bytes.size, "sha256",
+                                        hashed ? json_hex(digest, sizeof digest) : json_null()));
+    }
+    return described;
+}
+
 json_t *describe_image(const char *name, const container *parts) {
     json_t *bundle = describe_embedded(name, parts->protected_tlvs);
     if (bundle == NULL) {
@@ -117,12 +137,13 @@ json_t *describe_image(const char *name, const container *parts) {
     describe_tlvs(claims, true, tlvs);
     describe_tlvs(parts->unprotected_tlvs, false, tlvs);
     AUTO_TEXT flags = container_flag_names(parts->flags);
-    return json_pack(
-        "{ss ss so so sI sI sI sI sI ss sb sb so so so}", "type", "image", "version",
-        version_name(parts->version).text, "counter", counter, "class", class, "size",
-        (json_int_t)(parts->rest.data - parts->header.data), "header_size",
-        (json_int_t)parts->header.size, "payload_size", (json_int_t)parts->payload.size,
-        "load_address", (json_int_t)parts->load_address, "flags", (json_int_t)parts->flags,
-        "flag_names", flags, "hash_matches", container_hash_matches(parts), "post_quantum",
-        post_quantum, "tlvs", tlvs, "bundle", bundle, "trailer", describe_trailer(parts->rest));
+    return json_pack("{ss ss so so sI sI sI sI sI ss sb sb so so so so}", "type", "image",
+                     "version", version_name(parts->version).text, "counter", counter, "class",
+                     class, "size", (json_int_t)(parts->rest.data - parts->header.data),
+                     "header_size", (json_int_t)parts->header.size, "payload_size",
+                     (json_int_t)parts->payload.size, "load_address",
+                     (json_int_t)parts->load_address, "flags", (json_int_t)parts->flags,
+                     "flag_names", flags, "hash_matches", container_hash_matches(parts),
+                     "post_quantum", post_quantum, "components", describe_components(parts), "tlvs",
+                     tlvs, "bundle", bundle, "trailer", describe_trailer(parts->rest));
 }

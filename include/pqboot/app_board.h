@@ -23,6 +23,9 @@ typedef struct {
     pqb_call_function *monitor_call;
     /* Optional: keeps the trap registers and who called pqb_app_fault, under either hand-off. */
     void (*note_fault)(const void *caller);
+    /* Optional: where loads find the running image's header, or NULL if they cannot. A board that
+     * copies the image to RAM, or maps it, gives this. The default is in `flash.mapped`. */
+    const uint8_t *(*image)(void);
 } pqb_app_board;
 
 extern const pqb_app_board pqb_board;

@@ -57,6 +57,7 @@
     X(THREAT_TAMPER, 0x0601, "tamper", "the board's tamper input was active")                      \
     X(APP_ON_TRIAL, 0x0701, "app-on-trial", "the secondary slot is locked until a trial ends")     \
     X(APP_USAGE, 0x0702, "app-usage", "a call had a bad argument or came out of order")            \
+    X(NO_COMPONENT, 0x0703, "no-component", "the image has no component of that name")             \
     X(SERVICE_REQUEST, 0x0801, "service-request", "the request is unknown or has a wrong size")    \
     X(SERVICE_NO_ROOM, 0x0802, "service-no-room", "the flash has no room for the signing cache")   \
     X(SERVICE_CACHE, 0x0803, "service-cache", "the signing cache was changed or damaged")          \

@@ -96,16 +96,13 @@ static const char *parse_mcuboot(parser *self) {
 
 static const char *parse(parser *self, uint32_t first_word) {
     esp_app *app = self->app;
-    if (first_word == ESP_MCUBOOT_MAGIC) {
-        app->format = ESP_FORMAT_MCUBOOT;
+    app->format = pqb_esp_format_of(first_word);
+    if (app->format == ESP_FORMAT_MCUBOOT) {
         return parse_mcuboot(self);
     }
-    /* ESP-IDF links for the start of a page, and erased bytes fill the payload up to there. */
-    if (first_word == UINT32_MAX || (first_word & 0xFF) == ESP_IMAGE_MAGIC) {
-        app->format = ESP_FORMAT_IDF;
+    if (app->format == ESP_FORMAT_IDF) {
         return parse_idf(self, first_word == UINT32_MAX ? ESP_PAGE_SIZE : self->start);
     }
-    app->format = ESP_FORMAT_PLAIN;
     app->entry = self->chip->window.code + self->chip->primary + self->start;
     return add(self, app->entry, self->start, self->image->size - self->start);
 }

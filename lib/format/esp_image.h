@@ -73,6 +73,16 @@ typedef enum {
     ESP_FORMAT_MCUBOOT,
 } esp_format;
 
+/* By a payload's first word. ESP-IDF links for the start of a page, and erased bytes fill the
+ * payload up to there. */
+static inline esp_format pqb_esp_format_of(uint32_t first_word) {
+    if (first_word == ESP_MCUBOOT_MAGIC) {
+        return ESP_FORMAT_MCUBOOT;
+    }
+    return first_word == UINT32_MAX || (first_word & 0xFF) == ESP_IMAGE_MAGIC ? ESP_FORMAT_IDF
+                                                                              : ESP_FORMAT_PLAIN;
+}
+
 typedef enum {
     ESP_SEGMENT_RAM,
     ESP_SEGMENT_KEPT_RAM,

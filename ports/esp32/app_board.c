@@ -1,6 +1,10 @@
 /* An ESP32 chip as the application's library sees it. */
 #include "pqboot/app_board.h"
+#include "lib/format/esp_image.h"
+#include "lib/format/image_header.h"
 #include "ports/esp32/drivers.h"
+#include "ports/esp32/hardware.h"
+#include "pqboot/app_flash.h"
 
 void pqb_program_begin(void);
 
@@ -11,8 +15,24 @@ void pqb_program_begin(void) {
     }
 }
 
+/* Only a plain application runs with the flash mapped as the bootloader left it. */
+static const uint8_t *image(void) {
+    uint8_t header[PQB_IMAGE_HEADER_SIZE];
+    uint32_t first_word = 0;
+    const bool is_plain =
+        pqb_app_flash_read(ESP_PRIMARY, header, sizeof header) == PQB_OK &&
+        pqb_app_flash_read(ESP_PRIMARY + pqb_image_header_decode(header).header_size, &first_word,
+                           sizeof first_word) == PQB_OK &&
+        pqb_esp_format_of(first_word) == ESP_FORMAT_PLAIN;
+    return is_plain ? pqb_esp_data_window + ESP_PRIMARY : NULL;
+}
+
 const pqb_app_board pqb_board = {
-    PQB_APP_BOARD_DEFAULTS(&pqb_esp_shared), ESP_DRIVERS,
-    .flash.read = pqb_esp_flash_read,        .flash.write = pqb_esp_flash_write,
-    .flash.erase = pqb_esp_flash_erase,      .console = pqb_esp_console_write,
+    PQB_APP_BOARD_DEFAULTS(&pqb_esp_shared),
+    ESP_DRIVERS,
+    .flash.read = pqb_esp_flash_read,
+    .flash.write = pqb_esp_flash_write,
+    .flash.erase = pqb_esp_flash_erase,
+    .console = pqb_esp_console_write,
+    .image = image,
 };

@@ -1,4 +1,4 @@
-foreach(name alarmed hang patient reporter sleeper)
+foreach(name alarmed hang patient reader reporter sleeper)
     pqb_applications(^qemu- ${name} ${PQBOOT_OUTPUT}/tests/apps ${CMAKE_CURRENT_LIST_DIR}/${name}.c
         ${example_console})
 endforeach()

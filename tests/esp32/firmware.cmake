@@ -30,6 +30,8 @@ foreach(chip hmac IN ZIP_LISTS esp32_test_chips esp32_test_hmacs)
     pqb_board_application(${chip} visitor ${esp32_test_apps} ${esp32_tests}/visitor.c
         ${PROJECT_SOURCE_DIR}/examples/console.c)
     target_link_options(${chip}-visitor PRIVATE LINKER:--defsym=hmac_registers=${hmac})
+    pqb_board_application(${chip} reader ${esp32_test_apps}
+        ${PROJECT_SOURCE_DIR}/tests/emulated/reader.c ${PROJECT_SOURCE_DIR}/examples/console.c)
     pqb_board_application(${chip} napper ${esp32_test_apps} ${esp32_tests}/napper.c
         ${PROJECT_SOURCE_DIR}/examples/console.c)
 endforeach()

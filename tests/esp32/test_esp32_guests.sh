@@ -28,4 +28,15 @@ test_an_update_that_panics_is_reverted_as_a_fault() {
     shows 'guest: panic' 'cause=5 .* update=5 failure=0x503 ' 'RTC data 1' 'RTC data 3' halted
 }
 
+test_a_plain_application_reads_a_component_under_either_hand_off() {
+    local handoff
+    printf 'carried\0' >greeting
+    sign 1.0.0 "$PQBOOT_BUILD/tests/apps/$chip/reader.elf" v1 --component greeting=greeting
+    for handoff in monitor locked; do
+        provision v1 --handoff $handoff --accept-risk >/dev/null
+        power_on
+        shows 'in place: carried, copied: carried, from flash: carried.\?$'
+    done
+}
+
 run_tests_on_each_chip

@@ -74,6 +74,17 @@ test_a_new_application_keeps_its_data_and_its_bounds() {
     done
 }
 
+test_it_takes_an_image_with_components_and_the_application_reads_them() {
+    local handoff
+    printf 'carried\0' >greeting
+    sign 2.0.0 "$apps/reader.elf" reader.img --component greeting=greeting
+    for handoff in locked monitor; do
+        in_the_field $handoff hello
+        boots '.version == "2.0.0+0"' --stage reader.img
+        grep -q '^in place: carried, copied: carried, from flash: carried.\?$' err || fail "$(cat err)"
+    done
+}
+
 test_the_layout_that_the_release_put_in_the_database_is_still_the_devices() {
     printf '%s\n' '[slots]' 'size = 512K' '[partition log]' 'size = 4K' >layout.ini
     in_the_field locked hello --layout layout.ini

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <string.h>
 #include <strings.h>
 
 #include "host/base/names.h"
@@ -12,9 +13,11 @@
 #include "host/image/describe.h"
 #include "host/image/keys/key_folder.h"
 #include "host/image/layout/layout.h"
+#include "host/image/prepare/component_files.h"
 #include "host/image/prepare/draft.h"
 #include "host/image/prepare/fit.h"
 #include "host/image/prepare/slot.h"
+#include "host/image/prepare/wake_program.h"
 #include "host/image/product_class.h"
 #include "host/provision/esp.h"
 #include "lib/format/esp_image.h"
@@ -93,6 +96,29 @@ static bool start_draft(const cli_args *args, const target_slot *slot, const fir
     }
     image->suits_any_header = fit_is_loaded_by_segments(slot->board, image->request.payload);
     return fit_check(args->operands[0], input, slot, &image->request);
+}
+
+static bool read_components(const cli_args *args, const target_slot *slot, draft *image) {
+    const char *wake = cli_value(args, "wake");
+    if (wake != NULL && !component_file_add(image, PQB_COMPONENT_WAKE, wake, slot)) {
+        return false;
+    }
+    const cli_given *given = NULL;
+    for (size_t i = 0; (given = cli_repeated(args, "component", i)) != NULL; i++) {
+        const char *text = given->values[0];
+        const char *mark = strchr(text, '=');
+        if (mark == NULL || mark[1] == '\0') {
+            return FAIL(ERROR_INPUT, "--component: '%s' is not NAME=FILE", text);
+        }
+        AUTO_TEXT name = text_format("%.*s", (int)(mark - text), text);
+        if (!component_file_add(image, name, mark + 1, slot)) {
+            return false;
+        }
+    }
+    draft_attach_components(image);
+    /* One that a signed input brought may be for another board. */
+    const component *program = components_find(&image->components, PQB_COMPONENT_WAKE);
+    return program == NULL || wake_program_check(args->operands[0], program->bytes, slot->board);
 }
 
 /* Options override what a signed input brought. */
@@ -192,7 +218,8 @@ static bool run(const cli_args *args) {
         !read_input(args, &slot, &input) || !start_draft(args, &slot, &input, &image) ||
         (slot.board->kind == BOARD_ESPRESSIF &&
          !esp_place_payload(slot.board, args->operands[0], &image.request, &placed)) ||
-        !read_claims(args, &image) || !read_bundle(args, &bundle_file, &image.request) ||
+        !read_components(args, &slot, &image) || !read_claims(args, &image) ||
+        !read_bundle(args, &bundle_file, &image.request) ||
         !sign_and_write(args, &slot, &image, &out)) {
         return false;
     }
@@ -218,6 +245,11 @@ static const cli_option options[] = {
     CLASS_OPTION,
     VENDOR_OPTION,
     {.name = "bundle", .values = "FILE", .help = "embed this bundle, which must admit the image"},
+    {.name = "component",
+     .values = "NAME=FILE",
+     .help = "carry this file, for the application to read",
+     .use = CLI_REPEATED},
+    {.name = "wake", .values = "FILE", .help = "carry this wake program"},
     {.name = "custom-tlv",
      .values = "TYPE VALUE",
      .help = "add a protected TLV: 0x and hexadecimal, or text",
@@ -255,8 +287,8 @@ const cli_command sign_command = {
     .summary = "Sign firmware with Ed25519 and two ML-DSA keys",
     .details =
         "IN is a binary, an ELF or Intel HEX file, or a signed MCUboot image, which keeps its\n"
-        "header size, load address, version, counter and protected TLVs. OUT is a binary, or\n"
-        "Intel HEX if its name ends in .hex.",
+        "header size, load address, version, counter, components and protected TLVs. OUT is a\n"
+        "binary, or Intel HEX if its name ends in .hex.",
     .options = options,
     .run = run,
 };

@@ -28,6 +28,19 @@ static void print_tlvs(json_t *list) {
     output_table(&table);
 }
 
+static void print_components(json_t *list) {
+    size_t index = 0;
+    json_t *item = NULL;
+    AUTO_TABLE table = table_new(2, "\t>\t\t");
+    json_array_foreach(list, index, item) {
+        table_cell(&table, "%s", json_string_value(json_object_get(item, "name")));
+        table_cell(&table, "%lld bytes", json_integer_value(json_object_get(item, "size")));
+        table_cell(&table, "at 0x%llx", json_integer_value(json_object_get(item, "offset")));
+        table_cell(&table, "%s", json_string_value(json_object_get(item, "sha256")));
+    }
+    output_table(&table);
+}
+
 static char *scalar_text(const char *field, const json_t *value) {
     if (json_is_integer(value)) {
         const bool in_hex = strcmp(field, "flags") == 0 || strcmp(field, "load_address") == 0;
@@ -51,9 +64,9 @@ static void print_fields(json_t *object, int indent) {
         if (json_is_object(value)) {
             output_text("%s\n", label);
             print_fields(value, indent + 2);
-        } else if (json_is_array(value)) {
+        } else if (json_array_size(value) > 0) {
             output_text("%s\n", label);
-            print_tlvs(value);
+            (strcmp(field, "components") == 0 ? print_components : print_tlvs)(value);
         } else {
             AUTO_TEXT text = scalar_text(field, value);
             output_text("%-18s %s\n", label, text);

@@ -12,6 +12,10 @@ void draft_free(draft *self) {
     buffer_free(&self->tlvs);
     buffer_free(&self->header_space);
     buffer_free(&self->warnings);
+    buffer_free(&self->payload);
+    for (size_t i = 0; i < PQB_MAX_COMPONENTS; i++) {
+        buffer_free(&self->component_files[i]);
+    }
 }
 
 /* Puts new room for the header before the payload. */
@@ -117,6 +121,7 @@ static bool carry_tlv(const tlv *item, size_t given, draft *self) {
         }
         request->bundle = item->value;
         return true;
+    case PQB_TLV_COMPONENTS:
     case PQB_TLV_HYBRID:
     case PQB_TLV_PQC:
         return true;
@@ -171,6 +176,13 @@ static bool from_image(const char *name, span file, const draft_options *options
         !check_image(name, &parts, &form)) {
         return false;
     }
+    if (!components_of(&parts, &self->components)) {
+        return FAIL(ERROR_INPUT, "%s: its list of components, TLV 0x%04x, is malformed", name,
+                    PQB_TLV_COMPONENTS);
+    }
+    if (self->components.count != 0) {
+        parts.payload.size = (size_t)(self->components.items[0].bytes.data - parts.payload.data);
+    }
     if (options->header_size_given && options->header_size != parts.header.size) {
         add_header(options, parts.payload, self);
     } else {
@@ -202,4 +214,15 @@ bool draft_prepare(const char *name, const firmware *input, const draft_options 
     }
     self->request.other_tlvs = span_of(&self->tlvs);
     return done;
+}
+
+void draft_attach_components(draft *self) {
+    sign_request *request = &self->request;
+    if (self->components.count == 0 || request->payload.size == 0) {
+        return;
+    }
+    buffer_append(&self->payload, request->payload.data, request->payload.size);
+    components_append(&self->components, request->header_size, &self->payload, &self->tlvs);
+    request->payload = span_of(&self->payload);
+    request->other_tlvs = span_of(&self->tlvs);
 }

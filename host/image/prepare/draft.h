@@ -3,6 +3,7 @@
 #ifndef PQB_HOST_IMAGE_PREPARE_DRAFT_H
 #define PQB_HOST_IMAGE_PREPARE_DRAFT_H
 
+#include "host/image/components.h"
 #include "host/image/input/firmware.h"
 #include "host/image/sign.h"
 
@@ -23,6 +24,9 @@ typedef struct {
     bool suits_any_header; /* the payload is not linked to follow one */
     buffer tlvs;           /* any put here beforehand replace the input's of the same type */
     buffer header_space;
+    component_list components; /* not in the request until draft_attach_components */
+    buffer component_files[PQB_MAX_COMPONENTS];
+    buffer payload;
     buffer warnings; /* see host/base/warning.h */
 } draft;
 
@@ -31,5 +35,8 @@ void draft_free(draft *self);
 
 bool draft_prepare(const char *name, const firmware *input, const draft_options *options,
                    draft *self);
+
+/* Puts the components after the request's payload, which must be final, and lists them. */
+void draft_attach_components(draft *self);
 
 #endif

@@ -6,6 +6,7 @@
 #include "esp_sleep.h"
 #include "esp_system.h"
 #include "pqboot/app_board.h"
+#include "spi_flash_mmap.h"
 #include "watchdog.h"
 
 static bool flash_read(void *context, uint32_t offset, void *out, uint32_t size) {
@@ -46,6 +47,18 @@ static void fault(void) {
     esp_system_abort("pqb_app_fault() was called");
 }
 
+/* The slot is mapped at the first need, and stays so. */
+static const uint8_t *image(void) {
+    static const void *mapped;
+    const pqb_layout *layout = &PQB_IDF_SHARED->layout;
+    spi_flash_mmap_handle_t handle = 0;
+    if (mapped == NULL && spi_flash_mmap(layout->primary.offset, pqb_layout_capacity(layout),
+                                         SPI_FLASH_MMAP_DATA, &mapped, &handle) != ESP_OK) {
+        mapped = NULL;
+    }
+    return mapped;
+}
+
 /* ESP-IDF runs only under the `locked` hand-off, so there is no monitor to call. */
 const pqb_app_board pqb_board = {
     .flash = {.read = flash_read,
@@ -60,4 +73,5 @@ const pqb_app_board pqb_board = {
     .console = console,
     .power_off = power_off,
     .fault = fault,
+    .image = image,
 };
