@@ -84,16 +84,20 @@ static bool publish(const char *temporary, const char *path, bool replace) {
 static bool write_whole(const char *path, const void *data, size_t size, mode_t mode,
                         bool replace) {
     AUTO_HOLD held = signals_hold();
-    AUTO_TEXT temporary = text_format("%s.XXXXXX", path);
-    const int file = mkostemp(temporary, O_CLOEXEC);
+    uint8_t random[6];
+    if (getentropy(random, sizeof random) != 0) {
+        return fail_errno(path, "write");
+    }
+    /* Not mkstemp, whose mode is fixed: reading the umask means setting it, for every thread. */
+    AUTO_TEXT suffix = text_hex(random, sizeof random);
+    AUTO_TEXT temporary = text_format("%s.%s", path, suffix);
+    const int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (file < 0) {
         return fail_errno(path, "write");
     }
-    const mode_t mask = umask(0);
-    umask(mask);
-    const bool done = (fchmod(file, mode & ~mask) == 0 && write_all(file, data, size) &&
-                       fsync(file) == 0 && publish(temporary, path, replace)) ||
-                      fail_errno(path, "write");
+    const bool done =
+        (write_all(file, data, size) && fsync(file) == 0 && publish(temporary, path, replace)) ||
+        fail_errno(path, "write");
     close(file);
     unlink(temporary);
     return done;

@@ -162,10 +162,18 @@ static bool encode_all(const key_set *keys, const buffer *passphrase, buffer tex
     return true;
 }
 
+/* A new folder shows that mode. Reading the umask would mean setting it, for every thread. */
+static void give_usual_mode(const char *folder) {
+    AUTO_TEXT sample = text_format("%s/sample", folder);
+    struct stat status;
+    if (mkdir(sample, 0777) == 0 && stat(sample, &status) == 0) {
+        chmod(folder, status.st_mode & ALLPERMS);
+    }
+    rmdir(sample);
+}
+
 static bool write_all(const char *folder, const buffer texts[FILE_COUNT]) {
     AUTO_DRAFT_FOLDER draft = {0};
-    const mode_t mask = umask(0);
-    umask(mask);
     const bool exists = file_exists(folder);
     if (!(exists ? draft_folder_begin_inside : draft_folder_begin)(&draft, folder)) {
         return false;
@@ -177,7 +185,7 @@ static bool write_all(const char *folder, const buffer texts[FILE_COUNT]) {
             return false;
         }
     }
-    chmod(draft.path, 0777 & ~mask); /* others may read the public keys */
+    give_usual_mode(draft.path); /* others may read the public keys */
     return draft_folder_finish(&draft);
 }
 
