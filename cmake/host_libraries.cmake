@@ -37,7 +37,7 @@ pqb_host_library(server SOURCES host/server/*.c host/server/*/*.c
     USES fleet LINKS PkgConfig::libcoap-3-notls Threads::Threads)
 
 # The command line: first as much as pqboot-server has, then the rest.
-set(fleet_commands serve enroll revoke release threat fleet)
+set(fleet_commands serve enroll revoke release threat fleet token)
 list(TRANSFORM fleet_commands REPLACE ".+" "host/cli/commands/\\0.c")
 pqb_host_library(fleet_cli SOURCES host/cli/*.c ${fleet_commands}
     USES server)

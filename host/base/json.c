@@ -1,5 +1,7 @@
 #include "host/base/json.h"
 
+#include <time.h>
+
 #include "host/base/buffer.h"
 
 json_t *json_text(const char *text) {
@@ -19,4 +21,14 @@ json_t *json_text(const char *text) {
 json_t *json_hex(const void *bytes, size_t size) {
     AUTO_TEXT hex = text_hex(bytes, size);
     return json_string(hex);
+}
+
+json_t *json_time(int64_t seconds) {
+    const time_t moment = (time_t)seconds;
+    struct tm parts;
+    char text[32] = "";
+    if (gmtime_r(&moment, &parts) != NULL) {
+        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    }
+    return json_string(text);
 }

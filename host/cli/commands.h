@@ -5,7 +5,8 @@
 #include "host/cli/cli.h"
 
 /* clang-format off */
-#define FLEET_COMMANDS(X) X(serve) X(enroll) X(revoke) X(release) X(threat) X(fleet)
+#define FLEET_COMMANDS(X) X(serve) X(enroll) X(revoke) X(release) X(threat) X(fleet) \
+    X(token_create) X(token_list) X(token_revoke)
 #define COMMANDS(X) \
     /* signing */ \
     X(keygen) X(sign) X(bundle) X(verify) X(inspect) \

@@ -65,9 +65,24 @@ static bool add_boards(db *into) {
                            " PRIMARY KEY, description" BYTES ")");
 }
 
+/* The API's tokens, and the events that wait for the webhook. */
+static bool add_tokens_and_events(db *into) {
+    /* clang-format off */
+    return db_script(into,
+        "DROP TABLE IF EXISTS tokens; DROP TABLE IF EXISTS events;"
+        "CREATE TABLE tokens (hash" BYTES " PRIMARY KEY, name" BYTES " UNIQUE, role" NUMBER ", "
+            "created" NUMBER ");"
+        "CREATE TABLE events (id" BYTES " PRIMARY KEY, kind" NUMBER ", created" NUMBER ", "
+            "due" NUMBER ", attempts" NUMBER ", body" BYTES ");"
+        "CREATE INDEX events_in_order ON events (kind, due);"
+        "CREATE INDEX events_by_age ON events (created)");
+    /* clang-format on */
+}
+
 const migration migrations[] = {
     create_fleet,
     upgrade_to_2,
     add_boards,
+    add_tokens_and_events,
 };
 const int64_t schema_latest = sizeof migrations / sizeof migrations[0];

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <time.h>
 
 #include "host/base/json.h"
 #include "host/base/names.h"
@@ -130,16 +129,6 @@ void overview_blockages(const fleet_overview *self, const fleet_release *release
 static void put(json_t *object, const char *key, bool applies, json_t *value) {
     json_object_set(object, key, applies ? value : json_null());
     json_decref(value);
-}
-
-static json_t *json_time(int64_t seconds) {
-    const time_t moment = (time_t)seconds;
-    struct tm parts;
-    char text[32] = "";
-    if (gmtime_r(&moment, &parts) != NULL) {
-        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
-    }
-    return json_string(text);
 }
 
 static json_t *json_version(const software *what) {

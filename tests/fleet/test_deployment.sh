@@ -25,7 +25,7 @@ test_it_depends_on_no_emulator_debugger_or_plotter() {
 
 test_it_has_the_fleets_commands_and_no_others() {
     expect 0 pqboot --help
-    [ "$(sed -n 's/^  \([a-z]\+\) .*/\1/p' out | xargs)" = 'serve enroll revoke release threat fleet' ] ||
+    [ "$(sed -n 's/^  \([a-z]\+\) .*/\1/p' out | xargs)" = 'serve enroll revoke release threat fleet token token token' ] ||
         fail "$(cat out)"
     expect_error 2 "unknown command 'run'" pqboot run device
 }
