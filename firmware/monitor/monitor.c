@@ -14,6 +14,9 @@ void pqb_monitor_start(uintptr_t entry) {
             code = *area;
         }
     }
+    if (pqb_this_port.shared->mailbox.magic == PQB_MAILBOX_ANSWERED) {
+        pqb_monitor_wipe_stack();
+    }
     pqb_monitor_begin_traps(&code);
     pqb_handoff_monitor(entry, pqb_this_port.instructions_at_handoff);
 }

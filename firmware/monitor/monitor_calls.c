@@ -78,6 +78,7 @@ static pqb_call_result answer(uintptr_t request, uintptr_t argument, uintptr_t b
     pqb_call call = {(uint32_t)request, (uint32_t)argument, (uint8_t *)buffer, (uint32_t)size,
                      (uint32_t)capacity};
     const pqb_err result = pqb_service_answer(&services, &call);
+    pqb_monitor_wipe_stack();
     return (pqb_call_result){result, call.size};
 }
 

@@ -25,6 +25,17 @@ extern pqb_memory_map pqb_monitor_map;
 void pqb_monitor_begin_traps(const pqb_area *code);
 void pqb_monitor_trap(pqb_frame *frame);
 
+extern uintptr_t __stack_bottom[];
+
+/* Clears the stack below the caller, where a service leaves what would open its check-in (P7). */
+static inline __attribute__((always_inline)) void pqb_monitor_wipe_stack(void) {
+    volatile uintptr_t *top = NULL;
+    __asm__ volatile("mv %0, sp" : "=r"(top) : : "memory");
+    for (volatile uintptr_t *word = __stack_bottom; word < top; word++) {
+        *word = 0;
+    }
+}
+
 /* One level up. At the highest the state stays as it is, so a crash loop writes no flash. */
 void pqb_monitor_raise_threat(void);
 

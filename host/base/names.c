@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "lib/format/claims.h"
 #include "lib/policy/policy.h"
 #include "pqboot/status.h"
 
@@ -39,6 +40,11 @@ static term reason_term(unsigned reason) {
     default:
         return (term){NULL, NULL};
     }
+}
+
+const char *ratchet_name(unsigned state) {
+    static const char *const names[PQB_RATCHET_BITS] = {"none", "kept", "lost"};
+    return state < PQB_RATCHET_BITS ? names[state] : NULL;
 }
 
 const char *mode_name(unsigned mode) {

@@ -12,6 +12,7 @@ const char *mode_name(unsigned mode);
 const char *threat_name(unsigned threat);
 const char *cause_name(unsigned cause);
 const char *update_name(unsigned event);
+const char *ratchet_name(unsigned state);
 const char *why_name(unsigned why);
 const char *why_explanation(unsigned why);
 const char *reason_name(unsigned reason);

@@ -12,6 +12,7 @@
 #define DEVICE_FLASH "flash.img"
 #define DEVICE_FUSES "fuses.img"
 #define DEVICE_RAM "ram.bin"
+#define DEVICE_RATCHET "ratchet.img"
 #define DEVICE_ROM "rom.img"
 
 typedef struct {
@@ -28,10 +29,14 @@ typedef struct {
 /* Reads the board's bootloader into an empty buffer, and gives it the board's layout. */
 bool contents_read_bootloader(const device_contents *contents, size_t limit, buffer *code);
 
-/* Writes the bundle, the image and the first journal record in `flash`, which is erased and reaches
- * to the layout's end. `name` is the device's, for messages. */
+/* Writes the bundle, the image, the first journal record and the ratchet's first value in `flash`,
+ * which is erased and reaches to the layout's end. `name` is the device's, for messages. */
 bool contents_write_flash(const device_contents *contents, const char *name,
                           const uint8_t secret[PQB_SECRET_SIZE], uint8_t *flash);
+
+/* For a flash that is only an image of the device's, and may be kept: moves the ratchet's sectors
+ * out of it, to a file of their own in `folder`. Whoever keeps that file can undo P7. */
+bool contents_split_ratchet(const board *target, const char *folder, uint8_t *flash);
 
 /* Fills in what the fuses hold, with a new secret. */
 bool contents_make_fuses(const device_contents *contents, const char *name, pqb_identity *fuses);

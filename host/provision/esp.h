@@ -21,13 +21,14 @@ bool esp_check_epoch(const char *name, const esp_options *options, uint32_t epoc
 /* What an instruction and a byte of flash cost at each speed, for the device's budget. */
 bool esp_rates(pqb_energy_rates rates[ESP_SPEED_COUNT]);
 
-/* Writes the flash image and the loader in an empty folder, and unless the device is for
- * development, a new eFuse key. Gives the device secret. */
+/* Writes the flash image, the ratchet and the loader in an empty folder, and unless the device is
+ * for development, a new eFuse key. Gives the device secret. */
 bool esp_write_files(const char *folder, const char *name, const device_contents *contents,
                      uint8_t secret[PQB_SECRET_SIZE]);
 
 /* The shell commands that put a folder's files in a chip. The caller frees them. */
 char *esp_flash_command(const board *target, const char *folder);
+char *esp_ratchet_command(const board *target, const char *folder); /* which deletes its file */
 char *esp_fuse_command(const board *target, const char *folder);
 
 #endif

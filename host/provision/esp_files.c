@@ -8,6 +8,7 @@
 #include "host/base/file.h"
 #include "host/provision/esp.h"
 #include "lib/format/esp_image.h"
+#include "lib/format/ratchet_record.h"
 
 enum {
     FLASH_MODE_DIO = 2,
@@ -95,6 +96,7 @@ bool esp_write_files(const char *folder, const char *name, const device_contents
     }
     const mode_t mode = contents->development ? 0600 : 0666;
     return contents_write_flash(contents, name, secret, flash) &&
+           contents_split_ratchet(contents->board, folder, flash) &&
            add_bootloader(contents, secret, flash, &loader) &&
            device_file_create(folder, DEVICE_FLASH, &image, mode) &&
            device_file_create(folder, ESP_LOADER_FILE, &loader, mode) &&
@@ -120,6 +122,12 @@ static char *quote(const char *folder, const char *name) {
 char *esp_flash_command(const board *target, const char *folder) {
     AUTO_TEXT path = quote(folder, DEVICE_FLASH);
     return text_format("esptool --chip %s write-flash 0 %s", target->esp.chip, path);
+}
+
+char *esp_ratchet_command(const board *target, const char *folder) {
+    AUTO_TEXT path = quote(folder, DEVICE_RATCHET);
+    return text_format("esptool --chip %s write-flash 0x%X %s && rm %s", target->esp.chip,
+                       pqb_ratchet_region(&target->layout).offset, path, path);
 }
 
 char *esp_fuse_command(const board *target, const char *folder) {

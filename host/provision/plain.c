@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "host/image/board/rows.h"
+#include "lib/format/ratchet_record.h"
 
 size_t plain_files(const board *target, plain_file files[PLAIN_MOST_FILES]) {
     const bool in_flash = board_has_fuses_in_flash(target);
@@ -11,6 +12,10 @@ size_t plain_files(const board *target, plain_file files[PLAIN_MOST_FILES]) {
         files[count++] = (plain_file){DEVICE_ROM, target->boot_address, false};
     }
     files[count++] = (plain_file){DEVICE_FLASH, target->flash_address, in_flash};
+    const pqb_region ratchet = pqb_ratchet_region(&target->layout);
+    if (ratchet.size != 0) {
+        files[count++] = (plain_file){DEVICE_RATCHET, target->flash_address + ratchet.offset, true};
+    }
     if (!in_flash) {
         files[count++] = (plain_file){DEVICE_FUSES, target->fuses_address, true};
     }
@@ -27,7 +32,8 @@ bool plain_write_files(const char *folder, const char *name, const device_conten
     buffer_extend(&flash, target->layout.erased, layout_end(target));
     if (!contents_read_bootloader(contents, target->boot_size, &code) ||
         !contents_make_fuses(contents, name, identity) ||
-        !contents_write_flash(contents, name, identity->secret, flash.data)) {
+        !contents_write_flash(contents, name, identity->secret, flash.data) ||
+        !contents_split_ratchet(target, folder, flash.data)) {
         return false;
     }
     memcpy(secret, identity->secret, PQB_SECRET_SIZE);

@@ -5,7 +5,7 @@
 #include "host/provision/contents.h"
 
 enum {
-    PLAIN_MOST_FILES = 3
+    PLAIN_MOST_FILES = 4
 };
 
 typedef struct {

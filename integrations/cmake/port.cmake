@@ -61,6 +61,14 @@ function(pqb_take_description file)
     if(NOT "${port_ISA} ${xlen}" MATCHES "^(rv32.* 0x20|rv64.* 0x40)$")
         pqb_refuse_port("ISA ${port_ISA} does not agree with xlen in ${file}")
     endif()
+    file(READ "${folder}/board_description.h" header)
+    if("services" IN_LIST port_WITH AND header MATCHES "FLASH_SECTOR_SIZE (0x[0-9a-f]+)")
+        math(EXPR least "5 * ${CMAKE_MATCH_1}")
+        if(header MATCHES "LAYOUT_JOURNAL_SIZE (0x[0-9a-f]+)" AND CMAKE_MATCH_1 LESS least)
+            pqb_refuse_port("the services need a journal_size of five sectors or more in ${file},"
+                "since their ratchet takes the last two")
+        endif()
+    endif()
 endfunction()
 
 # pqb_recall_port(NAME): sets the variables that pqboot_add_port had, for another of its programs.

@@ -51,7 +51,9 @@ static pqb_err collect(pqb_job *job, pqb_claims *claims) {
     claims->rejection.reason = state->rejection.reason;
     claims->rejection.reverted = state->rejection.reverted;
     claims->rejection.count = state->rejection.count;
-    PQB_TRY(pqb_random_advance(job->store, &claims->sequence));
+    PQB_TRY(pqb_random_advance(job));
+    claims->sequence = job->draw.counter;
+    claims->bootloader.revision |= (uint16_t)job->draw.ratchet;
     return measure(job, claims->image);
 }
 
@@ -61,7 +63,7 @@ static pqb_err sign(pqb_job *job, const pqb_source *cache, const pqb_cose_sign1 
     if (writer.overflow) {
         return PQB_ERR_SERVICE_REQUEST;
     }
-    PQB_TRY(pqb_random_draw(job, &job->claims.sequence, writer.out, writer.size));
+    PQB_TRY(pqb_random_draw(job, writer.out, writer.size));
     const pqb_mldsa_piece piece = {writer.out, writer.size};
     return pqb_mldsa44_sign(job->seed, cache, "", 0, &piece, 1, job->random.signing, job->signature,
                             &job->mldsa)

@@ -14,6 +14,13 @@ enum {
     PQB_EVIDENCE_MAX = PQB_COSE_FRAMING + PQB_CLAIMS_MAX + PQB_MLDSA44_SIGNATURE_SIZE
 };
 
+/* What one draw of randomness comes from. See lib/attest/random.h. */
+typedef struct {
+    pqb_sequence counter;
+    uint8_t seed[PQB_DERIVED_SIZE];
+    uint32_t ratchet; /* pqb_ratchet_state */
+} pqb_draw;
+
 /* All the randomness of one answer. */
 typedef struct {
     uint8_t signing[PQB_MLDSA44_RANDOM_SIZE];
@@ -31,6 +38,7 @@ typedef struct {
     uint8_t answer[PQB_CHECKIN_SIZE];
 
     uint8_t seed[PQB_MLDSA44_SEED_SIZE]; /* the signing key */
+    pqb_draw draw;
     pqb_randomness random;
     union {
         struct { /* building the signing cache */

@@ -15,9 +15,8 @@ pqb_err pqb_seed_answer(pqb_job *job) {
         pqb_source cache;
         PQB_TRY(pqb_cache_open(job, &cache));
     }
-    pqb_sequence counter;
-    PQB_TRY(pqb_random_advance(job->store, &counter));
-    PQB_TRY(pqb_random_draw(job, &counter, message, sizeof message - 1));
+    PQB_TRY(pqb_random_advance(job));
+    PQB_TRY(pqb_random_draw(job, message, sizeof message - 1));
     pqb_copy(job->answer, &job->random, PQB_SEED_SIZE);
     job->answer_size = PQB_SEED_SIZE;
     return PQB_OK;

@@ -66,6 +66,27 @@ typedef struct {
     uint32_t development; /* 1 if the device's secret is not protected */
 } pqb_claims;
 
+/* Whether the ratchet keeps past check-ins private. A verifier refuses a claim that it does not
+ * know, so this travels in the low bits of the bootloader's revision, which earlier ones left 0. */
+typedef enum {
+    PQB_RATCHET_NONE,
+    PQB_RATCHET_KEPT,
+    PQB_RATCHET_LOST,
+    PQB_RATCHET_BITS,
+} pqb_ratchet_state;
+
+static inline pqb_ratchet_state pqb_claims_ratchet(const pqb_claims *claims) {
+    const unsigned bits = claims->bootloader.revision & PQB_RATCHET_BITS;
+    return bits < PQB_RATCHET_LOST ? (pqb_ratchet_state)bits : PQB_RATCHET_LOST;
+}
+
+/* The bootloader's version, without what its revision carries. */
+static inline pqb_version pqb_claims_bootloader(const pqb_claims *claims) {
+    pqb_version version = claims->bootloader;
+    version.revision = 0;
+    return version;
+}
+
 typedef enum {
     PQB_CLAIM_NONCE,   /* a byte string */
     PQB_CLAIM_UEID,    /* a byte string: the type, then the id */

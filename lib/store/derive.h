@@ -26,6 +26,9 @@ typedef enum {
     PQB_USE_TABLE_KEY = 11,
     PQB_USE_TABLE_SEAL = 12,
     PQB_USE_TICKET = 13,
+    PQB_USE_RATCHET_RECORD = 20,
+    PQB_USE_RATCHET_SEED = 21,
+    PQB_USE_RATCHET_NEXT = 22,
 } pqb_use;
 
 /* HMAC-SHA-256(secret, "pqboot1" || use || data) */

@@ -1,6 +1,7 @@
 #include "lib/store/journal.h"
 
 #include "lib/crypto/guard.h"
+#include "lib/format/ratchet_record.h"
 
 static const pqb_layout *layout_of(const pqb_journal *journal) {
     return journal->storage->flash->layout;
@@ -168,7 +169,7 @@ pqb_err pqb_journal_open(pqb_journal *journal, const pqb_storage *storage, const
 
 /* The number of the next free slot, if this boot erased it and `size` bytes fit. Otherwise that of
  * the next sector that may go, or 0 if none may. A record that needs two starts at an even one, so
- * that six always leave it room. */
+ * that six always leave it room. The ratchet's sectors are passed over. */
 static uint32_t next_number(const pqb_journal *journal, uint32_t size) {
     const pqb_layout *layout = layout_of(journal);
     if (journal->appending) {
@@ -182,7 +183,7 @@ static uint32_t next_number(const pqb_journal *journal, uint32_t size) {
         const pqb_region sectors = {slot_offset(journal, journal->newest + step),
                                     pqb_round_up(size, layout->sector_size)};
         if ((sectors.offset - layout->journal.offset) % sectors.size == 0 &&
-            is_in_ring(journal, sectors.offset, sectors.size) &&
+            sectors.offset + sectors.size <= pqb_ratchet_region(layout).offset &&
             !pqb_regions_overlap(sectors, journal->live) &&
             !pqb_regions_overlap(sectors, journal->firm)) {
             return journal->newest + step;

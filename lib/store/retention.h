@@ -11,7 +11,7 @@
     ENTRY(BUDGET, 48, PQB_USE_RETENTION)      /* the policy's counters */                          \
     ENTRY(TICKET, 40, PQB_USE_TICKET)         /* what lets a wake program run */                   \
     ENTRY(CHECKIN, 176, PQB_USE_PENDING)      /* what opens the response that is awaited */        \
-    ENTRY(SEQUENCE, 16, PQB_USE_RANDOM_INDEX) /* the counter behind the services' randomness */
+    ENTRY(SEQUENCE, 48, PQB_USE_RANDOM_INDEX) /* the services' counter and seed */
 
 #define PQB_RETAINED_NAME(name, size, use) PQB_RETAINED_##name,
 typedef enum {

@@ -55,6 +55,20 @@ test_a_saved_token_is_appraised_by_its_nonce_and_its_device() {
     untrusted signature --nonce $nonce --token token
 }
 
+test_the_ratchets_first_value_is_replaced_and_its_loss_is_shown() {
+    local ratchet=$((journal + journal_size - 8192)) first
+    provision dev "$v1"
+    first=$(od -An -v -w32 -tx1 -j $((ratchet + 8)) -N 32 dev/flash.img)
+    trusted '.ratchet == "kept" and (.bootloader | startswith("0.2.0+"))'
+    [[ "$(od -An -v -w"$journal_size" -tx1 -j "$journal" -N "$journal_size" dev/flash.img)" != *"$first"* ]] ||
+        fail "the first value is still in the flash"
+    head -c 8192 /dev/zero | dd of=dev/flash.img bs=4096 seek=$((ratchet / 4096)) conv=notrunc status=none
+    boots true # a power cut, which takes the seed too
+    trusted '.ratchet == "lost"'
+    expect 0 pqboot attest dev
+    grep -q 'its ratchet is lost' out
+}
+
 test_an_open_trial_is_attested_and_goes_on() {
     provision dev "$v1"
     sign 2.0.0 "$examples/no-confirm.bin" v2.img
@@ -127,6 +141,14 @@ test_an_application_asks_in_the_same_way() {
         "offered 1234,threat 0,refused $((0x0903)),threat 0,ended 0" ] || fail "$(cat err)"
     boots true --battery 1
     grep -q "asker: ended $((0x0901))" err || fail "$(cat err)"
+}
+
+# Of the bootloader's stack, only the monitor's last short calls may have left anything.
+test_a_check_in_leaves_nothing_on_the_stack() {
+    sign 1.0.0 "$apps/asker.bin" asker.img
+    provision dev asker.img
+    boots true
+    cmp <(head -c 3072 dev/ram.bin | tr -d '\0') /dev/null
 }
 
 test_bad_input_gets_one_line() {

@@ -1,6 +1,7 @@
 /* With no entropy, one nonce and the same claims, check-ins must still all differ. */
 #include <string.h>
 
+#include "lib/attest/job.h"
 #include "lib/update/update.h"
 #include "tests/attest/fixture.h"
 
@@ -76,7 +77,7 @@ TEST(an_authentic_index_of_another_batch_or_era_is_not_believed) {
     const pqb_service_record *record = &SIM_STATE->services;
     for (unsigned other_era = 0; other_era < 2; other_era++) {
         const uint32_t batch = record->batch;
-        const pqb_sequence old = {record->era - other_era, batch - !other_era, 0};
+        const pqb_draw old = {.counter = {record->era - other_era, batch - !other_era, 0}};
         pqb_retention_store(&sim.boot.device, PQB_RETAINED_SEQUENCE, &old, sizeof old);
         expect_new();
         assert_int_equal(record->batch, batch + 1);

@@ -83,6 +83,7 @@ test_plain_files_boot_where_provision_says_to_write_them() {
     make_port port "$without_qemu"
     provision_from port plain --json
     expect_json '.files == [{path: "plain/flash.img", address: 536870912, secret: false},
+        {path: "plain/ratchet.img", address: 541351936, secret: true},
         {path: "plain/fuses.img", address: 570425344, secret: true}]'
     [ "$(stat -c '%a %s' plain/fuses.img)" = "600 176" ]
     expect_error 2 "there is no emulator for acme" pqboot run plain
@@ -91,7 +92,15 @@ test_plain_files_boot_where_provision_says_to_write_them() {
     dd if=plain/fuses.img of=dev/fuses.img conv=notrunc status=none
     boots .admission
     expect 1 pqboot attest dev --nonce 0011223344556677 --save token
-    expect 0 pqboot attest plain --nonce 0011223344556677 --token token
+    expect 0 pqboot attest plain --nonce 0011223344556677 --token token --json
+    expect_json '.ratchet == "lost"' # so flash.img, which may be kept, does not hold its value
+
+    [ "$(stat -c '%a %s' plain/ratchet.img)" = "600 8192" ]
+    dd if=plain/ratchet.img of=dev/flash.img bs=4096 seek=$((0x446)) conv=notrunc status=none
+    boots true
+    expect 1 pqboot attest dev --nonce 0011223344556677 --save token
+    expect 0 pqboot attest plain --nonce 0011223344556677 --token token --json
+    expect_json '.ratchet == "kept"'
 }
 
 test_a_secret_in_the_flash_and_a_bootloader_outside_it_get_their_places() {
@@ -99,7 +108,7 @@ test_a_secret_in_the_flash_and_a_bootloader_outside_it_get_their_places() {
         /^\[bootloader\]/,/^$/s/0x20000000/0x1000/"
     provision_from port plain
     grep -q 'at 0x00001000  plain/rom.img$' out
-    grep -q 'at 0x20000000  plain/flash.img (it holds the secret' out
+    grep -q 'at 0x20000000  plain/flash.img (it holds a secret' out
     cmp plain/rom.img port/boot.bin
     [ ! -e plain/fuses.img ]
     [ "$(stat -c %a plain/flash.img)" = 600 ]

@@ -23,6 +23,21 @@ test_a_folders_name_stays_one_word_of_a_command() {
     [ "${words[-1]}" = "$folder/flash.img" ] || fail "not quoted: $(cat out)"
 }
 
+test_the_ratchets_first_value_is_in_one_file_which_its_command_deletes() {
+    sign_example hello 1.0.0 v1
+    expect 0 pqboot provision --json --keys "$keys" --board "$chip" --image v1 dev
+    [ "$(stat -c %a:%s dev/ratchet.img)" = 600:8192 ] || fail "the ratchet's file is wrong"
+    [ "$(grep -rla PQR1 dev | grep -v -e flash.img)" = dev/ratchet.img ]
+    cmp <(tail -c +$((0x3EE000 + 1)) dev/flash.img | head -c 8192 | tr -d '\377') /dev/null
+    local command
+    command=$(jq -r .ratchet_command out)
+    expect 1 bash -c "esptool() { false; }; $command"
+    [ -e dev/ratchet.img ] || fail "it was deleted unwritten"
+    expect 0 bash -c "esptool() { echo \"\$*\"; }; $command"
+    grep -qx -- "--chip $chip write-flash 0x3EE000 dev/ratchet.img" out
+    [ ! -e dev/ratchet.img ]
+}
+
 test_what_cannot_work_is_refused() {
     sign_example hello 1.0.0 v1
     expect_error 2 "rewrite all of the flash" provision v1 --handoff locked

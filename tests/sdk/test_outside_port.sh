@@ -101,10 +101,10 @@ test_with_no_emulator_it_gets_files_for_a_programmer() {
     grep -q '^hello from my-board, version 1' out
 }
 
-# refused EDIT TEXT: with that edit of its CMakeLists.txt, the port is refused in those words.
+# refused EDIT TEXT [FILE]: with that edit of its CMakeLists.txt, or of FILE, the port is so refused.
 refused() {
     cp -r "$example/." changed
-    sed -i "$1" changed/CMakeLists.txt
+    sed -i "$1" "changed/${3:-CMakeLists.txt}"
     expect 1 cmake -S changed -B changed/build -G Ninja
     tr -s '\n ' ' ' <err | grep -qF -- "$2" || fail "it did not say '$2': $(cat err)"
 }
@@ -115,6 +115,7 @@ test_a_wrong_choice_of_parts_is_named() {
     refused 's/ services / WITHOUT services WITH /' 'the part monitor needs services'
     refused 's/WITH start/WITHOUT start WITH/' 'the part start cannot be left out'
     refused 's/rv32imac KERNELS rv32/rv64imac KERNELS portable/' 'does not agree with xlen'
+    refused 's/^journal_size.*/journal_size = 16K/' 'journal_size of five sectors' board.ini
 }
 
 test_with_two_definitions_of_a_kernel_the_link_fails() {

@@ -1,4 +1,5 @@
 #include "tests/sim/records.h"
+#include "lib/format/ratchet_record.h"
 
 #include <string.h>
 
@@ -105,7 +106,7 @@ uint32_t records_add(uint8_t major, uint8_t minor, uint32_t length) {
     do {
         room.offset = records_offset(++number);
     } while ((room.offset - SIM_LAYOUT->journal.offset) % room.size != 0 ||
-             !pqb_region_holds(SIM_LAYOUT->journal, room.offset, room.size) ||
+             room.offset + room.size > pqb_ratchet_region(SIM_LAYOUT).offset ||
              pqb_regions_overlap(room, journal.live));
 
     memset(record, SIM_LAYOUT->erased, size);

@@ -17,6 +17,7 @@
 #include "host/provision/identity.h"
 #include "host/provision/plain.h"
 #include "host/provision/provision.h"
+#include "lib/format/ratchet_record.h"
 
 static bool read_bundle(const char *path, buffer *bundle) {
     AUTO_BUFFER file = {0};
@@ -89,6 +90,14 @@ static void report_esp(const char *folder, const device_contents *contents, json
     AUTO_TEXT flash = esp_flash_command(contents->board, folder);
     AUTO_TEXT fuse = !contents->development ? esp_fuse_command(contents->board, folder) : NULL;
     output_text("Write the flash with:\n  %s\n", flash);
+    if (pqb_ratchet_region(&contents->board->layout).size != 0) {
+        AUTO_TEXT ratchet = esp_ratchet_command(contents->board, folder);
+        output_text(
+            "Then write the value that keeps its past check-ins private, and keep no copy:\n"
+            "  %s\n",
+            ratchet);
+        json_object_set_new(result, "ratchet_command", json_text(ratchet));
+    }
     if (fuse != NULL) {
         output_text("The chip boots nothing until its key is burnt, which cannot be undone:\n  %s\n"
                     "Then delete " ESP_KEY_FILE ".\n",
@@ -105,7 +114,7 @@ static void report_plain(const char *folder, const board *target, json_t *result
     for (const plain_file *file = files; file < files + count; file++) {
         AUTO_TEXT path = text_format("%s/%s", folder, file->name);
         output_text("  at 0x%08" PRIx32 "  %s%s\n", file->address, path,
-                    file->is_secret ? " (it holds the secret: delete it afterwards)" : "");
+                    file->is_secret ? " (it holds a secret: delete it afterwards)" : "");
         json_array_append_new(json_object_get(result, "files"),
                               json_pack("{so sI sb}", "path", json_text(path), "address",
                                         (json_int_t)file->address, "secret", file->is_secret));
@@ -126,10 +135,10 @@ static bool report(const char *folder, const device_contents *contents,
                 "Its id is %s. Its first boot admits the image.\n",
                 folder, target->name, handoff, head->policy.name, head->epoch, id);
     json_t *result =
-        json_pack("{so ss ss ss so sI sn sn sb s[]}", "device", json_text(folder), "id", id,
+        json_pack("{so ss ss ss so sI sn sn sn sb s[]}", "device", json_text(folder), "id", id,
                   "board", target->name, "handoff", handoff, "policy", json_text(head->policy.name),
-                  "epoch", (json_int_t)head->epoch, "flash_command", "fuse_command", "development",
-                  contents->development, "files");
+                  "epoch", (json_int_t)head->epoch, "flash_command", "ratchet_command",
+                  "fuse_command", "development", contents->development, "files");
     if (target->kind == BOARD_ESPRESSIF) {
         report_esp(folder, contents, result);
     } else if (target->kind == BOARD_PLAIN) {

@@ -28,7 +28,7 @@ static json_t *describe_rejection(const pqb_claims *claims) {
 
 static json_t *describe_claims(const pqb_claims *claims) {
     /* clang-format off */
-    return json_pack("{so so ss ss so sb sI sI so sI sb ss sb ss? so so ss? ss ss sI sb s[III] so sb}",
+    return json_pack("{so so ss ss so sb sI sI so sI sb ss sb ss? so so ss? ss ss sI sb s[III] so sb ss}",
         "id", json_hex(claims->id, sizeof claims->id),
         "nonce", json_hex(claims->nonce.bytes, claims->nonce.size),
         "version", version_name(claims->version).text,
@@ -40,7 +40,7 @@ static json_t *describe_claims(const pqb_claims *claims) {
         "bundle", json_hex(claims->bundle, sizeof claims->bundle),
         "epoch", (json_int_t)claims->epoch,
         "spare_root", claims->spare_root,
-        "bootloader", version_name(claims->bootloader).text,
+        "bootloader", version_name(pqb_claims_bootloader(claims)).text,
         "trial", claims->trial,
         "last_failure", reason_name(claims->last_failure),
         "reverted", digest_or_null(claims->reverted),
@@ -53,7 +53,8 @@ static json_t *describe_claims(const pqb_claims *claims) {
         "sequence", (json_int_t)claims->sequence.era, (json_int_t)claims->sequence.batch,
             (json_int_t)claims->sequence.index,
         "rejection", describe_rejection(claims),
-        "development", claims->development);
+        "development", claims->development,
+        "ratchet", ratchet_name(pqb_claims_ratchet(claims)));
     /* clang-format on */
 }
 
@@ -73,9 +74,15 @@ static void print_claims(const pqb_claims *claims) {
     AUTO_TEXT bundle = text_hex(claims->bundle, sizeof claims->bundle);
     const char *mode = mode_name(claims->mode);
     const char *failure = reason_explanation(claims->last_failure);
-    output_text("  device     %s, bootloader %s\n", id, version_name(claims->bootloader).text);
+    output_text("  device     %s, bootloader %s\n", id,
+                version_name(pqb_claims_bootloader(claims)).text);
     if (claims->development) {
         output_text("  caution    a development device, whose secret is not protected\n");
+    }
+    if (pqb_claims_ratchet(claims) != PQB_RATCHET_KEPT) {
+        output_text("  caution    %s, so its secret would open its past check-ins\n",
+                    pqb_claims_ratchet(claims) == PQB_RATCHET_LOST ? "its ratchet is lost"
+                                                                   : "it has no ratchet");
     }
     output_text("  nonce      %s\n", nonce);
     output_text("  version    %s, counter %u%s\n", version_name(claims->version).text,
