@@ -1,6 +1,7 @@
 /* The check-in. Each step ends by asking the bootloader for something, which may restart the
  * device, and the answer that waits says which step is next. */
 #include "client/pending.h"
+#include "client/short.h"
 #include "lib/crypto/bytes.h"
 #include "lib/format/protocol.h"
 #include "pqboot/app.h"
@@ -61,20 +62,35 @@ static pqb_err collect(pqb_ota_place *place, pqb_answer *answer) {
     return answer->result;
 }
 
+static pqb_err take_offer(pqb_ota *ota, const pqb_offer *offered, pqb_offer *offer) {
+    pqb_ota_place *place = ota->place;
+    PQB_TRY(pqb_pending_cancel_other(ota, offered));
+    pqb_copy(offer, offered, sizeof *offer);
+    /* The server now knows of the rejection, so the same offer is an order to retry. */
+    if (place->rejections != pqb_app_status()->rejections) {
+        pqb_fill(place->staged, 0, sizeof place->staged);
+    }
+    return PQB_OK;
+}
+
+/* A short check-in if there can be one, and the start of a full one unless that settles it. */
+static pqb_err begin(pqb_ota *ota, pqb_request answered, bool *settled) {
+    if (answered != PQB_REQUEST_CHECKIN_SHORT && pqb_short_needs_request()) {
+        ota->place->asked = PQB_REQUEST_CHECKIN_SHORT;
+        return pqb_short_ask();
+    }
+    PQB_TRY(pqb_short_check_in(&ota->coap, settled));
+    return *settled ? PQB_OK : fetch_nonce(ota);
+}
+
 static pqb_err run_steps(pqb_ota *ota, pqb_offer *offer) {
     pqb_ota_place *place = ota->place;
-    for (;;) {
+    for (bool settled = false; !settled;) {
         const pqb_request answered = (pqb_request)place->asked;
         pqb_answer answer;
         PQB_TRY(collect(place, &answer));
         if (answered == PQB_REQUEST_CHECKIN_OPEN) {
-            PQB_TRY(pqb_pending_cancel_other(ota, answer.data));
-            pqb_copy(offer, answer.data, sizeof *offer);
-            /* The server now knows of the rejection, so the same offer is an order to retry. */
-            if (place->rejections != pqb_app_status()->rejections) {
-                pqb_fill(place->staged, 0, sizeof place->staged);
-            }
-            return PQB_OK;
+            return take_offer(ota, answer.data, offer);
         }
         if (answered == PQB_REQUEST_SEED) {
             pqb_copy(place->seed, answer.data, sizeof place->seed);
@@ -88,9 +104,10 @@ static pqb_err run_steps(pqb_ota *ota, pqb_offer *offer) {
             PQB_TRY(pqb_app_ask_seed());
         } else {
             PQB_TRY(answered == PQB_REQUEST_CHECKIN_SEAL ? post_evidence(ota, &answer)
-                                                         : fetch_nonce(ota));
+                                                         : begin(ota, answered, &settled));
         }
     }
+    return take_offer(ota, &pqb_short_slot_of_board()->offer, offer);
 }
 
 pqb_err pqb_ota_check_in(pqb_ota *ota, pqb_offer *offer) {

@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "client/monitor.h"
+#include "client/short.h"
 #include "lib/format/protocol.h"
 #include "pqboot/app.h"
 
@@ -39,7 +40,8 @@ pqb_err pqb_app_report_threat(pqb_threat level) {
         return PQB_ERR_APP_USAGE;
     }
     /* Even a level that is noted must cancel a pending response, which could lower it. */
-    if (level <= pqb_app_status()->noted_threat && kept->checkin != CHECKIN_PENDING) {
+    if (level <= pqb_app_status()->noted_threat && kept->checkin != CHECKIN_PENDING &&
+        kept->short_checkin.state != PQB_SHORT_ANSWERED) {
         return PQB_OK;
     }
     kept->checkin = 0;
@@ -69,6 +71,10 @@ pqb_err pqb_app_ask_open(const void *response, uint32_t size) {
         return PQB_ERR_APP_USAGE;
     }
     return ask(PQB_REQUEST_CHECKIN_OPEN, 0, response, size);
+}
+
+pqb_err pqb_short_ask(void) {
+    return ask(PQB_REQUEST_CHECKIN_SHORT, PQB_SHORT_NOW, NULL, 0);
 }
 
 pqb_err pqb_app_ask_seed(void) {

@@ -8,6 +8,7 @@
 #include "host/fleet/rejections.h"
 #include "host/fleet/threats.h"
 #include "lib/crypto/bytes.h"
+#include "lib/verify/rules.h"
 
 static software software_of(const pqb_claims *claims) {
     software runs = {.version = version_pack(claims->version),
@@ -31,6 +32,20 @@ static void look_up(const fleet *self, const fleet_device *device, const softwar
     expected->bundle_known = pqb_all(device->factory.bundle, 0, DIGEST_SIZE) ||
                              same_digest(runs->bundle, device->factory.bundle) ||
                              release_with_bundle(self, runs->bundle) != NULL;
+}
+
+chain_basis checkin_basis(const fleet *self, const fleet_device *device,
+                          const fleet_release *next) {
+    known_image image;
+    expectation expected = {0};
+    look_up(self, device, &device->report.runs, &image, &expected);
+    chain_basis basis = {.image_known = expected.image != NULL,
+                         .bundle_known = expected.bundle_known,
+                         .development = (uint8_t)device->development};
+    if (next != NULL) {
+        memcpy(basis.offered, next->blob, sizeof basis.offered);
+    }
+    return basis;
 }
 
 /* Failures that later evidence does not undo. Whoever has read a development device's secret can
@@ -93,23 +108,6 @@ static bool take_rejection(fleet *self, fleet_device *device, const pqb_claims *
     return !is_new || rejection_record(self, device, claims);
 }
 
-/* A raise on the device, or a level that the server did not cause, is an alarm. Only an order given
- * after the alarm was seen lowers it, so a standing `low` erases nothing. */
-static uint8_t decide_threat(const fleet *self, const threat_order *order, const pqb_claims *claims,
-                             device_report *report) {
-    const uint32_t stored = claims->stored_threat;
-    if ((claims->raised || stored > report->stored_threat) && self->revision > report->alarm) {
-        report->alarm = self->revision;
-    }
-    const bool may_lower = report->failed == 0 && order->revision > report->alarm;
-    if (may_lower || (stored == PQB_THREAT_LOW && !claims->raised)) {
-        report->alarm = 0;
-    }
-    const bool applies = order->revision != 0 && (may_lower || order->level > stored);
-    report->stored_threat = applies ? order->level : stored;
-    return report->stored_threat != stored ? (uint8_t)report->stored_threat : PQB_THREAT_UNCHANGED;
-}
-
 static void make_offer(const fleet_release *release, device_report *report, pqb_offer *offer) {
     report->offered = release != NULL ? release->id : 0;
     if (release != NULL) {
@@ -128,6 +126,7 @@ typedef struct {
     int64_t now;
     unsigned failed; /* from evidence_appraise */
     threat_order order;
+    const chain_start *start;
 } arrival;
 
 /* A clock that was ahead leaves times in the future, which would keep the device out until then.
@@ -156,6 +155,18 @@ static bool take_place(device_report *report, const arrival *news) {
     return true;
 }
 
+/* The first bootloader makes no short check-ins. */
+static bool begin_chain(fleet *self, const fleet_device *device, const arrival *news,
+                        const fleet_release *next, pqb_response *response) {
+    if (news->start == NULL || pqb_rules_of(news->claims->bootloader) == PQB_RULES_FIRST) {
+        return true;
+    }
+    const chain_basis basis = checkin_basis(self, device, next);
+    response->chain = 1;
+    pqb_store_le32(response->time, (uint32_t)news->now);
+    return chain_begin(self, news->start, device->id, &basis);
+}
+
 static bool record(fleet *self, fleet_device *device, const arrival *news, pqb_response *response) {
     device_report *report = &device->report;
     AUTO_BUFFER rejected = {0};
@@ -169,9 +180,11 @@ static bool record(fleet *self, fleet_device *device, const arrival *news, pqb_r
     }
     const planner plan = planner_for(self, device, rejections_in(&rejected));
     *response = (pqb_response){.format_version = PQB_CHECKIN_VERSION, .accepted = 1};
-    response->threat = decide_threat(self, &news->order, news->claims, report);
-    make_offer(planner_next(&plan), report, &response->offer);
-    return report_save(self, device);
+    response->threat = threat_decide(self, &news->order, news->claims->stored_threat,
+                                     news->claims->raised, report);
+    const fleet_release *next = planner_next(&plan);
+    make_offer(next, report, &response->offer);
+    return report_save(self, device) && begin_chain(self, device, news, next, response);
 }
 
 static checkin_outcome transact(fleet *self, fleet_device *device, const arrival *news,
@@ -208,7 +221,7 @@ static checkin_outcome commit(fleet *self, fleet_device *device, const arrival *
 }
 
 checkin_outcome fleet_check_in(fleet *self, const evidence *token, int64_t nonce_made, int64_t now,
-                               pqb_response *response) {
+                               const chain_start *start, pqb_response *response) {
     const pqb_claims *claims = &token->claims;
     fleet_device device;
     uint8_t key[IDENTITY_KEY_SIZE];
@@ -221,7 +234,7 @@ checkin_outcome fleet_check_in(fleet *self, const evidence *token, int64_t nonce
     }
     const expectation asked = {.nonce = {claims->nonce.bytes, PQB_CHECKIN_NONCE_SIZE}};
     /* The order is read first, so that its revision is never later than the fleet's. */
-    arrival news = {.claims = claims, .nonce_made = nonce_made, .now = now};
+    arrival news = {.claims = claims, .nonce_made = nonce_made, .now = now, .start = start};
     pqb_store_be32(news.token, claims->sequence.era);
     pqb_store_be32(news.token + 4, claims->sequence.batch);
     pqb_store_be32(news.token + 8, claims->sequence.index);

@@ -3,7 +3,7 @@
 #define PQB_HOST_FLEET_CHECKIN_H
 
 #include "host/fleet/attest/evidence.h"
-#include "host/fleet/fleet.h"
+#include "host/fleet/chain.h"
 
 typedef enum {
     OUTCOME_ACCEPTED,
@@ -24,9 +24,13 @@ bool fleet_appraise(const fleet *self, const fleet_device *device,
                     const uint8_t key[IDENTITY_KEY_SIZE], const evidence *token, expectation asked,
                     unsigned *failed);
 
+/* What the fleet now knows of the device's last report, and would offer it: `next`, or NULL. */
+chain_basis checkin_basis(const fleet *self, const fleet_device *device, const fleet_release *next);
+
 /* Takes a check-in whose nonce is the server's own, and was made at that time. Only an accepted
- * one changes a report, and only then does `response` mean anything. */
+ * one changes a report, and only then does `response` mean anything. It also begins a
+ * chain, unless `start` is NULL. */
 checkin_outcome fleet_check_in(fleet *self, const evidence *token, int64_t nonce_made, int64_t now,
-                               pqb_response *response);
+                               const chain_start *start, pqb_response *response);
 
 #endif

@@ -164,6 +164,10 @@ bool db_count_tables(db *self, int64_t *all, int64_t *ours) {
                   DB_OUT(DB_TO_NUMBER(*all), DB_TO_NUMBER(*ours)));
 }
 
+bool db_get_life(db *self, db_life *life) {
+    return self->backend->get_life(self, life);
+}
+
 bool db_share(db *self) {
     return self->backend->share == NULL || DB_RUN(self, self->backend->share);
 }

@@ -129,6 +129,14 @@ bool db_copy(db *from, db *scratch);
 /* Counts the tables, and whether a fleet's are among them and not in the middle of a restore. */
 bool db_count_tables(db *self, int64_t *all, int64_t *ours);
 
+/* Names this life of the database by what no backup of it holds, so it changes with a restore. It
+ * also changes with the schema, and on PostgreSQL with each restart or failover. */
+typedef struct {
+    int64_t store;  /* which file, or which run of the server */
+    int64_t tables; /* which making of them */
+} db_life;
+bool db_get_life(db *self, db_life *life);
+
 /* Prepares the database for use by several processes. Call it once it is known to be ours. */
 bool db_share(db *self);
 

@@ -18,6 +18,7 @@ typedef struct {
     bool (*script)(db *self, const char *sql);
     /* Sets `in_transaction` as soon as there is one, even if it then fails. */
     bool (*begin)(db *self, db_lock lock);
+    bool (*get_life)(db *self, db_life *life);
     const char *hex_start;    /* of a literal of bytes, which a quote ends */
     const char *count_tables; /* for db_count_tables */
     const char *share;        /* for db_share, or NULL */

@@ -232,6 +232,13 @@ static bool begin(db *self, db_lock lock) {
                               "WHERE current_setting('synchronous_commit') = 'off'");
 }
 
+static bool get_life(db *self, db_life *life) {
+    return DB_RUN(self,
+                  "SELECT (date_part('epoch', pg_postmaster_start_time()) * 1000)::bigint, "
+                  "'pqboot'::regclass::oid::bigint",
+                  DB_OUT(DB_TO_NUMBER(life->store), DB_TO_NUMBER(life->tables)));
+}
+
 const db_backend db_postgres = {
     .open = open_url,
     .close = close_connection,
@@ -240,6 +247,7 @@ const db_backend db_postgres = {
     .script = script,
     .hex_start = "E'\\\\x",
     .begin = begin,
+    .get_life = get_life,
     /* A dump is restored table by table, and this key is the last thing that it makes. */
     .count_tables = "SELECT count(*), count(*) FILTER (WHERE tablename = 'pqboot' AND "
                     "to_regclass('threats_pkey') IS NOT NULL) "

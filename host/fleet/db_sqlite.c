@@ -201,6 +201,13 @@ static bool begin(db *self, db_lock lock) {
     return self->in_transaction;
 }
 
+/* SQLite's .restore raises the schema's version, and a file that is moved into place is another. */
+static bool get_life(db *self, db_life *life) {
+    const bool done = DB_RUN(self, "PRAGMA schema_version", DB_OUT(DB_TO_NUMBER(life->tables)));
+    life->store = ((const sqlite_file *)self->connection)->inode;
+    return done;
+}
+
 const db_backend db_sqlite = {
     .open = open_file,
     .close = close_file,
@@ -209,6 +216,7 @@ const db_backend db_sqlite = {
     .script = script,
     .hex_start = "x'",
     .begin = begin,
+    .get_life = get_life,
     .count_tables = "SELECT count(*), count(*) FILTER (WHERE name = 'pqboot') FROM sqlite_master "
                     "WHERE type = 'table'",
     .share = "PRAGMA journal_mode = WAL",

@@ -79,10 +79,19 @@ static bool add_tokens_and_events(db *into) {
     /* clang-format on */
 }
 
+/* Each device's chain for short check-ins, and the pseudonyms by which it is found. */
+static bool add_chains(db *into) {
+    return db_script(into, "DROP TABLE IF EXISTS chains; DROP TABLE IF EXISTS pseudonyms;"
+                           "CREATE TABLE chains (id" BYTES " PRIMARY KEY, names" BYTES
+                           ", wrapped" BYTES ");"
+                           "CREATE TABLE pseudonyms (name" BYTES " PRIMARY KEY, device" BYTES ")");
+}
+
 const migration migrations[] = {
     create_fleet,
     upgrade_to_2,
     add_boards,
     add_tokens_and_events,
+    add_chains,
 };
 const int64_t schema_latest = sizeof migrations / sizeof migrations[0];

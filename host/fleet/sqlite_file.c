@@ -65,9 +65,11 @@ bool sqlite_file_open(sqlite_file *self, const char *path, db_use use) {
     }
     /* Names such as ":memory:" and "file:x" would mean something else to SQLite. */
     AUTO_TEXT whole = realpath(path, NULL);
-    if (whole == NULL) {
+    struct stat status;
+    if (whole == NULL || stat(whole, &status) != 0) {
         return FAIL(error_class_of_errno(errno), "%s: %s", path, strerror(errno));
     }
+    self->inode = (int64_t)status.st_ino;
     if (is_writable(whole)) {
         return sqlite3_open_v2(whole, &self->handle, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK;
     }

@@ -9,6 +9,7 @@
 /* Start with {0}. */
 typedef struct {
     sqlite3 *handle;
+    int64_t inode;
     bool syncs; /* whether commits now wait for the disk */
     bool has_log;
     int log; /* a descriptor of the write-ahead log */

@@ -67,6 +67,22 @@ bool threat_for(fleet *self, const fleet_device *device, threat_order *order) {
                   DB_OUT(AS_OUT(ORDER_FIELDS, *order)));
 }
 
+/* A raise on the device, or a level that the server did not cause, is an alarm. Only an order given
+ * after the alarm was seen lowers it, so a standing `low` erases nothing. */
+uint8_t threat_decide(const fleet *self, const threat_order *order, uint32_t stored, bool raised,
+                      device_report *report) {
+    if ((raised || stored > report->stored_threat) && self->revision > report->alarm) {
+        report->alarm = self->revision;
+    }
+    const bool may_lower = report->failed == 0 && order->revision > report->alarm;
+    if (may_lower || (stored == PQB_THREAT_LOW && !raised)) {
+        report->alarm = 0;
+    }
+    const bool applies = order->revision != 0 && (may_lower || order->level > stored);
+    report->stored_threat = applies ? order->level : stored;
+    return report->stored_threat != stored ? (uint8_t)report->stored_threat : PQB_THREAT_UNCHANGED;
+}
+
 bool threats_list(fleet *self, buffer *orders) {
     threat_order order = {0};
     return DB_RUN(self->db, "SELECT * FROM threats ORDER BY scope DESC, subject",

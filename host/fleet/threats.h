@@ -32,6 +32,11 @@ bool fleet_set_threat(fleet *self, const threat_request *request);
 /* The order that applies to a device, or zeros. */
 bool threat_for(fleet *self, const fleet_device *device, threat_order *order);
 
+/* Takes what a check-in says of the stored level into the report. Returns the level for its
+ * response, or PQB_THREAT_UNCHANGED. */
+uint8_t threat_decide(const fleet *self, const threat_order *order, uint32_t stored, bool raised,
+                      device_report *report);
+
 /* Appends every threat_order, the broadest first. */
 bool threats_list(fleet *self, buffer *orders);
 

@@ -28,12 +28,14 @@ typedef struct {
 void pqb_ota_init(pqb_ota *ota, const pqb_link *link, const pqb_coap_settings *settings,
                   pqb_ota_place *place);
 
-/* Sends the server this device's evidence, and has the bootloader take its threat level. The
- * offer's size is 0 if there is nothing to install. A release that pqb_ota_download staged, and
- * that is no longer on offer, is cancelled.
+/* Reports to the server, and has the bootloader take its threat level. Most check-ins are short:
+ * one datagram each way. The others are full, and carry the device's evidence. The offer's size is
+ * 0 if there is nothing to install. A release that pqb_ota_download staged, and that is no longer
+ * on offer, is cancelled.
  *
- * Under the `locked` hand-off this restarts the device two or three times. Call it again after
- * each restart, before any other asking call, and it carries on where it was. */
+ * Under the `locked` hand-off a short one leaves the level for the next boot, and seldom restarts
+ * the device. A full one restarts it two or three times. Call this again after each restart, before
+ * any other asking call, and it carries on where it was. */
 pqb_err pqb_ota_check_in(pqb_ota *ota, pqb_offer *offer);
 
 /* Whether the device restarted in the middle of a check-in. */

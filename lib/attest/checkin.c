@@ -1,6 +1,7 @@
 #include "lib/attest/checkin.h"
 
 #include "lib/attest/evidence.h"
+#include "lib/attest/short.h"
 #include "lib/crypto/bytes.h"
 #include "lib/crypto/hmac.h"
 #include "lib/store/retention.h"
@@ -67,7 +68,9 @@ __attribute__((noinline)) static pqb_err encrypt_request(pqb_job *job) {
         pqb_sha256_init(&wait.enc);
         pqb_sha256_update(&wait.enc, request + ENC_OFFSET, PQB_CHECKIN_ENC_SIZE);
         pqb_copy(wait.bundle, bundle_digest(job), sizeof wait.bundle);
+        pqb_chain_end(job->service);
         pqb_retention_store(job->device, PQB_RETAINED_CHECKIN, &wait, sizeof wait);
+        pqb_store_mark_unraised(job->store);
     }
     pqb_wipe(&context, sizeof context);
     pqb_wipe(&wait, sizeof wait);
@@ -91,8 +94,9 @@ pqb_err pqb_checkin_request(pqb_job *job) {
     return encrypt_request(job);
 }
 
-/* RFC 9458, section 4.4. */
-static pqb_verdict decrypt(pending *wait, uint8_t response[PQB_RESPONSE_SIZE]) {
+/* RFC 9458, section 4.4. It decrypts job->input where it lies, and fills job->chain_key. */
+static pqb_verdict decrypt(pqb_job *job, pending *wait) {
+    uint8_t *response = job->input;
     uint8_t *text = response + PQB_RESPONSE_NONCE_SIZE;
     struct {
         uint8_t salt[PQB_SHA256_SIZE];
@@ -105,7 +109,9 @@ static pqb_verdict decrypt(pending *wait, uint8_t response[PQB_RESPONSE_SIZE]) {
     pqb_hkdf_extract(keys.prk, keys.salt, sizeof keys.salt, wait->secret, sizeof wait->secret);
     const pqb_verdict verdict =
         pqb_hkdf_expand(keys.key, sizeof keys.key, keys.prk, "key", 3) &&
-                pqb_hkdf_expand(keys.nonce, sizeof keys.nonce, keys.prk, "nonce", 5)
+                pqb_hkdf_expand(keys.nonce, sizeof keys.nonce, keys.prk, "nonce", 5) &&
+                pqb_hkdf_expand(job->chain_key, sizeof job->chain_key, keys.prk, PQB_CHAIN_LABEL,
+                                sizeof PQB_CHAIN_LABEL - 1)
             ? pqb_aead_decrypt(keys.key, keys.nonce, "", 0, text, PQB_RESPONSE_PLAIN_SIZE,
                                text + PQB_RESPONSE_PLAIN_SIZE)
             : PQB_INVALID;
@@ -113,13 +119,12 @@ static pqb_verdict decrypt(pending *wait, uint8_t response[PQB_RESPONSE_SIZE]) {
     return verdict;
 }
 
-/* Decrypts job->input where it lies. */
 static pqb_err open_response(pqb_job *job) {
     pending wait;
     pqb_err result = PQB_ERR_CHECKIN_NONE;
     if (pqb_retention_load(job->device, PQB_RETAINED_CHECKIN, &wait, sizeof wait) &&
         pqb_equal(wait.bundle, bundle_digest(job), sizeof wait.bundle) == PQB_VALID) {
-        result = decrypt(&wait, job->input) == PQB_VALID ? PQB_OK : PQB_ERR_CHECKIN_RESPONSE;
+        result = decrypt(job, &wait) == PQB_VALID ? PQB_OK : PQB_ERR_CHECKIN_RESPONSE;
     }
     pqb_wipe(&wait, sizeof wait);
     return result;
@@ -137,6 +142,14 @@ pqb_err pqb_checkin_take_response(pqb_job *job) {
     if (response.format_version != PQB_CHECKIN_VERSION || !response.accepted ||
         (response.threat >= PQB_THREAT_COUNT && response.threat != PQB_THREAT_UNCHANGED)) {
         return PQB_ERR_CHECKIN_REFUSED;
+    }
+    /* Even after a raise, or a device whose tamper input stays active would show that, by making
+     * only full check-ins. */
+    if (response.chain) {
+        pqb_chain_begin(job->service, job->chain_key, &response);
+    }
+    if (!pqb_store_take_unraised(job->store)) {
+        return PQB_ERR_CHECKIN_NONE;
     }
     PQB_TRY(pqb_store_set_threat(job->store, response.threat));
     pqb_copy(job->answer, &response.offer, sizeof response.offer);

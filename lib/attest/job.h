@@ -8,7 +8,7 @@
 #include "lib/crypto/sha256.h"
 #include "lib/format/claims.h"
 #include "lib/format/cose.h"
-#include "lib/format/protocol.h"
+#include "lib/format/short.h"
 
 enum {
     PQB_EVIDENCE_MAX = PQB_COSE_FRAMING + PQB_CLAIMS_MAX + PQB_MLDSA44_SIGNATURE_SIZE
@@ -52,6 +52,7 @@ typedef struct {
             uint8_t signature[PQB_MLDSA44_SIGNATURE_SIZE];
         };
         uint8_t server_key[PQB_SERVER_KEY_SIZE];
+        uint8_t chain_key[PQB_CHAIN_KEY_SIZE];
     };
     union {
         pqb_mldsa44_work mldsa;

@@ -3,6 +3,7 @@
 #include "lib/attest/checkin.h"
 #include "lib/attest/evidence.h"
 #include "lib/attest/seed.h"
+#include "lib/attest/short.h"
 #include "lib/crypto/bytes.h"
 
 typedef struct {
@@ -42,6 +43,11 @@ static pqb_err dispatch(const pqb_service *service, pqb_call *call) {
         call->size = 0;
         return pqb_store_commit(service->store);
     }
+    /* It needs no job, whose wiping alone would add a tenth to its cost. */
+    if (call->request == PQB_REQUEST_CHECKIN_SHORT && call->argument <= PQB_SHORT_NOW) {
+        call->size = 0;
+        return pqb_short_serve(service, (pqb_short_need)call->argument);
+    }
     const handler *found = find_handler(call);
     if (found == NULL) {
         call->size = 0;
@@ -73,6 +79,11 @@ pqb_err pqb_service_answer(const pqb_service *service, pqb_call *call) {
 
 void pqb_service_answer_mailbox(const pqb_service *service) {
     pqb_mailbox *mailbox = service->store->device->port->mailbox;
+    pqb_call slot = {.request = PQB_REQUEST_CHECKIN_SHORT,
+                     .argument = service->handoff == PQB_HANDOFF_LOCKED ? PQB_SHORT_AHEAD
+                                                                        : PQB_SHORT_ORDER_ONLY};
+    /* An order that could not be stored is given again, since the next request shows that. */
+    (void)pqb_service_answer(service, &slot);
     if (!*service->request_waits) {
         return;
     }

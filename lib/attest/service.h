@@ -50,8 +50,8 @@ typedef struct {
 /* Answers one request. It reads the buffer once, and writes only a finished answer to it. */
 pqb_err pqb_service_answer(const pqb_service *service, pqb_call *call);
 
-/* Answers the request that this boot found in the mailbox. It does nothing unless
- * one waits. Call it before the application is given the status. */
+/* Serves the slot for short check-ins, and then any request that this boot found in the mailbox.
+ * Call it before the application is given the status. */
 void pqb_service_answer_mailbox(const pqb_service *service);
 
 #endif

@@ -60,7 +60,7 @@ AT(pqb_shared, board, 248, 4);
 AT(pqb_shared, sleep_milliseconds, 252, 4);
 STARTS(pqb_shared, mailbox, 256);
 STARTS(pqb_shared, layout, 7680);
-AT(pqb_shared, app_state, 8192, 1064);
+AT(pqb_shared, app_state, 8192, 1240);
 
 AT(pqb_status, format_version, 0, 2);
 AT(pqb_status, size, 2, 2);
@@ -100,6 +100,10 @@ AT(pqb_offer, key, 44, 32);
 
 AT(pqb_app_state, checkin, 0, 4);
 AT(pqb_app_state, bytes, 40, 1024);
+AT(pqb_app_state, short_checkin.state, 1064, 4);
+AT(pqb_app_state, short_checkin.offer, 1068, 76);
+AT(pqb_app_state, short_checkin.exchange.key, 1144, 32);
+AT(pqb_app_state, short_checkin.exchange.message, 1176, 48);
 
 AT(pqb_layout_record, mark, 0, 16);
 STARTS(pqb_layout_record, layout, 16);

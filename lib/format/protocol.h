@@ -13,6 +13,8 @@
  *                     HKDF-Expand(prk, "key", 32) and HKDF-Expand(prk, "nonce", 12)
  *                   A request that cannot be opened gets as many random bytes.
  *
+ * POST /short       See lib/format/short.h.
+ *
  * GET /blob/<hex>   A release, named by the SHA-256 of the blob. The release is cut into chunks,
  *                   each encrypted with ChaCha20-Poly1305 under the content key, with no AAD and
  *                   the nonce index || size of the release || blob version, as little-endian u32s.
@@ -50,9 +52,10 @@ typedef struct {
     uint8_t format_version; /* PQB_CHECKIN_VERSION */
     uint8_t accepted;
     uint8_t threat; /* replaces the stored level, unless it is PQB_THREAT_UNCHANGED */
-    uint8_t reserved_0;
+    uint8_t chain;  /* 1 if the server has begun a chain for short check-ins */
     pqb_offer offer;
-    uint8_t reserved[48];
+    uint8_t time[4]; /* with `chain`: the server's, in seconds since 1970 */
+    uint8_t reserved[44];
 } pqb_response;
 _Static_assert(sizeof(pqb_response) == PQB_RESPONSE_PLAIN_SIZE, "the response has one size");
 

@@ -10,7 +10,8 @@
 #define PQB_RETENTION_TABLE(ENTRY)                                                                 \
     ENTRY(BUDGET, 48, PQB_USE_RETENTION)      /* the policy's counters */                          \
     ENTRY(TICKET, 40, PQB_USE_TICKET)         /* what lets a wake program run */                   \
-    ENTRY(CHECKIN, 176, PQB_USE_PENDING)      /* what opens the response that is awaited */        \
+    ENTRY(CHECKIN, 176, PQB_USE_PENDING)      /* what opens the awaited response, or the chain */  \
+    ENTRY(UNRAISED, 0, PQB_USE_PENDING)       /* a mark: see pqb_store_mark_unraised */            \
     ENTRY(SEQUENCE, 48, PQB_USE_RANDOM_INDEX) /* the services' counter and seed */
 
 #define PQB_RETAINED_NAME(name, size, use) PQB_RETAINED_##name,

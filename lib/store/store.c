@@ -52,7 +52,7 @@ void pqb_store_note_failure(pqb_store *store, pqb_err reason) {
 void pqb_store_raise_threat(pqb_store *store, uint32_t level) {
     pqb_state *state = pqb_store_edit(store);
     const uint8_t raised = (uint8_t)pqb_min(level, PQB_THREAT_HIGH);
-    pqb_retention_wipe(store->device, PQB_RETAINED_CHECKIN);
+    pqb_retention_wipe(store->device, PQB_RETAINED_UNRAISED);
     if (raised != PQB_THREAT_LOW) {
         state->raised = 1;
     }
@@ -62,6 +62,22 @@ void pqb_store_raise_threat(pqb_store *store, uint32_t level) {
     if (raised > state->trial_threat && state->phase != PQB_PHASE_IDLE) {
         state->trial_threat = raised;
     }
+}
+
+/* A MAC would add nothing: there is no value to change, and whoever could write this mark could
+ * write an old copy of any other. */
+static const char unraised[] = "no raise since then";
+_Static_assert(sizeof unraised <= PQB_DERIVED_SIZE, "it takes the place of the entry's MAC");
+
+void pqb_store_mark_unraised(pqb_store *store) {
+    pqb_copy(pqb_retention_at(store->device, PQB_RETAINED_UNRAISED), unraised, sizeof unraised);
+}
+
+bool pqb_store_take_unraised(pqb_store *store) {
+    const uint8_t *mark = pqb_retention_at(store->device, PQB_RETAINED_UNRAISED);
+    const bool stands = pqb_equal(mark, unraised, sizeof unraised) == PQB_VALID;
+    pqb_retention_wipe(store->device, PQB_RETAINED_UNRAISED);
+    return stands;
 }
 
 void pqb_store_note_tampering(pqb_store *store, pqb_err reason) {
@@ -81,7 +97,7 @@ void pqb_store_forget_tables(pqb_store *store) {
     pqb_store_edit(store)->tables = 0;
 }
 
-/* Any raise since the request would have ended the wait, so the server has heard of them all. */
+/* Any raise since the request would have voided the level, so the server has heard of them all. */
 pqb_err pqb_store_set_threat(pqb_store *store, uint8_t level) {
     pqb_state *state = pqb_store_edit(store);
     const uint8_t before = state->threat;

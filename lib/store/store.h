@@ -57,8 +57,13 @@ static inline pqb_keys pqb_store_keys(const pqb_store *store) {
 /* Keeps a reason for the application. */
 void pqb_store_note_failure(pqb_store *store, pqb_err reason);
 
-/* Raises the threat level to at least `level`, and forgets any check-in that awaits a response. */
+/* Raises the threat level to at least `level`, and wipes the mark below. */
 void pqb_store_raise_threat(pqb_store *store, uint32_t level);
+
+/* A check-in leaves a mark in retention RAM, which the port must have. Its response may set the
+ * level only if it takes that mark, so none can undo a raise that the server has not heard of. */
+void pqb_store_mark_unraised(pqb_store *store);
+bool pqb_store_take_unraised(pqb_store *store);
 
 /* Notes a failed check of something that the device sealed or admitted, which raises the threat
  * level by one step. */

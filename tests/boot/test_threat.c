@@ -56,11 +56,11 @@ TEST(a_missing_battery_reading_counts_as_full) {
 
 TEST(an_applications_report_is_taken_once_and_outlives_the_power) {
     start();
-    *sim_retained(PQB_RETAINED_CHECKIN) = 1;
+    *sim_retained(PQB_RETAINED_UNRAISED) = 1;
     assert_int_equal(sim_report_threat(PQB_THREAT_ELEVATED), SIM_RESET);
     expect_boot(PQB_CAUSE_SOFTWARE, V1);
     assert_int_equal(STATUS.cause, PQB_CAUSE_MAILBOX);
-    assert_int_equal(*sim_retained(PQB_RETAINED_CHECKIN), 0);
+    assert_int_equal(*sim_retained(PQB_RETAINED_UNRAISED), 0);
     expect_quiet_boot(PQB_CAUSE_SOFTWARE, V1);
     assert_int_equal(STATUS.cause, PQB_CAUSE_SOFTWARE);
     expect_quiet_boot(PQB_CAUSE_POWER_ON, V1);

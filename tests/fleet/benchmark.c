@@ -99,6 +99,7 @@ static double bare_cost(checkin_judge *local, const encrypted_checkin *checkins)
         uint8_t plain[PQB_CHECKIN_PLAIN_SIZE];
         uint8_t out[PQB_RESPONSE_SIZE];
         response_secret secret;
+        response_keys derived;
         span bytes;
         pqb_cose_sign1 message;
         int64_t made = 0;
@@ -114,7 +115,8 @@ static double bare_cost(checkin_judge *local, const encrypted_checkin *checkins)
                                     &secret) &&
                     request_token(plain, &bytes) && cose_parse(bytes, &message) &&
                     cose_verifies(&message, device.identity.public_key) &&
-                    response_encrypt(local->suite, &secret, &(pqb_response){0}, out),
+                    response_keys_derive(local->suite, &secret, NULL, &derived) &&
+                    response_encrypt(local->suite, &derived, &(pqb_response){0}, out),
                 "open a check-in");
     }
     return (double)(clock() - start) / CLOCKS_PER_SEC / CHECKINS * 5;

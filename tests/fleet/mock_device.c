@@ -108,9 +108,9 @@ bool mock_device_encrypt(mock_device *self, hpke_suite *suite, xwing_key *server
 
 bool mock_device_decrypt(hpke_suite *suite, const encrypted_checkin *encrypted,
                          const uint8_t response[PQB_RESPONSE_SIZE], pqb_response *opened) {
-    aead_key key;
+    response_keys keys;
     const hpke_bytes text = {response + PQB_RESPONSE_NONCE_SIZE,
                              PQB_RESPONSE_SIZE - PQB_RESPONSE_NONCE_SIZE};
-    return response_key(suite, &encrypted->secret, response, &key) &&
-           aead_decrypt(suite, &key, HPKE_EMPTY, text, (uint8_t *)opened);
+    return response_keys_derive(suite, &encrypted->secret, response, &keys) &&
+           aead_decrypt(suite, &keys.cipher, HPKE_EMPTY, text, (uint8_t *)opened);
 }

@@ -72,7 +72,8 @@ static checkin_outcome check_in(const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], int
     encrypted_checkin encrypted;
     uint8_t response[PQB_RESPONSE_SIZE];
     assert_true(mock_device_encrypt(&device, served.suite, public_key, nonce, &encrypted));
-    return judge_check_in(&served, encrypted.request, now, CHECKIN_IN_TIME, response);
+    return judge_check_in(&served, (span){encrypted.request, PQB_CHECKIN_SIZE}, now,
+                          CHECKIN_IN_TIME, response);
 }
 
 static int64_t count_spent(void) {
@@ -222,8 +223,8 @@ static void a_check_in_whose_time_ran_out_is_refused_first(void **state) {
     checkin_queue queue;
     assert_true(checkin_queue_open(&queue, &served, (server_log){0}, -1));
     for (size_t i = 0; i <= QUEUE_MAX_CHECKINS; i++) {
-        uploads[i].serial =
-            checkin_queue_submit(&queue, uploads[i].body, upload_answer, &uploads[i]);
+        uploads[i].serial = checkin_queue_submit(&queue, (span){uploads[i].body, PQB_CHECKIN_SIZE},
+                                                 upload_answer, &uploads[i]);
         assert_int_equal(uploads[i].serial != 0, i < QUEUE_MAX_CHECKINS);
     }
     queued_checkin *first = STAILQ_FIRST(&queue.waiting);

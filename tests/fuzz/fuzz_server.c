@@ -161,12 +161,13 @@ static void check_in(span *input) {
            pqb_min((uint32_t)bytes.size, PQB_CHECKIN_PLAIN_SIZE - 2));
     forget_sequence();
     device_report before = stored_report();
-    checkin_outcome outcome =
-        judge_check_in(served, request, time(NULL), CHECKIN_IN_TIME, response);
+    checkin_outcome outcome = judge_check_in(served, (span){request, PQB_CHECKIN_SIZE}, time(NULL),
+                                             CHECKIN_IN_TIME, response);
     if (outcome == OUTCOME_ACCEPTED) {
         assert_true(!parsed || memcmp(token.message.payload, payload.data, payload.size) == 0);
         before = stored_report();
-        outcome = judge_check_in(served, request, time(NULL), CHECKIN_IN_TIME, response);
+        outcome = judge_check_in(served, (span){request, PQB_CHECKIN_SIZE}, time(NULL),
+                                 CHECKIN_IN_TIME, response);
         assert_int_equal(outcome, OUTCOME_REPLAYED);
     }
     assert_string_equal(error_message(), "");

@@ -1,14 +1,14 @@
 /* The network between the client and the fleet's logic, without CoAP. The device's signature and
  * HPKE have tests of their own and would take nearly all the time, so the linker puts these in
  * their place, with --wrap. */
+#include "client/coap_exchange.h"
 #include "host/fleet/catalogue.h"
-#include "host/fleet/checkin.h"
 #include "host/fleet/server_keys.h"
+#include "host/fleet/short_checkin.h"
 #include "host/provision/json_file.h"
-#include "lib/crypto/hmac.h"
+#include "host/server/service/checkin_cipher.h"
 #include "lib/crypto/hpke.h"
 #include "lib/crypto/mldsa_sign.h"
-#include "pqboot/coap.h"
 #include "tests/histories/world.h"
 
 WRAP(pqb_mldsa44_prepare);
@@ -68,20 +68,23 @@ bool __wrap_pqb_hpke_export(const pqb_hpke_context *context, const void *label, 
     return true;
 }
 
-static void seal_response(const uint8_t *enc, const pqb_response *answer, uint8_t *out) {
-    uint8_t salt[PQB_CHECKIN_ENC_SIZE + PQB_RESPONSE_NONCE_SIZE] = {0};
-    const uint8_t secret[PQB_HPKE_SECRET_SIZE] = {0};
-    uint8_t prk[PQB_SHA256_SIZE];
-    uint8_t key[PQB_AEAD_KEY_SIZE];
-    uint8_t nonce[PQB_AEAD_NONCE_SIZE];
-    uint8_t *text = out + PQB_RESPONSE_NONCE_SIZE;
-    memcpy(salt, enc, PQB_CHECKIN_ENC_SIZE);
-    memset(out, 0, PQB_RESPONSE_NONCE_SIZE);
-    memcpy(text, answer, sizeof *answer);
-    pqb_hkdf_extract(prk, salt, sizeof salt, secret, sizeof secret);
-    assert_true(pqb_hkdf_expand(key, sizeof key, prk, "key", 3) &&
-                pqb_hkdf_expand(nonce, sizeof nonce, prk, "nonce", 5));
-    pqb_aead_encrypt(key, nonce, "", 0, text, sizeof *answer, text + sizeof *answer);
+static chain_keeper keeper(void) {
+    static const uint8_t secret[HPKE_SECRET_SIZE] = {1};
+    static hpke_suite *suite;
+    suite = suite != NULL ? suite : hpke_suite_new();
+    return (chain_keeper){suite, secret};
+}
+
+/* The exported secret is zeros, so only the nonce makes one chain differ from another. */
+static response_keys keys_for(const uint8_t *enc) {
+    response_secret secret = {0};
+    response_keys keys;
+    uint8_t nonce[PQB_RESPONSE_NONCE_SIZE] = {0};
+    pqb_store_le32(nonce, nor_random(&world.random));
+    pqb_store_le32(nonce + 4, (uint32_t)world.clock);
+    memcpy(secret.enc, enc, sizeof secret.enc);
+    assert_true(response_keys_derive(keeper().suite, &secret, nonce, &keys));
+    return keys;
 }
 
 void server_record_keys(void) {
@@ -133,13 +136,17 @@ static pqb_err post_checkin(const pqb_coap_request *request) {
     if (world.awake->is_released) {
         speak_as_first_bootloader(world.awake, &token.claims);
     }
+    const response_keys keys = keys_for(enc);
+    chain_start start = {.keeper = keeper()};
+    memcpy(start.key, keys.chain, sizeof start.key);
     world.clock++;
-    assert_int_equal(fleet_check_in(&world.server, &token, world.clock, world.clock, &answer),
-                     OUTCOME_ACCEPTED);
+    assert_int_equal(
+        fleet_check_in(&world.server, &token, world.clock, world.clock, &start, &answer),
+        OUTCOME_ACCEPTED);
     sights[SAW_CHECKIN]++;
     promise(answer.offer.size == 0 || served(answer.offer.blob) != NULL, "an offer is not served");
     check_offer(world.awake, served(answer.offer.blob));
-    seal_response(enc, &answer, request->reply);
+    assert_true(response_encrypt(start.keeper.suite, &keys, &answer, request->reply));
     return PQB_OK;
 }
 
@@ -186,4 +193,34 @@ pqb_err pqb_coap_fetch(pqb_coap *coap, const pqb_coap_request *request) {
                            : request->partial    ? get_blob(request)
                                                  : get_nonce(request);
     return is_lost() ? PQB_ERR_COAP_TIMEOUT : result;
+}
+
+static void post_short(const uint8_t *request, uint8_t response[PQB_SHORT_SIZE]) {
+    const chain_keeper held = keeper();
+    const checkin_outcome outcome =
+        fleet_short_check_in(&world.server, &held, request, ++world.clock, response);
+    if (outcome != OUTCOME_ACCEPTED) {
+        promise(outcome == OUTCOME_UNREADABLE && world.has_backup, "a chain broke by itself");
+        memset(response, 0, PQB_SHORT_SIZE);
+    }
+    note("  its short check-in is %s", outcome == OUTCOME_ACCEPTED ? "accepted" : "unknown");
+    sights[outcome == OUTCOME_ACCEPTED ? SAW_SHORT : SAW_SHORT_UNKNOWN]++;
+}
+
+pqb_err pqb_coap_exchange(pqb_coap *coap, const pqb_coap_message *request,
+                          pqb_coap_message *response) {
+    static uint8_t body[PQB_SHORT_SIZE];
+    (void)coap;
+    if (is_lost()) {
+        return PQB_ERR_COAP_TIMEOUT;
+    }
+    post_short(request->payload.data, body);
+    *response = (pqb_coap_message){.code = PQB_COAP_SUCCESS + 4, .payload = {body, sizeof body}};
+    return is_lost() ? PQB_ERR_COAP_TIMEOUT : PQB_OK;
+}
+
+void check_standing_offer(const pqb_offer *offer) {
+    const fleet_release *release = served(offer->blob);
+    promise(offer->size == 0 || release != NULL, "an offer is not served");
+    check_offer(world.awake, release);
 }

@@ -67,7 +67,11 @@ static pqb_err update_over_the_air(member *device) {
     static pqb_ota ota;
     pqb_offer offer;
     pqb_ota_init(&ota, &link, &settings, pqb_app_place());
+    const bool resumes = pqb_ota_is_checking_in(pqb_app_place());
     PQB_TRY(pqb_ota_check_in(&ota, &offer));
+    if (!resumes) { /* a full one would have restarted */
+        check_standing_offer(&offer);
+    }
     device->offered = device->answered;
     if (offer.size != 0) {
         PQB_TRY(pqb_ota_download(&ota, &offer, 0));

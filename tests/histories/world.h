@@ -82,6 +82,8 @@ typedef struct {
 /* X(symbol, words). What histories have covered, so that a run which covers nothing fails. */
 #define SIGHTS(X)                                                                                  \
     X(CHECKIN, "check-ins")                                                                        \
+    X(SHORT, "short check-ins")                                                                    \
+    X(SHORT_UNKNOWN, "short check-ins that a restored fleet did not know")                         \
     X(INSTALL, "images confirmed")                                                                 \
     X(ROTATION, "of them with new keys")                                                           \
     X(BUNDLE, "bundles confirmed alone")                                                           \
@@ -164,6 +166,8 @@ void add_factory_device(void);
 
 /* What a running server does every few seconds. */
 void server_record_keys(void);
+/* What a short check-in leaves standing must be what a full one could have offered. */
+void check_standing_offer(const pqb_offer *offer);
 
 /* member.c */
 

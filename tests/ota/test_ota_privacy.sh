@@ -36,10 +36,10 @@ test_check_ins_look_alike_and_share_nothing() {
     start_server "$keys"
     observe a --battery 100
     observe a --battery 100
-    observe a --battery 100 --warm
+    observe a --battery 90
     observe b --battery 70 --threat elevated
     observe b --battery 70 --threat elevated
-    observe b --battery 25 --warm
+    observe b --battery 25
     expect 0 pqboot threat --db db high
     observe c --battery 25 --threat high
     observe c --battery 70

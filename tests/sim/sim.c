@@ -193,6 +193,7 @@ void sim_provision(const sim_geometry *geometry, span bundle, span image) {
                           .secret = device->secret,
                           .roots = device->roots,
                           .retention = device->retention,
+                          .shared = &device->shared,
                           .mailbox = &device->shared.mailbox,
                           .monotonic_read = read_monotonic,
                           .monotonic_raise = raise_monotonic,

@@ -8,6 +8,7 @@
 
 enum {
     X25519_SIZE = 32,
+    MOST_PRIVATE_SIZE = 4096,
     MLKEM_PUBLIC_SIZE = XWING_PUBLIC_SIZE - X25519_SIZE,
     MLKEM_ENC_SIZE = XWING_ENC_SIZE - X25519_SIZE,
     MLKEM_RANDOM_SIZE = XWING_RANDOM_SIZE - X25519_SIZE,
@@ -15,6 +16,7 @@ enum {
 
 struct xwing_key {
     uint8_t public_bytes[XWING_PUBLIC_SIZE];
+    uint8_t storage_secret[HPKE_SECRET_SIZE];
     EVP_PKEY_CTX *mlkem;
     EVP_PKEY_CTX *exchange; /* on the private X25519 key, if there is one */
     EVP_PKEY *peer;         /* the other side's X25519 key */
@@ -31,7 +33,7 @@ static bool get_public(const EVP_PKEY *key, uint8_t *out, size_t size) {
 }
 
 static bool is_private(const EVP_PKEY *key, const char *algorithm) {
-    uint8_t bytes[4096];
+    uint8_t bytes[MOST_PRIVATE_SIZE];
     size_t size = sizeof bytes;
     const bool found = key != NULL && EVP_PKEY_is_a(key, algorithm) &&
                        EVP_PKEY_get_raw_private_key(key, bytes, &size) == 1;
@@ -49,6 +51,26 @@ static EVP_PKEY_CTX *new_exchange(EVP_PKEY *own) {
     return exchange;
 }
 
+static bool hash_private(EVP_MD_CTX *hash, const EVP_PKEY *key) {
+    uint8_t bytes[MOST_PRIVATE_SIZE];
+    size_t size = sizeof bytes;
+    const bool done = EVP_PKEY_get_raw_private_key(key, bytes, &size) == 1 &&
+                      EVP_DigestUpdate(hash, bytes, size) == 1;
+    OPENSSL_cleanse(bytes, sizeof bytes);
+    return done;
+}
+
+static bool derive_storage_secret(xwing_key *key, const EVP_PKEY *mlkem, const EVP_PKEY *x25519) {
+    static const char label[] = "pqboot/v1/storage";
+    EVP_MD_CTX *hash = EVP_MD_CTX_new();
+    const bool done = hash != NULL && EVP_DigestInit_ex2(hash, EVP_sha3_256(), NULL) == 1 &&
+                      EVP_DigestUpdate(hash, label, sizeof label - 1) == 1 &&
+                      hash_private(hash, mlkem) && hash_private(hash, x25519) &&
+                      EVP_DigestFinal_ex(hash, key->storage_secret, NULL) == 1;
+    EVP_MD_CTX_free(hash);
+    return done;
+}
+
 /* With no private X25519 key, there is no exchange. */
 static xwing_key *new_key(EVP_PKEY *mlkem, EVP_PKEY *x25519, bool has_private) {
     xwing_key *key = OPENSSL_zalloc(sizeof *key);
@@ -59,10 +81,11 @@ static xwing_key *new_key(EVP_PKEY *mlkem, EVP_PKEY *x25519, bool has_private) {
         key->exchange = has_private ? new_exchange(x25519) : NULL;
         key->peer = EVP_PKEY_new_raw_public_key_ex(
             NULL, ALGORITHM_X25519, NULL, key->public_bytes + MLKEM_PUBLIC_SIZE, X25519_SIZE);
-        made =
-            key->mlkem != NULL && key->peer != NULL &&
-            (has_private ? key->exchange != NULL && EVP_PKEY_decapsulate_init(key->mlkem, NULL) == 1
-                         : EVP_PKEY_encapsulate_init(key->mlkem, NULL) == 1);
+        made = key->mlkem != NULL && key->peer != NULL &&
+               (has_private
+                    ? key->exchange != NULL && EVP_PKEY_decapsulate_init(key->mlkem, NULL) == 1 &&
+                          derive_storage_secret(key, mlkem, x25519)
+                    : EVP_PKEY_encapsulate_init(key->mlkem, NULL) == 1);
     }
     if (!made) {
         openssl_fail("use the server's key");
@@ -88,13 +111,17 @@ void xwing_key_free(xwing_key **key) {
         EVP_PKEY_CTX_free((*key)->mlkem);
         EVP_PKEY_CTX_free((*key)->exchange);
         EVP_PKEY_free((*key)->peer);
-        OPENSSL_free(*key);
+        OPENSSL_clear_free(*key, sizeof **key);
         *key = NULL;
     }
 }
 
 const uint8_t *xwing_public_bytes(const xwing_key *key) {
     return key->public_bytes;
+}
+
+const uint8_t *xwing_storage_secret(const xwing_key *key) {
+    return key->storage_secret;
 }
 
 static bool agree(EVP_PKEY_CTX *exchange, EVP_PKEY *peer, uint8_t secret[X25519_SIZE]) {

@@ -26,6 +26,9 @@ void xwing_key_free(xwing_key **key);
 /* The XWING_PUBLIC_SIZE bytes of either kind of key. */
 const uint8_t *xwing_public_bytes(const xwing_key *key);
 
+/* HPKE_SECRET_SIZE bytes that follow from both private keys, to protect what a server stores. */
+const uint8_t *xwing_storage_secret(const xwing_key *key);
+
 /* `random` is XWING_RANDOM_SIZE bytes, or NULL for fresh ones. */
 bool xwing_encapsulate(hpke_suite *suite, xwing_key *key, const uint8_t *random,
                        uint8_t enc[XWING_ENC_SIZE], uint8_t secret[HPKE_SECRET_SIZE]);

@@ -29,9 +29,9 @@ static bool add_echo(const exchange *self, coap_pdu_t *out) {
            coap_add_option(out, COAP_OPTION_ECHO, sizeof echo, echo) != 0;
 }
 
-/* Every success carries a new Echo value, so a client that passes each one on is never challenged,
- * and the server need not remember who has echoed. Without Max-Age a cache would keep an error for
- * a minute, and give a challenge back to the request that meets it. */
+/* Every success but a short check-in's carries a new Echo value, so a client that passes each one
+ * on is never challenged, and the server need not remember who has echoed. Without Max-Age a cache
+ * would keep an error for a minute, and give a challenge back to the request that meets it. */
 static bool write_answer(const exchange *self, coap_pdu_code_t code, coap_pdu_t *out) {
     if (COAP_RESPONSE_CLASS(code) != 2) {
         return add_number(out, true, COAP_OPTION_MAXAGE, 0) &&
@@ -44,7 +44,7 @@ static bool write_answer(const exchange *self, coap_pdu_code_t code, coap_pdu_t 
            add_block2(self, out) &&
            add_number(out, self->has_block1, COAP_OPTION_BLOCK1, block_bits(&self->block1)) &&
            add_number(out, self->size2 != 0, COAP_OPTION_SIZE2, self->size2) &&
-           add_echo(self, out) && add_payload(self, out);
+           (self->short_reply != NULL || add_echo(self, out)) && add_payload(self, out);
 }
 
 void exchange_answer(const exchange *self, coap_pdu_code_t code, coap_pdu_t *out) {

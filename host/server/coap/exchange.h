@@ -5,6 +5,7 @@
 #include <coap3/coap.h>
 
 #include "host/image/container.h"
+#include "host/server/coap/short_replies.h"
 #include "host/server/coap/uploads.h"
 
 /* In place of a code: nothing is to be sent yet. */
@@ -21,9 +22,10 @@ typedef struct exchange {
 
     /* Set with NO_ANSWER, to be asked again later. Without it the request is dropped. */
     coap_pdu_code_t (*resume)(struct exchange *self);
-    upload *upload;  /* the check-in that it awaits */
-    uint64_t serial; /* that check-in's */
-    uint64_t round;  /* of upkeep, which it awaits; or 0 */
+    upload *upload;           /* the check-in that it awaits */
+    short_reply *short_reply; /* or the short one */
+    uint64_t serial;          /* that check-in's */
+    uint64_t round;           /* of upkeep, which it awaits; or 0 */
     uint8_t digest[DIGEST_SIZE];
 
     bool has_format;

@@ -94,7 +94,8 @@ static coap_pdu_code_t take_block(exchange *self, uint32_t hash, const upload_ke
     }
     if (current->serial == 0) {
         current->serial =
-            checkin_queue_submit(self->state->checkins, current->body, upload_answer, current);
+            checkin_queue_submit(self->state->checkins, (span){current->body, sizeof current->body},
+                                 upload_answer, current);
     }
     self->upload = current;
     self->serial = current->serial;
@@ -119,6 +120,44 @@ static coap_pdu_code_t post_checkin(exchange *self) {
     const upload *finished = upload_find(&self->state->uploads, hash, &key, (int64_t)self->arrived);
     return finished != NULL && finished->answered ? send_response(self, finished)
                                                   : COAP_RESPONSE_CODE_INCOMPLETE;
+}
+
+static coap_pdu_code_t await_short_reply(exchange *self) {
+    const short_reply *reply = self->short_reply;
+    if (reply->serial != self->serial) {
+        return COAP_RESPONSE_CODE_SERVICE_UNAVAILABLE;
+    }
+    if (reply->answered) {
+        return send_block(self, COAP_RESPONSE_CODE_CHANGED, reply->response, PQB_SHORT_SIZE);
+    }
+    self->resume = await_short_reply;
+    return process_clock() - self->arrived < CHECKIN_LIMIT
+               ? NO_ANSWER
+               : give_up(self, "a check-in", CHECKIN_LIMIT);
+}
+
+/* It needs no Echo, since this answer is no larger than the request. */
+static coap_pdu_code_t post_short(exchange *self) {
+    span body = {0};
+    (void)coap_get_data(self->request, &body.size, &body.data);
+    if (!option_block(self->request, COAP_OPTION_BLOCK1, &self->has_block1, &self->block1) ||
+        !option_block(self->request, COAP_OPTION_BLOCK2, &self->has_block2, &self->block2) ||
+        body.size != PQB_SHORT_SIZE || self->block1.num != 0 || self->block1.m) {
+        return COAP_RESPONSE_CODE_BAD_REQUEST;
+    }
+    if (self->block2.num != 0 || block_size(&self->block2) < PQB_SHORT_SIZE) {
+        return COAP_RESPONSE_CODE_BAD_OPTION;
+    }
+    short_reply *reply =
+        short_reply_claim(&self->state->short_replies, peer_hash(self->challenges, &self->from),
+                          &self->from, body.data, self->arrived);
+    if (reply->serial == 0) {
+        reply->serial =
+            checkin_queue_submit(self->state->checkins, body, short_reply_answer, reply);
+    }
+    self->short_reply = reply;
+    self->serial = reply->serial;
+    return reply->serial != 0 ? await_short_reply(self) : NO_ANSWER;
 }
 
 static bool read_blob_path(const exchange *self, uint8_t digest[DIGEST_SIZE]) {
@@ -248,6 +287,7 @@ bool resources_add(coap_context_t *context, resource_state *state) {
     static const route routes[] = {
         {"nonce", COAP_REQUEST_GET, get_nonce},
         {"checkin", COAP_REQUEST_POST, post_checkin},
+        {"short", COAP_REQUEST_POST, post_short},
         {NULL, COAP_REQUEST_GET, get_blob},
     };
     coap_set_app_data(context, state);

@@ -1,4 +1,4 @@
-/* The three CoAP resources. libcoap parses and sends messages, and cuts bodies into blocks. Its
+/* The CoAP resources. libcoap parses and sends messages, and cuts bodies into blocks. Its
  * block-wise mode must stay off: that keeps a record for each Request-Tag and each query, with no
  * limit, and sends blocks without asking for Echo. See "Inside" in docs/server.md. */
 #ifndef PQB_HOST_SERVER_COAP_RESOURCES_H
@@ -16,6 +16,7 @@ typedef struct resource_state {
     upkeep *upkeep;
     postponed_list postponed;
     upload_table uploads;
+    short_reply_table short_replies;
 } resource_state;
 
 /* The state must outlive the context. */

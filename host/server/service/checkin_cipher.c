@@ -19,16 +19,24 @@ bool response_secret_export(hpke_suite *suite, const hpke_context *context,
 }
 
 /* RFC 9458, section 4.4. */
-bool response_key(hpke_suite *suite, const response_secret *secret,
-                  const uint8_t nonce[PQB_RESPONSE_NONCE_SIZE], aead_key *key) {
+bool response_keys_derive(hpke_suite *suite, const response_secret *secret, const uint8_t *nonce,
+                          response_keys *keys) {
     uint8_t salt[PQB_CHECKIN_ENC_SIZE + PQB_RESPONSE_NONCE_SIZE];
     uint8_t prk[HPKE_SECRET_SIZE];
+    aead_key *key = &keys->cipher;
+    if (nonce != NULL) {
+        memcpy(keys->nonce, nonce, sizeof keys->nonce);
+    } else if (RAND_bytes(keys->nonce, sizeof keys->nonce) != 1) {
+        return false;
+    }
     memcpy(salt, secret->enc, PQB_CHECKIN_ENC_SIZE);
-    memcpy(salt + PQB_CHECKIN_ENC_SIZE, nonce, PQB_RESPONSE_NONCE_SIZE);
-    const bool derived = hkdf_extract(suite, (hpke_bytes){salt, sizeof salt},
-                                      (hpke_bytes){secret->secret, sizeof secret->secret}, prk) &&
-                         hkdf_expand(suite, prk, HPKE_TEXT("key"), key->key, sizeof key->key) &&
-                         hkdf_expand(suite, prk, HPKE_TEXT("nonce"), key->nonce, sizeof key->nonce);
+    memcpy(salt + PQB_CHECKIN_ENC_SIZE, keys->nonce, sizeof keys->nonce);
+    const bool derived =
+        hkdf_extract(suite, (hpke_bytes){salt, sizeof salt},
+                     (hpke_bytes){secret->secret, sizeof secret->secret}, prk) &&
+        hkdf_expand(suite, prk, HPKE_TEXT("key"), key->key, sizeof key->key) &&
+        hkdf_expand(suite, prk, HPKE_TEXT("nonce"), key->nonce, sizeof key->nonce) &&
+        hkdf_expand(suite, prk, HPKE_TEXT(PQB_CHAIN_LABEL), keys->chain, sizeof keys->chain);
     OPENSSL_cleanse(prk, sizeof prk);
     return derived;
 }
@@ -52,13 +60,9 @@ bool request_token(const uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], span *token) {
     return size <= capacity && pqb_all(token->data + size, 0, capacity - size);
 }
 
-bool response_encrypt(hpke_suite *suite, const response_secret *secret,
-                      const pqb_response *response, uint8_t out[PQB_RESPONSE_SIZE]) {
-    aead_key key;
-    const bool encrypted =
-        RAND_bytes(out, PQB_RESPONSE_NONCE_SIZE) == 1 && response_key(suite, secret, out, &key) &&
-        aead_encrypt(suite, &key, HPKE_EMPTY, (hpke_bytes){response, sizeof *response},
-                     out + PQB_RESPONSE_NONCE_SIZE);
-    OPENSSL_cleanse(&key, sizeof key);
-    return encrypted;
+bool response_encrypt(hpke_suite *suite, const response_keys *keys, const pqb_response *response,
+                      uint8_t out[PQB_RESPONSE_SIZE]) {
+    memcpy(out, keys->nonce, sizeof keys->nonce);
+    return aead_encrypt(suite, &keys->cipher, HPKE_EMPTY, (hpke_bytes){response, sizeof *response},
+                        out + PQB_RESPONSE_NONCE_SIZE);
 }

@@ -4,7 +4,7 @@
 
 #include "host/fleet/hpke/hpke.h"
 #include "host/image/container.h"
-#include "lib/format/protocol.h"
+#include "lib/format/short.h"
 
 /* It is secret, and it belongs to one request. */
 typedef struct {
@@ -16,9 +16,16 @@ typedef struct {
 bool response_secret_export(hpke_suite *suite, const hpke_context *context,
                             const uint8_t request[PQB_CHECKIN_SIZE], response_secret *secret);
 
-/* The key of the response that starts with this nonce. */
-bool response_key(hpke_suite *suite, const response_secret *secret,
-                  const uint8_t nonce[PQB_RESPONSE_NONCE_SIZE], aead_key *key);
+/* What follows from a response's nonce. It is secret too. */
+typedef struct {
+    uint8_t nonce[PQB_RESPONSE_NONCE_SIZE];
+    aead_key cipher;
+    uint8_t chain[PQB_CHAIN_KEY_SIZE];
+} response_keys;
+
+/* `nonce` is NULL for a new one. */
+bool response_keys_derive(hpke_suite *suite, const response_secret *secret, const uint8_t *nonce,
+                          response_keys *keys);
 
 bool request_decrypt(hpke_suite *suite, xwing_key *key, const uint8_t request[PQB_CHECKIN_SIZE],
                      uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], response_secret *secret);
@@ -26,7 +33,7 @@ bool request_decrypt(hpke_suite *suite, xwing_key *key, const uint8_t request[PQ
 /* False if the length is too great, or the padding is not zeros. */
 bool request_token(const uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], span *token);
 
-bool response_encrypt(hpke_suite *suite, const response_secret *secret,
-                      const pqb_response *response, uint8_t out[PQB_RESPONSE_SIZE]);
+bool response_encrypt(hpke_suite *suite, const response_keys *keys, const pqb_response *response,
+                      uint8_t out[PQB_RESPONSE_SIZE]);
 
 #endif

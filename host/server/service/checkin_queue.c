@@ -69,7 +69,7 @@ static int judge_next(void *context) {
         return -1;
     }
     const checkin_outcome outcome =
-        judge_check_in(self->judge, next->request, time(NULL),
+        judge_check_in(self->judge, (span){next->request, next->size}, time(NULL),
                        is_in_time(next) ? CHECKIN_IN_TIME : CHECKIN_TOO_LATE, next->response);
     log_attempt(self, outcome, process_clock() - next->arrived);
     if (outcome == OUTCOME_LOCKED) {
@@ -107,10 +107,11 @@ void checkin_queue_close(checkin_queue *self) {
     }
 }
 
-uint64_t checkin_queue_submit(checkin_queue *self, const uint8_t request[PQB_CHECKIN_SIZE],
-                              checkin_receiver *receive, void *context) {
-    queued_checkin *item =
-        self->issued - self->collected < QUEUE_MAX_CHECKINS ? malloc(sizeof *item) : NULL;
+uint64_t checkin_queue_submit(checkin_queue *self, span request, checkin_receiver *receive,
+                              void *context) {
+    const uint64_t room =
+        request.size == PQB_SHORT_SIZE ? QUEUE_MAX_CHECKINS / 2 : QUEUE_MAX_CHECKINS;
+    queued_checkin *item = self->issued - self->collected < room ? malloc(sizeof *item) : NULL;
     if (item == NULL) {
         return 0;
     }
@@ -118,7 +119,8 @@ uint64_t checkin_queue_submit(checkin_queue *self, const uint8_t request[PQB_CHE
     item->context = context;
     item->serial = ++self->issued;
     item->arrived = process_clock();
-    memcpy(item->request, request, sizeof item->request);
+    item->size = request.size;
+    memcpy(item->request, request.data, request.size);
     push(self, &self->waiting, item);
     wakeup_send(self->thread.wakeup);
     return self->issued;

@@ -22,6 +22,7 @@ typedef struct queued_checkin {
     void *context;
     uint64_t serial;
     double arrived; /* by process_clock */
+    size_t size;    /* of the request */
     uint8_t request[PQB_CHECKIN_SIZE];
     uint8_t response[PQB_RESPONSE_SIZE];
 } queued_checkin;
@@ -46,9 +47,10 @@ bool checkin_queue_open(checkin_queue *self, checkin_judge *judge, server_log lo
 /* Call it once the thread has stopped. */
 void checkin_queue_close(checkin_queue *self);
 
-/* Copies the request, and returns its serial number; or 0 if the queue is full. */
-uint64_t checkin_queue_submit(checkin_queue *self, const uint8_t request[PQB_CHECKIN_SIZE],
-                              checkin_receiver *receive, void *context);
+/* Copies a request that judge_check_in would take, and returns its serial number; or 0 if the queue
+ * is full. Short ones may come from forged addresses, so half of it is kept from them. */
+uint64_t checkin_queue_submit(checkin_queue *self, span request, checkin_receiver *receive,
+                              void *context);
 
 /* Gives each response that is ready to its receiver, in the calling thread. */
 void checkin_queue_collect(checkin_queue *self);

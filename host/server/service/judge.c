@@ -3,6 +3,7 @@
 #include <openssl/rand.h>
 #include <string.h>
 
+#include "host/fleet/short_checkin.h"
 #include "host/server/service/checkin_cipher.h"
 #include "host/server/service/log.h"
 
@@ -64,7 +65,7 @@ void judge_close(checkin_judge *self) {
 
 static checkin_outcome judge_plaintext(checkin_judge *self,
                                        const uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], int64_t now,
-                                       pqb_response *answer) {
+                                       const chain_start *start, pqb_response *answer) {
     span bytes;
     evidence token;
     int64_t made = 0;
@@ -75,7 +76,7 @@ static checkin_outcome judge_plaintext(checkin_judge *self,
         !nonce_is_live(&self->challenges, now, token.claims.nonce.bytes, &made)) {
         return OUTCOME_EXPIRED;
     }
-    return fleet_check_in(&self->fleet, &token, made, now, answer);
+    return fleet_check_in(&self->fleet, &token, made, now, start, answer);
 }
 
 static bool decrypt_with_any_key(checkin_judge *self, const uint8_t request[PQB_CHECKIN_SIZE],
@@ -91,32 +92,73 @@ static bool decrypt_with_any_key(checkin_judge *self, const uint8_t request[PQB_
     return false;
 }
 
-checkin_outcome judge_check_in(checkin_judge *self, const uint8_t request[PQB_CHECKIN_SIZE],
-                               int64_t now, checkin_attempt attempt,
-                               uint8_t response[PQB_RESPONSE_SIZE]) {
+static chain_keeper keeper_of(const checkin_judge *self, size_t key) {
+    return (chain_keeper){self->suite, xwing_storage_secret(self->keys[key])};
+}
+
+/* `sealed` says whether `response` was written. */
+static checkin_outcome judge_full(checkin_judge *self, const uint8_t request[PQB_CHECKIN_SIZE],
+                                  int64_t now, checkin_attempt attempt,
+                                  uint8_t response[PQB_RESPONSE_SIZE], bool *sealed) {
     uint8_t plain[PQB_CHECKIN_PLAIN_SIZE];
-    response_secret secret;
-    pqb_response answer = {0};
-    const bool decrypted = decrypt_with_any_key(self, request, plain, &secret);
-    checkin_outcome outcome = !decrypted ? OUTCOME_UNREADABLE
-                              : attempt == CHECKIN_TOO_LATE
-                                  ? OUTCOME_FAILED
-                                  : judge_plaintext(self, plain, now, &answer);
-    if (outcome != OUTCOME_ACCEPTED) {
-        answer =
-            (pqb_response){.format_version = PQB_CHECKIN_VERSION, .threat = PQB_THREAT_UNCHANGED};
+    struct {
+        response_secret secret;
+        response_keys keys;
+        chain_start start;
+    } held;
+    checkin_outcome outcome = OUTCOME_UNREADABLE;
+    if (decrypt_with_any_key(self, request, plain, &held.secret) &&
+        response_keys_derive(self->suite, &held.secret, NULL, &held.keys)) {
+        const pqb_response refusal = {.format_version = PQB_CHECKIN_VERSION,
+                                      .threat = PQB_THREAT_UNCHANGED};
+        pqb_response answer;
+        held.start.keeper = keeper_of(self, self->last_key);
+        memcpy(held.start.key, held.keys.chain, sizeof held.start.key);
+        outcome = attempt == CHECKIN_TOO_LATE
+                      ? OUTCOME_FAILED
+                      : judge_plaintext(self, plain, now, &held.start, &answer);
+        *sealed = response_encrypt(self->suite, &held.keys,
+                                   outcome == OUTCOME_ACCEPTED ? &answer : &refusal, response);
+    }
+    OPENSSL_cleanse(&held, sizeof held);
+    return outcome;
+}
+
+/* A chain is kept under the key that opened the full check-in which began it. */
+static checkin_outcome judge_short(checkin_judge *self, const uint8_t request[PQB_SHORT_SIZE],
+                                   int64_t now, uint8_t response[PQB_SHORT_SIZE]) {
+    const size_t count = self->key_count;
+    for (size_t tried = 0; tried < count; tried++) {
+        const size_t next = (self->last_key + tried) % count;
+        const chain_keeper keeper = keeper_of(self, next);
+        const checkin_outcome outcome =
+            fleet_short_check_in(&self->fleet, &keeper, request, now, response);
+        if (outcome != OUTCOME_UNREADABLE) {
+            self->last_key = next;
+            return outcome;
+        }
+    }
+    return OUTCOME_UNREADABLE;
+}
+
+checkin_outcome judge_check_in(checkin_judge *self, span request, int64_t now,
+                               checkin_attempt attempt, uint8_t response[PQB_RESPONSE_SIZE]) {
+    checkin_outcome outcome = OUTCOME_FAILED;
+    bool sealed = false;
+    if (request.size == PQB_CHECKIN_SIZE) {
+        outcome = judge_full(self, request.data, now, attempt, response, &sealed);
+    } else if (attempt == CHECKIN_IN_TIME) {
+        outcome = judge_short(self, request.data, now, response);
+        sealed = outcome == OUTCOME_ACCEPTED;
     }
     if (outcome == OUTCOME_FAILED && attempt == CHECKIN_IN_TIME &&
         db_last_cause(self->fleet.db) == DB_LOCKED) {
-        outcome = OUTCOME_LOCKED;
-    } else {
-        self->outcomes[outcome]++;
-        if (!(decrypted && response_encrypt(self->suite, &secret, &answer, response)) &&
-            RAND_bytes(response, PQB_RESPONSE_SIZE) != 1) {
-            memset(response, 0, PQB_RESPONSE_SIZE);
-        }
+        return OUTCOME_LOCKED;
     }
-    OPENSSL_cleanse(&secret, sizeof secret);
+    self->outcomes[outcome]++;
+    if (!sealed && RAND_bytes(response, PQB_RESPONSE_SIZE) != 1) {
+        memset(response, 0, PQB_RESPONSE_SIZE);
+    }
     return outcome;
 }
 

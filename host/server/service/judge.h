@@ -48,10 +48,10 @@ typedef enum {
 /* No outcome yet: the check-in met a lock and changed nothing. It has no response. */
 #define OUTCOME_LOCKED OUTCOME_COUNT
 
-/* Gives a response, which only the device can tell from any other. */
-checkin_outcome judge_check_in(checkin_judge *self, const uint8_t request[PQB_CHECKIN_SIZE],
-                               int64_t now, checkin_attempt attempt,
-                               uint8_t response[PQB_RESPONSE_SIZE]);
+/* Gives a response, which only the device can tell from any other. The request has PQB_CHECKIN_SIZE
+ * bytes or, if it is a short one, PQB_SHORT_SIZE. Its response then has as many. */
+checkin_outcome judge_check_in(checkin_judge *self, span request, int64_t now,
+                               checkin_attempt attempt, uint8_t response[PQB_RESPONSE_SIZE]);
 
 /* Call it after an accepted check-in. Now and then it forgets expired nonces. */
 void judge_tidy(checkin_judge *self, int64_t now);
