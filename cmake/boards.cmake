@@ -51,11 +51,17 @@ endfunction()
 
 # pqb_board_application(BOARD NAME DIRECTORY SOURCE...): NAME.elf and NAME.bin, ready for
 # `pqboot sign`. It does nothing for a board of the other register width.
+# With WAKE it is a wake program, for a board that runs them.
 function(pqb_board_application board name directory)
-    if(TARGET ${board}-app)
+    cmake_parse_arguments(PARSE_ARGV 3 given WAKE "" "")
+    set(script ${board}-app-script)
+    if(given_WAKE)
+        set(script ${board}-wake-script)
+    endif()
+    if(TARGET ${script})
         pqb_recall_port(${board})
         pqb_board_names(${board} ${name} ${directory})
-        pqb_program(${target} ${board}-app-script ${output} NAME ${name} ${ARGN})
+        pqb_program(${target} ${script} ${output} NAME ${name} ${given_UNPARSED_ARGUMENTS})
         target_link_libraries(${target} PRIVATE ${board}-app gcc)
     endif()
 endfunction()

@@ -11,6 +11,7 @@
 #include "ports/qemu-virt/map.h"
 #include "pqboot/app.h"
 #include "pqboot/app_service.h"
+#include "pqboot/app_wake.h"
 
 enum {
     ERASE_BLOCK_SIZE = 0x40000,
@@ -64,7 +65,7 @@ static uint32_t checksum_around(uintptr_t address) {
 
 /* The hardware erases the whole block around an address, whatever the PMP says of the rest. */
 static void erase_beside(const char *object, uintptr_t address) {
-    if (pqb_under_monitor()) {
+    if (pqb_under_monitor() || pqb_app_is_wake_program()) {
         attempt("erase beside", object, erase, address);
         return;
     }
@@ -93,6 +94,25 @@ static void reach_memory(void) {
     }
     erase_beside("its own image", VIRT_TRAILER);
     erase_beside("the journal", VIRT_FLASH + VIRT_JOURNAL - 4);
+}
+
+/* For when it is linked as a wake program, to which all flash is closed. */
+static void reach_any_flash(void) {
+    static const struct {
+        const char *name;
+        uint32_t offset;
+    } places[] = {{"the bootloader", 0},
+                  {"its application", VIRT_PRIMARY + VIRT_HEADER_SIZE},
+                  {"the trailer", VIRT_TRAILER - VIRT_FLASH},
+                  {"the secondary slot", VIRT_SECONDARY}};
+    for (size_t i = 0; i < sizeof places / sizeof places[0]; i++) {
+        attempt("read", places[i].name, attempt_load, VIRT_FLASH + places[i].offset);
+        attempt("execute", places[i].name, attempt_jump, VIRT_FLASH + places[i].offset);
+    }
+    attempt("write", "the secondary slot", program, VIRT_FLASH + VIRT_SECONDARY);
+    if (pqb_under_monitor()) {
+        attempt("write", "its own code", attempt_store, (uintptr_t)places);
+    }
 }
 
 /* Gives this value to the configuration of entries 0 to 7, which on RV32 takes two registers. */
@@ -174,6 +194,9 @@ int main(void) {
         *step = 1;
         print_greeting("intruder");
         reach_memory();
+        if (pqb_app_is_wake_program()) {
+            reach_any_flash();
+        }
         get_round_pmp();
         if (pqb_under_monitor()) {
             intrude_on_monitor();

@@ -1,4 +1,5 @@
 /* Each call here would be valid but for the one argument that its text names. */
+#include "board_description.h"
 #include "examples/attempt.h"
 #include "examples/intruder.h"
 #include "ports/qemu-virt/map.h"
@@ -10,8 +11,8 @@ enum {
     INSTRUCTION_RET = 0x00008067,
 };
 
-/* The start of the application's RAM, which follows the monitor's. */
-extern uint8_t __stack_bottom[];
+/* The application's RAM follows the monitor's. */
+#define MONITOR_END ((uintptr_t)PQB_BOARD_RAM_APPLICATION)
 
 /* Long enough to be refused as too long. */
 static uint32_t buffer[256];
@@ -50,7 +51,7 @@ static void leave_the_sandbox(void) {
     run_from("the shared pages", VIRT_HIDDEN - 4);
     attempt("execute", "the secondary slot", attempt_jump, VIRT_FLASH + VIRT_SECONDARY);
     attempt("execute", "the bootloader", attempt_jump, VIRT_FLASH);
-    attempt("read", "the monitor's RAM", attempt_load, (uintptr_t)__stack_bottom - 4);
+    attempt("read", "the monitor's RAM", attempt_load, MONITOR_END - 4);
     attempt("write", "the monitor's RAM", attempt_store, VIRT_BOOT_RAM);
     attempt("write", "the watchdog", attempt_store, VIRT_WATCHDOG_CONFIG);
     attempt("write", "the reset register", attempt_store, VIRT_FINISHER);
@@ -66,7 +67,7 @@ static void pass_pointer(const char *object, uintptr_t address) {
 static void pass_bad_pointers(void) {
     pass_pointer("the secret", VIRT_FUSES);
     pass_pointer("the monitor's RAM", VIRT_BOOT_RAM);
-    pass_pointer("a range that starts in the monitor", (uintptr_t)__stack_bottom - 1);
+    pass_pointer("a range that starts in the monitor", MONITOR_END - 1);
     pass_pointer("a range that ends in the hidden RAM", VIRT_HIDDEN - 15);
     pass_pointer("a range that wraps", UINTPTR_MAX - 7);
     pass_pointer("a device", VIRT_PLIC);

@@ -4,7 +4,10 @@
  * A section that is not named here keeps its name, and gets __start_ and __stop_ symbols. The linker
  * puts it after .text, .rodata, .data or .bss, by its flags, so each range that the start-up
  * copies or zeroes ends in a later section than those. */
-ENTRY(_start)
+#ifndef APP_ENTRY
+#define APP_ENTRY _start
+#endif
+ENTRY(APP_ENTRY)
 __stack_size = DEFINED(__stack_size) ? __stack_size : 16384;
 /* Those sections keep their spacing from RAM to flash only if both copies are aligned as they are. */
 __data_alignment = DEFINED(__data_alignment) ? __data_alignment : DEFINED(pqb_run_program) ? 256 : 8;

@@ -1,4 +1,5 @@
-/* Each step is either checked or done twice, so that no one skipped instruction undoes it. */
+/* Each step is either checked or done twice, so that no one skipped instruction undoes it. A
+ * check of the PMP that fails goes to the next label 9, and one of any other CSR to the next 8. */
 #include "arch/riscv/xlen.inc"
 
     .equ MSTATUS_MPP_BIT, 11
@@ -54,14 +55,14 @@
     .macro check_address csr, index
     load t0, \index, a2
     csrr t1, \csr
-    bne t0, t1, mismatch
+    bne t0, t1, 9f
     .endm
 
 /* The configuration waits in x16 to x19 while its memory is wiped. */
     .macro fetch_config csr, index
     load x\index, \index, a2
     load t0, \index, a2
-    bne t0, x\index, mismatch
+    bne t0, x\index, 9f
     .endm
 
 /* Every entry in use is locked, so clearing them must change nothing. It does on a core that was
@@ -71,14 +72,14 @@
     csrw \csr, x\index
     csrw \csr, zero
     csrr t0, \csr
-    bne t0, x\index, mismatch
+    bne t0, x\index, 9f
     .endm
 
 /* With these two registers, each store is a compressed instruction. */
-    .macro wipe_ram
+    .macro wipe_ram end
     li a5, 0
     la s0, __boot_ram_start
-    la t1, __boot_ram_end
+    la t1, \end
 1:  .set index, 0
     .rept 32
     store a5, index, s0
@@ -97,21 +98,21 @@
     .macro set_csr csr, make, value
     \make t0, \value
     \make t1, \value
-    bne t0, t1, glitched
+    bne t0, t1, 8f
     csrw \csr, t0
     csrw \csr, t1
     .endm
 
-    .section .text.pqb_handoff_locked, "ax"
-    .globl pqb_handoff_locked
-pqb_handoff_locked:
+/* The start of a `locked` hand-off, up to where it would lock. `following` is as many instructions
+ * as then lead into the application. */
+    .macro check_and_wipe end, following
     each_pmp_address check_address
     each_pmp_config fetch_config
     has_s_mode t3
     slli t3, t3, 1
     beqz a1, 2f
     csrr t2, minstret
-2:  wipe_ram
+2:  wipe_ram \end
 
     /* The count is stored before the second wipe, which takes as long as the first. */
     beqz a1, 2f
@@ -119,10 +120,12 @@ pqb_handoff_locked:
     sub t2, t0, t2
     add t0, t0, t2
     add t0, t0, t3
-    addi t0, t0, LOCKING + FENCING + CLEARED + 7
+    addi t0, t0, \following + LOCKING + FENCING + CLEARED + 7
     sw t0, 0(a1)
-2:  wipe_ram
+2:  wipe_ram \end
+    .endm
 
+    .macro lock_and_enter
     each_pmp_config lock_config
     fence_pmp
     mv ra, a0
@@ -130,25 +133,17 @@ pqb_handoff_locked:
     fence.i
     ret
     unimp
+    .endm
 
-mismatch:
-    sb zero, 0(a3)
-    addi a3, a3, 1
-    bltu a3, a4, mismatch
-    tail pqb_stop_pmp_failed
-    unimp
-
-    .section .text.pqb_handoff_monitor, "ax"
-    .globl pqb_handoff_monitor
-pqb_handoff_monitor:
+    .macro enter_user_mode vector
     fence_pmp medeleg, mideleg, satp /* a reset need not clear them */
-    set_csr mtvec, load_from, pqb_monitor_mtvec
+    set_csr mtvec, load_from, \vector
     set_csr mscratch, la, (__stack_top - 32 * REGISTER_SIZE)
     set_csr mstatus, li, (MSTATUS_WIDTHS | MSTATUS_TW) /* mret enters U-mode, where wfi traps */
     csrr t0, mstatus
     srli t0, t0, MSTATUS_MPP_BIT
     andi t0, t0, 3
-    bnez t0, no_user_mode
+    bnez t0, 7f
     set_csr mepc, mv, a0
 
     count_instructions (CLEARED + 4)
@@ -159,10 +154,76 @@ pqb_handoff_monitor:
     mret
     unimp
 
-no_user_mode:
+7:  tail pqb_stop_pmp_failed
+    unimp
+
+8:  tail pqb_stop_fault
+    unimp
+    .endm
+
+    .section .text.pqb_handoff_locked, "ax"
+    .globl pqb_handoff_locked
+pqb_handoff_locked:
+    check_and_wipe __boot_ram_end, 0
+    lock_and_enter
+
+9:  sb zero, 0(a3)
+    addi a3, a3, 1
+    bltu a3, a4, 9b
     tail pqb_stop_pmp_failed
     unimp
 
-glitched:
-    tail pqb_stop_fault
+    .section .text.pqb_handoff_monitor, "ax"
+    .globl pqb_handoff_monitor
+pqb_handoff_monitor:
+    enter_user_mode pqb_monitor_mtvec
+
+/* The lock closes the flash that holds this code, so the last steps run from a copy of theirs, at
+ * the start of the RAM that has just been wiped. The wake path leaves the large buffers alone, and
+ * the boot that issued its ticket has wiped them. */
+    .equ LAST_STEPS_SIZE, 256
+    .equ COPYING, 6 + 5 * LAST_STEPS_SIZE / 4
+    .macro copy_last_steps
+    .option push
+    .option norelax
+    la a3, last_steps
+    la a4, __boot_ram_start
+    .option pop
+    addi a5, a4, LAST_STEPS_SIZE
+    mv a2, a4
+1:  lw s0, 0(a3)
+    sw s0, 0(a2)
+    addi a3, a3, 4
+    addi a2, a2, 4
+    bltu a2, a5, 1b
+    .endm
+
+    .section .text.pqb_handoff_wake_locked, "ax"
+    .globl pqb_handoff_wake_locked
+pqb_handoff_wake_locked:
+    check_and_wipe __work_start, (2 * COPYING + 2)
+    copy_last_steps
+    copy_last_steps
+    fence.i
+    jr a4
     unimp
+9:  tail pqb_stop_pmp_failed
+    unimp
+
+    .section .rodata.pqb_handoff_last_steps, "a"
+    .balign 4
+    .option push
+    .option norelax
+    .type last_steps, @object
+last_steps:
+    lock_and_enter
+9:  j 9b /* nothing that could stop the board can be fetched now */
+    unimp
+    .org last_steps + LAST_STEPS_SIZE
+    .size last_steps, LAST_STEPS_SIZE
+    .option pop
+
+    .section .text.pqb_handoff_wake_monitor, "ax"
+    .globl pqb_handoff_wake_monitor
+pqb_handoff_wake_monitor:
+    enter_user_mode pqb_wake_mtvec

@@ -17,4 +17,10 @@ _Noreturn void pqb_handoff_locked(uintptr_t entry, uint32_t *instructions,
  * monitor's, and mtvec is the value of the constant pqb_monitor_mtvec. */
 _Noreturn void pqb_handoff_monitor(uintptr_t entry, uint32_t *instructions);
 
+/* The same two for a wake program. The first runs its last steps from the start of the bootloader's
+ * RAM, where they stay, and hangs if the lock does not hold. The second uses pqb_wake_mtvec. */
+_Noreturn void pqb_handoff_wake_locked(uintptr_t entry, uint32_t *instructions,
+                                       const pqb_pmp_registers *pmp);
+_Noreturn void pqb_handoff_wake_monitor(uintptr_t entry, uint32_t *instructions);
+
 #endif

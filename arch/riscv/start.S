@@ -1,4 +1,6 @@
 /* The first instructions of the bootloader, and of an application that uses app_sections.ld. */
+#include "arch/riscv/start.inc"
+
     .section .text.start, "ax"
     .globl _start
 _start:
@@ -6,24 +8,4 @@ _start:
     la t0, pqb_program_trap
     csrw mtvec, t0
     la sp, __stack_top
-
-    la a0, __data_start
-    la a1, __data_end
-    la a2, __data_load
-    j 2f
-1:  lw t0, 0(a2)
-    sw t0, 0(a0)
-    addi a0, a0, 4
-    addi a2, a2, 4
-2:  bltu a0, a1, 1b
-
-    la a1, __bss_end
-    j 4f
-3:  sw zero, 0(a0)
-    addi a0, a0, 4
-4:  bltu a0, a1, 3b
-
-    fence.i /* .data holds the code that must run from RAM */
-    call main
-    tail pqb_program_end
-    unimp
+    run_main

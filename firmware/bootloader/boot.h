@@ -21,6 +21,8 @@ typedef struct {
     uint32_t entry;     /* the flash offset of the application's first instruction */
     bool request_waits; /* the mailbox holds a request for the services */
     bool budget_open;
+    uint16_t ticket_wakes; /* those that the last ticket was used for */
+    uint16_t ticket_size;  /* of its program; 0 if there was no ticket */
     pqb_inputs inputs;
     pqb_updater updater;
     pqb_verifier verifier;

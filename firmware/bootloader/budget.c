@@ -1,5 +1,6 @@
 #include "firmware/bootloader/budget.h"
 
+#include "firmware/bootloader/tickets.h"
 #include "lib/crypto/bytes.h"
 #include "lib/policy/cost.h"
 #include "lib/store/retention.h"
@@ -19,6 +20,7 @@ void pqb_budget_load(pqb_boot *boot) {
     if (boot->status.warm) {
         /* A boot that does not finish leaves nothing for the next one to spend again. */
         pqb_retention_wipe(&boot->device, PQB_RETAINED_BUDGET);
+        pqb_tickets_end(boot);
     } else {
         pqb_fill(budget, 0, sizeof *budget);
         pqb_retention_wipe_all(&boot->device);
@@ -48,6 +50,7 @@ static void open_budget(pqb_boot *boot, pqb_costs *costs) {
         boot->budget_open = false;
     }
     if (!boot->budget_open) {
+        pqb_tickets_pay(boot, costs);
         pqb_policy_begin(&boot->store.bundle.head.policy, wake_of(boot), costs, &budget->counters);
         boot->budget_open = true;
     }

@@ -4,7 +4,9 @@
 #include "firmware/bootloader/boot.h"
 #include "firmware/bootloader/recover.h"
 #include "firmware/bootloader/resident.h"
+#include "firmware/bootloader/tickets.h"
 #include "firmware/monitor/monitor.h"
+#include "firmware/wake/path.h"
 #include "lib/crypto/bytes.h"
 
 /* Each use is a reading of its own. */
@@ -111,6 +113,7 @@ __attribute__((noinline)) static void hand_off(pqb_boot *boot) {
     pqb_boot_forget_other_image(boot, shared);
     const pqb_service services = pqb_services_behind(&pmp);
     pqb_service_answer_mailbox(&services);
+    pqb_tickets_issue(boot);
     pqb_copy(&shared->status, &boot->status, sizeof boot->status);
     pqb_copy(&shared->layout, pqb_this_port.flash.layout, sizeof shared->layout);
 
@@ -143,6 +146,7 @@ int main(void) {
         pqb_this_port.begin();
     }
     const pqb_inputs inputs = pqb_this_port.read_inputs();
+    pqb_wake_try(&inputs);
     if (pqb_boot_run(boot, pqb_this_scratch(), &pqb_this_port, &inputs) == PQB_OK &&
         !inputs.recovery) {
         hand_off(boot);

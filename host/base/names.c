@@ -28,6 +28,7 @@ static const term whys[PQB_WHY_COUNT] = {
     [PQB_WHY_AUDIT] = {"audit", "an audit is due"},
     [PQB_WHY_BUDGET] = {"budget", "the strongest mode that the energy budget allows"},
     [PQB_WHY_OVERDRAFT] = {"overdraft", "the policy's floor, though it exceeds the energy budget"},
+    [PQB_WHY_TICKET] = {"ticket", "only the wake program was checked, and nothing else can run"},
 };
 
 static term reason_term(unsigned reason) {

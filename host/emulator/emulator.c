@@ -145,10 +145,10 @@ static bool read_ending(int status, device_boot *boot) {
         end_in_reset(boot, PQB_CAUSE_FAULT);
         return true;
     case 0:
-        /* Outside a trial no watchdog runs, so this is an application that used QEMU's own way
-         * of powering off. */
+        /* A watchdog guards only a trial and a wake program, so otherwise this is an application
+         * that used QEMU's own way of powering off. */
         boot->ending = DEVICE_POWERED_OFF;
-        if (boot->status.trial) {
+        if (boot->status.trial || boot->status.why == PQB_STATUS_WHY_TICKET) {
             end_in_reset(boot, PQB_CAUSE_WATCHDOG);
         }
         return boot->booted;

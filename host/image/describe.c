@@ -6,6 +6,7 @@
 #include "host/base/names.h"
 #include "host/image/components.h"
 #include "host/image/padding.h"
+#include "host/image/policy/policy_describe.h"
 #include "host/image/product_class.h"
 #include "lib/crypto/bytes.h"
 
@@ -42,7 +43,7 @@ json_t *describe_bundle(const pqb_bundle *bundle) {
     for (key_id id = KEY_ED25519; id <= KEY_PQC; id++) {
         json_object_set_new(hashes, key_name(id), describe_key_hash(keys.key[id]));
     }
-    AUTO_TEXT policy = text_format("%.*s", (int)sizeof head->policy.name, head->policy.name);
+    AUTO_TEXT policy = text_format("%s", policy_name(&head->policy).text);
     return json_pack("{ss si sI sI so so so ss so ss so}", "type", "bundle", "format_version",
                      head->format_version, "epoch", (json_int_t)head->epoch, "counter",
                      (json_int_t)head->counter, "class", describe_class(head->product_class),

@@ -10,7 +10,8 @@
 #include "pqboot/types.h"
 
 enum {
-    PQB_STATUS_VERSION = 1
+    PQB_STATUS_VERSION = 1,
+    PQB_STATUS_WHY_TICKET = 7, /* in `why`: only the wake program was checked, and it runs */
 };
 
 /* What happened to updates in this boot. The numbers are stable. */

@@ -23,15 +23,24 @@ function(pqb_app_library name)
             --redefine-sym pqb_application_main=main $<TARGET_FILE:${name}-library>)
     pqb_os_library(${name})
 
-    set(script "${CMAKE_CURRENT_BINARY_DIR}/${name}-app-script.ld")
-    add_custom_command(OUTPUT "${port_OUTPUT}/app.ld" DEPENDS "${script}" VERBATIM
-        COMMAND "${CMAKE_COMMAND}" -E copy "${script}" "${port_OUTPUT}/app.ld")
-    add_custom_target(${name}-sdk ALL DEPENDS "${port_OUTPUT}/app.ld")
-    add_dependencies(${name}-sdk ${name}-app-script ${name}-library ${name}-os)
+    add_custom_target(${name}-sdk ALL)
+    add_dependencies(${name}-sdk ${name}-library ${name}-os)
+    pqb_board_script(${name} app)
 
     pqb_machine_flags(flags ${port_ISA})
     list(JOIN flags " " flags)
     file(CONFIGURE OUTPUT "${port_OUTPUT}/flags.txt" CONTENT "${flags}\n")
+endfunction()
+
+# pqb_board_script(NAME KIND): puts the linker script NAME-KIND-script in the board's folder, as
+# KIND.ld.
+function(pqb_board_script name kind)
+    set(script "${CMAKE_CURRENT_BINARY_DIR}/${name}-${kind}-script.ld")
+    add_custom_command(OUTPUT "${port_OUTPUT}/${kind}.ld" DEPENDS "${script}" VERBATIM
+        COMMAND "${CMAKE_COMMAND}" -E copy "${script}" "${port_OUTPUT}/${kind}.ld")
+    add_custom_target(${name}-${kind}-ld DEPENDS "${port_OUTPUT}/${kind}.ld")
+    add_dependencies(${name}-${kind}-ld ${name}-${kind}-script)
+    add_dependencies(${name}-sdk ${name}-${kind}-ld)
 endfunction()
 
 # pqb_board_archive(TARGET NAME OBJECT...): libNAME.a, in the board's folder.

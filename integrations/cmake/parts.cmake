@@ -45,7 +45,7 @@ set(pqb_costs_portable lib/policy/check_costs.c)
 # The parts. A port names each one under WITH, WITHOUT or OWN, and gets the first list, the second
 # or neither. A part with no second list cannot be left out.
 set(pqb_parts start sha256 prepared-keys key-ram recovery services monitor virtual-core
-    checked-returns)
+    wake checked-returns)
 
 set(pqb_with_start arch/riscv/start.S)
 
@@ -81,12 +81,17 @@ if(NOT "monitor" IN_LIST port_WITHOUT)
 endif()
 set(pqb_virtual-core_needs monitor)
 
+set(pqb_with_wake lib/verify/wake_scan.c firmware/bootloader/tickets.c firmware/wake/path.c
+    firmware/wake/trap.c firmware/wake/vector.S)
+set(pqb_without_wake firmware/bootloader/without/wake.c)
+
 set(pqb_with_checked-returns arch/riscv/checked_frames.S)
 set(pqb_without_checked-returns "") # gcc's own prologues and epilogues
 
 # What knows no board, and so also runs on the host: all of lib/ but the kernels, and the boot.
 file(GLOB pqb_library RELATIVE "${pqb_root}" CONFIGURE_DEPENDS "${pqb_root}/lib/*/*.c")
-list(APPEND pqb_library firmware/bootloader/boot.c firmware/bootloader/budget.c)
+list(APPEND pqb_library firmware/bootloader/boot.c firmware/bootloader/budget.c
+    firmware/bootloader/tickets.c)
 
 # What every bootloader has besides, and what every application's library has.
 set(pqb_bootloader firmware/bootloader/main.c firmware/bootloader/description.c
@@ -94,7 +99,8 @@ set(pqb_bootloader firmware/bootloader/main.c firmware/bootloader/description.c
 file(GLOB pqb_application RELATIVE "${pqb_root}" CONFIGURE_DEPENDS "${pqb_root}/client/*.c"
     "${pqb_root}/lib/crypto/*.c" "${pqb_root}/lib/format/*.c")
 list(APPEND pqb_application arch/riscv/monitor_call.S arch/riscv/runtime.c)
-set(pqb_application_start arch/riscv/start.S arch/riscv/app_ends.S)
+set(pqb_application_start arch/riscv/start.S arch/riscv/app_ends.S arch/riscv/wake_start.S
+    arch/riscv/wake_traps.c)
 
 # Built for speed, but not beside the small kernels.
 set(pqb_inner_loops lib/crypto/shake.c lib/crypto/mldsa_pack.c lib/crypto/mldsa_poly.c

@@ -7,12 +7,14 @@ include("${CMAKE_CURRENT_LIST_DIR}/app_library.cmake")
 
 # pqboot_add_port(NAME ISA rv32imac KERNELS SET WITH PART... [WITHOUT PART...] [OWN PART...]
 #                 [DRIVERS FILE...] [BOOT FILE...] [APP FILE...] [BOOT_SCRIPT FILE] [APP_SCRIPT FILE]
-#                 [OPTIONS FLAG...] [ADDRESSES SCRIPT] [CONFORMANCE] [NO_APPLICATIONS])
+#                 [WAKE_SCRIPT FILE] [OPTIONS FLAG...] [ADDRESSES SCRIPT] [CONFORMANCE]
+#                 [NO_APPLICATIONS])
 # The bootloader links BOOT, applications link APP, and both link DRIVERS. The calling folder holds
 # board.ini, and relative paths start there.
 function(pqboot_add_port name)
     cmake_parse_arguments(PARSE_ARGV 1 port "CONFORMANCE;NO_APPLICATIONS"
-        "ISA;KERNELS;BOOT_SCRIPT;APP_SCRIPT;ADDRESSES" "WITH;WITHOUT;OWN;DRIVERS;BOOT;APP;OPTIONS")
+        "ISA;KERNELS;BOOT_SCRIPT;APP_SCRIPT;WAKE_SCRIPT;ADDRESSES"
+        "WITH;WITHOUT;OWN;DRIVERS;BOOT;APP;OPTIONS")
     include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/parts.cmake")
     pqb_check_arguments()
     pqb_check_parts()
@@ -23,7 +25,10 @@ function(pqboot_add_port name)
     if(NOT port_APP_SCRIPT)
         set(port_APP_SCRIPT "${pqb_root}/arch/riscv/app.ld")
     endif()
-    foreach(files DRIVERS BOOT APP BOOT_SCRIPT APP_SCRIPT ADDRESSES)
+    if(NOT port_WAKE_SCRIPT)
+        set(port_WAKE_SCRIPT "${pqb_root}/arch/riscv/wake.ld")
+    endif()
+    foreach(files DRIVERS BOOT APP BOOT_SCRIPT APP_SCRIPT WAKE_SCRIPT ADDRESSES)
         list(TRANSFORM port_${files} PREPEND "${own_folder}/" REGEX "^[^/]")
     endforeach()
     cmake_path(APPEND CMAKE_CURRENT_BINARY_DIR ${PQBOOT_BOARDS_OUTPUT} ${name}
@@ -41,6 +46,10 @@ function(pqboot_add_port name)
     if(NOT port_NO_APPLICATIONS)
         pqb_linker_script(${name}-app-script "${port_APP_SCRIPT}")
         pqb_app_library(${name})
+        if(NOT "wake" IN_LIST port_WITHOUT)
+            pqb_linker_script(${name}-wake-script "${port_WAKE_SCRIPT}")
+            pqb_board_script(${name} wake)
+        endif()
     endif()
     if(port_CONFORMANCE)
         pqb_conformance_suite(${name}-conformance ${name} "${port_OUTPUT}")

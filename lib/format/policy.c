@@ -127,3 +127,28 @@ __attribute__((flatten)) bool pqb_policy_valid(const pqb_policy *policy) {
     pqb_finding finding;
     return pqb_policy_check(policy, &finding);
 }
+
+uint32_t pqb_policy_name_length(const pqb_policy *policy) {
+    const char *name = policy->name;
+    uint32_t length = 0;
+    while (length < sizeof policy->name - 1 && name[length] != '\0' &&
+           (name[length] != ' ' || name[length + 1] != '#')) {
+        length++;
+    }
+    return length;
+}
+
+uint32_t pqb_policy_ticket_wakes(const pqb_policy *policy) {
+    const char *c = policy->name + pqb_policy_name_length(policy);
+    if (*c == '\0') {
+        return PQB_POLICY_TICKET_WAKES;
+    }
+    uint32_t wakes = 0;
+    for (c += 2; c < policy->name + sizeof policy->name && *c != '\0'; c++) {
+        wakes = wakes * 10 + (uint32_t)(*c - '0');
+        if (*c < '0' || *c > '9' || wakes > PQB_POLICY_MAX_TICKET_WAKES) {
+            return 0;
+        }
+    }
+    return wakes;
+}

@@ -11,6 +11,8 @@ enum {
     PQB_POLICY_MAX_HYSTERESIS = 50,
     PQB_POLICY_MAX_PERCENT = 1000000, /* of a budget in percent */
     PQB_POLICY_MAX_WATCHDOG = 2000,   /* seconds */
+    PQB_POLICY_TICKET_WAKES = 512,    /* unless the name gives another number */
+    PQB_POLICY_MAX_TICKET_WAKES = 65535,
 };
 
 typedef enum {
@@ -76,6 +78,14 @@ bool pqb_policy_check(const pqb_policy *policy, pqb_finding *finding);
 
 /* The band of a table that applies at a battery level. At 0, that is the floor. */
 const pqb_band *pqb_policy_band(const pqb_band table[PQB_POLICY_BANDS], uint32_t battery);
+
+/* How many wakes a ticket allows. Released bootloaders refuse every spare bit, so another number
+ * than the default ends the name, as in "meter #64". In a policy's file that would start a comment,
+ * so no older name ends so. */
+uint32_t pqb_policy_ticket_wakes(const pqb_policy *policy);
+
+/* The length of the name without that ending. */
+uint32_t pqb_policy_name_length(const pqb_policy *policy);
 
 /* Whether a policy is well formed and consistent. */
 bool pqb_policy_valid(const pqb_policy *policy);

@@ -19,7 +19,8 @@ bool pqb_wake_plan(pqb_pmp *pmp, const pqb_memory_map *map, pqb_handoff handoff,
     /* The range ends before a last, partial word, whose other bytes are not checked. */
     const pqb_area program = {ram->address, ram->address + (size & ~3U), PQB_AREA_IMAGE};
     pqb_memory_map closed;
-    bool placed = false;
+    /* Under `locked` all RAM can run, so the plan needs no more entries than the application's. */
+    bool placed = handoff == PQB_HANDOFF_LOCKED;
     closed.count = 0;
     closed.pmp_entries = map->pmp_entries;
     closed.any_entry_permits = map->any_entry_permits;

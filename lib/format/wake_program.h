@@ -35,8 +35,8 @@ typedef struct {
     uint32_t xlen;
 } pqb_wake_ram;
 
-/* The application's plan, but with all flash closed, and with a program of `size` bytes in the
- * image's role. False as for pqb_pmp_plan. */
+/* The application's plan, but with all flash closed. Under `monitor`, a program of `size` bytes
+ * takes the image's role. False as for pqb_pmp_plan. */
 bool pqb_wake_plan(pqb_pmp *pmp, const pqb_memory_map *map, pqb_handoff handoff,
                    const pqb_wake_ram *ram, uint32_t size);
 

@@ -16,6 +16,12 @@ enum {
     BASE_BYTES = 1536,
     /* A comb reads one entry of its table for each addition. */
     ED25519_TABLE_BYTES = 74 * 96,
+
+    /* A wake into a wake program: the instructions of its start-up, PMP plan and hand-off, those of
+     * copying 16 bytes of mapped flash, and the bytes that its ticket watches. */
+    WAKE_BASE = 22000,
+    COPY_RATE = 12,
+    WATCHED_BYTES = 64,
 };
 
 static uint32_t mldsa_instructions(const pqb_check_costs *checks, pqb_mldsa_set set) {
@@ -68,6 +74,13 @@ pqb_cost pqb_cost_predict(const pqb_workload *workload, pqb_mode mode) {
     }
     cost.instructions += cost.flash_bytes * model->read_rate;
     return cost;
+}
+
+pqb_cost pqb_cost_wake(const pqb_cost_model *model, uint32_t size) {
+    model = model != NULL ? model : &usual;
+    const uint32_t bytes = size + WATCHED_BYTES;
+    const uint32_t copy = model->read_rate != 0 ? bytes * model->read_rate : size / 16 * COPY_RATE;
+    return (pqb_cost){WAKE_BASE + model->seal + size / 16 * model->poly1305_rate + copy, bytes};
 }
 
 uint64_t pqb_cost_nanojoules(pqb_cost cost, const pqb_energy_rates *rates) {

@@ -22,6 +22,9 @@ typedef struct {
 /* The prediction holds for images of up to 32 MiB. */
 pqb_cost pqb_cost_predict(const pqb_workload *workload, pqb_mode mode);
 
+/* The same for a wake into a wake program of this size. `model` may be NULL, as in a workload. */
+pqb_cost pqb_cost_wake(const pqb_cost_model *model, uint32_t size);
+
 /* About how much flash a verification reads of its key. */
 uint32_t pqb_cost_ed25519_bytes(bool prepared);
 uint32_t pqb_cost_mldsa_bytes(pqb_mldsa_set set, bool prepared);

@@ -24,6 +24,10 @@ uint64_t pqb_policy_nanojoules(const pqb_policy *policy, uint32_t amount, const 
     return hundredth((pqc < most ? pqc : most) * amount) + costs->loader;
 }
 
+static uint64_t refilled(uint64_t tokens, uint64_t rate, uint64_t burst) {
+    return tokens < burst - rate ? tokens + rate : burst;
+}
+
 void pqb_policy_begin(const pqb_policy *policy, pqb_wake wake, const pqb_costs *costs,
                       pqb_counters *counters) {
     if (wake == PQB_WAKE_COLD) {
@@ -35,7 +39,7 @@ void pqb_policy_begin(const pqb_policy *policy, pqb_wake wake, const pqb_costs *
     }
     const uint64_t rate = pqb_policy_nanojoules(policy, policy->budget_rate, costs);
     const uint64_t burst = pqb_policy_nanojoules(policy, policy->budget_burst, costs);
-    counters->tokens = counters->tokens < burst - rate ? counters->tokens + rate : burst;
+    counters->tokens = refilled(counters->tokens, rate, burst);
     counters->wakes += counters->wakes < UINT32_MAX ? 1 : 0;
 }
 
@@ -111,4 +115,25 @@ pqb_decision pqb_policy_decide(const pqb_policy *policy, const pqb_situation *si
     counters->battery = level;
     pqb_policy_charge(policy, costs->mode[choice.mode], counters);
     return choice;
+}
+
+uint32_t pqb_policy_sealed_below(const pqb_policy *policy) {
+    const pqb_band *table = policy->tables[PQB_THREAT_LOW][PQB_WAKE_WARM];
+    uint32_t below = FULL + 1;
+    /* Modes weaken down a table, and the zeros behind a floor would read as `sealed`. */
+    for (const pqb_band *band = table; below != 0 && band->mode != PQB_MODE_SEALED; band++) {
+        below = band->battery;
+    }
+    return below;
+}
+
+void pqb_policy_pay_ticket(const pqb_policy *policy, const pqb_costs *costs, uint32_t wakes,
+                           uint64_t nanojoules, pqb_counters *counters) {
+    const uint64_t rate = pqb_policy_nanojoules(policy, policy->budget_rate, costs);
+    const uint64_t burst = pqb_policy_nanojoules(policy, policy->budget_burst, costs);
+    pqb_policy_charge(policy, nanojoules, counters);
+    for (uint32_t wake = 0; wake < wakes; wake++) {
+        counters->tokens = refilled(counters->tokens, rate, burst);
+        pqb_policy_charge(policy, nanojoules, counters);
+    }
 }

@@ -4,6 +4,7 @@
 #define PQB_LIB_POLICY_POLICY_H
 
 #include "lib/format/policy.h"
+#include "pqboot/status.h"
 
 /* What the policy remembers between boots, in retention RAM. */
 typedef struct {
@@ -34,6 +35,7 @@ typedef enum {
     PQB_WHY_AUDIT,
     PQB_WHY_BUDGET,    /* the table's mode did not fit in the bucket */
     PQB_WHY_OVERDRAFT, /* not even the floor fitted */
+    PQB_WHY_TICKET = PQB_STATUS_WHY_TICKET,
     PQB_WHY_COUNT,
 } pqb_why;
 
@@ -56,5 +58,14 @@ pqb_decision pqb_policy_decide(const pqb_policy *policy, const pqb_situation *si
 
 /* Pays for work that the policy did not choose, such as admission. */
 void pqb_policy_charge(const pqb_policy *policy, uint64_t nanojoules, pqb_counters *counters);
+
+/* The battery level under which a warm wake at threat `low` is `sealed`: from 0, for never, to 101.
+ */
+uint32_t pqb_policy_sealed_below(const pqb_policy *policy);
+
+/* Accounts for a ticket's `wakes`, as for warm boots that cost `nanojoules` each but bring no audit
+ * nearer. Sealing the ticket cost as much once more. */
+void pqb_policy_pay_ticket(const pqb_policy *policy, const pqb_costs *costs, uint32_t wakes,
+                           uint64_t nanojoules, pqb_counters *counters);
 
 #endif

@@ -85,6 +85,7 @@ pqb_err pqb_admit(pqb_verifier *verifier, const pqb_bundle_record *record, uint3
     pqb_scan scan = {.slot = pqb_slot_at(verifier->device, offset),
                      .keys = {verifier->device, &bundle, record->digest},
                      .claimed_sha256 = claimed,
+                     .wake = &verifier->wake,
                      .checks = PQB_CHECK_ALL};
     verifier->cleared = PQB_INVALID;
     PQB_TRY(read_claim(&scan, claimed));
@@ -143,6 +144,7 @@ pqb_err pqb_recheck(pqb_verifier *verifier, const pqb_bundle *bundle, pqb_mode m
                          pqb_slot_at(verifier->device, verifier->device->layout->primary.offset),
                      .keys = {verifier->device, bundle, state->bundle.digest},
                      .claimed_sha256 = state->image.sha256,
+                     .wake = &verifier->wake,
                      .checks = checks[mode] | (just_moved ? PQB_CHECK_ED25519 : 0U),
                      .prepared = pqb_tables_ready(state),
                      .in_place = true};

@@ -7,6 +7,7 @@
 #include "lib/store/key_ram.h"
 #include "lib/store/seal.h"
 #include "lib/store/tables.h"
+#include "lib/verify/wake_scan.h"
 #include "pqboot/try.h"
 
 typedef struct {
@@ -62,7 +63,7 @@ __attribute__((noinline)) static pqb_err hash_prefix(pass *self) {
     }
     self->reader.absorb = absorb_prefix;
     self->reader.context = &hashes;
-    const pqb_err result = pqb_image_read_prefix(&self->reader, &scan->image);
+    const pqb_err result = pqb_wake_scan_prefix(&self->reader, scan);
     self->reader.context = self;
     if (scan->checks & PQB_CHECK_SEAL) {
         pqb_seal_end(&hashes.poly1305, self->device, PQB_USE_SEAL, scan->found.seal);

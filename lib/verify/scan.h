@@ -3,6 +3,7 @@
 #define PQB_LIB_VERIFY_SCAN_H
 
 #include "lib/store/bundles.h"
+#include "lib/store/ticket.h"
 
 enum {
     PQB_CHECK_SEAL = 1 << 0,    /* Poly1305 of the prefix */
@@ -17,6 +18,7 @@ typedef struct {
     pqb_source slot;
     pqb_keys keys;
     const uint8_t *claimed_sha256; /* for the seal's key */
+    pqb_wake_program *wake;        /* takes what is found of a wake program */
     unsigned checks;
     bool prepared; /* use the prepared keys, which must be this bundle's */
     bool in_place; /* hash mapped flash where it lies, not from a copy */

@@ -4,7 +4,7 @@
 #define PQB_LIB_VERIFY_VERIFIER_H
 
 #include "lib/format/state.h"
-#include "lib/store/device.h"
+#include "lib/store/ticket.h"
 
 /* Set the first two, and zero the rest. */
 typedef struct {
@@ -14,6 +14,7 @@ typedef struct {
     /* PQB_VALID while the last image judged is the primary slot's, and has passed. It is reached
      * apart from the result that the judgement returns, and a start needs both. */
     pqb_verdict cleared;
+    pqb_wake_program wake; /* of the last image judged */
 
     uint32_t staged_at; /* the flash offset of the last bundle that was offered */
     uint8_t trusted_slot;

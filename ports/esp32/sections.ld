@@ -14,6 +14,7 @@ SECTIONS {
     }
 
     .stack (NOLOAD) : {
+        __stack_bottom = .;
         . += __stack_size;
         __stack_top = .;
     } > RAM AT > RAM

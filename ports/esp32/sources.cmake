@@ -16,7 +16,7 @@ function(pqb_esp32_port chip isa)
 
     pqboot_add_port(${chip} ISA ${isa} KERNELS rv32 ADDRESSES chip.ld
         WITH prepared-keys key-ram recovery services monitor checked-returns
-        WITHOUT virtual-core
+        WITHOUT virtual-core wake
         OWN start sha256
         BOOT_SCRIPT boot.ld APP_SCRIPT app.ld
         DRIVERS ${drivers}

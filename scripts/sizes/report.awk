@@ -74,7 +74,7 @@ function mark(from, reached,    list, count, i) {
 function larger(a, b) { return a > b ? a : b }
 
 END {
-    ENTERED_BY_HARDWARE = ":(_start|.*vectors?|.*_trap|pqb_program_end|pqb_stop_.*)$"
+    ENTERED_BY_HARDWARE = ":(_start|.*vectors?|.*_trap|pqb_program_end|pqb_stop_.*|last_steps)$"
     resolve_indirect_calls()
     mark(node["_start"], used)
     mailbox_stack = deepest("all", "_start")

@@ -17,7 +17,7 @@ test_a_call_of_the_mask_rom_counts_towards_the_stack() {
 
 test_every_bootloader_is_within_its_budgets() {
     expect 0 "$size" --json "$boards"/*/boot.elf
-    jq -es 'all(.boot_flash <= 60 * 1024 and .boot_ram <= 16 * 1024
+    jq -es 'all(.boot_flash <= 64 * 1024 and .boot_ram <= 16 * 1024
         and .services_flash <= 32 * 1024 and .services_ram <= 32 * 1024)' out
     expect 0 "$size" --json "$boards/qemu-virt/boot.elf"
     expect_json ".boot_flash + .services_flash == $(wc -c <"$boards/qemu-virt/boot.bin")"

@@ -10,6 +10,8 @@
 #include "host/image/bundle.h"
 #include "host/image/policy/policy_file.h"
 #include "host/image/sign.h"
+#include "lib/format/components.h"
+#include "lib/format/wake_program.h"
 #include "tests/sim/expect.h"
 #include "tests/sim/nor.h"
 
@@ -88,6 +90,18 @@ span product_bundle_file(bundle_spec spec) {
     return span_of(file);
 }
 
+/* Puts a wake program in the middle of a payload, and gives the TLV that lists it. */
+static void add_wake_program(buffer *payload, uint32_t size, buffer *tlvs) {
+    const uint32_t start = (uint32_t)payload->size / 32 * PQB_COMPONENT_ALIGNMENT;
+    const uint32_t header[] = {PQB_WAKE_MAGIC, PRODUCT_WAKE_ADDRESS, PQB_WAKE_MAX_SIZE, 32};
+    const pqb_component_entry entry = {PQB_COMPONENT_WAKE, HEADER_SIZE + start, size};
+    uint8_t listed[PQB_COMPONENT_ENTRY_SIZE];
+    memset(payload->data + start, 'w', size);
+    memcpy(payload->data + start, header, sizeof header);
+    pqb_component_encode(listed, &entry);
+    tlv_append(tlvs, PQB_TLV_COMPONENTS, listed, sizeof listed);
+}
+
 span product_image(image_spec spec) {
     buffer *file = file_of("image", &spec, sizeof spec);
     if (file->size == 0) {
@@ -95,7 +109,12 @@ span product_image(image_spec spec) {
         const uint32_t size = spec.payload_size != 0 ? spec.payload_size : USUAL_PAYLOAD;
         AUTO_BUFFER payload = {0};
         seeded_bytes(buffer_extend(&payload, 0, size), (int)size);
+        AUTO_BUFFER tlvs = {0};
+        if (spec.wake_size != 0) {
+            add_wake_program(&payload, spec.wake_size, &tlvs);
+        }
         const sign_request request = {
+            .other_tlvs = span_of(&tlvs),
             .payload = span_of(&payload),
             .version = {.major = (uint8_t)spec.version, .build = spec.build},
             .counter = spec.counter,

@@ -9,6 +9,8 @@
 /* Generation 0 has ML-DSA-44 and generation 1 ML-DSA-65. They share their two root keys. */
 const key_set *product_keys(uint32_t generation);
 
+#define PRODUCT_WAKE_ADDRESS 0x80008000U /* where wake programs are linked, for RV32 */
+
 /* Any field may be left zero. */
 typedef struct {
     uint32_t epoch;
@@ -26,6 +28,8 @@ typedef struct {
     uint32_t keys;
     uint32_t product_class;
     uint32_t payload_size; /* 0 for 256 bytes, which makes an image of about 7.5 KiB */
+    uint32_t wake_size;    /* of a wake program, which is the same in every image; 0 for none */
+    uint32_t reserved;     /* specs are compared as bytes, so there is no padding */
     span bundle;           /* to carry inside */
 } image_spec;
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "firmware/bootloader/tickets.h"
 #include "lib/store/factory.h"
 #include "pqboot/app.h"
 #include "pqboot/app_board.h"
@@ -225,6 +226,7 @@ uint32_t __wrap_pqb_rule_install_battery(pqb_rules rules, const pqb_policy *poli
 static pqb_err run_bootloader(const void *inputs) {
     PQB_TRY(pqb_boot_run(&sim.boot, &sim.scratch, &sim.port, inputs));
     pqb_boot_forget_other_image(&sim.boot, &sim.device.shared);
+    pqb_tickets_issue(&sim.boot);
     sim.device.shared.status = sim.boot.status;
     return PQB_OK;
 }

@@ -8,6 +8,7 @@
 #include "host/cli/passphrase.h"
 #include "host/image/describe.h"
 #include "host/image/keys/key_folder.h"
+#include "host/image/policy/policy_describe.h"
 #include "host/image/policy/policy_file.h"
 #include "host/image/prepare/next_bundle.h"
 #include "host/image/product_class.h"
@@ -88,7 +89,7 @@ static bool run(const cli_args *args) {
     }
     output_text("Wrote %s: epoch %" PRIu32 ", counter %" PRIu32
                 ", policy %s, class %s, signed by %s.\n",
-                path, request.epoch, request.counter, request.policy.name,
+                path, request.epoch, request.counter, policy_name(&request.policy).text,
                 class_name(request.product_class).text, key_name(bundle_signer(&bundle, &keys)));
     json_t *description = describe_bundle(&bundle);
     json_object_set_new(description, "file", json_text(path));

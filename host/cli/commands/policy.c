@@ -37,7 +37,8 @@ static bool run_check(const cli_args *args) {
     }
     AUTO_BUFFER text = {0};
     policy_describe(&policy, &text);
-    output_text("The policy '%s' is consistent.\n\n%s", policy.name, (const char *)text.data);
+    output_text("The policy '%s' is consistent.\n\n%s", policy_name(&policy).text,
+                (const char *)text.data);
     output_json(policy_json(&policy));
     return true;
 }
@@ -146,8 +147,8 @@ static void print_answer(const what_if *boot) {
     const double energy = millijoules(boot->costs.mode[choice.mode]);
 
     output_text("Policy '%s', %s boot, battery %u %%, threat %s, image of %u bytes\n\n",
-                boot->policy.name, wake, situation->battery, threat_name(situation->threat),
-                boot->workload.prefix_size);
+                policy_name(&boot->policy).text, wake, situation->battery,
+                threat_name(situation->threat), boot->workload.prefix_size);
     output_text("Mode    %s\nReason  %s: %s\nTable   %s, with a floor of %s\n",
                 mode_name(choice.mode), why_name(choice.why), why_explanation(choice.why), wanted,
                 floor);
@@ -160,9 +161,9 @@ static void print_answer(const what_if *boot) {
                     millijoules(after.overdraft));
     }
     output_json(json_pack(
-        "{ss ss si ss si ss ss ss ss sI sf so so so}", "policy", boot->policy.name, "wake", wake,
-        "battery", (int)situation->battery, "threat", threat_name(situation->threat), "image_size",
-        (int)boot->workload.prefix_size, "mode", mode_name(choice.mode), "reason",
+        "{ss ss si ss si ss ss ss ss sI sf so so so}", "policy", policy_name(&boot->policy).text,
+        "wake", wake, "battery", (int)situation->battery, "threat", threat_name(situation->threat),
+        "image_size", (int)boot->workload.prefix_size, "mode", mode_name(choice.mode), "reason",
         why_name(choice.why), "table_mode", wanted, "floor", floor, "instructions",
         (json_int_t)instructions, "energy_mj", energy, "bucket_before_mj",
         budget_figure(boot, boot->counters.tokens), "bucket_after_mj",

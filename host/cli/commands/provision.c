@@ -11,6 +11,7 @@
 #include "host/image/input/firmware.h"
 #include "host/image/keys/key_folder.h"
 #include "host/image/layout/layout.h"
+#include "host/image/policy/policy_describe.h"
 #include "host/image/policy/policy_file.h"
 #include "host/image/verify.h"
 #include "host/provision/esp.h"
@@ -133,12 +134,12 @@ static bool report(const char *folder, const device_contents *contents,
     AUTO_TEXT id = text_hex(identity.id, sizeof identity.id);
     output_text("Provisioned %s: board %s, hand-off %s, policy %s, epoch %u.\n"
                 "Its id is %s. Its first boot admits the image.\n",
-                folder, target->name, handoff, head->policy.name, head->epoch, id);
-    json_t *result =
-        json_pack("{so ss ss ss so sI sn sn sn sb s[]}", "device", json_text(folder), "id", id,
-                  "board", target->name, "handoff", handoff, "policy", json_text(head->policy.name),
-                  "epoch", (json_int_t)head->epoch, "flash_command", "ratchet_command",
-                  "fuse_command", "development", contents->development, "files");
+                folder, target->name, handoff, policy_name(&head->policy).text, head->epoch, id);
+    json_t *result = json_pack("{so ss ss ss so sI sn sn sn sb s[]}", "device", json_text(folder),
+                               "id", id, "board", target->name, "handoff", handoff, "policy",
+                               json_text(policy_name(&head->policy).text), "epoch",
+                               (json_int_t)head->epoch, "flash_command", "ratchet_command",
+                               "fuse_command", "development", contents->development, "files");
     if (target->kind == BOARD_ESPRESSIF) {
         report_esp(folder, contents, result);
     } else if (target->kind == BOARD_PLAIN) {

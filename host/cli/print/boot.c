@@ -17,6 +17,10 @@ static bool reported(const device_boot *boot) {
     return boot->instructions != 0;
 }
 
+static bool ran_wake_program(const device_boot *boot) {
+    return boot->booted && boot->status.why == PQB_STATUS_WHY_TICKET;
+}
+
 typedef struct {
     const char *name;
     const char *explanation;
@@ -62,6 +66,8 @@ static void print_json(const device_boot *boot, const char *cause, const estimat
     json_t *object = json_object();
     json_object_set_new(object, "cause", json_text(cause));
     json_object_set_new(object, "booted", json_boolean(boot->booted));
+    json_object_set_new(object, "program",
+                        name_if(boot->booted, ran_wake_program(boot) ? "wake" : "application"));
     json_object_set_new(object, "version",
                         name_if(boot->booted, version_name(status->version).text));
     json_object_set_new(object, "admission", json_boolean(status->admission));
@@ -86,8 +92,9 @@ static void print_json(const device_boot *boot, const char *cause, const estimat
     json_object_set_new(object, "radio_sent", json_integer((json_int_t)boot->radio.sent));
     json_object_set_new(object, "radio_received", json_integer((json_int_t)boot->radio.received));
     json_object_set_new(object, "radio_mj", json_real(cost->radio.millijoules));
-    json_object_set_new(object, "overdraft_mj",
-                        real_if(boot->booted, (double)meter->overdraft / 1e6));
+    json_object_set_new(
+        object, "overdraft_mj",
+        real_if(boot->booted && !ran_wake_program(boot), (double)meter->overdraft / 1e6));
     json_object_set_new(object, "flash_read", number_if(known, meter->flash_read));
     json_object_set_new(object, "flash_operations", json_integer(boot->flash_operations));
     json_object_set_new(object, "ram", number_if(boot->ram != 0, boot->ram));
@@ -110,8 +117,8 @@ static void print_text(const device_boot *boot, const char *cause, const estimat
     output_text("[%s] battery %u %%, threat %s: ", cause, status->battery,
                 or_unknown(threat_name(status->threat)));
     if (boot->booted) {
-        output_text("booted %s%s\n", version_name(status->version).text,
-                    status->trial ? " on trial" : "");
+        output_text("booted %s%s%s\n", ran_wake_program(boot) ? "the wake program of " : "",
+                    version_name(status->version).text, status->trial ? " on trial" : "");
     } else {
         output_text(status->failure != PQB_NO_FAILURE ? "refused\n" : "held in recovery\n");
     }

@@ -10,6 +10,12 @@ const char *policy_wake_name(unsigned wake) {
     return wake == PQB_WAKE_WARM ? "warm" : "cold";
 }
 
+policy_title policy_name(const pqb_policy *policy) {
+    policy_title title = {{0}};
+    memcpy(title.text, policy->name, pqb_policy_name_length(policy));
+    return title;
+}
+
 static json_t *table_json(const pqb_band *table) {
     json_t *bands = json_array();
     for (const pqb_band *band = table; band <= pqb_policy_band(table, 0); band++) {
@@ -45,9 +51,10 @@ json_t *policy_json(const pqb_policy *policy) {
                                       table_json(policy->tables[threat][PQB_WAKE_COLD]), "warm",
                                       table_json(policy->tables[threat][PQB_WAKE_WARM])));
     }
-    return json_pack("{ss so sb si so so s{si si si si}}", "name", policy->name, "tables", tables,
-                     "allow_sealed", policy->allow_sealed, "hysteresis", policy->hysteresis,
-                     "audit", audit_json(policy), "budget", budget_json(policy), "update",
+    return json_pack("{ss so sb si so so s{si} s{si si si si}}", "name", policy_name(policy).text,
+                     "tables", tables, "allow_sealed", policy->allow_sealed, "hysteresis",
+                     policy->hysteresis, "audit", audit_json(policy), "budget", budget_json(policy),
+                     "ticket", "wakes", (int)pqb_policy_ticket_wakes(policy), "update",
                      "install_from", policy->install_battery, "checkin_from",
                      policy->checkin_battery, "trial_wakes", policy->trial_wakes, "watchdog",
                      policy->watchdog_seconds);
@@ -83,6 +90,12 @@ static void describe_settings(const pqb_policy *policy, buffer *text) {
             text, "Budget      rate %" PRIu32 " %s, burst %" PRIu32 " %s, start %" PRIu32 " %s%s\n",
             policy->budget_rate, unit, policy->budget_burst, unit, policy->budget_start, unit,
             is_percent ? " of one pqc boot" : "");
+    }
+    if (pqb_policy_ticket_wakes(policy) == 0 || pqb_policy_sealed_below(policy) == 0) {
+        buffer_printf(text, "Ticket      none, so no wake program runs\n");
+    } else {
+        buffer_printf(text, "Ticket      at most %" PRIu32 " wakes into a wake program\n",
+                      pqb_policy_ticket_wakes(policy));
     }
     buffer_printf(text, "Updates     install from %u %%, check in from %u %%\n",
                   policy->install_battery, policy->checkin_battery);

@@ -16,4 +16,11 @@ json_t *policy_json(const pqb_policy *policy);
 /* Appends a valid policy's decision table and settings, as lines of text. */
 void policy_describe(const pqb_policy *policy, buffer *text);
 
+typedef struct {
+    char text[sizeof(((pqb_policy *)NULL)->name)];
+} policy_title;
+
+/* The name that the policy's file gave. The stored one may end with a ticket's limit. */
+policy_title policy_name(const pqb_policy *policy);
+
 #endif

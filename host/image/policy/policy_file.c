@@ -33,7 +33,7 @@ static const number_kind battery_kind = {"a whole percentage from 0 to 100", 0, 
 static const number_kind hysteresis_kind = {"a whole percentage from 0 to 50", 0,
                                             PQB_POLICY_MAX_HYSTERESIS, true, number_percent};
 static const number_kind interval_kind = {"a number of wakes", 0, UINT32_MAX, true, wakes};
-static const number_kind trial_kind = {"a number of wakes from 0 to 65535", 0, UINT16_MAX, true,
+static const number_kind count_kind = {"a number of wakes from 0 to 65535", 0, UINT16_MAX, true,
                                        wakes};
 static const number_kind watchdog_kind = {"a whole number of seconds from 1 to 2000", 1,
                                           PQB_POLICY_MAX_WATCHDOG, true, seconds};
@@ -48,6 +48,7 @@ typedef struct {
         TAKES_MODE,
         TAKES_AMOUNT,
         TAKES_NUMBER,
+        TAKES_TICKET, /* read after the rest, since it is stored in the name */
     } takes;
     size_t offset;
     size_t size;
@@ -63,12 +64,13 @@ static const setting settings[] = {
     {"audit", "every", TAKES_NUMBER, FIELD(audit_interval), &interval_kind},
     {"audit", "mode", TAKES_MODE, FIELD(audit_mode), NULL},
     {"audit", "from", TAKES_NUMBER, FIELD(audit_battery), &battery_kind},
+    {"ticket", "wakes", TAKES_TICKET, 0, 0, NULL},
     {"budget", "rate", TAKES_AMOUNT, FIELD(budget_rate), NULL},
     {"budget", "burst", TAKES_AMOUNT, FIELD(budget_burst), NULL},
     {"budget", "start", TAKES_AMOUNT, FIELD(budget_start), NULL},
     {"update", "install_from", TAKES_NUMBER, FIELD(install_battery), &battery_kind},
     {"update", "checkin_from", TAKES_NUMBER, FIELD(checkin_battery), &battery_kind},
-    {"update", "trial_wakes", TAKES_NUMBER, FIELD(trial_wakes), &trial_kind},
+    {"update", "trial_wakes", TAKES_NUMBER, FIELD(trial_wakes), &count_kind},
     {"update", "watchdog", TAKES_NUMBER, FIELD(watchdog_seconds), &watchdog_kind},
 };
 static const setting *const settings_end = settings + sizeof settings / sizeof settings[0];
@@ -119,7 +121,9 @@ static bool read_amount(pqb_policy *policy, const ini_entry *entry, uint32_t *fi
 
 static bool read_setting(policy_draft *draft, const ini_entry *entry, const setting *wanted) {
     void *field = (char *)&draft->policy + wanted->offset;
-    *draft_origin(draft, field) = entry;
+    if (wanted->size != 0) {
+        *draft_origin(draft, field) = entry;
+    }
     bool flag = false;
     switch (wanted->takes) {
     case TAKES_NAME:
@@ -170,6 +174,28 @@ static bool require(const ini_file *file, const char *section, const char *key) 
             return INI_FAIL_SECTION(entry, "[%s] needs '%s'", section, key);
         }
     }
+    return true;
+}
+
+static bool read_ticket(const ini_file *file, pqb_policy *policy) {
+    const ini_entry *entry = ini_find(file, "ticket", "wakes");
+    double count = PQB_POLICY_TICKET_WAKES;
+    if (entry == NULL || !ini_number(entry, &count_kind, &count)) {
+        return entry == NULL;
+    }
+    if ((uint32_t)count == PQB_POLICY_TICKET_WAKES) {
+        return true;
+    }
+    AUTO_TEXT ending = text_format(" #%u", (unsigned)count);
+    const size_t room = sizeof policy->name - 1 - strlen(ending);
+    const size_t length = strlen(policy->name);
+    if (length > room) {
+        return INI_FAIL(entry,
+                        "a bundle keeps this number with the policy's name, which may then have at "
+                        "most %zu characters",
+                        room);
+    }
+    memcpy(policy->name + length, ending, strlen(ending) + 1);
     return true;
 }
 
@@ -266,7 +292,7 @@ static bool read_file(const char *path, bool for_devices, pqb_policy *policy) {
     if (!require(&file, "audit", "every") || !require(&file, "budget", "rate") ||
         !require(&file, "budget", "burst") || !require(&file, "budget", "start") ||
         !draft_finish_tables(&draft, path) || !check_rules(&draft) ||
-        (for_devices && !check_correctable(&draft))) {
+        !read_ticket(&file, &draft.policy) || (for_devices && !check_correctable(&draft))) {
         return false;
     }
     *policy = draft.policy;
