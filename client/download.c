@@ -1,5 +1,7 @@
 /* The download. It stores no progress: what the secondary slot holds counts as fetched for as long
  * as it matches the release's tags. So no record can be torn, or be left by another release. */
+#include "client/download.h"
+
 #include "client/flash.h"
 #include "client/pending.h"
 #include "lib/crypto/aead.h"
@@ -14,17 +16,16 @@
 #define NO_TAGS UINT32_MAX
 
 enum {
-    TAGS_IN_BLOCK = PQB_CHUNK_SIZE / PQB_TAG_SIZE,
-    MAX_ATTEMPTS = 3,
+    TAGS_IN_BLOCK = PQB_CHUNK_SIZE / PQB_TAG_SIZE
 };
 _Static_assert(sizeof(((pqb_ota *)0)->chunk) == PQB_CHUNK_SIZE &&
                    sizeof(((pqb_ota *)0)->tags) == PQB_CHUNK_SIZE,
                "each buffer holds one block of the blob");
 
 typedef struct {
+    const pqb_download *shared;
     pqb_ota *ota;
     const pqb_offer *offer;
-    char path[sizeof BLOB_PATH + 2 * 32];
     uint32_t step;      /* whole sectors and whole chunks */
     uint32_t tag_block; /* the one in ota->tags, or NO_TAGS */
 } download;
@@ -36,20 +37,36 @@ typedef struct {
     const uint8_t *tag;
 } chunk;
 
-static void name_blob(download *self) {
-    char *at = self->path + sizeof BLOB_PATH - 1;
-    pqb_copy(self->path, BLOB_PATH, sizeof BLOB_PATH - 1);
-    for (uint32_t i = 0; i < sizeof self->offer->blob; i++) {
-        *at++ = "0123456789abcdef"[self->offer->blob[i] >> 4];
-        *at++ = "0123456789abcdef"[self->offer->blob[i] & 15];
+pqb_err pqb_download_fetch(const pqb_download *self, const uint8_t name[32], uint32_t offset,
+                           uint8_t *out, uint32_t size) {
+    char path[sizeof BLOB_PATH + 2 * 32];
+    char *at = path + sizeof BLOB_PATH - 1;
+    pqb_copy(path, BLOB_PATH, sizeof BLOB_PATH - 1);
+    for (uint32_t i = 0; i < 32; i++) {
+        *at++ = "0123456789abcdef"[name[i] >> 4];
+        *at++ = "0123456789abcdef"[name[i] & 15];
     }
     *at = '\0';
+    const pqb_coap_request get = {
+        .path = path, .offset = offset, .reply = out, .reply_size = size, .partial = true};
+    return pqb_coap_fetch(&self->ota->coap, &get);
+}
+
+static uint32_t now(const pqb_ota *ota) {
+    return ota->coap.link->milliseconds(ota->coap.link->context);
+}
+
+bool pqb_download_time_is_up(const pqb_download *self) {
+    return self->awake_ms != 0 && now(self->ota) - self->began >= self->awake_ms;
+}
+
+pqb_err pqb_download_begin_writing(const pqb_download *self, uint32_t start) {
+    pqb_fill(self->ota->place->staged, 0, sizeof self->ota->place->staged);
+    return pqb_app_stage_begin(start);
 }
 
 static pqb_err fetch(download *self, uint32_t offset, uint8_t *out, uint32_t size) {
-    const pqb_coap_request get = {
-        .path = self->path, .offset = offset, .reply = out, .reply_size = size, .partial = true};
-    return pqb_coap_fetch(&self->ota->coap, &get);
+    return pqb_download_fetch(self->shared, self->offer->blob, offset, out, size);
 }
 
 /* Fetches the chunk's block of tags, unless that is at hand. */
@@ -128,40 +145,44 @@ static pqb_err fetch_once(download *self, uint32_t offset, chunk *wanted) {
 
 static pqb_err fetch_chunk(download *self, uint32_t offset, chunk *wanted) {
     pqb_err result = PQB_ERR_DOWNLOAD_CHUNK;
-    for (uint32_t i = 0; i < MAX_ATTEMPTS && result == PQB_ERR_DOWNLOAD_CHUNK; i++) {
+    for (uint32_t i = 0; i < PQB_CHUNK_ATTEMPTS && result == PQB_ERR_DOWNLOAD_CHUNK; i++) {
         result = fetch_once(self, offset, wanted);
     }
     return result;
 }
 
-/* This withdraws any earlier request to install. */
-static pqb_err begin_writing(download *self, uint32_t start) {
-    pqb_fill(self->ota->place->staged, 0, sizeof self->ota->place->staged);
-    return pqb_app_stage_begin(start);
-}
-
 /* Nothing in the flash changes before the first chunk has proved genuine. */
-static pqb_err stage(download *self, uint32_t awake_ms) {
-    const pqb_link *link = self->ota->coap.link;
-    const uint32_t began = link->milliseconds(link->context);
+static pqb_err stage_blob(const pqb_download *shared) {
+    download self = {.shared = shared,
+                     .ota = shared->ota,
+                     .offer = shared->offer,
+                     .step = pqb_round_up(pqb_app_sector_size(), PQB_CHUNK_SIZE),
+                     .tag_block = NO_TAGS};
     uint32_t start = 0;
-    PQB_TRY(find_start(self, &start));
-    if (start >= self->offer->size) {
-        PQB_TRY(begin_writing(self, start));
+    PQB_TRY(find_start(&self, &start));
+    if (start >= self.offer->size) {
+        return pqb_download_begin_writing(shared, start);
     }
-    for (uint32_t offset = start; offset < self->offer->size; offset += PQB_CHUNK_SIZE) {
-        if (awake_ms != 0 && offset != start && offset % self->step == 0 &&
-            link->milliseconds(link->context) - began >= awake_ms) {
+    for (uint32_t offset = start; offset < self.offer->size; offset += PQB_CHUNK_SIZE) {
+        if (offset != start && offset % self.step == 0 && pqb_download_time_is_up(shared)) {
             return PQB_ERR_DOWNLOAD_PAUSED;
         }
         chunk wanted;
-        PQB_TRY(fetch_chunk(self, offset, &wanted));
+        PQB_TRY(fetch_chunk(&self, offset, &wanted));
         if (offset == start) {
-            PQB_TRY(begin_writing(self, start));
+            PQB_TRY(pqb_download_begin_writing(shared, start));
         }
-        PQB_TRY(pqb_app_stage_write(self->ota->chunk, wanted.size));
+        PQB_TRY(pqb_app_stage_write(self.ota->chunk, wanted.size));
     }
-    return pqb_pending_request(self->ota, self->offer);
+    return PQB_OK;
+}
+
+/* A bundle alone has no version, and no patches. */
+static pqb_err stage_smallest(const pqb_download *self) {
+    const pqb_version *version = &self->offer->version;
+    const pqb_err result =
+        pqb_all(version, 0, sizeof *version) ? PQB_ERR_PATCH_BASE : pqb_download_patched(self);
+    return result == PQB_ERR_PATCH_BASE ? stage_blob(self) : result;
 }
 
 static pqb_err check_offer(pqb_ota *ota, const pqb_offer *offer) {
@@ -185,16 +206,21 @@ static pqb_err check_offer(pqb_ota *ota, const pqb_offer *offer) {
                : PQB_OK;
 }
 
-pqb_err pqb_ota_download(pqb_ota *ota, const pqb_offer *offer, uint32_t awake_ms) {
-    download self = {.ota = ota,
-                     .offer = offer,
-                     .step = pqb_round_up(pqb_app_sector_size(), PQB_CHUNK_SIZE),
-                     .tag_block = NO_TAGS};
+static pqb_err download_with(pqb_err (*stage)(const pqb_download *), pqb_ota *ota,
+                             const pqb_offer *offer, uint32_t awake_ms) {
     PQB_TRY(check_offer(ota, offer));
-    name_blob(&self);
     PQB_TRY(pqb_coap_begin(&ota->coap));
-    PQB_TRY(stage(&self, awake_ms));
+    PQB_TRY(stage(&(pqb_download){ota, offer, now(ota), awake_ms}));
+    PQB_TRY(pqb_pending_request(ota, offer));
     pqb_copy(ota->place->staged, offer->blob, sizeof ota->place->staged);
     ota->place->rejections = pqb_app_status()->rejections;
     return PQB_OK;
+}
+
+pqb_err pqb_ota_download(pqb_ota *ota, const pqb_offer *offer, uint32_t awake_ms) {
+    return download_with(stage_smallest, ota, offer, awake_ms);
+}
+
+pqb_err pqb_ota_download_whole(pqb_ota *ota, const pqb_offer *offer, uint32_t awake_ms) {
+    return download_with(stage_blob, ota, offer, awake_ms);
 }

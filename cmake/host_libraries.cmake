@@ -2,7 +2,8 @@
 find_package(PkgConfig REQUIRED)
 find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
-foreach(module inih jansson libcbor libcoap-3-notls libdw libelf libmagic libpq smartcols sqlite3 unicorn)
+foreach(module inih jansson libcbor libcoap-3-notls libdivsufsort libdw libelf liblzma libmagic libpq
+        smartcols sqlite3 unicorn)
     pkg_check_modules(${module} REQUIRED QUIET IMPORTED_TARGET ${module})
 endforeach()
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -22,7 +23,8 @@ endmacro()
 pqb_host_library(base SOURCES host/base/*.c
     USES device LINKS PkgConfig::inih PkgConfig::jansson PkgConfig::smartcols ${UNISTRING_LIBRARY} m)
 pqb_host_library(image SOURCES host/image/*.c host/image/*/*.c
-    USES base LINKS OpenSSL::Crypto PkgConfig::libelf PkgConfig::libmagic)
+    USES base LINKS OpenSSL::Crypto PkgConfig::libelf PkgConfig::libmagic
+    PkgConfig::libdivsufsort PkgConfig::liblzma)
 pqb_host_library(provision SOURCES host/provision/*.c host/provision/*/*.c
     USES image)
 pqb_host_library(hpke SOURCES host/fleet/hpke/*.c

@@ -9,7 +9,7 @@
     X(token_create) X(token_list) X(token_revoke)
 #define COMMANDS(X) \
     /* signing */ \
-    X(keygen) X(sign) X(bundle) X(verify) X(inspect) \
+    X(keygen) X(sign) X(bundle) X(verify) X(inspect) X(patch) \
     \
     /* devices */ \
     X(layout) \

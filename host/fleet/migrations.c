@@ -87,11 +87,14 @@ static bool add_chains(db *into) {
                            "CREATE TABLE pseudonyms (name" BYTES " PRIMARY KEY, device" BYTES ")");
 }
 
+/* A release that is already stored gets its patches when it is next released. */
+static bool add_patches(db *into) {
+    return db_script(into, "DROP TABLE IF EXISTS patches; CREATE TABLE patches (release_id" NUMBER
+                           ", base" NUMBER ", id" BYTES ", size" NUMBER ", base_mark" NUMBER
+                           ", bytes" BYTES ", PRIMARY KEY (release_id, base))");
+}
+
 const migration migrations[] = {
-    create_fleet,
-    upgrade_to_2,
-    add_boards,
-    add_tokens_and_events,
-    add_chains,
+    create_fleet, upgrade_to_2, add_boards, add_tokens_and_events, add_chains, add_patches,
 };
 const int64_t schema_latest = sizeof migrations / sizeof migrations[0];

@@ -161,15 +161,46 @@ static bool check_request(const publish_request *request) {
            FAIL(ERROR_INPUT, "%" PRId64 " is not a percentage from 0 to 100", terms->percent);
 }
 
-bool fleet_publish(fleet *self, const publish_request *request, publish_result *result) {
-    *result = (publish_result){0};
-    if (!check_request(request) || !fleet_begin_change(self)) {
+/* Patches are made for a file, and for a release that comes on offer. */
+static bool plan_patches(fleet *self, const publish_request *request,
+                         const release_subject *subject, patch_plan *plan) {
+    const release_terms *terms = &request->terms;
+    const fleet_release *before = find(self, subject);
+    const bool was_offered = before != NULL && before->state == RELEASE_OFFERED;
+    const bool is_offered =
+        before != NULL && terms->keeps_state ? was_offered : terms->state == RELEASE_OFFERED;
+    if (!is_offered || (subject->file.size == 0 && (before == NULL || was_offered))) {
+        return true;
+    }
+    fleet_release release = before != NULL ? *before : subject->described;
+    return choose_class(subject->name, terms->product_class, before == NULL, &release) &&
+           patch_plan_make(self, &release, subject->file, request->progress, plan);
+}
+
+static bool publish_all(fleet *self, const publish_request *request, const patch_plan *plans,
+                        publish_result *result) {
+    if (!fleet_begin_change(self)) {
         return false;
     }
     bool done = true;
     for (size_t i = 0; done && i < request->count; i++) {
         done = publish_one(self, &request->subjects[i], &request->terms, &result->number[i],
-                           &result->mended[i]);
+                           &result->mended[i]) &&
+               patch_plan_store(self, release_by_id(self, result->number[i]), &plans[i]);
     }
     return fleet_end_change(self, done);
+}
+
+bool fleet_publish(fleet *self, const publish_request *request, publish_result *result) {
+    patch_plan plans[PUBLISH_MAX_SUBJECTS] = {0};
+    *result = (publish_result){0};
+    bool done = check_request(request) && fleet_refresh(self);
+    for (size_t i = 0; done && i < request->count; i++) {
+        done = plan_patches(self, request, &request->subjects[i], &plans[i]);
+    }
+    done = done && publish_all(self, request, plans, result);
+    for (size_t i = 0; i < PUBLISH_MAX_SUBJECTS; i++) {
+        patch_plan_free(&plans[i]);
+    }
+    return done;
 }

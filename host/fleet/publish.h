@@ -2,7 +2,7 @@
 #ifndef PQB_HOST_FLEET_PUBLISH_H
 #define PQB_HOST_FLEET_PUBLISH_H
 
-#include "host/fleet/fleet.h"
+#include "host/fleet/patch_plan.h"
 
 enum {
     PUBLISH_MAX_SUBJECTS = 2, /* an image and a bundle */
@@ -39,6 +39,7 @@ typedef struct {
     const release_subject *subjects;
     size_t count;
     release_terms terms;
+    patch_progress *progress; /* optional */
 } publish_request;
 
 /* For each subject. */
@@ -47,7 +48,8 @@ typedef struct {
     bool mended[PUBLISH_MAX_SUBJECTS]; /* it was damaged in the database, and is stored anew */
 } publish_result;
 
-/* Puts all the subjects on these terms, or none of them. */
+/* Puts all the subjects on these terms, or none of them. An image that is offered gets its patches.
+ */
 bool fleet_publish(fleet *self, const publish_request *request, publish_result *result);
 
 #endif

@@ -42,11 +42,17 @@ pqb_err pqb_ota_check_in(pqb_ota *ota, pqb_offer *offer);
 bool pqb_ota_is_checking_in(const pqb_ota_place *place);
 
 /* Stages an offered release, from the first sector that is not in the secondary slot already, and
- * requests its install. The next restart installs it.
+ * requests its install. The next restart installs it. It takes the smallest that works of the
+ * release's patches, its compressed image and its whole image.
  *
  * Unless `awake_ms` is 0, it returns PQB_ERR_DOWNLOAD_PAUSED at the first sector's end after that
- * time. The offer may be kept over sleep. After a power-on, check in again. */
+ * time; in a patch, at the first from which it can resume cheaply, up to 24 KiB of it later.
+ * The offer may be kept over sleep. After a power-on, check in again. */
 pqb_err pqb_ota_download(pqb_ota *ota, const pqb_offer *offer, uint32_t awake_ms);
+
+/* The same, but always the whole image. An application that calls only this one links no decoder,
+ * and its downloads do not show which release it ran. */
+pqb_err pqb_ota_download_whole(pqb_ota *ota, const pqb_offer *offer, uint32_t awake_ms);
 
 PQB_END_DECLS
 

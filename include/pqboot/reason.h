@@ -74,7 +74,9 @@
     X(COAP_BLOCK, 0x0A05, "coap-block", "the server sent another block than was asked for")        \
     X(DOWNLOAD_CHUNK, 0x0B01, "download-chunk", "a chunk of the release is not genuine")           \
     X(DOWNLOAD_PAUSED, 0x0B02, "download-paused", "the download's time is up for now")             \
-    X(DOWNLOAD_STAGED, 0x0B03, "download-staged", "the release was staged, and not installed")
+    X(DOWNLOAD_STAGED, 0x0B03, "download-staged", "the release was staged, and not installed")     \
+    X(PATCH_BASE, 0x0C01, "patch-base", "the patch is not for the image that is running")          \
+    X(PATCH_DAMAGED, 0x0C02, "patch-damaged", "the patch is damaged, cut short or not a patch")
 
 typedef enum {
     /* Only in a stored or reported "last failure": nothing has failed. */

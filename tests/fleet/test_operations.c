@@ -78,7 +78,9 @@ static release_subject verified(image_spec spec) {
 }
 
 static bool publish(release_subject subject, release_terms terms) {
-    return fleet_publish(&ours, &(publish_request){&subject, 1, terms}, &(publish_result){0});
+    return fleet_publish(&ours,
+                         &(publish_request){.subjects = &subject, .count = 1, .terms = terms},
+                         &(publish_result){0});
 }
 
 static bool enroll(size_t count, enroll_result *result) {
@@ -144,7 +146,8 @@ static void test_a_release_is_published_changed_and_withdrawn(void **state) {
     const image_spec spec = {.version = 2};
     release_subject subject = verified(spec);
     publish_result result;
-    assert_true(fleet_publish(&ours, &(publish_request){&subject, 1, to_all}, &result));
+    assert_true(fleet_publish(
+        &ours, &(publish_request){.subjects = &subject, .count = 1, .terms = to_all}, &result));
     assert_int_equal(result.number[0], 1);
     expect_only_release(RELEASE_OFFERED, 100);
     assert_true(publish((release_subject){"1", .number = 1}, (release_terms){.percent = 10}));
@@ -169,7 +172,9 @@ static void test_only_a_verified_file_becomes_a_release(void **state) {
 static void test_a_failed_request_leaves_no_release_stored_or_in_memory(void **state) {
     (void)state;
     const release_subject both[] = {verified((image_spec){.version = 2}), {"9", .number = 9}};
-    expect_failure(fleet_publish(&ours, &(publish_request){both, 2, to_all}, &(publish_result){0}),
+    expect_failure(fleet_publish(&ours,
+                                 &(publish_request){.subjects = both, .count = 2, .terms = to_all},
+                                 &(publish_result){0}),
                    ERROR_INPUT, "9: there is no such release");
     assert_int_equal(ours.release_count, 0);
     assert_true(publish(verified((image_spec){.version = 3}), to_all));

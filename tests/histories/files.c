@@ -3,9 +3,11 @@
 #include "host/fleet/release_file.h"
 #include "host/image/bundle.h"
 #include "host/image/keys/key_folder.h"
+#include "host/image/patch/patch.h"
 #include "host/image/policy/policy_file.h"
 #include "host/image/sign.h"
 #include "tests/sim/expect.h"
+#include "tests/sim/nor.h"
 #include "tests/sim/product.h"
 
 enum {
@@ -72,9 +74,13 @@ span bundle_bytes(int bundle) {
 }
 
 static void make(signed_file *file) {
-    static const char payload[] = "an application, which the simulation plays";
+    /* A patch saves the noise, and compression the zeros. */
+    uint8_t payload[700] = {0};
+    for (uint64_t i = 0, seed = 1; i < 200; i++) {
+        payload[i] = (uint8_t)nor_random(&seed);
+    }
     const file_truth *truth = &file->is;
-    const sign_request request = {.payload = {(const uint8_t *)payload, sizeof payload},
+    const sign_request request = {.payload = {payload, sizeof payload},
                                   .version = {.major = (uint8_t)truth->version},
                                   .counter = truth->counter,
                                   .header_size = HEADER_SIZE,
@@ -113,4 +119,27 @@ const signed_file *file_named(const uint8_t name[PQB_LABEL_SIZE]) {
         }
     }
     return NULL;
+}
+
+WRAP(patch_make_for_images);
+
+static size_t index_of(span bytes) {
+    size_t index = 0;
+    while (index < file_count && (files[index].bytes.size != bytes.size ||
+                                  memcmp(files[index].bytes.data, bytes.data, bytes.size) != 0)) {
+        index++;
+    }
+    return index < file_count ? index : MAX_FILES;
+}
+
+/* Histories share their files, so each patch is made once. */
+bool __wrap_patch_make_for_images(const char *base_name, span base, const char *target_name,
+                                  span target, buffer *patch) {
+    static buffer made[MAX_FILES + 1][MAX_FILES];
+    assert_true(index_of(target) < MAX_FILES);
+    buffer *known = &made[index_of(base)][index_of(target)];
+    assert_true(known->size != 0 ||
+                __real_patch_make_for_images(base_name, base, target_name, target, known));
+    buffer_append(patch, known->data, known->size);
+    return true;
 }

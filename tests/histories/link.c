@@ -3,6 +3,7 @@
  * their place, with --wrap. */
 #include "client/coap_exchange.h"
 #include "host/fleet/catalogue.h"
+#include "host/fleet/patch_store.h"
 #include "host/fleet/server_keys.h"
 #include "host/fleet/short_checkin.h"
 #include "host/provision/json_file.h"
@@ -150,13 +151,56 @@ static pqb_err post_checkin(const pqb_coap_request *request) {
     return PQB_OK;
 }
 
+/* Finds what a release that is served has under this name, if anything. */
+static bool find_patch(const fleet_release *release, const uint8_t name[DIGEST_SIZE],
+                       stored_patch *found) {
+    AUTO_BUFFER list = {0};
+    assert_true(!release_is_served(release) || patches_list(&world.server, release->id, &list));
+    for (size_t at = 0; at < list.size; at += sizeof *found) {
+        uint8_t its_name[DIGEST_SIZE];
+        memcpy(found, list.data + at, sizeof *found);
+        patch_name(release, found, its_name);
+        if (same_digest(name, its_name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Now and then a patch is refused halfway, as one that has been replaced would be. */
+static pqb_err get_patch(const uint8_t name[DIGEST_SIZE], const pqb_coap_request *request) {
+    const fleet_release *release = world.server.releases;
+    const fleet_release *end = release + world.server.release_count;
+    stored_patch patch;
+    while (release < end && !find_patch(release, name, &patch)) {
+        release++;
+    }
+    if (release == end || (world.sky.loss != 0 && chance(5))) {
+        sights[SAW_PATCH_REFUSED]++;
+        return PQB_ERR_COAP_REFUSED;
+    }
+    AUTO_BUFFER bytes = {0};
+    assert_true(DB_RUN(
+        world.server.db, "SELECT bytes FROM patches WHERE release_id = $1 AND base = $2",
+        DB_IN(DB_NUMBER(patch.release), DB_NUMBER(patch.base)), DB_OUT(DB_TO_BUFFER(bytes))));
+    assert_true(request->offset + request->reply_size <= bytes.size);
+    memcpy(request->reply, bytes.data + request->offset, request->reply_size);
+    if (patch.base != PATCH_INDEX && request->offset + request->reply_size == bytes.size) {
+        sights[patch.base == PATCH_FROM_NOTHING ? SAW_COMPRESSED : SAW_PATCH]++;
+    }
+    promise(patch.base <= 0 || world.told.releases[patch.base - 1].file->is.version ==
+                                   sim.boot.status.version.major,
+            "a device fetches a patch from another version than its own");
+    return PQB_OK;
+}
+
 static pqb_err get_blob(const pqb_coap_request *request) {
     uint8_t blob[DIGEST_SIZE];
     uint8_t chunk[PQB_CHUNK_SIZE];
     assert_true(hex_parse(strchr(request->path, '/') + 1, blob, sizeof blob));
     const fleet_release *release = served(blob);
     if (release == NULL) {
-        return PQB_ERR_COAP_REFUSED;
+        return get_patch(blob, request);
     }
     assert_true(DB_RUN(world.server.db,
                        "SELECT bytes FROM chunks WHERE release_id = $1 AND number = $2",

@@ -74,7 +74,8 @@ static pqb_err update_over_the_air(member *device) {
     }
     device->offered = device->answered;
     if (offer.size != 0) {
-        PQB_TRY(pqb_ota_download(&ota, &offer, 0));
+        PQB_TRY(
+            (device->never_cancels ? pqb_ota_download_whole : pqb_ota_download)(&ota, &offer, 0));
         pqb_app_restart();
     }
     return PQB_OK;

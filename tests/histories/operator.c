@@ -13,7 +13,9 @@ static void tell_fleet(const signed_file *file, const release_terms *terms) {
     if (known < 0 && world.told.count == MAX_RELEASES) {
         return;
     }
-    if (!fleet_publish(into, &(publish_request){&file->subject, 1, *terms}, &result)) {
+    if (!fleet_publish(into,
+                       &(publish_request){.subjects = &file->subject, .count = 1, .terms = *terms},
+                       &result)) {
         fail_msg("%s", error_message());
     }
     const int64_t number = result.number[0];

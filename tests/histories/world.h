@@ -88,6 +88,9 @@ typedef struct {
     X(ROTATION, "of them with new keys")                                                           \
     X(BUNDLE, "bundles confirmed alone")                                                           \
     X(EXTRACT, "offers of a bundle out of an image")                                               \
+    X(PATCH, "patches fetched")                                                                    \
+    X(COMPRESSED, "compressed images fetched")                                                     \
+    X(PATCH_REFUSED, "patches and indexes refused")                                                \
     X(POSTPONED, "boots that postponed an install")                                                \
     X(CUT, "power cuts")                                                                           \
     X(INTERRUPTED, "trials interrupted")                                                           \

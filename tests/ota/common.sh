@@ -67,6 +67,11 @@ release() {
     expect 0 pqboot release --db db --keys "$keys" "$1"
 }
 
+# serve_whole: the fleet loses its patches, as if an earlier pqboot had made its releases.
+serve_whole() {
+    sqlite3 -cmd '.timeout 9000' db 'DELETE FROM patches; UPDATE pqboot SET revision = revision + 1'
+}
+
 # start_rollout HANDOFF [FAULT]...: the device `dev`, and a server that offers it version 2.
 start_rollout() {
     new_sensor dev "$1"

@@ -55,6 +55,7 @@ test_an_update_completes_with_the_server_killed_in_the_check_in() {
 
 resumes_after_a_power_cut() {
     start_rollout "$1" hold-blob=12
+    serve_whole
     run_until blob 12
     stop KILL "$run"
     await flock --nonblock dev true

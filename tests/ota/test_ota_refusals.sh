@@ -66,6 +66,7 @@ test_a_revoked_device_is_offered_nothing() {
 test_a_corrupt_chunk_changes_nothing() {
     start_rollout monitor corrupt=1
     changes_nothing download-chunk
+    serve_whole
     start_proxy corrupt=7
     ends_on 1.0.0 download-chunk
     fleet_shows '.trusted and .version == "1.0.0+0"'

@@ -5,6 +5,7 @@
 #include "host/cli/commands.h"
 #include "host/cli/options.h"
 #include "host/cli/output.h"
+#include "host/cli/patch_report.h"
 #include "host/fleet/overview.h"
 #include "host/fleet/publish.h"
 #include "host/image/input/firmware.h"
@@ -68,7 +69,7 @@ static void warn_of_blockages(const fleet_overview *all, const fleet_release *re
     }
 }
 
-static void report(const fleet_overview *all, const release_tally *tally,
+static bool report(fleet *from, const fleet_overview *all, const release_tally *tally,
                    const release_terms *terms) {
     const fleet_release *release = tally->release;
     AUTO_TEXT title = release_title(release);
@@ -86,7 +87,9 @@ static void report(const fleet_overview *all, const release_tally *tally,
         output_text("%s %s. It is not offered, and devices that run it are trusted.\n",
                     release->state == RELEASE_KNOWN ? "Recorded" : "Withdrew", title);
     }
+    const bool done = patch_report(from, release, object);
     output_json(object);
+    return done;
 }
 
 static bool publish(const char *location, db_use use, const publish_request *request) {
@@ -103,8 +106,8 @@ static bool publish(const char *location, db_use use, const publish_request *req
                            result.number[i]);
         }
         const release_tally *tally = overview_find(&all, result.number[i]);
-        if (tally != NULL) {
-            report(&all, tally, &request->terms);
+        if (tally != NULL && !report(&into, &all, tally, &request->terms)) {
+            return false;
         }
     }
     return true;
@@ -113,7 +116,8 @@ static bool publish(const char *location, db_use use, const publish_request *req
 static bool run(const cli_args *args) {
     release_subject subjects[PUBLISH_MAX_SUBJECTS] = {0};
     buffer files[PUBLISH_MAX_SUBJECTS] = {0};
-    publish_request request = {.subjects = subjects, .count = args->operand_count};
+    publish_request request = {
+        .subjects = subjects, .count = args->operand_count, .progress = patch_show_progress};
     bool done = read_terms(args, &request.terms);
     db_use use = DB_EXISTING;
     for (size_t i = 0; done && i < request.count; i++) {

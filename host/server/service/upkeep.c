@@ -32,6 +32,22 @@ static bool write_back(upkeep *self, const cached_blob *blob) {
     return error_recorded() == ERROR_NONE;
 }
 
+static bool check_patch(upkeep *self, cached_blob *blob) {
+    AUTO_BUFFER bytes = {0};
+    bool damaged = false;
+    if (!patch_load(&self->fleet, &blob->release, &blob->patch, &bytes, &damaged)) {
+        return false;
+    }
+    if (damaged) {
+        server_say(&self->failures.log, SERVER_WARNING,
+                   "a patch of release %" PRId64 " is damaged in the database, so devices fetch "
+                   "more; release its file again to mend it",
+                   blob->release.id);
+    }
+    blob_cache_fill(&self->cache, blob, &bytes);
+    return true;
+}
+
 static bool check_blob(upkeep *self, cached_blob *blob) {
     AUTO_BUFFER bytes = {0};
     bool sound = false;
@@ -53,8 +69,10 @@ static bool list_blobs(upkeep *self) {
         return false;
     }
     if (self->listed_revision != self->fleet.revision) {
+        if (!blob_cache_list(&self->cache, &self->fleet)) {
+            return false;
+        }
         self->listed_revision = self->fleet.revision;
-        blob_cache_list(&self->cache, &self->fleet);
         for (size_t i = 0; i < self->fleet.release_count; i++) {
             AUTO_TEXT damage = release_damage_text(&self->fleet.releases[i]);
             if (damage != NULL) {
@@ -72,7 +90,8 @@ static bool load_blobs(upkeep *self) {
     self->needs_recovery = false;
     for (size_t i = 0; i < self->cache.count; i++) {
         cached_blob *blob = &self->cache.blobs[i];
-        if (blob_cache_lacks(&self->cache, blob) && !check_blob(self, blob)) {
+        if (blob_cache_lacks(&self->cache, blob) &&
+            !(i < self->cache.release_count ? check_blob : check_patch)(self, blob)) {
             return false;
         }
     }
@@ -100,8 +119,8 @@ static bool pull_back_barriers(upkeep *self, int64_t now) {
 }
 
 static bool check_next_blob(upkeep *self, int64_t now) {
-    return self->cache.count == 0 || !is_due(&self->next_check, now, CHECK_INTERVAL) ||
-           check_blob(self, &self->cache.blobs[self->next_to_check++ % self->cache.count]);
+    return self->cache.release_count == 0 || !is_due(&self->next_check, now, CHECK_INTERVAL) ||
+           check_blob(self, &self->cache.blobs[self->next_to_check++ % self->cache.release_count]);
 }
 
 /* A checkpoint takes longer in a large fleet, whose reports lie on more pages. It is made here so

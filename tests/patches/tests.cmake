@@ -1,0 +1,3 @@
+include(tests/sim/targets.cmake)
+
+pqb_script_tests()
