@@ -188,7 +188,8 @@ static void test_requests_out_of_range_are_input_errors(void **state) {
     expect_failure(publish(image, (release_terms){.percent = -2}), ERROR_INPUT, "percentage");
     expect_failure(publish(image, (release_terms){.state = RELEASE_WITHDRAWN + 1}), ERROR_INPUT,
                    "offered");
-    const publish_request many = {&image, PUBLISH_MAX_SUBJECTS + 1, to_all};
+    const publish_request many = {
+        .subjects = &image, .count = PUBLISH_MAX_SUBJECTS + 1, .terms = to_all};
     expect_failure(fleet_publish(&ours, &many, &(publish_result){0}), ERROR_INPUT, "or both");
     const threat_request threat = {SCOPE_FLEET, .level = PQB_THREAT_HIGH + 1};
     expect_failure(fleet_set_threat(&ours, &threat), ERROR_INPUT, "threat level");
