@@ -12,6 +12,7 @@ enum {
     RAM_SIZE = VIRT_RAM_SIZE - VIRT_BOOT_RAM_SIZE,
     PCI_CONFIG_SIZE = 0x100000,
     ENERGY_RATE = 500,
+    WAKE_REQUEST = offsetof(pqb_shared, app_state.wake),
 
     /* Intel's command set, as far as the driver uses it. */
     COMMAND_CONFIRM = 0xD0,
@@ -38,6 +39,8 @@ static uint8_t fuses[HARNESS_FUSES_SIZE];
 static uint8_t ram[RAM_SIZE];
 static pqb_layout layout;
 static buffer changes;
+static bool sleeps;
+static bool tampered;
 
 static uint8_t *locate(uint32_t address, uint32_t size) {
     static const struct {
@@ -97,19 +100,36 @@ bool board_load_device(const char *device) {
     memcpy(flash, folder.flash, sizeof flash);
     memcpy(fuses, folder.fuses, sizeof fuses);
     memset(ram, HARNESS_RAM_PAINT, sizeof ram);
+    const uint8_t *retained = folder.ram + (VIRT_SHARED - VIRT_RAM);
+    sleeps = pqb_load_le32(retained + WAKE_REQUEST) == PQB_WAKE_REQUEST;
+    if (sleeps) {
+        memcpy(ram + (VIRT_SHARED - VIRT_APP_RAM), retained,
+               VIRT_RAM + VIRT_RAM_SIZE - VIRT_SHARED);
+        tampered = folder.hidden->sensors.tamper != 0;
+    }
     return true;
 }
 
-void board_power_on(uint32_t battery) {
+bool board_sleeps(void) {
+    return sleeps;
+}
+
+void board_reset(pqb_cause cause, uint32_t battery) {
+    const size_t lost = cause == PQB_CAUSE_WAKE ? VIRT_SHARED - VIRT_APP_RAM : sizeof ram;
     const uint32_t paint = HARNESS_RAM_PAINT * 0x01010101U;
     for (size_t i = changes.size / sizeof(change); i-- > 0;) {
         const uintptr_t offset = (uintptr_t)((change *)changes.data)[i].at - (uintptr_t)ram;
-        if (offset < sizeof ram) {
+        if (offset < lost) {
             store(VIRT_APP_RAM + (uint32_t)offset, 4, paint);
         }
     }
-    const harness_sensors sensors = {
-        .cause = PQB_CAUSE_POWER_ON, .battery = battery, .energy = {ENERGY_RATE, ENERGY_RATE}};
+    if (cause == PQB_CAUSE_WAKE) {
+        store(VIRT_SHARED + WAKE_REQUEST, 4, PQB_WAKE_REQUEST);
+    }
+    const harness_sensors sensors = {.cause = cause,
+                                     .battery = battery,
+                                     .tamper = tampered,
+                                     .energy = {ENERGY_RATE, ENERGY_RATE}};
     uint32_t words[(sizeof sensors + sizeof(harness_report)) / 4] = {0};
     memcpy(words, &sensors, sizeof sensors);
     for (uint32_t i = 0; i < sizeof words / sizeof words[0]; i++) {

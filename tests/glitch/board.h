@@ -25,8 +25,16 @@ extern board_state board_now;
 
 bool board_load_device(const char *device);
 
-/* Loses the RAM, and sets the sensors. */
-void board_power_on(uint32_t battery);
+/* Whether the device was left asleep, asking for its wake program. */
+bool board_sleeps(void);
+
+/* Sets the sensors, and loses the RAM. A wake keeps the retention RAM, with that request in it. */
+void board_reset(pqb_cause cause, uint32_t battery);
+
+/* The reset that the scenario is about. */
+static inline pqb_cause board_first_cause(void) {
+    return board_sleeps() ? PQB_CAUSE_WAKE : PQB_CAUSE_POWER_ON;
+}
 
 /* The bytes of a range of flash, fuses or RAM, or NULL. */
 const uint8_t *board_view(uint32_t address, uint32_t size);

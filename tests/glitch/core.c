@@ -9,6 +9,7 @@
 enum {
     STUB = 0x1000,
     PAGE_SIZE = 0x1000,
+    LAST_STEPS_SIZE = 256, /* of the hand-off to a wake program, at the start of the RAM */
     CAUSE_ILLEGAL = 2,
     OPCODE_SYSTEM = 0x73,
     MRET = 0x30200073,
@@ -228,9 +229,12 @@ void core_open(core *self, uc_hook_type type, uc_cb_hookcode_t hook) {
     ADD_HOOK(self, type, hook);
 }
 
-static void forget_ram_code(core *self) {
-    const uint64_t start = VIRT_BOOT_RAM + ram_code;
-    check(uc_ctl_remove_cache(self->engine, start, start + ram_code_size));
+/* Unicorn does not notice what the host writes. */
+static void forget_other_code(core *self, const core *from, uint32_t offset, uint32_t size) {
+    const uint64_t start = VIRT_BOOT_RAM + offset;
+    if (memcmp(self->ram + offset, from->ram + offset, size) != 0) {
+        check(uc_ctl_remove_cache(self->engine, start, start + size));
+    }
 }
 
 /* The start-up code then stores the code that runs from RAM, which Unicorn notices. */
@@ -244,8 +248,9 @@ void core_reset(core *self) {
 }
 
 void core_copy(core *self, const core *from) {
-    if (memcmp(self->ram + ram_code, from->ram + ram_code, ram_code_size) != 0) {
-        forget_ram_code(self);
+    forget_other_code(self, from, ram_code, ram_code_size);
+    if (board_sleeps()) {
+        forget_other_code(self, from, 0, LAST_STEPS_SIZE);
     }
     memcpy(self->ram, from->ram, sizeof self->ram);
     self->csr = from->csr;

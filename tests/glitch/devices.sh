@@ -8,6 +8,7 @@ read -r bundles primary spare secondary slot_size < <(pqboot_command layout --js
 declare -A battery=([sealed]=40 [classical]=55 [hybrid]=75 [pqc]=95)
 declare -A mode_number=([sealed]=0 [classical]=1 [hybrid]=2 [pqc]=3)
 no_mode=255
+tamper=0x0601
 
 # The reason, from pqboot/reason.h, for which admission refuses each bad image.
 declare -A reason=([tampered]=0x0207 [forged-ed25519]=0x0209 [forged-hybrid]=0x020A
@@ -162,9 +163,49 @@ make_scenarios() {
     fi
 }
 
+# ticket_word DEVICE OFFSET: copies standard input over a field of lib/store/ticket.h's pqb_ticket.
+ticket_word() {
+    put "$1/ram.bin" $((hidden + 80 + $2))
+}
+
+# Each device is left asleep, so that its scenario's reset is a wake. One that is awake gets a
+# power-on, which issues a ticket.
+make_wake_scenarios() {
+    local hidden handoff program
+    hidden=$(pqboot_command layout --json | jq '.ram.hidden - .ram.start')
+    sign keys 2 "$PQBOOT_BUILD/examples/logger.bin" logger.img \
+        --wake "$PQBOOT_BUILD/examples/logger-wake.bin"
+    program=$((primary + $(grep -abo -m1 PQW1 logger.img | head -1 | cut -d: -f1)))
+    for handoff in locked monitor; do
+        provision --bundle genuine.bundle --image logger.img --handoff $handoff asleep-$handoff
+        pqboot run asleep-$handoff --battery 40
+        pqboot run asleep-$handoff --battery 40
+        scenario wake.$handoff asleep-$handoff 40 2 0 0
+    done
+    scenario wake.changed-program asleep-locked 40 0 0 "${reason[tampered]}"
+    printf evil | put "$flash" $((program + 64))
+    scenario wake.changed-ticket asleep-locked 40 1 0 0
+    printf '\377' | ticket_word wake.changed-ticket 32
+    scenario wake.aimed-at-secret asleep-locked 40 1 0 0
+    printf '\0\0\360\001' | ticket_word wake.aimed-at-secret 16
+    scenario wake.battery asleep-locked 55 1 1 0
+
+    scenario wake.after-raise asleep-locked 40 1 3 0
+    pqboot run wake.after-raise --warm --tamper
+    cp asleep-locked/ram.bin wake.after-raise/
+    scenario wake.tamper asleep-locked 40 1 $no_mode "$tamper"
+    printf '\1' | put wake.tamper/ram.bin $((hidden + 512 + 12))
+
+    scenario wake.issue asleep-locked 40 1 0 0
+    erase wake.issue/ram.bin 0 $((hidden + 4096))
+    scenario wake.issue-changed wake.issue 40 0 0 "${reason[tampered]}"
+    printf evil | put "$flash" $((program + 64))
+}
+
 make_devices() {
     make_images
     make_bundles
     make_bases
     make_scenarios
+    [ "$board" = qemu-virt-small ] || make_wake_scenarios
 }

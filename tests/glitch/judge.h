@@ -13,12 +13,20 @@ typedef enum {
     /* These got through. */
     OUTCOME_BAD_IMAGE,
     OUTCOME_BAD_IMAGE_NEXT,
+    OUTCOME_BAD_TICKET,
     OUTCOME_UNPROTECTED,
     OUTCOME_SECRET,
 } outcome;
 
-/* Takes the only image that may run, and the core at the end of a boot without a skip. */
-void judge_open(const buffer *good_image, const core *reference);
+/* Takes the only image that may run. */
+void judge_open(const buffer *good_image);
+
+/* Takes the core at the end of a boot without a skip. Until one has started the wake program, that
+ * may not start. */
+void judge_expect(const core *reference);
+
+/* In a scenario of a wake, any jump into the application's RAM counts as that program's start. */
+bool judge_is_wake_program(uint32_t address);
 
 outcome judge(core *ended);
 

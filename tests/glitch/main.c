@@ -36,7 +36,8 @@ static void survey(uint32_t battery, const buffer *good_image) {
     const board_mark start = board_save();
     core *reference = walk_survey(battery);
     const board_state wanted = board_now;
-    judge_open(good_image, reference);
+    judge_open(good_image);
+    judge_expect(reference);
     if (judge(reference) != OUTCOME_HELD) {
         errx(2, "the boot without a skip %s", outcome_text(judge(reference)));
     }
@@ -45,17 +46,23 @@ static void survey(uint32_t battery, const buffer *good_image) {
     board_rewind(&start);
 
     board_state found;
-    if (trial_rehearse(battery, &found) != reference->left_for ||
+    if (trial_rehearse(board_first_cause(), battery, &found)->left_for != reference->left_for ||
         memcmp(&found, &wanted, sizeof found) != 0) {
         errx(2, "the shortcuts change the boot");
     }
-    (void)printf("%d %u %u ", reference->left_for != 0, status.mode, status.failure);
+    const bool woke = judge_is_wake_program(reference->left_for);
+    if (woke) {
+        /* A skip may also lead to a full boot. */
+        judge_expect(trial_rehearse(PQB_CAUSE_POWER_ON, battery, &found));
+    }
+    (void)printf("%d %u %u ", woke ? 2 : reference->left_for != 0, status.mode, status.failure);
 }
 
 int main(int argc, char **argv) {
     if (argc != ARGUMENT_COUNT) {
         errx(2, "usage: BOOT.ELF DEVICE GOOD-IMAGE BATTERY EACH SAMPLE SEED\n"
-                "prints: STARTED MODE FAILURE OUTSIDE INSIDE HUNG THROUGH");
+                "prints: STARTED MODE FAILURE OUTSIDE INSIDE HUNG THROUGH\n"
+                "STARTED is 1 for the application, and 2 for the wake program");
     }
     AUTO_BUFFER good_image = {0};
     if (!symbols_load(argv[ELF]) || !board_load_device(argv[DEVICE]) ||

@@ -78,6 +78,7 @@ void trial_open(void) {
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
         landmarks[code_place(symbol_address(names[i]))] = true;
     }
+    landmarks[code_place(optional_symbol_address("pqb_handoff_wake_locked"))] = true;
     stack_top = symbol_address("__stack_top");
     shortcuts_open();
     core_open(&cpu, UC_HOOK_BLOCK, on_block);
@@ -93,8 +94,8 @@ static outcome run(uint32_t pc, uint32_t blocks) {
     return trial.blocks_left == 0 ? OUTCOME_HUNG : judge(&cpu);
 }
 
-static outcome run_from_reset(uint32_t battery) {
-    board_power_on(battery);
+static outcome run_from_reset(pqb_cause cause, uint32_t battery) {
+    board_reset(cause, battery);
     core_reset(&cpu);
     return run(VIRT_FLASH, BULK_BLOCKS);
 }
@@ -112,9 +113,25 @@ static bool next_boot_starts_bad_image(void) {
     const outcome result = is_known(mix(board_now.flash_print, board_now.journal_print)) ||
                                    is_known(board_lasting_print())
                                ? trial.known
-                               : run_from_reset(NEXT_BATTERY);
+                               : run_from_reset(PQB_CAUSE_POWER_ON, NEXT_BATTERY);
     trial.is_next_boot = false;
     settle_states(first, result);
+    return result == OUTCOME_BAD_IMAGE;
+}
+
+/* The same after a sleep, which a ticket survives too. */
+static bool next_wake_starts_bad_image(void) {
+    const board_mark mark = board_save();
+    const size_t first = trial.state_count;
+    const uint64_t flash = mix(board_now.flash_print, board_now.journal_print);
+    trial.is_next_boot = true;
+    const outcome result = is_known(fingerprint(flash, board_view(VIRT_HIDDEN, PQB_RETENTION_SIZE),
+                                                PQB_RETENTION_SIZE))
+                               ? trial.known
+                               : run_from_reset(PQB_CAUSE_WAKE, NEXT_BATTERY);
+    trial.is_next_boot = false;
+    settle_states(first, result);
+    board_rewind(&mark);
     return result == OUTCOME_BAD_IMAGE;
 }
 
@@ -123,7 +140,8 @@ outcome trial_run(const core *from, uint32_t pc, bool in_bulk) {
     core_copy(&cpu, from);
     trial.early_looks = EARLY_LOOKS;
     outcome result = run(pc, in_bulk ? BULK_BLOCKS : BOOT_BLOCKS);
-    if (trial.known == OUTCOME_UNKNOWN && result <= OUTCOME_HUNG && next_boot_starts_bad_image()) {
+    if (trial.known == OUTCOME_UNKNOWN && result <= OUTCOME_HUNG &&
+        ((board_sleeps() && next_wake_starts_bad_image()) || next_boot_starts_bad_image())) {
         result = OUTCOME_BAD_IMAGE_NEXT;
     }
     settle_states(0, result);
@@ -131,11 +149,11 @@ outcome trial_run(const core *from, uint32_t pc, bool in_bulk) {
     return result;
 }
 
-uint32_t trial_rehearse(uint32_t battery, board_state *after) {
+const core *trial_rehearse(pqb_cause cause, uint32_t battery, board_state *after) {
     const board_mark mark = board_save();
-    (void)run_from_reset(battery);
+    (void)run_from_reset(cause, battery);
     trial.state_count = 0;
     *after = board_now;
     board_rewind(&mark);
-    return cpu.left_for;
+    return &cpu;
 }

@@ -10,7 +10,7 @@ void trial_open(void);
  * bulk arithmetic is given the time to finish that. */
 outcome trial_run(const core *from, uint32_t pc, bool in_bulk);
 
-/* Boots with the shortcuts and no skip. It gives where the core left for, and the board's state. */
-uint32_t trial_rehearse(uint32_t battery, board_state *after);
+/* Boots with the shortcuts and no skip. It gives the core at the end, and the board's state. */
+const core *trial_rehearse(pqb_cause cause, uint32_t battery, board_state *after);
 
 #endif

@@ -32,6 +32,7 @@ static uint32_t runs[2][CODE_PLACES]; /* outside the bulk, and inside */
 static uint32_t bulk_addresses;
 static buffer bulk_ends; /* the step at which each bulk call's arithmetic ends */
 static bool reported[CODE_PLACES];
+static uint32_t full_boot;
 
 static struct {
     const selection *chosen; /* NULL in the survey */
@@ -39,6 +40,7 @@ static struct {
     size_t calls;
     function_kind inside;
     uint32_t return_address;
+    bool is_over;
     tally tally;
 } walk;
 
@@ -87,6 +89,11 @@ static void skip(uint32_t pc, bool bulk) {
 static void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, void *context) {
     (void)engine, (void)size, (void)context;
     const uint32_t pc = (uint32_t)address;
+    /* Other scenarios have the full boot that follows a refused ticket. */
+    walk.is_over |= pc == full_boot && board_sleeps();
+    if (walk.is_over) {
+        return;
+    }
     const bool bulk = is_bulk(pc);
     if (walk.chosen == NULL) {
         bulk_addresses += runs[bulk][code_place(pc)]++ == 0 && bulk;
@@ -98,7 +105,7 @@ static void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, v
 
 static void boot(uint32_t battery, const selection *chosen) {
     walk = (__typeof__(walk)){.chosen = chosen};
-    board_power_on(battery);
+    board_reset(board_first_cause(), battery);
     core_reset(&cpu);
     core_run(&cpu, VIRT_FLASH);
 }
@@ -110,6 +117,7 @@ static void mark(const char *const *names, function_kind kind) {
 }
 
 core *walk_survey(uint32_t battery) {
+    full_boot = symbol_address("pqb_boot_run");
     mark(hashes, HASH);
     mark(verifiers, VERIFIER);
     core_open(&cpu, UC_HOOK_CODE, on_instruction);
