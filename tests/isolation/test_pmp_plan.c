@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "host/image/board/board.h"
+#include "lib/format/wake_program.h"
 #include "ports/qemu-virt/map.h"
 #include "tests/support/boards.h"
 
@@ -150,6 +151,34 @@ static void random_maps_are_enforced_exactly(void **state) {
     }
 }
 
+static unsigned wake_access(const pqb_area *area, pqb_handoff handoff) {
+    if (area == NULL) {
+        return handoff == PQB_HANDOFF_LOCKED ? R | W | X : 0;
+    }
+    const bool is_open = area->kind == PQB_AREA_APP_RAM || area->kind == PQB_AREA_APP_DEVICES;
+    return is_open ? pqb_area_access(area->kind, handoff, false) : 0;
+}
+
+static void a_wake_program_gets_its_own_code_and_no_flash(void **state) {
+    (void)state;
+    for (uint32_t round = 0, seed = 3; round < 4000; round++) {
+        const pqb_handoff handoff = (pqb_handoff)(round % 2);
+        pqb_memory_map map = random_map(&seed);
+        pqb_area *home = &map.areas[next_random(&seed, map.count)];
+        home->kind = PQB_AREA_APP_RAM;
+        const pqb_wake_ram ram = {.address = home->start};
+        const uint32_t size = 4 + next_random(&seed, home->end - home->start - 3);
+        pqb_pmp pmp;
+        assert_true(pqb_wake_plan(&pmp, &map, handoff, &ram, size));
+        for (uint32_t address = 0; address < SPACE; address += 4) {
+            const bool is_code =
+                handoff == PQB_HANDOFF_MONITOR && address - ram.address < size / 4 * 4;
+            assert_int_equal(allowed(&pmp, handoff, address),
+                             is_code ? R | X : wake_access(area_at(&map, address), handoff));
+        }
+    }
+}
+
 static void the_monitor_accepts_the_memory_that_the_pmp_allows(void **state) {
     (void)state;
     for (uint32_t round = 0, seed = 2; round < 20000; round++) {
@@ -217,6 +246,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(qemu_virt_gives_each_place_its_access),
         cmocka_unit_test(random_maps_are_enforced_exactly),
+        cmocka_unit_test(a_wake_program_gets_its_own_code_and_no_flash),
         cmocka_unit_test(the_monitor_accepts_the_memory_that_the_pmp_allows),
         cmocka_unit_test(ranges_that_wrap_or_exceed_32_bits_are_refused),
         cmocka_unit_test(invalid_maps_and_handoffs_are_refused),

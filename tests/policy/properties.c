@@ -177,6 +177,21 @@ static void only_a_floor_overdraws(void **state) {
     for_each_boot(POLICIES, check_overdraft);
 }
 
+/* What some wakes into a wake program spent beyond their allowances and the overdraft, as the next
+ * full boot accounts for them. Sealing their ticket costs one more. */
+static int64_t use_ticket(device *self, int64_t unit) {
+    const uint32_t wakes = below(4) == 0 ? below(600) : below(8);
+    const uint64_t each = below(below(2) == 0 ? 5000 : 150000);
+    const pqb_counters before = self->counters;
+    pqb_policy_pay_ticket(&self->policy, &self->costs, wakes, each, &self->counters);
+    assert_int_equal(self->counters.wakes, before.wakes);
+    const uint64_t spent = (wakes + 1) * each - (self->counters.overdraft - before.overdraft);
+    /* Wakes that their allowance pays for overdraw nothing. */
+    assert_true((int64_t)(100 * each) > unit * self->policy.budget_rate - 100 ||
+                self->counters.overdraft - before.overdraft <= each);
+    return 100 * (int64_t)spent - unit * self->policy.budget_rate * wakes;
+}
+
 /* In hundredths of a nanojoule, which keeps percentages exact. */
 static void check_energy_bound(device *self) {
     const pqb_policy *policy = &self->policy;
@@ -187,6 +202,10 @@ static void check_energy_bound(device *self) {
     int64_t excess = 0;
     for (unsigned boot = 0; boot < BOOTS; boot++) {
         const pqb_situation situation = random_situation();
+        if (situation.wake == PQB_WAKE_WARM && below(3) == 0) {
+            excess = (excess > 0 ? excess : 0) + use_ticket(self, unit);
+            assert_true(excess <= unit * policy->budget_burst);
+        }
         pqb_policy_begin(policy, situation.wake, &self->costs, &self->counters);
         const uint64_t overdraft = self->counters.overdraft;
         uint64_t spent = below(20) == 0 ? below(600000) : 0; /* an admission */
@@ -205,6 +224,22 @@ static void every_run_of_boots_keeps_to_the_budget(void **state) {
         device self = random_device();
         if (self.policy.budget_unit != PQB_BUDGET_UNLIMITED) {
             check_energy_bound(&self);
+        }
+    }
+}
+
+/* With no audit and no budget in the way, and whatever hysteresis holds inside that range. */
+static void a_ticket_covers_just_the_levels_at_which_a_wake_is_sealed(void **state) {
+    (void)state;
+    for (unsigned i = 0; i < POLICIES; i++) {
+        device self = random_device();
+        self.policy.budget_unit = PQB_BUDGET_UNLIMITED;
+        self.policy.audit_interval = 0;
+        const uint32_t limit = pqb_policy_sealed_below(&self.policy);
+        self.counters.battery = limit != 0 ? below(limit) : 0;
+        for (uint32_t battery = 0; battery <= 100; battery++) {
+            const pqb_situation situation = {battery, PQB_THREAT_LOW, PQB_WAKE_WARM};
+            assert_int_equal(what_if(self, situation) == PQB_MODE_SEALED, battery < limit);
         }
     }
 }
@@ -264,6 +299,7 @@ int main(void) {
         cmocka_unit_test_setup(an_absurd_battery_counts_as_full, reseed),
         cmocka_unit_test_setup(only_a_floor_overdraws, reseed),
         cmocka_unit_test_setup(every_run_of_boots_keeps_to_the_budget, reseed),
+        cmocka_unit_test_setup(a_ticket_covers_just_the_levels_at_which_a_wake_is_sealed, reseed),
         cmocka_unit_test_setup(noise_at_an_edge_does_not_flap, reseed),
         cmocka_unit_test_setup(whatever_passes_the_guard_is_safe, reseed),
     };

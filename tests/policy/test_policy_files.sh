@@ -36,6 +36,28 @@ test_check_warns_of_an_audit_that_never_fits() {
     expect_error 0 "warning: a burst under 100 % never pays" pqboot policy check p.ini
 }
 
+# limited WAKES NAME: the shipped policy with these, as p.ini.
+limited() {
+    sed "s/^wakes = .*/wakes = $1/; s/^name = .*/name = $2/" "$shipped" >p.ini
+}
+
+test_a_tickets_limit_is_kept_beside_the_name() {
+    expect 0 pqboot policy check paper --json
+    expect_json '.ticket.wakes == 512'
+    limited '65535 wakes' twelve-chars
+    expect 0 pqboot policy check p.ini --json
+    expect_json '.ticket.wakes == 65535 and .name == "twelve-chars"'
+    limited 0 none
+    expect 0 pqboot policy check p.ini
+    grep -q '^Ticket *none' out
+    limited 512 nineteen-characters
+    expect 0 pqboot policy check p.ini
+    limited 64 sixteen-letters.
+    expect_error 2 "at most 15 characters" pqboot policy check p.ini
+    limited 65536 short
+    expect_error 2 "from 0 to 65535" pqboot policy check p.ini
+}
+
 test_show_prints_the_file_to_copy() {
     expect 0 pqboot policy show default
     cmp out "$shipped"

@@ -85,6 +85,28 @@ test_it_takes_an_image_with_components_and_the_application_reads_them() {
     done
 }
 
+test_it_runs_an_image_with_a_wake_program_as_a_plain_application() {
+    local handoff
+    pqboot policy show default | sed 's/^wakes = 512/wakes = 64/' >limited.ini
+    expect 0 pqboot bundle --keys "$keys" --epoch 2 --policy limited.ini limited.bundle
+    sign 2.0.0 "$examples/logger.elf" logger.img --wake "$examples/logger-wake.elf" \
+        --bundle limited.bundle
+    for handoff in locked monitor; do
+        in_the_field $handoff hello
+        boots '.version == "2.0.0+0" and .epoch == 2' --stage logger.img
+        boots '.update == "confirmed"' --warm
+        boots '.program == "application" and .ending == "sleep"' --warm
+        grep -q '^logger: 2 samples wait' err || fail "under $handoff: $(cat err)"
+    done
+}
+
+test_a_bundle_of_the_release_gives_a_ticket_the_default_limit() {
+    pqboot policy show default | sed '/^\[ticket]/,/^wakes/d; s/^name = .*/name = meter#2 #3/' >old.ini
+    released bundle --keys "$keys" --policy old.ini old.bundle
+    expect 0 pqboot inspect old.bundle --json
+    expect_json '[.. | objects | select(has("ticket")) | [.name, .ticket.wakes]] == [["meter#2", 512]]'
+}
+
 test_the_layout_that_the_release_put_in_the_database_is_still_the_devices() {
     printf '%s\n' '[slots]' 'size = 512K' '[partition log]' 'size = 4K' >layout.ini
     in_the_field locked hello --layout layout.ini

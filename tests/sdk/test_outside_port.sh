@@ -59,6 +59,24 @@ test_it_lives_under_the_monitor() {
     lives monitor
 }
 
+test_it_runs_wake_programs_with_no_code_of_its_own() {
+    local handoff source=$PQBOOT_SOURCE/tests/sdk/programs/waking.c
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.22)' 'find_package(pqboot 0.1 REQUIRED)' \
+        'project(waking LANGUAGES C)' \
+        "pqboot_add_wake_program(napper SOURCES \"$source\" BOARD \"$board\")" \
+        "pqboot_add_application(app SOURCES \"$source\" BOARD \"$board\" WAKE napper" \
+        "KEYS \"$keys\" VERSION 1.0.0)" >CMakeLists.txt
+    expect 0 cmake -B build -G Ninja
+    expect 0 cmake --build build
+    for handoff in locked monitor; do
+        rm -rf device
+        image=build/app.img provision "$board" --handoff $handoff
+        expect 0 pqboot run device
+        expect 0 pqboot run device --warm --json
+        expect_json '.program == "wake" and .ending == "sleep"'
+    done
+}
+
 test_it_has_the_same_defences_against_glitches() {
     expect 0 riscv64-unknown-elf-objdump --disassemble-zeroes --disassemble=my_watchdog_stop \
         "$board/boot.elf"

@@ -1,5 +1,6 @@
 set(wake_out ${PQBOOT_OUTPUT}/tests/wake)
 pqb_applications(^qemu- errand-wake ${wake_out} WAKE ${CMAKE_CURRENT_LIST_DIR}/errand_wake.c)
+pqb_applications(^qemu- first-look-wake ${wake_out} WAKE ${CMAKE_CURRENT_LIST_DIR}/first_look.S)
 
 # The intruder's own attempts, with other ways to make and survive them.
 pqb_board_application(qemu-virt intruder-wake ${wake_out} WAKE ${examples}/intruder.c

@@ -57,6 +57,18 @@ test_a_wake_into_8_kib_costs_the_same_for_any_image_and_writes_no_flash() {
     done
 }
 
+# Two devices differ only in their secrets, so nothing that is the same on both depends on one.
+test_under_locked_it_finds_nothing_of_the_secret_and_the_count_is_exact() {
+    local name words=$(($(ram_address application) - $(ram_address start) + 32 * 1024))
+    for name in first second; do
+        asleep locked "$programs/first-look-wake.bin"
+        wakes wake
+        [ "$(od -An -tu4 -j $words -N8 dev/ram.bin | xargs)" = "$(jq .instructions out) 0" ]
+        head -c $words dev/ram.bin >$name.ram
+    done
+    cmp first.ram second.ram
+}
+
 test_each_way_of_ending_leads_where_it_should() {
     local handoff raised bootloader=0x20000000
     for handoff in locked monitor; do

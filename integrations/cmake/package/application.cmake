@@ -1,27 +1,68 @@
 include("${CMAKE_CURRENT_LIST_DIR}/libraries.cmake")
 
-# pqboot_add_application(NAME SOURCES FILE... KEYS FOLDER VERSION V
-#                        [BOARD B] [LAYOUT FILE] [STACK_SIZE BYTES] [LINKER_SCRIPT FILE]
-#                        [SIGN_OPTIONS OPTION...])
-# Links the executable target NAME as NAME.elf, and signs it as NAME.img.
-function(pqboot_add_application name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "BOARD;KEYS;LAYOUT;VERSION;LINKER_SCRIPT;STACK_SIZE"
-        "SOURCES;SIGN_OPTIONS")
+# pqboot_add_wake_program(NAME SOURCES FILE... [BOARD B] [STACK_SIZE BYTES] [LINKER_SCRIPT FILE])
+# Links the executable target NAME as NAME.elf, for pqboot_add_application's WAKE.
+function(pqboot_add_wake_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "BOARD;LINKER_SCRIPT;STACK_SIZE" "SOURCES")
     if(NOT arg_BOARD)
         set(arg_BOARD qemu-virt)
     endif()
-    _pqboot_check_arguments()
+    _pqboot_check_arguments(pqboot_add_wake_program SOURCES)
     _pqboot_find_board(board folder "${arg_BOARD}")
-    if(NOT arg_LINKER_SCRIPT)
-        set(arg_LINKER_SCRIPT "${folder}/app.ld")
+    if(NOT EXISTS "${folder}/wake.ld" AND NOT TARGET ${board}-wake-script)
+        message(FATAL_ERROR "${name}: the board ${board} runs no wake programs")
     endif()
-    cmake_path(ABSOLUTE_PATH arg_LINKER_SCRIPT)
+    _pqboot_add_program(wake.ld)
+    set_target_properties(${name} PROPERTIES PQBOOT_WAKE_BOARD ${board})
+endfunction()
+
+# pqboot_add_application(NAME SOURCES FILE... KEYS FOLDER VERSION V
+#                        [BOARD B] [LAYOUT FILE] [STACK_SIZE BYTES] [LINKER_SCRIPT FILE]
+#                        [WAKE TARGET] [SIGN_OPTIONS OPTION...])
+# Links the executable target NAME as NAME.elf, and signs it as NAME.img.
+function(pqboot_add_application name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg ""
+        "BOARD;KEYS;LAYOUT;VERSION;LINKER_SCRIPT;STACK_SIZE;WAKE" "SOURCES;SIGN_OPTIONS")
+    if(NOT arg_BOARD)
+        set(arg_BOARD qemu-virt)
+    endif()
+    _pqboot_check_arguments(pqboot_add_application SOURCES KEYS VERSION)
+    _pqboot_find_board(board folder "${arg_BOARD}")
     cmake_path(ABSOLUTE_PATH arg_KEYS)
     if(NOT board IN_LIST PQBOOT_BOARDS)
         set(arg_BOARD "${folder}")
     endif()
     set(options --board "${arg_BOARD}")
 
+    _pqboot_add_program(app.ld)
+    if(arg_LAYOUT)
+        cmake_path(ABSOLUTE_PATH arg_LAYOUT)
+        list(APPEND options --layout "${arg_LAYOUT}")
+        pqboot_read_layout(layout "${name}: the layout" "${arg_BOARD}" "${arg_LAYOUT}")
+        string(JSON slot_size GET "${layout}" slot_size)
+        target_link_options(${name} BEFORE PRIVATE LINKER:--defsym=__slot_size=${slot_size})
+    endif()
+
+    set(image "${CMAKE_CURRENT_BINARY_DIR}/${name}.img")
+    list(APPEND options ${arg_SIGN_OPTIONS})
+    pqboot_sign_inputs(inputs "${arg_KEYS}" "${CMAKE_CURRENT_BINARY_DIR}" ${options})
+    if(arg_WAKE)
+        _pqboot_check_wake_program()
+        list(APPEND options --wake $<TARGET_FILE:${arg_WAKE}>)
+    endif()
+    add_custom_command(OUTPUT "${image}" DEPENDS ${name} ${arg_WAKE} ${inputs} "${folder}/board.ini"
+        VERBATIM USES_TERMINAL
+        COMMAND "${PQBOOT_COMMAND}" sign --keys "${arg_KEYS}" --version ${arg_VERSION} ${options}
+            $<TARGET_FILE:${name}> "${image}")
+    add_custom_target(${name}-signed ALL DEPENDS "${image}")
+endfunction()
+
+# Links the caller's target for its board, by default with that script of the board's folder.
+function(_pqboot_add_program usual_script)
+    if(NOT arg_LINKER_SCRIPT)
+        set(arg_LINKER_SCRIPT "${folder}/${usual_script}")
+    endif()
+    cmake_path(ABSOLUTE_PATH arg_LINKER_SCRIPT)
     add_executable(${name} ${arg_SOURCES})
     set_target_properties(${name} PROPERTIES SUFFIX .elf LINK_DEPENDS "${arg_LINKER_SCRIPT}")
     target_compile_options(${name} PRIVATE -g -ffunction-sections -fdata-sections)
@@ -35,22 +76,19 @@ function(pqboot_add_application name)
     if(arg_STACK_SIZE)
         target_link_options(${name} BEFORE PRIVATE LINKER:--defsym=__stack_size=${arg_STACK_SIZE})
     endif()
-    if(arg_LAYOUT)
-        cmake_path(ABSOLUTE_PATH arg_LAYOUT)
-        list(APPEND options --layout "${arg_LAYOUT}")
-        pqboot_read_layout(layout "${name}: the layout" "${arg_BOARD}" "${arg_LAYOUT}")
-        string(JSON slot_size GET "${layout}" slot_size)
-        target_link_options(${name} BEFORE PRIVATE LINKER:--defsym=__slot_size=${slot_size})
-    endif()
+endfunction()
 
-    set(image "${CMAKE_CURRENT_BINARY_DIR}/${name}.img")
-    list(APPEND options ${arg_SIGN_OPTIONS})
-    pqboot_sign_inputs(inputs "${arg_KEYS}" "${CMAKE_CURRENT_BINARY_DIR}" ${options})
-    add_custom_command(OUTPUT "${image}" DEPENDS ${name} ${inputs} "${folder}/board.ini"
-        VERBATIM USES_TERMINAL
-        COMMAND "${PQBOOT_COMMAND}" sign --keys "${arg_KEYS}" --version ${arg_VERSION} ${options}
-            $<TARGET_FILE:${name}> "${image}")
-    add_custom_target(${name}-signed ALL DEPENDS "${image}")
+function(_pqboot_check_wake_program)
+    set(linked_for "")
+    if(TARGET ${arg_WAKE})
+        get_target_property(linked_for ${arg_WAKE} PQBOOT_WAKE_BOARD)
+    endif()
+    if(NOT linked_for)
+        message(FATAL_ERROR "${name}: WAKE ${arg_WAKE} is not a target of pqboot_add_wake_program, "
+            "which must be called first")
+    elseif(NOT linked_for STREQUAL board)
+        message(FATAL_ERROR "${name}: ${arg_WAKE} is linked for ${linked_for}, and not for ${board}")
+    endif()
 endfunction()
 
 # Sets a board's name and folder, and imports it. It is given by the name of a port of this project,
@@ -80,13 +118,14 @@ function(_pqboot_find_board board_out folder_out given)
     set(${folder_out} "${folder}" PARENT_SCOPE)
 endfunction()
 
-function(_pqboot_check_arguments)
+# The function, and then the keywords that it needs.
+function(_pqboot_check_arguments function)
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "${name}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
     endif()
-    foreach(keyword SOURCES KEYS VERSION)
+    foreach(keyword IN LISTS ARGN)
         if("${arg_${keyword}}" STREQUAL "")
-            message(FATAL_ERROR "${name}: pqboot_add_application needs ${keyword}")
+            message(FATAL_ERROR "${name}: ${function} needs ${keyword}")
         endif()
     endforeach()
     if(NOT CMAKE_CROSSCOMPILING)
