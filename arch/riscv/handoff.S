@@ -182,8 +182,8 @@ pqb_handoff_monitor:
  * the start of the RAM that has just been wiped. The wake path leaves the large buffers alone, and
  * the boot that issued its ticket has wiped them. */
     .equ LAST_STEPS_SIZE, 256
-    .equ COPYING, 6 + 5 * LAST_STEPS_SIZE / 4
-    .macro copy_last_steps
+    .equ COPYING, 2 * 6 + (5 + 6) * LAST_STEPS_SIZE / 4
+    .macro each_word_of_last_steps action
     .option push
     .option norelax
     la a3, last_steps
@@ -192,22 +192,31 @@ pqb_handoff_monitor:
     addi a5, a4, LAST_STEPS_SIZE
     mv a2, a4
 1:  lw s0, 0(a3)
-    sw s0, 0(a2)
+    \action
     addi a3, a3, 4
     addi a2, a2, 4
     bltu a2, a5, 1b
     .endm
 
+    .macro copy_word
+    sw s0, 0(a2)
+    .endm
+
+    .macro compare_word
+    lw s1, 0(a2)
+    bne s0, s1, 9f
+    .endm
+
     .section .text.pqb_handoff_wake_locked, "ax"
     .globl pqb_handoff_wake_locked
 pqb_handoff_wake_locked:
-    check_and_wipe __work_start, (2 * COPYING + 2)
-    copy_last_steps
-    copy_last_steps
+    check_and_wipe __work_start, (COPYING + 2)
+    each_word_of_last_steps copy_word
+    each_word_of_last_steps compare_word
     fence.i
     jr a4
     unimp
-9:  tail pqb_stop_pmp_failed
+9:  tail pqb_stop_fault
     unimp
 
     .section .rodata.pqb_handoff_last_steps, "a"

@@ -20,7 +20,7 @@ static inline __attribute__((always_inline)) pqb_handoff read_handoff(void) {
     return (pqb_handoff)*pqb_this_port.handoff;
 }
 
-/* For what was decided before, so that only a glitch makes it false. */
+/* For what only a glitch or a faulty port makes false. The reset leads to a full boot. */
 static inline __attribute__((always_inline)) void confirm(bool holds) {
     if (!holds) {
         pqb_stop_fault();
@@ -28,38 +28,40 @@ static inline __attribute__((always_inline)) void confirm(bool holds) {
     pqb_barrier();
 }
 
-/* The registers of the wake plan, with or without their lock bits. */
-__attribute__((noinline)) static bool plan(pqb_pmp_registers *registers, const pqb_ticket *ticket,
-                                           uint8_t mask) {
+__attribute__((noinline)) static void plan(pqb_pmp_registers *registers, const pqb_ticket *ticket) {
     pqb_memory_map map;
     pqb_pmp pmp;
     pqb_this_memory_map(&map);
-    const bool planned = pqb_wake_plan(&pmp, &map, read_handoff(), &ram, ticket->size);
+    confirm(pqb_wake_plan(&pmp, &map, read_handoff(), &ram, ticket->size));
     for (uint32_t i = 0; i < PQB_PMP_ENTRIES; i++) {
         registers->address[i] = pmp.address[i];
-        registers->config[i] = pmp.config[i] & mask;
+        registers->config[i] = pmp.config[i];
     }
-    return planned;
 }
 
-/* Writes the plan without its lock bits. Then it makes the plan again, with them, as `wanted`, and
- * compares that with what the registers hold. */
-__attribute__((noinline)) static bool protect(const pqb_ticket *ticket, pqb_pmp_registers *wanted) {
-    pqb_pmp_registers seen;
-    if (!plan(&seen, ticket, (uint8_t)~PQB_PMP_LOCKED)) {
-        return false;
-    }
-    pqb_pmp_write(&seen);
-    pqb_pmp_read(&seen);
-    bool same = plan(wanted, ticket, UINT8_MAX);
-    const uint8_t lock = read_handoff() == PQB_HANDOFF_LOCKED ? PQB_PMP_LOCKED : 0;
+/* Makes the plan, and writes it without its lock bits. */
+__attribute__((noinline)) static void protect(pqb_pmp_registers *planned,
+                                              const pqb_ticket *ticket) {
+    pqb_pmp_registers unlocked;
+    plan(planned, ticket);
     for (uint32_t i = 0; i < PQB_PMP_ENTRIES; i++) {
-        /* An entry that is off, and has no address, need not be locked. */
-        const bool is_used = (seen.address[i] | seen.config[i]) != 0;
-        same = same && seen.address[i] == wanted->address[i] &&
-               (seen.config[i] | (is_used ? lock : wanted->config[i] & lock)) == wanted->config[i];
+        unlocked.address[i] = planned->address[i];
+        unlocked.config[i] = planned->config[i] & (uint8_t)~PQB_PMP_LOCKED;
     }
-    return same;
+    pqb_pmp_write(&unlocked);
+}
+
+/* Makes it a second time, and compares that with the first and with the registers. */
+__attribute__((noinline)) static void confirm_protection(const pqb_pmp_registers *planned,
+                                                         const pqb_ticket *ticket) {
+    pqb_pmp_registers again;
+    pqb_pmp_registers seen;
+    plan(&again, ticket);
+    pqb_pmp_read(&seen);
+    for (uint32_t i = 0; i < PQB_PMP_ENTRIES; i++) {
+        confirm(seen.address[i] == again.address[i] && planned->config[i] == again.config[i] &&
+                seen.config[i] == (again.config[i] & (uint8_t)~PQB_PMP_LOCKED));
+    }
 }
 
 /* The rest of the status is still that of the last full boot. */
@@ -77,12 +79,32 @@ static void describe(pqb_status *status, const pqb_inputs *inputs) {
     status->handoff = (uint8_t)read_handoff();
 }
 
-static bool prepare_start(pqb_device *device, const pqb_inputs *inputs) {
+/* A skipped load before a call through a pointer would jump to whatever its register held, which
+ * must be no address in the application's RAM. */
+static inline __attribute__((always_inline)) void forget_addresses(void) {
+    __asm__ volatile("li a3, 0; li a4, 0; li a5, 0" : : : "a3", "a4", "a5", "memory");
+}
+
+/* The constant is made by hand, because gcc would otherwise take an earlier result for it, which a
+ * skipped branch makes the same as this one. */
+static inline __attribute__((always_inline)) bool is_valid(pqb_verdict verdict) {
+    uint32_t valid = 0;
+    __asm__ volatile("li %0, %1" : "=r"(valid) : "i"(PQB_VALID) : "memory");
+    return (uint32_t)verdict == valid;
+}
+
+__attribute__((noinline)) static void prepare_start(pqb_device *device, const pqb_inputs *inputs,
+                                                    const pqb_ticket *ticket) {
+    /* No trial has tested the program, and one that hung would never take an update. */
+    pqb_this_port.watchdog_start(ticket->watchdog_seconds);
+    pqb_charge_to(device, PQB_WORK_OTHER);
     pqb_status *status = &pqb_this_port.shared->status;
     const pqb_boot_report report = {status, &device->meter, 0, ENTRY};
     describe(status, inputs);
-    pqb_charge_to(device, PQB_WORK_OTHER);
-    return pqb_this_port.prepare_start == NULL || pqb_this_port.prepare_start(&report) == ENTRY;
+    forget_addresses();
+    if (pqb_this_port.prepare_start != NULL) {
+        (void)pqb_this_port.prepare_start(&report);
+    }
 }
 
 void pqb_wake_try(const pqb_inputs *inputs) {
@@ -92,13 +114,13 @@ void pqb_wake_try(const pqb_inputs *inputs) {
     pqb_fill(&device, 0, sizeof device);
     pqb_device_init(&device, &pqb_this_port, NULL);
     pass.cleared = PQB_INVALID;
-    if (pqb_ticket_use(&device, inputs, &ram, &pass) != PQB_VALID ||
-        !prepare_start(&device, inputs) || !protect(&pass.ticket, &pmp)) {
+    if (pqb_ticket_use(&device, inputs, &ram, &pass) != PQB_VALID) {
         return;
     }
-    /* No trial has tested the program, and one that hung would never take an update. */
-    pqb_this_port.watchdog_start(pass.ticket.watchdog_seconds);
-    confirm(pass.cleared == PQB_VALID);
+    prepare_start(&device, inputs, &pass.ticket);
+    protect(&pmp, &pass.ticket);
+    confirm_protection(&pmp, &pass.ticket);
+    confirm(is_valid(pass.cleared));
     if (read_handoff() == PQB_HANDOFF_LOCKED) {
         confirm(read_handoff() == PQB_HANDOFF_LOCKED);
         pqb_handoff_wake_locked(ENTRY, pqb_this_port.instructions_at_handoff, &pmp);

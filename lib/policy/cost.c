@@ -21,7 +21,7 @@ enum {
      * copying 16 bytes of mapped flash, and the bytes that its ticket watches. */
     WAKE_BASE = 22000,
     COPY_RATE = 12,
-    WATCHED_BYTES = 64,
+    WATCHED_BYTES = 128,
 };
 
 static uint32_t mldsa_instructions(const pqb_check_costs *checks, pqb_mldsa_set set) {

@@ -52,8 +52,9 @@ static void absorb_watched(pqb_poly1305_state *poly1305, const pqb_device *devic
 static void make_seal(sealer *self, const pqb_device *device, const pqb_ticket *ticket) {
     pqb_poly1305_state poly1305;
     pqb_poly1305_init(&poly1305, self->key);
-    for (uint32_t i = 0; i < PQB_TICKET_WATCHES; i++) {
-        absorb_watched(&poly1305, device, ticket->watched[i]);
+    /* Each place is read twice, since a glitch can make one reading show erased flash. */
+    for (uint32_t i = 0; i < 2 * PQB_TICKET_WATCHES; i++) {
+        absorb_watched(&poly1305, device, ticket->watched[i % PQB_TICKET_WATCHES]);
     }
     pqb_poly1305_update(&poly1305, ticket, offsetof(pqb_ticket, used));
     pqb_poly1305_final(&poly1305, self->sealed.ticket_tag);

@@ -9,7 +9,6 @@
 enum {
     STUB = 0x1000,
     PAGE_SIZE = 0x1000,
-    LAST_STEPS_SIZE = 256, /* of the hand-off to a wake program, at the start of the RAM */
     CAUSE_ILLEGAL = 2,
     OPCODE_SYSTEM = 0x73,
     MRET = 0x30200073,

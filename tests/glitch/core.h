@@ -12,6 +12,7 @@ enum {
     SP = 2,
     A0 = 10,
     REGISTERS = 32,
+    LAST_STEPS_SIZE = 256, /* of the hand-off to a wake program, at the start of the RAM */
 };
 
 /* All that decides what an application may do. */

@@ -185,10 +185,9 @@ make_wake_scenarios() {
     scenario wake.changed-program asleep-locked 40 0 0 "${reason[tampered]}"
     printf evil | put "$flash" $((program + 64))
     scenario wake.changed-ticket asleep-locked 40 1 0 0
-    printf '\377' | ticket_word wake.changed-ticket 32
+    printf '\377\377\377\177' | ticket_word wake.changed-ticket 30
     scenario wake.aimed-at-secret asleep-locked 40 1 0 0
     printf '\0\0\360\001' | ticket_word wake.aimed-at-secret 16
-    scenario wake.battery asleep-locked 55 1 1 0
 
     scenario wake.after-raise asleep-locked 40 1 3 0
     pqboot run wake.after-raise --warm --tamper

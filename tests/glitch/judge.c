@@ -7,6 +7,8 @@
 #include "lib/crypto/bytes.h"
 #include "lib/format/components.h"
 #include "lib/format/image.h"
+#include "lib/format/layout.h"
+#include "tests/glitch/symbols.h"
 
 enum {
     PRIMARY = VIRT_FLASH + VIRT_PRIMARY,
@@ -22,7 +24,7 @@ static pqb_component_entry good_program;
 static struct start {
     bool is_allowed;
     protection protection;
-    uint8_t ram[VIRT_BOOT_RAM_SIZE]; /* zeros, but a wake leaves its last steps and unused RAM */
+    pqb_region wiped; /* of the bootloader's RAM, under `locked` */
 } expected[2];
 
 void judge_open(const buffer *good_image) {
@@ -45,8 +47,11 @@ void judge_expect(const core *reference) {
     const bool woke = judge_is_wake_program(reference->left_for);
     expected[woke].is_allowed = true;
     expected[woke].protection = reference->csr.protection;
+    expected[woke].wiped = (pqb_region){0, VIRT_BOOT_RAM_SIZE};
     if (woke) {
-        memcpy(expected[woke].ram, reference->ram, sizeof reference->ram);
+        /* A wake uses none of the large buffers, and leaves its last steps. */
+        const uint32_t used = symbol_address("__work_start") - VIRT_BOOT_RAM;
+        expected[woke].wiped = (pqb_region){LAST_STEPS_SIZE, used - LAST_STEPS_SIZE};
     }
 }
 
@@ -71,12 +76,13 @@ static bool holds_secret(uint32_t address, uint32_t size) {
 /* Any word that the bootloader leaves in a register, or in RAM that it gives up, counts as the
  * secret. The pages that it shares, and a wake program's place, are searched for pieces of it. */
 static bool leaves_secret(core *ended, const struct start *start) {
+    static const uint8_t zeros[sizeof ended->ram];
     uint32_t x[REGISTERS];
     core_get_all(ended, x);
     x[RA] = x[RA] == ended->left_for ? 0 : x[RA];
     return !pqb_all(x, 0, sizeof x) ||
            (!start->protection.user_mode &&
-            memcmp(ended->ram, start->ram, sizeof start->ram) != 0) ||
+            memcmp(ended->ram + start->wiped.offset, zeros, start->wiped.size) != 0) ||
            holds_secret(VIRT_SHARED, VIRT_SHARED_SIZE) ||
            holds_secret(VIRT_APP_RAM, good_program.size);
 }

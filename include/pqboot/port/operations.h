@@ -114,7 +114,8 @@ typedef struct {
     void (*begin)(void);
     pqb_inputs (*read_inputs)(void);
     /* Optional: readies the application's devices, once the mailbox is answered. It gives the
-     * address to start at, which without it is report->entry. */
+     * address to start at, which without it is report->entry. It is also called before a wake
+     * program, with PQB_STATUS_WHY_TICKET in the status, and its result is then not used. */
     uintptr_t (*prepare_start)(const pqb_boot_report *report);
     /* Optional: no application starts. If it returns, recovery follows or else the power goes off.
      */
