@@ -2,13 +2,14 @@
  *
  * Check-ins are encrypted ahead, for devices from all over the fleet. Each then comes from a new
  * port, fetches a nonce, sends five blocks with Echo, and must be accepted and offered a release.
+ * Afterwards each of those devices makes a short check-in, which must be accepted too.
  */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -37,10 +38,17 @@ typedef struct {
     uint16_t port;
 } running_server;
 
+typedef enum {
+    FULL,
+    SHORT,
+    KINDS
+} kind;
+
+/* In memory that the clients share. */
 typedef struct {
-    double cpu_seconds;
-    double peak_megabytes;
-} usage;
+    encrypted_checkin full;
+    pqb_chain_step step;
+} caller;
 
 /* A line of the results. */
 typedef struct {
@@ -49,10 +57,11 @@ typedef struct {
     uint32_t fleet_size;
     size_t server_count;
 
-    encrypted_checkin *checkins;
+    caller *callers;
     running_server servers[MAX_SERVERS];
     double bare_seconds;
-    double seconds;
+    double seconds[KINDS];
+    double cpu_seconds[KINDS];
 } row;
 
 static void require(bool condition, const char *what) {
@@ -74,22 +83,23 @@ static void populate(const char *location, const applicant *devices, size_t coun
         "enroll the devices");
 }
 
-static void encrypt_all(checkin_judge *local, uint32_t fleet_size, encrypted_checkin *checkins) {
+static void encrypt_all(checkin_judge *local, uint32_t fleet_size, caller *callers) {
     AUTO_XWING_KEY key = mock_server_key(keys);
     for (uint32_t i = 0; i < CHECKINS; i++) {
         AUTO_MOCK_DEVICE device = {0};
         uint8_t nonce[PQB_CHECKIN_NONCE_SIZE];
         require(key != NULL && mock_device_init(&device, i * 7919 % fleet_size), "make a device");
+        device.claims.bootloader = PQB_BOOTLOADER_VERSION;
         memcpy(device.claims.image, factory.image, DIGEST_SIZE);
         memcpy(device.claims.bundle, factory.bundle, DIGEST_SIZE);
         require(nonce_make(&local->challenges, time(NULL), nonce) &&
-                    mock_device_encrypt(&device, local->suite, key, nonce, &checkins[i]),
+                    mock_device_encrypt(&device, local->suite, key, nonce, &callers[i].full),
                 "encrypt a check-in");
     }
 }
 
 /* CPU seconds for what one check-in asks of OpenSSL, with no CoAP and no database. */
-static double bare_cost(checkin_judge *local, const encrypted_checkin *checkins) {
+static double bare_cost(checkin_judge *local, const encrypted_checkin *checkin) {
     AUTO_MOCK_DEVICE device = {0};
     require(mock_device_init(&device, 0), "make a device");
     const peer address = {{0}};
@@ -110,14 +120,14 @@ static double bare_cost(checkin_judge *local, const encrypted_checkin *checkins)
             done = done && echo_is_live(&local->challenges, now, &address, out) &&
                    echo_make(&local->challenges, now, &address, out);
         }
-        require(done &&
-                    request_decrypt(local->suite, local->keys[0], checkins[0].request, plain,
-                                    &secret) &&
-                    request_token(plain, &bytes) && cose_parse(bytes, &message) &&
-                    cose_verifies(&message, device.identity.public_key) &&
-                    response_keys_derive(local->suite, &secret, NULL, &derived) &&
-                    response_encrypt(local->suite, &derived, &(pqb_response){0}, out),
-                "open a check-in");
+        require(
+            done &&
+                request_decrypt(local->suite, local->keys[0], checkin->request, plain, &secret) &&
+                request_token(plain, &bytes) && cose_parse(bytes, &message) &&
+                cose_verifies(&message, device.identity.public_key) &&
+                response_keys_derive(local->suite, &secret, NULL, &derived) &&
+                response_encrypt(local->suite, &derived, &(pqb_response){0}, out),
+            "open a check-in");
     }
     return (double)(clock() - start) / CLOCKS_PER_SEC / CHECKINS * 5;
 }
@@ -148,80 +158,111 @@ static running_server start_server(const char *location) {
     return started;
 }
 
-/* The peak comes from /proc, since that of wait4 includes this process, from before the exec. */
-static void stop_server(const running_server *started, usage *total) {
+/* The peak comes from /proc, since that of getrusage includes this process, from before the exec.
+ */
+static void stop_server(const running_server *started, double *peak_megabytes) {
     AUTO_TEXT path = text_format("/proc/%d/status", started->process);
     FILE *status = fopen(path, "r");
     require(status != NULL, "read a server's status");
     for (char line[256]; fgets(line, sizeof line, status) != NULL;) {
         const double peak = strncmp(line, "VmHWM:", 6) == 0 ? strtod(line + 6, NULL) * 1024e-6 : 0;
-        total->peak_megabytes = peak > total->peak_megabytes ? peak : total->peak_megabytes;
+        *peak_megabytes = peak > *peak_megabytes ? peak : *peak_megabytes;
     }
     fclose(status);
-    struct rusage used;
     int ending = 1;
-    require(kill(started->process, SIGTERM) == 0 &&
-                wait4(started->process, &ending, 0, &used) > 0 && ending == 0,
+    require(kill(started->process, SIGTERM) == 0 && waitpid(started->process, &ending, 0) > 0 &&
+                ending == 0,
             "stop a server");
     fclose(started->output);
-    total->cpu_seconds += (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
-                          (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6;
 }
 
-static bool send_share(hpke_suite *suite, uint16_t port, const encrypted_checkin *checkins,
+static double servers_cpu_seconds(const row *self) {
+    double total = 0;
+    for (size_t i = 0; i < self->server_count; i++) {
+        clockid_t clock;
+        struct timespec used;
+        require(clock_getcpuclockid(self->servers[i].process, &clock) == 0 &&
+                    clock_gettime(clock, &used) == 0,
+                "read a server's CPU time");
+        total += (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+    }
+    return total;
+}
+
+static bool send_full(hpke_suite *suite, client *link, caller *device) {
+    pqb_response answer;
+    return client_post(link, device->full.request, 6) &&
+           mock_device_decrypt(suite, &device->full, link->last.payload, &answer) &&
+           answer.accepted && answer.offer.size != 0 &&
+           mock_chain_begin(suite, &device->full, link->last.payload, &device->step);
+}
+
+static bool send_short(hpke_suite *suite, client *link, caller *device) {
+    const pqb_short_status status = {.battery = 100, .mode = PQB_MODE_HYBRID};
+    uint8_t request[PQB_SHORT_SIZE];
+    pqb_short_order order;
+    return mock_short_encrypt(suite, &device->step, &status, request) &&
+           client_post_short(link, request) &&
+           mock_short_decrypt(suite, &device->step, link->last.payload, &order) && !order.come;
+}
+
+static bool send_share(hpke_suite *suite, kind which, uint16_t port, caller *callers,
                        size_t first) {
     AUTO_CLIENT link = {0};
     bool done = true;
     for (size_t i = first; done && i < TURN; i += CLIENTS) {
-        pqb_response answer;
-        done = client_open(&link, port) && client_post(&link, checkins[i].request, 6) &&
-               mock_device_decrypt(suite, &checkins[i], link.last.payload, &answer) &&
-               answer.accepted && answer.offer.size != 0;
+        done = client_open(&link, port) &&
+               (which == FULL ? send_full : send_short)(suite, &link, &callers[i]);
     }
     return done;
 }
 
-static double send_turn(hpke_suite *suite, const row *self, size_t first) {
+static void send_turn(hpke_suite *suite, row *self, kind which, size_t first) {
     pid_t clients[CLIENTS];
     const double start = process_clock();
+    const double cpu_start = servers_cpu_seconds(self);
     for (size_t i = 0; i < CLIENTS; i++) {
         clients[i] = fork_child();
         if (clients[i] == 0) {
             const uint16_t port = self->servers[i % self->server_count].port;
-            _exit(send_share(suite, port, self->checkins + first, i) ? 0 : 1);
+            _exit(send_share(suite, which, port, self->callers + first, i) ? 0 : 1);
         }
     }
     for (size_t i = 0; i < CLIENTS; i++) {
         int ending = 1;
         require(waitpid(clients[i], &ending, 0) > 0 && ending == 0, "get every check-in accepted");
     }
-    return process_clock() - start;
+    self->seconds[which] += process_clock() - start;
+    self->cpu_seconds[which] += servers_cpu_seconds(self) - cpu_start;
 }
 
 static void begin_row(row *self) {
     AUTO_JUDGE local = {0};
-    self->checkins = calloc(CHECKINS, sizeof *self->checkins);
-    require(self->checkins != NULL &&
+    self->callers = mmap(NULL, CHECKINS * sizeof *self->callers, PROT_READ | PROT_WRITE,
+                         MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    require(self->callers != MAP_FAILED &&
                 judge_add_keys(&local, keys, (passphrase_source){0}, (uint8_t[DIGEST_SIZE]){0}) &&
                 judge_open(&local, self->location),
             "open the fleet");
-    encrypt_all(&local, self->fleet_size, self->checkins);
+    encrypt_all(&local, self->fleet_size, self->callers);
     fleet_close(&local.fleet);
-    self->bare_seconds = bare_cost(&local, self->checkins);
+    self->bare_seconds = bare_cost(&local, &self->callers->full);
     for (size_t i = 0; i < self->server_count; i++) {
         self->servers[i] = start_server(self->location);
     }
 }
 
 static void end_row(row *self) {
-    usage total = {0};
+    double peak_megabytes = 0;
     for (size_t i = 0; i < self->server_count; i++) {
-        stop_server(&self->servers[i], &total);
+        stop_server(&self->servers[i], &peak_megabytes);
     }
-    free(self->checkins);
-    printf("%-10s  %7u  %7zu  %11.0f  %14.0f  %13.0f  %7.0f\n", self->name, self->fleet_size,
-           self->server_count, CHECKINS / self->seconds, CHECKINS / total.cpu_seconds,
-           1 / self->bare_seconds, total.peak_megabytes);
+    munmap(self->callers, CHECKINS * sizeof *self->callers);
+    printf("%-10s  %7u  %7zu  %11.0f  %14.0f  %13.0f  %7.0f  %18.0f  %14.0f  %13.1f\n", self->name,
+           self->fleet_size, self->server_count, CHECKINS / self->seconds[FULL],
+           CHECKINS / self->cpu_seconds[FULL], 1 / self->bare_seconds, peak_megabytes,
+           CHECKINS / self->seconds[SHORT], CHECKINS / self->cpu_seconds[SHORT],
+           self->cpu_seconds[FULL] / self->cpu_seconds[SHORT]);
 }
 
 /* The rows take turns, so that a drift in the machine's speed falls on them alike. */
@@ -231,9 +272,11 @@ static void measure(row *rows, size_t count) {
     for (size_t i = 0; i < count; i++) {
         begin_row(&rows[i]);
     }
-    for (size_t first = 0; first < CHECKINS; first += TURN) {
-        for (size_t i = 0; i < count; i++) {
-            rows[i].seconds += send_turn(suite, &rows[i], first);
+    for (kind which = FULL; which < KINDS; which++) {
+        for (size_t first = 0; first < CHECKINS; first += TURN) {
+            for (size_t i = 0; i < count; i++) {
+                send_turn(suite, &rows[i], which, first);
+            }
         }
     }
     for (size_t i = 0; i < count; i++) {
@@ -265,7 +308,8 @@ int main(int argc, char **argv) {
 
     printf("%d check-ins a row, from %d clients. CPU time and memory are pqboot's, not "
            "PostgreSQL's.\n\n"
-           "Database    Devices  Servers  Each second  Per CPU second  OpenSSL alone  Peak MB\n",
+           "Database    Devices  Servers  Each second  Per CPU second  OpenSSL alone  Peak MB  "
+           "Short: each second  Per CPU second  Times cheaper\n",
            CHECKINS, CLIENTS);
     row both_sizes[] = {
         {.name = "SQLite", .location = small, .fleet_size = SMALL_FLEET, .server_count = 1},

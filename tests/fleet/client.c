@@ -133,3 +133,9 @@ bool client_post(client *self, const uint8_t request[PQB_CHECKIN_SIZE], uint32_t
     }
     return expect(self, 204, PQB_RESPONSE_SIZE);
 }
+
+bool client_post_short(client *self, const uint8_t request[PQB_SHORT_SIZE]) {
+    const question post = {.path = "short", .post = true, .payload = {request, PQB_SHORT_SIZE}};
+    return (client_ask(self, &post) == 204 && self->last.size == PQB_SHORT_SIZE) ||
+           FAIL(ERROR_REFUSED, "a short check-in got %d", self->last.code);
+}

@@ -51,5 +51,6 @@ int client_send_block(client *self, const uint8_t request[PQB_CHECKIN_SIZE], uin
 /* Each leaves the last reply in `last`, and fails unless that is a success of the right size. */
 bool client_get_nonce(client *self);
 bool client_post(client *self, const uint8_t request[PQB_CHECKIN_SIZE], uint32_t szx);
+bool client_post_short(client *self, const uint8_t request[PQB_SHORT_SIZE]);
 
 #endif

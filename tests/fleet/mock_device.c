@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "host/fleet/chain.h"
 #include "host/image/keys/key_folder.h"
 #include "lib/crypto/bytes.h"
 #include "tests/support/boards.h"
@@ -113,4 +114,48 @@ bool mock_device_decrypt(hpke_suite *suite, const encrypted_checkin *encrypted,
                              PQB_RESPONSE_SIZE - PQB_RESPONSE_NONCE_SIZE};
     return response_keys_derive(suite, &encrypted->secret, response, &keys) &&
            aead_decrypt(suite, &keys.cipher, HPKE_EMPTY, text, (uint8_t *)opened);
+}
+
+bool mock_chain_begin(hpke_suite *suite, const encrypted_checkin *encrypted,
+                      const uint8_t response[PQB_RESPONSE_SIZE], pqb_chain_step *step) {
+    response_keys keys = {0};
+    const bool derived = response_keys_derive(suite, &encrypted->secret, response, &keys);
+    memcpy(step->next, keys.chain, sizeof step->next);
+    return derived;
+}
+
+/* `nonce` is NULL for zeros. */
+static aead_key short_key(const uint8_t secret[AEAD_KEY_SIZE], const uint8_t *nonce) {
+    aead_key key = {0};
+    memcpy(key.key, secret, sizeof key.key);
+    if (nonce != NULL) {
+        memcpy(key.nonce, nonce, PQB_SHORT_NONCE_SIZE);
+    }
+    return key;
+}
+
+bool mock_short_encrypt(hpke_suite *suite, pqb_chain_step *step, const pqb_short_status *status,
+                        uint8_t request[PQB_SHORT_SIZE]) {
+    if (!chain_derive_step(suite, step->next, step)) {
+        return false;
+    }
+    const aead_key key = short_key(step->request_key, NULL);
+    memcpy(request, step->pseudonym, PQB_PSEUDONYM_SIZE);
+    return aead_encrypt(suite, &key, HPKE_EMPTY, (hpke_bytes){status, sizeof *status},
+                        request + PQB_PSEUDONYM_SIZE);
+}
+
+bool mock_short_decrypt(hpke_suite *suite, const pqb_chain_step *step,
+                        const uint8_t response[PQB_SHORT_SIZE], pqb_short_order *order) {
+    const aead_key outer = short_key(step->response_key, response);
+    const aead_key inner = short_key(step->order_key, response);
+    const hpke_bytes sealed = {response + PQB_SHORT_NONCE_SIZE,
+                               PQB_SHORT_SIZE - PQB_SHORT_NONCE_SIZE};
+    pqb_short_reply reply;
+    return aead_decrypt(suite, &outer, HPKE_EMPTY, sealed, (uint8_t *)&reply) &&
+           aead_decrypt(suite, &inner, HPKE_EMPTY,
+                        (hpke_bytes){&reply.order, sizeof reply.order + sizeof reply.order_tag},
+                        (uint8_t *)order) &&
+           reply.come == order->come &&
+           reply.changes_threat == (order->threat != PQB_THREAT_UNCHANGED);
 }

@@ -34,4 +34,16 @@ bool mock_device_encrypt(mock_device *self, hpke_suite *suite, xwing_key *server
 bool mock_device_decrypt(hpke_suite *suite, const encrypted_checkin *encrypted,
                          const uint8_t response[PQB_RESPONSE_SIZE], pqb_response *opened);
 
+/* The key of the chain that an accepted response begins. */
+bool mock_chain_begin(hpke_suite *suite, const encrypted_checkin *encrypted,
+                      const uint8_t response[PQB_RESPONSE_SIZE], pqb_chain_step *step);
+
+/* Moves `step` on, and makes the short check-in of the new one. */
+bool mock_short_encrypt(hpke_suite *suite, pqb_chain_step *step, const pqb_short_status *status,
+                        uint8_t request[PQB_SHORT_SIZE]);
+
+/* Opens both layers, and records no failure. */
+bool mock_short_decrypt(hpke_suite *suite, const pqb_chain_step *step,
+                        const uint8_t response[PQB_SHORT_SIZE], pqb_short_order *order);
+
 #endif

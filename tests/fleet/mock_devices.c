@@ -1,7 +1,8 @@
 /* Mock devices for test scripts, named by number:
  *
- *   mock_devices make FOLDER FIRST LAST BUNDLE IMAGE...    FOLDER/N, as provision and --stage leave
- * it mock_devices checkin PORT FIRST LAST BUNDLE IMAGE      one JSON object for each response
+ *   mock_devices make FOLDER FIRST LAST BUNDLE IMAGE...   FOLDER/N, as provision and --stage would
+ *   mock_devices checkin PORT FIRST LAST BUNDLE IMAGE     one JSON object for each response
+ *   mock_devices short PORT N N BUNDLE IMAGE --chain FILE the same, for the chain's next step
  *
  * It takes the server's key and the root key from the folder ./keys. */
 #include <stdio.h>
@@ -192,10 +193,66 @@ static bool check_in(const cli_args *args, mock_device *device, uint32_t number)
                           opened ? threat_name(answer.threat) : NULL, "offer",
                           offers ? version_name(answer.offer.version).text : NULL, "size",
                           answer.offer.size, "blob", json_hex(answer.offer.blob, 32)));
+    pqb_chain_step step = {0};
+    if (cli_flag(args, "chain") &&
+        !(mock_chain_begin(suite, &encrypted, link.last.payload, &step) &&
+          file_write(cli_value(args, "chain"), &step, sizeof step, 0666))) {
+        return false;
+    }
     return !cli_flag(args, "decrypt") || decrypt(cli_value(args, "decrypt"), suite, &answer.offer);
 }
 
+/* Takes the next step of the chain in its file, after any that are to be skipped. */
+static bool make_short(const cli_args *args, hpke_suite *suite, pqb_chain_step *step,
+                       uint8_t request[PQB_SHORT_SIZE]) {
+    const char *path = cli_value(args, "chain");
+    pqb_short_status status = {.battery = (uint8_t)number_in(cli_value(args, "battery")),
+                               .raised = cli_flag(args, "raised")};
+    status.threat = status.stored_threat = (uint8_t)number_in(cli_value(args, "threat"));
+    pqb_store_le16(status.last_failure, (uint16_t)number_in(cli_value(args, "failure")));
+    AUTO_BUFFER saved = {0};
+    bool made = file_read(path, sizeof *step, &saved) && saved.size == sizeof *step;
+    if (made) {
+        memcpy(step, saved.data, sizeof *step);
+    }
+    for (uint32_t i = 0; made && i <= number_in(cli_value(args, "skip")); i++) {
+        made = mock_short_encrypt(suite, step, &status, request);
+    }
+    return made && file_write(path, step, sizeof *step, 0666);
+}
+
+static bool is_answered_alike(client *link, const uint8_t request[PQB_SHORT_SIZE],
+                              const reply *first) {
+    return client_post_short(link, request) &&
+           memcmp(link->last.payload, first->payload, PQB_SHORT_SIZE) == 0;
+}
+
+static bool check_in_short(const cli_args *args) {
+    const uint16_t port = (uint16_t)number_in(args->operands[PLACE]);
+    AUTO_HPKE_SUITE suite = hpke_suite_new();
+    AUTO_CLIENT link = {0};
+    AUTO_CLIENT other = {0};
+    pqb_chain_step step;
+    uint8_t request[PQB_SHORT_SIZE];
+    if (!make_short(args, suite, &step, request) || !client_open(&link, port) ||
+        !client_open(&other, port) || !client_post_short(&link, request)) {
+        return false;
+    }
+    const reply first = link.last;
+    const bool repeats = cli_flag(args, "repeat");
+    pqb_short_order order = {0};
+    const bool opened = mock_short_decrypt(suite, &step, first.payload, &order);
+    output_json(json_pack("{sb sb ss? sb sb}", "opened", opened, "come", order.come, "threat",
+                          opened ? threat_name(order.threat) : NULL, "same_again",
+                          repeats && is_answered_alike(&link, request, &first), "same_elsewhere",
+                          repeats && is_answered_alike(&other, request, &first)));
+    return true;
+}
+
 static bool run(const cli_args *args) {
+    if (strcmp(args->operands[ACTION], "short") == 0) {
+        return check_in_short(args);
+    }
     const bool makes = strcmp(args->operands[ACTION], "make") == 0;
     bool done = true;
     for (uint32_t number = number_in(args->operands[FIRST]);
@@ -224,6 +281,10 @@ static const cli_option options[] = {
     {.name = "save", .values = "FILE", .help = "keep the check-in, and do not send it"},
     {.name = "replay", .values = "FILE", .help = "send a kept check-in"},
     {.name = "decrypt", .values = "FILE", .help = "decrypt this blob with the offer's key"},
+    {.name = "chain", .values = "FILE", .help = "keep the chain for short check-ins here"},
+    {.name = "battery", .values = "N", .help = "claim this band, in a short check-in"},
+    {.name = "skip", .values = "N", .help = "leave out so many steps of the chain"},
+    {.name = "repeat", .help = "send a short check-in again, from the same port and another"},
     {0},
 };
 
