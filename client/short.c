@@ -4,7 +4,6 @@
 #include "client/monitor.h"
 #include "lib/crypto/aead.h"
 #include "lib/crypto/bytes.h"
-#include "lib/format/short.h"
 #include "pqboot/try.h"
 
 bool pqb_short_needs_request(void) {

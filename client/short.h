@@ -2,11 +2,21 @@
 #ifndef PQB_CLIENT_SHORT_H
 #define PQB_CLIENT_SHORT_H
 
+#include <stddef.h>
+
+#include "lib/format/short.h"
 #include "pqboot/app_board.h"
 #include "pqboot/coap.h"
 
 static inline pqb_short_slot *pqb_short_slot_of_board(void) {
     return &pqb_board.shared->app_state.short_checkin;
+}
+
+/* Whether an order that changes the threat level waits for the next full boot. */
+static inline bool pqb_short_order_is_urgent(void) {
+    const pqb_short_slot *slot = pqb_short_slot_of_board();
+    return slot->state == PQB_SHORT_ANSWERED &&
+           slot->exchange.message[offsetof(pqb_short_response, reply.changes_threat)] != 0;
 }
 
 /* Whether there is a chain, but the bootloader must be asked for a request. */

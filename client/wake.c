@@ -1,10 +1,12 @@
 #include "pqboot/app_wake.h"
 
+#include "client/short.h"
 #include "pqboot/app.h"
 #include "pqboot/app_board.h"
 
 void pqb_app_sleep_into_wake_program(uint32_t milliseconds) {
-    pqb_board.shared->app_state.wake = PQB_WAKE_REQUEST;
+    /* Only a full boot can store the server's threat level. */
+    pqb_board.shared->app_state.wake = pqb_short_order_is_urgent() ? 0 : PQB_WAKE_REQUEST;
     pqb_app_sleep_for(milliseconds);
 }
 

@@ -11,23 +11,22 @@
 typedef struct {
     uint8_t image[16]; /* the start of each digest */
     uint8_t bundle[16];
-    pqb_version bootloader;
+    uint8_t bootloader[3]; /* its version's major and minor numbers, and the port's revision */
     uint8_t trial;
     uint8_t rejections;
-    uint8_t reserved[2];
 } binding;
 
 typedef struct {
-    uint8_t key[PQB_CHAIN_KEY_SIZE];       /* of the next step */
-    uint8_t order_key[PQB_CHAIN_KEY_SIZE]; /* of the last, while `unanswered` is not 0 */
+    _Alignas(4) uint8_t key[PQB_CHAIN_KEY_SIZE]; /* of the next step */
+    uint8_t order_key[PQB_CHAIN_KEY_SIZE];       /* of the last, while `unanswered` is not 0 */
     binding bound;
     uint8_t time[4];
     uint8_t made; /* short check-ins */
     uint8_t unanswered;
     uint8_t replaced; /* whether the last request took the place of one that was not sent */
-    uint8_t reserved;
 } chain;
 _Static_assert(sizeof(chain) <= PQB_RETAINED_CHECKIN_SIZE, "it must fit");
+_Static_assert(sizeof(chain) <= 111, "its MAC would take one more block of SHA-256");
 
 static pqb_short_slot *slot_of(const pqb_service *service) {
     return &service->store->device->port->shared->app_state.short_checkin;
@@ -35,11 +34,11 @@ static pqb_short_slot *slot_of(const pqb_service *service) {
 
 static void describe_binding(const pqb_service *service, binding *bound) {
     const pqb_state *state = pqb_store_state(service->store);
-    pqb_fill(bound, 0, sizeof *bound);
     pqb_copy(bound->image, state->image.sha256, sizeof bound->image);
     pqb_copy(bound->bundle, state->bundle.digest, sizeof bound->bundle);
-    bound->bootloader = PQB_BOOTLOADER_VERSION;
-    bound->bootloader.build = service->store->device->port->revision;
+    bound->bootloader[0] = PQB_BOOTLOADER_VERSION.major;
+    bound->bootloader[1] = PQB_BOOTLOADER_VERSION.minor;
+    bound->bootloader[2] = (uint8_t)service->store->device->port->revision;
     bound->trial = service->status->trial;
     bound->rejections = state->rejection.count;
 }

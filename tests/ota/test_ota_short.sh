@@ -46,6 +46,30 @@ test_under_the_monitor_it_reports_and_takes_orders() {
     reports_and_takes_orders monitor
 }
 
+# costs_little HANDOFF: what a short check-in adds to a wake, in the bootloader and afterwards.
+costs_little() {
+    local idle boot client
+    sign 1.0.0 "$apps/checkin-meter.elf" meter.img
+    sensor_v1=meter.img begin "$1"
+    until warm_short --battery 30 && boots true --warm --battery 30 && [ "$(jq .mode out)" = '"sealed"' ] &&
+        boot=$(jq .instructions out) && boots true --warm --battery 30 && [ "$(jq .mode out)" = '"sealed"' ]; do
+        : # an audit came between
+    done
+    idle=$(jq .instructions out)
+    warm_short --battery 30
+    client=$(sed -n 's/ instructions;.*//p' err)
+    echo "$1: $((boot - idle)) instructions in the next boot, and $client in the application's call"
+    [ $((boot - idle + client)) -le 150000 ] || fail "that is too many"
+}
+
+test_it_costs_at_most_150_k_instructions_under_locked() {
+    costs_little locked
+}
+
+test_it_costs_at_most_150_k_instructions_under_the_monitor() {
+    costs_little monitor
+}
+
 test_they_look_alike_and_share_nothing() {
     local options
     begin locked

@@ -6,6 +6,7 @@
 #include "lib/crypto/bytes.h"
 #include "lib/crypto/chacha20.h"
 #include "pqboot/app.h"
+#include "pqboot/app_wake.h"
 #include "tests/ota/device.h"
 #include "tests/ota/real_server.h"
 
@@ -153,6 +154,24 @@ TEST(an_order_is_taken_at_the_next_boot_and_only_once) {
     SLOT = lowering;
     wake();
     assert_int_equal(STATUS.threat, PQB_THREAT_HIGH);
+}
+
+static pqb_err sleep_into_wake_program(const void *nothing) {
+    (void)nothing;
+    pqb_app_sleep_into_wake_program(0);
+    return PQB_OK;
+}
+
+TEST(no_wake_program_runs_while_a_new_threat_level_waits) {
+    wake();
+    expect_short(0);
+    assert_int_equal(sim_run(sleep_into_wake_program, NULL), SIM_RESET);
+    assert_int_equal(sim.device.shared.app_state.wake, PQB_WAKE_REQUEST);
+    server_order_threat(PQB_THREAT_HIGH);
+    wake();
+    expect_short(0);
+    assert_int_equal(sim_run(sleep_into_wake_program, NULL), SIM_RESET);
+    assert_int_not_equal(sim.device.shared.app_state.wake, PQB_WAKE_REQUEST);
 }
 
 static void await_lowering(void) {
@@ -476,6 +495,7 @@ int main(void) {
         CASE(it_takes_one_datagram_and_no_restart_or_write_and_the_fleet_shows_it),
         CASE(a_request_waits_through_wakes_and_is_replaced_if_the_device_changes),
         CASE(an_order_is_taken_at_the_next_boot_and_only_once),
+        CASE(no_wake_program_runs_while_a_new_threat_level_waits),
         CASE(a_raise_voids_the_level_of_an_order_that_waits),
         CASE(the_application_can_change_no_bit_of_an_order),
         CASE(three_unanswered_end_the_chain_whatever_alarms_come_between),
