@@ -47,16 +47,27 @@ pqb_err pqb_coap_begin(pqb_coap *coap) {
     return PQB_OK;
 }
 
-/* A server takes a repeated id for a duplicate, so ids are not drawn one by one. They are a count,
- * through a Feistel permutation whose key belongs to the transfer. */
-static uint16_t next_id(pqb_coap *coap) {
-    const uint16_t count = coap->transfer.messages++;
+/* A Feistel permutation, whose key belongs to the transfer. */
+static uint16_t permute(const pqb_coap *coap, uint16_t count) {
     uint8_t halves[2] = {(uint8_t)count, (uint8_t)(count >> 8)};
     for (uint32_t round = 0; round < ID_ROUNDS; round++) {
         const uint8_t nonce[PQB_CHACHA20_NONCE_SIZE] = {halves[round % 2]};
         pqb_chacha20(coap->transfer.id_key, nonce, round, &halves[1 - round % 2], 1);
     }
     return pqb_load_le16(halves);
+}
+
+/* A server takes a repeated id for a duplicate, so ids are not drawn one by one. They are a
+ * permuted count. But a short check-in needs only one, so the first is two bytes of the key, and
+ * trades places with the count that would give it again. */
+static uint16_t next_id(pqb_coap *coap) {
+    const uint16_t count = coap->transfer.messages++;
+    const uint16_t first = pqb_load_le16(coap->transfer.id_key);
+    if (count == 0) {
+        return first;
+    }
+    const uint16_t id = permute(coap, count);
+    return id != first ? id : permute(coap, 0);
 }
 
 static uint32_t now(const pqb_coap *coap) {

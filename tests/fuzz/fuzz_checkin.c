@@ -46,7 +46,8 @@ void fuzz_start(void) {
 static void respond(span request, bool replay) {
     if (!replay) {
         said = (pqb_response){PQB_CHECKIN_VERSION, .accepted = 1, .offer = {.size = 77}};
-        take_patches(script, &said, offsetof(pqb_response, reserved));
+        take_patches(script, &said, offsetof(pqb_response, time));
+        said.chain = 0; /* fuzz_short.c takes it from there */
         assert_true(mock_serve(product_keys(0), request, &said, &exchange));
     }
 }

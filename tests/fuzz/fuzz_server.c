@@ -20,6 +20,7 @@
 enum {
     PLAIN_OFFSET = 1 + PQB_CHECKIN_ENC_SIZE,
     MAX_STEPS = 8,
+    SHORT = 64,               /* a bit of a step */
     MAX_UNPROVEN_ANSWER = 80, /* to an address that has echoed nothing */
 };
 
@@ -178,6 +179,42 @@ static void check_in(span *input) {
     assert_memory_equal(&before, &after, sizeof after);
 }
 
+/* Any status is sealed truly, and then the request is edited. */
+static void check_in_short(span *input) {
+    static uint32_t chains;
+    chain_start start = {.keeper = {served->suite, xwing_storage_secret(served->keys[0])}};
+    pqb_chain_step step;
+    pqb_short_request sealed = {0};
+    aead_key key = {0};
+    uint8_t response[PQB_RESPONSE_SIZE];
+    pqb_store_le32(start.key, chains++);
+    assert_true(chain_begin(&served->fleet, &start, enrolled.id, &(chain_basis){0}) &&
+                chain_derive_step(served->suite, start.key, &step));
+    memcpy(sealed.pseudonym, step.pseudonym, sizeof step.pseudonym);
+    memcpy(key.key, step.request_key, sizeof key.key);
+    take_patches(input, &sealed.status, sizeof sealed.status);
+    assert_true(aead_encrypt(served->suite, &key, HPKE_EMPTY,
+                             (hpke_bytes){&sealed.status, sizeof sealed.status},
+                             (uint8_t *)&sealed + PQB_PSEUDONYM_SIZE));
+    pqb_short_request sent = sealed;
+    take_patches(input, &sent, sizeof sent);
+
+    const span request = {(const uint8_t *)&sent, sizeof sent};
+    device_report before = stored_report();
+    if (judge_check_in(served, request, time(NULL), CHECKIN_IN_TIME, response) ==
+        OUTCOME_ACCEPTED) {
+        assert_memory_equal(&sent, &sealed, sizeof sent);
+        before = stored_report();
+        assert_true(before.battery <= 100 && before.threat < PQB_THREAT_COUNT &&
+                    before.stored_threat < PQB_THREAT_COUNT);
+        assert_int_equal(judge_check_in(served, request, time(NULL), CHECKIN_IN_TIME, response),
+                         OUTCOME_UNREADABLE);
+    }
+    assert_string_equal(error_message(), "");
+    const device_report after = stored_report();
+    assert_memory_equal(&before, &after, sizeof after);
+}
+
 /* This does the threads' work itself, so that an input always takes the same path. */
 static void serve_datagram(void) {
     assert_true(server_turn(&running, 0));
@@ -226,7 +263,7 @@ static void ask(span *input, uint8_t how) {
     static const uint8_t body[PQB_CHECKIN_SIZE] = {PQB_CHECKIN_VERSION};
     AUTO_TEXT digest = text_hex(release.blob, sizeof release.blob);
     AUTO_TEXT blob = text_format("blob/%s", digest);
-    const char *paths[] = {"nonce", blob, "checkin"};
+    const char *paths[] = {"nonce", blob, how & SHORT ? "short" : "checkin"};
     pqb_coap_message request = {.code = how % 4 == 2 ? PQB_COAP_POST : PQB_COAP_GET,
                                 .path = paths[how % 4],
                                 .echo = {echo, how & ECHOED ? ECHO_SIZE : 0},
@@ -249,7 +286,7 @@ void fuzz_one(span *input) {
     for (unsigned i = 0; i < MAX_STEPS && input->size > 0; i++) {
         const uint8_t how = take_byte(input);
         if (how % 4 == 3) {
-            check_in(input);
+            (how & SHORT ? check_in_short : check_in)(input);
         } else {
             ask(input, how);
         }
