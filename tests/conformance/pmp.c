@@ -85,7 +85,7 @@ static void check_ram(const pqb_port *port, bool locked) {
             "the image's copy cannot be written",
             write_protected(port->load, (pqb_region){0, pqb_layout_capacity(port->flash.layout)}));
     }
-    volatile uint32_t *word = &pqb_this_port.shared->app_state.reserved;
+    volatile uint32_t *word = &pqb_this_port.shared->app_state.checkin;
     check("the shared pages are open", may_read((uintptr_t)word) && may_write((uintptr_t)word));
     if (!locked) {
         *word = INSTRUCTION_ECALL;
