@@ -43,13 +43,13 @@ json_t *describe_bundle(const pqb_bundle *bundle) {
     for (key_id id = KEY_ED25519; id <= KEY_PQC; id++) {
         json_object_set_new(hashes, key_name(id), describe_key_hash(keys.key[id]));
     }
-    AUTO_TEXT policy = text_format("%s", policy_name(&head->policy).text);
-    return json_pack("{ss si sI sI so so so ss so ss so}", "type", "bundle", "format_version",
+    return json_pack("{ss si sI sI so so si so ss so ss so}", "type", "bundle", "format_version",
                      head->format_version, "epoch", (json_int_t)head->epoch, "counter",
                      (json_int_t)head->counter, "class", describe_class(head->product_class),
-                     "policy", json_text(policy), "digest", json_hex(digest, sizeof digest), "root",
-                     root_algorithm(head->root_set), "root_id",
-                     json_hex(head->root_id, sizeof head->root_id), "hybrid",
+                     "policy", json_text(policy_name(&head->policy).text), "ticket_wakes",
+                     (int)pqb_policy_ticket_wakes(&head->policy), "digest",
+                     json_hex(digest, sizeof digest), "root", root_algorithm(head->root_set),
+                     "root_id", json_hex(head->root_id, sizeof head->root_id), "hybrid",
                      hybrid_algorithm(head->hybrid_set), "key_hashes", hashes);
 }
 

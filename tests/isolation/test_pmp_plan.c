@@ -166,6 +166,7 @@ static void a_wake_program_gets_its_own_code_and_no_flash(void **state) {
         pqb_memory_map map = random_map(&seed);
         pqb_area *home = &map.areas[next_random(&seed, map.count)];
         home->kind = PQB_AREA_APP_RAM;
+        map.areas[map.count++] = (pqb_area){SPACE - 8, SPACE, PQB_AREA_HIDDEN};
         const pqb_wake_ram ram = {.address = home->start};
         const uint32_t size = 4 + next_random(&seed, home->end - home->start - 3);
         pqb_pmp pmp;

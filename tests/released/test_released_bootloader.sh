@@ -104,7 +104,7 @@ test_a_bundle_of_the_release_gives_a_ticket_the_default_limit() {
     pqboot policy show default | sed '/^\[ticket]/,/^wakes/d; s/^name = .*/name = meter#2 #3/' >old.ini
     released bundle --keys "$keys" --policy old.ini old.bundle
     expect 0 pqboot inspect old.bundle --json
-    expect_json '[.. | objects | select(has("ticket")) | [.name, .ticket.wakes]] == [["meter#2", 512]]'
+    expect_json '.policy == "meter#2" and .ticket_wakes == 512'
 }
 
 test_the_layout_that_the_release_put_in_the_database_is_still_the_devices() {

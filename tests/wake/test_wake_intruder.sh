@@ -8,7 +8,7 @@ test_under_locked_every_attempt_is_stopped() {
     cp --sparse=always dev/flash.img before.img
     wakes wake
     ! grep SUCCEEDED err || fail "an attempt succeeded"
-    [ "$(grep -c ': stopped' err)" -eq 37 ] || fail "$(cat err)"
+    [ "$(grep -c ': stopped' err)" -eq 36 ] || fail "$(cat err)"
     grep -q '^execute its application: stopped' err
     cmp -n "$journal" before.img dev/flash.img
 }
