@@ -189,15 +189,16 @@ static void count_reads(uint32_t offset, uint32_t size) {
     }
 }
 
-/* Admission looks at the headers first, for the digest that the seal's key needs. */
-static void expect_read_once(size_t most_read_twice) {
-    size_t twice = 0;
+/* Every check first peeks at the headers, for a wake program, and admission also for the digest
+ * that the seal's key needs. Nothing that a peek shows is trusted. */
+static void expect_read_once(unsigned peeks, size_t most_read_again) {
+    size_t again = 0;
     for (size_t at = 0; at < sizeof reads; at++) {
         const bool payload = at >= 64 && at < 64 + 20000;
-        assert_in_range(reads[at], payload, payload ? 1 : at < LARGE.size ? 2 : 0);
-        twice += reads[at] == 2;
+        assert_in_range(reads[at], payload, payload ? 1 : at < LARGE.size ? 1 + peeks : 0);
+        again += reads[at] > 1;
     }
-    assert_in_range(twice, 0, most_read_twice);
+    assert_in_range(again, 0, most_read_again);
     memset(reads, 0, sizeof reads);
 }
 
@@ -205,12 +206,12 @@ TEST(a_boot_reads_the_image_once) {
     sim_provision(&sim_usual, FIRST_BUNDLE, LARGE);
     sim.before_read = count_reads;
     expect_boot(PQB_CAUSE_POWER_ON, LARGE);
-    expect_read_once(PQB_IMAGE_HEADER_SIZE + 16 + PQB_IMAGE_TAIL_SIZE);
+    expect_read_once(2, PQB_IMAGE_HEADER_SIZE + 20 + PQB_IMAGE_TAIL_SIZE);
     for (pqb_mode mode = 0; mode < PQB_MODE_COUNT; mode++) {
         start_for(mode, &sim_usual, LARGE);
         sim.before_read = count_reads;
         expect_recheck(PQB_CAUSE_POWER_ON, mode, LARGE);
-        expect_read_once(0);
+        expect_read_once(1, PQB_IMAGE_HEADER_SIZE + 3 * PQB_TLV_HEADER_SIZE);
     }
 }
 
