@@ -2,6 +2,7 @@
 #include "pqboot/coap.h"
 
 #include "client/coap_exchange.h"
+#include "client/http.h"
 #include "lib/crypto/bytes.h"
 #include "pqboot/try.h"
 
@@ -131,6 +132,9 @@ pqb_err pqb_coap_fetch(pqb_coap *coap, const pqb_coap_request *request) {
         request->reply_size > MAX_BODY || request->offset > MAX_BODY - request->reply_size ||
         (request->body != NULL && request->offset != 0)) {
         return PQB_ERR_APP_USAGE;
+    }
+    if (pqb_http_is_link(coap->link)) {
+        return pqb_http_fetch(coap->link, request);
     }
     operation self = {.coap = coap, .request = request};
     uint32_t done = 0;

@@ -20,8 +20,10 @@ enum {
     PQB_COAP_SUCCESS = 2 * 32,
     PQB_COAP_CONTINUE = 2 * 32 + 31,
     PQB_COAP_UNAUTHORIZED = 4 * 32 + 1,
+    PQB_COAP_NOT_FOUND = 4 * 32 + 4,
     PQB_COAP_INCOMPLETE = 4 * 32 + 8,
     PQB_COAP_TOO_LARGE = 4 * 32 + 13,
+    PQB_COAP_TOO_MANY = 4 * 32 + 29,
     PQB_COAP_SERVER_ERROR = 5 * 32,
     PQB_COAP_RESERVED = 6 * 32, /* and every code after it */
 };

@@ -1,6 +1,7 @@
 #include "client/short.h"
 
 #include "client/coap_exchange.h"
+#include "client/http.h"
 #include "client/monitor.h"
 #include "lib/crypto/aead.h"
 #include "lib/crypto/bytes.h"
@@ -42,8 +43,9 @@ static pqb_err post(pqb_coap *coap, const pqb_short_exchange *prepared, bool *se
     pqb_coap_message message;
     pqb_short_response response;
     PQB_TRY(pqb_coap_begin(coap));
-    PQB_TRY(pqb_coap_exchange(coap, &request, &message));
-    if (message.code >= PQB_COAP_SERVER_ERROR) {
+    PQB_TRY(pqb_http_is_link(coap->link) ? pqb_http_exchange(coap, &request, &message)
+                                         : pqb_coap_exchange(coap, &request, &message));
+    if (message.code >= PQB_COAP_TOO_MANY) {
         return PQB_ERR_COAP_REFUSED; /* a full check-in would only add to its trouble */
     }
     if (!open_response(&message, prepared->key, &response)) {

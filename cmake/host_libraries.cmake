@@ -3,9 +3,12 @@ find_package(PkgConfig REQUIRED)
 find_package(OpenSSL 3.5 REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
 foreach(module inih jansson libcbor libcoap-3-notls libdivsufsort libdw libelf liblzma libmagic libpq
-        smartcols sqlite3 unicorn)
+        libcurl libmicrohttpd smartcols sqlite3 unicorn)
     pkg_check_modules(${module} REQUIRED QUIET IMPORTED_TARGET ${module})
 endforeach()
+# libcurl and libpq load the system's OpenSSL, whose calls must not land in a linked one of another
+# version.
+add_link_options(LINKER:--exclude-libs,libcrypto.a)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
@@ -36,7 +39,8 @@ pqb_host_library(emulator SOURCES host/emulator/*.c
 pqb_host_library(lab SOURCES host/lab/*.c host/lab/*/*.c
     USES emulator hpke LINKS PkgConfig::unicorn ${CSV_LIBRARY})
 pqb_host_library(server SOURCES host/server/*.c host/server/*/*.c
-    USES fleet LINKS PkgConfig::libcoap-3-notls Threads::Threads)
+    USES fleet LINKS PkgConfig::libcoap-3-notls PkgConfig::libcurl PkgConfig::libmicrohttpd
+    Threads::Threads)
 
 # The command line: first as much as pqboot-server has, then the rest.
 set(fleet_commands serve enroll revoke release threat fleet token)

@@ -70,7 +70,9 @@ bool fleet_appraise(const fleet *self, const fleet_device *device,
     asked.distrust_development = device->development != DEVELOPMENT_TRUSTED;
     const software runs = software_of(&token->claims);
     look_up(self, device, &runs, &image, &asked);
+    fleet_end_turn(self); /* the signature takes long, and `asked` points at nothing of the fleet */
     *failed = evidence_appraise(token, &asked);
+    fleet_take_turn(self);
     if ((*failed & 1U << CHECK_SIGNATURE) == 0) {
         const key_names keys = device_keys(self, device, &runs);
         *failed |= high_mark_check(&device->report.peak, &runs, &keys.image) |

@@ -168,6 +168,10 @@ bool db_get_life(db *self, db_life *life) {
     return self->backend->get_life(self, life);
 }
 
+bool db_has_one_writer(const db *self) {
+    return self->backend == &db_sqlite;
+}
+
 bool db_share(db *self) {
     return self->backend->share == NULL || DB_RUN(self, self->backend->share);
 }

@@ -66,8 +66,8 @@ typedef enum {
     DB_READ, /* changes nothing, so it needs no right to write */
     DB_EXISTING,
     DB_CREATE,
-    /* Also creates. On SQLite its commits outlive the process, but only DB_DURABLE ones wait for
-     * the disk. */
+    /* Also creates. On SQLite its commits outlive the process, but only DB_DURABLE and
+     * DB_EXCLUSIVE ones wait for the disk. */
     DB_SERVE,
 } db_use;
 
@@ -136,6 +136,9 @@ typedef struct {
     int64_t tables; /* which making of them */
 } db_life;
 bool db_get_life(db *self, db_life *life);
+
+/* Whether connections can only take turns to write, so that more of them gain nothing. */
+bool db_has_one_writer(const db *self);
 
 /* Prepares the database for use by several processes. Call it once it is known to be ours. */
 bool db_share(db *self);

@@ -193,7 +193,7 @@ static bool run(db *self, size_t slot, const db_query *query, int64_t *rows) {
 }
 
 static bool begin(db *self, db_lock lock) {
-    const bool syncs = self->use != DB_SERVE || lock == DB_DURABLE;
+    const bool syncs = self->use != DB_SERVE || lock == DB_DURABLE || lock == DB_EXCLUSIVE;
     const sqlite_file *file = self->connection;
     self->in_transaction = follow_file(self) &&
                            (syncs == file->syncs || set_syncing(self, syncs)) &&

@@ -93,3 +93,15 @@ bool fleet_end_change(fleet *self, bool keep) {
     (void)fleet_refresh(self); /* if this fails too, the next one loads it */
     return false;
 }
+
+void fleet_take_turn(const fleet *self) {
+    if (self->turn != NULL) {
+        pthread_mutex_lock(self->turn);
+    }
+}
+
+void fleet_end_turn(const fleet *self) {
+    if (self->turn != NULL) {
+        pthread_mutex_unlock(self->turn);
+    }
+}

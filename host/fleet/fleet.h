@@ -2,6 +2,7 @@
 #ifndef PQB_HOST_FLEET_FLEET_H
 #define PQB_HOST_FLEET_FLEET_H
 
+#include <pthread.h>
 #include <string.h>
 
 #include "host/fleet/attest/evidence.h"
@@ -163,9 +164,10 @@ typedef struct {
     fleet_release *releases;           /* at that revision, in the order of preference */
     size_t release_count;
     buffer memory;
-    buffer aliases;     /* each release_alias, at that revision */
-    buffer server_keys; /* at that revision: see server_keys.h */
-    buffer *boards;     /* a cache, which lookups fill: see boards.h */
+    buffer aliases;        /* each release_alias, at that revision */
+    buffer server_keys;    /* at that revision: see server_keys.h */
+    buffer *boards;        /* a cache, which lookups fill: see boards.h */
+    pthread_mutex_t *turn; /* if threads share all this, each holds it while it does; or NULL */
 } fleet;
 
 /* Upgrades an older schema or, for DB_READ, a private copy of it. DB_CREATE and DB_SERVE make the
@@ -175,6 +177,10 @@ bool fleet_open(fleet *self, const char *location, db_use use);
 bool fleet_recover(fleet *self);
 void fleet_close(fleet *self);
 #define AUTO_FLEET __attribute__((cleanup(fleet_close))) fleet
+
+/* Each does nothing unless the fleet has a `turn`. */
+void fleet_take_turn(const fleet *self);
+void fleet_end_turn(const fleet *self);
 
 /* Brings all that `self` holds in memory up to date. */
 bool fleet_refresh(fleet *self);

@@ -23,28 +23,58 @@ static bool load_keys(server *self, const server_config *config) {
     return loaded;
 }
 
-/* The database comes last, so that a server that cannot start does not make one. */
-bool server_open(server *self, const server_config *config) {
+/* All that needs no database comes first, so that a server that cannot start does not make one. */
+static bool prepare(server *self, const server_config *config) {
+    self->limit.per_second = config->checkins_per_address;
     return load_keys(self, config) && listener_open(&self->coap, config->address) &&
-           wakeup_open(&self->wakeup) && judge_open(&self->judge, config->database) &&
+           (config->device_address == NULL ||
+            device_listener_bind(&self->devices, config->device_address)) &&
+           (config->webhook_url == NULL ||
+            webhook_configure(&self->webhook, config->webhook_url, config->webhook_secret_file)) &&
+           wakeup_open(&self->wakeup);
+}
+
+static bool connect_threads(server *self, const server_config *config) {
+    return judge_open(&self->judge, config->database) &&
            checkin_queue_open(&self->checkins, &self->judge, config->log, self->wakeup) &&
+           checkin_queue_add_threads(&self->checkins, config->threads, config->database) &&
            upkeep_open(&self->upkeep, config->database, &self->keys, self->wakeup) &&
-           listener_connect(&self->coap, self->judge.fleet.secret, &self->checkins, &self->upkeep,
-                            config->log);
+           (config->webhook_url == NULL ||
+            webhook_open(&self->webhook, config->database, config->log));
+}
+
+static bool connect_listeners(server *self, const server_config *config) {
+    const uint8_t *secret = self->judge.fleet.secret;
+    return listener_connect(&self->coap, secret, &self->checkins, &self->upkeep, &self->limit,
+                            config->log) &&
+           (config->device_address == NULL ||
+            device_listener_start(&self->devices, secret, &self->checkins, &self->upkeep,
+                                  &self->limit));
+}
+
+bool server_open(server *self, const server_config *config) {
+    return prepare(self, config) && connect_threads(self, config) &&
+           connect_listeners(self, config);
 }
 
 bool server_start(server *self) {
-    return worker_start(&self->checkins.thread) && worker_start(&self->upkeep.thread);
+    return checkin_queue_start(&self->checkins) && worker_start(&self->upkeep.thread) &&
+           (self->webhook.url == NULL || worker_start(&self->webhook.thread));
 }
 
 static void send_ready_answers(server *self) {
     checkin_queue_collect(&self->checkins);
     listener_resume(&self->coap);
+    device_listener_turn(&self->devices);
 }
 
 bool server_turn(server *self, int milliseconds) {
-    struct pollfd sources[] = {{self->coap.socket, POLLIN, 0}, {self->wakeup, POLLIN, 0}};
-    if (poll(sources, 2, milliseconds) < 0 && errno != EINTR) {
+    const http_listener *http = &self->devices.listener;
+    struct pollfd sources[] = {
+        {self->coap.socket, POLLIN, 0}, {self->wakeup, POLLIN, 0}, {http->events, POLLIN, 0}};
+    if (poll(sources, http->daemon != NULL ? 3 : 2, http_listener_patience(http, milliseconds)) <
+            0 &&
+        errno != EINTR) {
         return FAIL(ERROR_UNAVAILABLE, "cannot wait for datagrams: %s", strerror(errno));
     }
     if (sources[0].revents != 0 && !listener_receive(&self->coap)) {
@@ -68,13 +98,16 @@ bool server_run(server *self, const volatile sig_atomic_t *stopping) {
 }
 
 bool server_stop(server *self) {
-    const bool judged = worker_stop(&self->checkins.thread);
+    self->webhook.thread.stopping = true;
+    const bool judged = checkin_queue_stop(&self->checkins);
     send_ready_answers(self);
-    return worker_stop(&self->upkeep.thread) && judged;
+    return worker_stop(&self->upkeep.thread) && judged && worker_stop(&self->webhook.thread);
 }
 
 void server_close(server *self) {
+    device_listener_close(&self->devices);
     listener_close(&self->coap);
+    webhook_close(&self->webhook);
     checkin_queue_close(&self->checkins);
     upkeep_close(&self->upkeep);
     wakeup_close(&self->wakeup);

@@ -1,12 +1,14 @@
-/* A fleet's server, as a library: a loop in the caller's thread, and two threads that use the
- * database for it. service/ holds what any transport needs, and coap/ is the transport. It prints
- * nothing and catches no signal. */
+/* A fleet's server, as a library: a loop in the caller's thread, and threads that use the database
+ * for it. service/ holds what any transport needs, coap/ and http/ are the transports, and api/ is
+ * for operators. It prints nothing and catches no signal. */
 #ifndef PQB_HOST_SERVER_SERVER_H
 #define PQB_HOST_SERVER_SERVER_H
 
 #include <signal.h>
 
 #include "host/server/coap/listener.h"
+#include "host/server/http/devices.h"
+#include "host/server/service/webhook.h"
 
 /* `key_folder` and the passphrase's and the log's contexts must outlive the server. */
 typedef struct {
@@ -17,6 +19,11 @@ typedef struct {
     size_t old_key_count;
     passphrase_source passphrase;
     server_log log;
+    size_t threads;                /* that judge check-ins; 0 for as many as keep every core busy */
+    uint32_t checkins_per_address; /* each second; 0 for no limit */
+    const char *device_address;    /* for devices that use HTTP; or NULL */
+    const char *webhook_url;       /* or NULL */
+    const char *webhook_secret_file;
 } server_config;
 
 /* Start with {0}. It must not move once it is open. */
@@ -25,17 +32,20 @@ typedef struct {
     key_watch keys;
     checkin_queue checkins;
     upkeep upkeep;
+    rate_limit limit;
     listener coap;
+    device_listener devices;
+    webhook webhook;
     int wakeup; /* by which the threads wake the loop */
 } server;
 
-/* Loads the keys, binds the address and opens the database, for which it may have to wait. */
+/* Loads the keys, binds the addresses and opens the database, for which it may have to wait. */
 bool server_open(server *self, const server_config *config);
 
 /* Starts the threads. Call server_stop even if it fails. */
 bool server_start(server *self);
 
-/* Waits for a datagram or for the threads, and sends every answer that is ready. */
+/* Waits for a request or for the threads, and sends every answer that is ready. */
 bool server_turn(server *self, int milliseconds);
 
 /* Takes turns until `stopping` is set, as by a signal's handler. */

@@ -147,7 +147,7 @@ static running_server start_server(const char *location) {
     if (started.process == 0) {
         dup2(ends[1], STDOUT_FILENO);
         execl(pqboot, pqboot, "serve", "--db", location, "--keys", keys, "--listen", "127.0.0.1:0",
-              NULL);
+              "--checkins-per-address", "0", NULL);
         _exit(1);
     }
     close(ends[1]);

@@ -144,7 +144,7 @@ await_listening() {
         kill -0 "$1" || fail "the server did not start: $(cat "$2")"
         sleep 0.02
     done
-    port=$(sed -n 's/^Listening.*://p' "$2")
+    port=$(sed -n 's/^Listening on coap.*://p' "$2")
 }
 
 # stop SUMMARY [SIGNAL]: the latest server ends with status 0, and counts those check-ins.

@@ -230,13 +230,13 @@ static void a_check_in_whose_time_ran_out_is_refused_first(void **state) {
     queued_checkin *first = STAILQ_FIRST(&queue.waiting);
     first->arrived += YEAR;
     STAILQ_NEXT(first, link)->arrived -= CHECKIN_PATIENCE;
-    queue.thread.step(&queue);
+    queue.threads[0].thread.step(&queue.threads[0]);
     checkin_queue_collect(&queue);
     assert_true(uploads[1].answered && !uploads[0].answered);
 
     /* A response is not given to an upload that has begun again. */
     upload_store(&uploads[0], 0, (uint8_t[UPLOAD_UNIT]){0}, UPLOAD_UNIT, 1);
-    while (queue.thread.step(&queue) == 0) {
+    while (queue.threads[0].thread.step(&queue.threads[0]) == 0) {
         checkin_queue_collect(&queue);
     }
     assert_true(uploads[2].answered && !uploads[0].answered);

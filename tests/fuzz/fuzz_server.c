@@ -219,7 +219,7 @@ static void check_in_short(span *input) {
 static void serve_datagram(void) {
     assert_true(server_turn(&running, 0));
     while (running.coap.state->postponed.count != 0) {
-        running.checkins.thread.step(&running.checkins);
+        running.checkins.threads[0].thread.step(&running.checkins.threads[0]);
         running.upkeep.thread.step(&running.upkeep);
         assert_true(server_turn(&running, 0));
     }

@@ -43,6 +43,11 @@ static void print_line(void *context, server_log_level level, const char *line) 
     }
 }
 
+static bool are_paired(const cli_args *args, const char *one, const char *other) {
+    return cli_flag(args, one) == cli_flag(args, other) ||
+           FAIL(ERROR_INPUT, "--%s and --%s need each other", one, other);
+}
+
 static bool open_server(const cli_args *args, server *self) {
     const char *address = cli_value(args, "listen");
     AUTO_BUFFER old_keys = {0};
@@ -50,13 +55,25 @@ static bool open_server(const cli_args *args, server *self) {
     for (const cli_given *old; (old = cli_repeated(args, "old-keys", count)) != NULL; count++) {
         buffer_append(&old_keys, (const void *)&old->values[0], sizeof old->values[0]);
     }
+    uint32_t threads = 0;
+    uint32_t rate = RATE_DEFAULT;
+    if (!cli_number(args, "threads", 1, QUEUE_MAX_THREADS, &threads) ||
+        !cli_number(args, "checkins-per-address", 0, 1000000, &rate) ||
+        !are_paired(args, "webhook", "webhook-secret")) {
+        return false;
+    }
     const server_config config = {.database = cli_value(args, "db"),
                                   .address = address != NULL ? address : DEFAULT_ADDRESS,
                                   .key_folder = cli_value(args, "keys"),
                                   .old_key_folders = (const char *const *)old_keys.data,
                                   .old_key_count = count,
                                   .passphrase = passphrase_from(cli_value(args, "passphrase-file")),
-                                  .log = {.write = print_line}};
+                                  .log = {.write = print_line},
+                                  .threads = threads,
+                                  .checkins_per_address = rate,
+                                  .device_address = cli_value(args, "device-http"),
+                                  .webhook_url = cli_value(args, "webhook"),
+                                  .webhook_secret_file = cli_value(args, "webhook-secret")};
     return server_open(self, &config);
 }
 
@@ -80,6 +97,17 @@ static void report_outcomes(const checkin_judge *self) {
     output_json(json_pack("{so}", "checkins", counts));
 }
 
+/* CoAP's line comes last, so whoever waits for it has them all. */
+static void announce(const server *self) {
+    const char *for_devices = self->devices.listener.url;
+    if (for_devices != NULL) {
+        output_text("Listening for devices on %s\n", for_devices);
+    }
+    output_text("Listening on %s\n", self->coap.url);
+    output_json(json_pack("{so si so}", "listening", json_text(self->coap.url), "port",
+                          self->coap.port, "device_http", json_text(for_devices)));
+}
+
 static bool run(const cli_args *args) {
     AUTO_SERVER self = {0};
     if (!open_server(args, &self) || !close_input() || !catch_signals()) {
@@ -87,9 +115,7 @@ static bool run(const cli_args *args) {
     }
     bool done = server_start(&self);
     if (done) {
-        const listener *coap = &self.coap;
-        output_text("Listening on %s\n", coap->url);
-        output_json(json_pack("{so si}", "listening", json_text(coap->url), "port", coap->port));
+        announce(&self);
         done = server_run(&self, &stopping);
     }
     const bool stopped = server_stop(&self);
@@ -117,6 +143,15 @@ static const cli_option options[] = {
      .help = "earlier server keys, for devices on an older bundle",
      .use = CLI_REPEATED},
     PASSPHRASE_OPTION,
+    {.name = "device-http",
+     .values = "ADDR:PORT",
+     .help = "also let devices check in and download over HTTP"},
+    {.name = "webhook", .values = "URL", .help = "post each halt and each alarm there"},
+    {.name = "webhook-secret", .values = "FILE", .help = "the secret that signs those posts"},
+    {.name = "checkins-per-address",
+     .values = "N",
+     .help = "the most each second (default 500); 0 for no limit"},
+    {.name = "threads", .values = "N", .help = "that judge check-ins; by default, for every core"},
     {0},
 };
 

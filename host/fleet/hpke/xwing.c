@@ -106,6 +106,10 @@ xwing_key *xwing_public_key(const uint8_t bytes[XWING_PUBLIC_SIZE]) {
     return mlkem != NULL && x25519 != NULL ? new_key(mlkem, x25519, false) : NULL;
 }
 
+xwing_key *xwing_key_copy(const xwing_key *key) {
+    return new_key(EVP_PKEY_CTX_get0_pkey(key->mlkem), EVP_PKEY_CTX_get0_pkey(key->exchange), true);
+}
+
 void xwing_key_free(xwing_key **key) {
     if (*key != NULL) {
         EVP_PKEY_CTX_free((*key)->mlkem);

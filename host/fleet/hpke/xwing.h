@@ -20,6 +20,9 @@ typedef struct xwing_key xwing_key;
 xwing_key *xwing_private_key(EVP_PKEY *mlkem, EVP_PKEY *x25519);
 /* For encapsulation. Fails with NULL. */
 xwing_key *xwing_public_key(const uint8_t bytes[XWING_PUBLIC_SIZE]);
+/* A private key's copy, for another thread. The original may be in use meanwhile. */
+xwing_key *xwing_key_copy(const xwing_key *key);
+
 void xwing_key_free(xwing_key **key);
 #define AUTO_XWING_KEY __attribute__((cleanup(xwing_key_free))) xwing_key *
 

@@ -34,7 +34,8 @@ static bool add_echo(const exchange *self, coap_pdu_t *out) {
  * would keep an error for a minute, and give a challenge back to the request that meets it. */
 static bool write_answer(const exchange *self, coap_pdu_code_t code, coap_pdu_t *out) {
     if (COAP_RESPONSE_CLASS(code) != 2) {
-        return add_number(out, true, COAP_OPTION_MAXAGE, 0) &&
+        return add_number(out, true, COAP_OPTION_MAXAGE,
+                          code == COAP_RESPONSE_CODE_TOO_MANY_REQUESTS ? 1 : 0) &&
                add_number(out, self->size1 != 0, COAP_OPTION_SIZE1, self->size1) &&
                (code != COAP_RESPONSE_CODE_UNAUTHORIZED || add_echo(self, out));
     }

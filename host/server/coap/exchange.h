@@ -7,6 +7,7 @@
 #include "host/image/container.h"
 #include "host/server/coap/short_replies.h"
 #include "host/server/coap/uploads.h"
+#include "host/server/service/blob_wait.h"
 
 /* In place of a code: nothing is to be sent yet. */
 #define NO_ANSWER COAP_EMPTY_CODE
@@ -25,8 +26,7 @@ typedef struct exchange {
     upload *upload;           /* the check-in that it awaits */
     short_reply *short_reply; /* or the short one */
     uint64_t serial;          /* that check-in's */
-    uint64_t round;           /* of upkeep, which it awaits; or 0 */
-    uint8_t digest[DIGEST_SIZE];
+    blob_wait blob;
 
     bool has_format;
     bool has_max_age;

@@ -1,12 +1,12 @@
 #include "host/server/coap/listener.h"
 
 #include <errno.h>
-#include <netdb.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "host/server/coap/filter.h"
+#include "host/server/service/address.h"
 
 enum {
     /* Nothing is kept in libcoap's sessions, and it walks all of them for each datagram. */
@@ -20,27 +20,13 @@ static void discard_log(coap_log_t level, const char *message) {
 }
 
 static bool resolve(const char *text, coap_address_t *address) {
-    const char *colon = strrchr(text, ':');
-    const char *port = colon != NULL ? colon + 1 : "";
-    const int length = colon != NULL ? (int)(colon - text) : 0;
-    const int bracket = length >= 2 && text[0] == '[' && text[length - 1] == ']';
-    AUTO_TEXT host = text_format("%.*s", length - 2 * bracket, text + bracket);
-    if (*host == '\0' || (!bracket && strchr(host, ':') != NULL) || *port == '\0' ||
-        strspn(port, "0123456789") != strlen(port) || strtoul(port, NULL, 10) > UINT16_MAX) {
-        return FAIL(ERROR_INPUT,
-                    "the address '%s' is not ADDR:PORT, as in 127.0.0.1:5683 or [::]:5683", text);
-    }
-    const struct addrinfo hints = {.ai_socktype = SOCK_DGRAM, .ai_flags = AI_NUMERICSERV};
-    struct addrinfo *found = NULL;
-    const int result = getaddrinfo(host, port, &hints, &found);
-    if (result != 0) {
-        return FAIL(result == EAI_AGAIN ? ERROR_UNAVAILABLE : ERROR_INPUT,
-                    "cannot listen on %s: %s", text, gai_strerror(result));
+    socket_address found;
+    if (!address_resolve(text, &found)) {
+        return false;
     }
     coap_address_init(address);
-    address->size = found->ai_addrlen;
-    memcpy(&address->addr, found->ai_addr, found->ai_addrlen);
-    freeaddrinfo(found);
+    address->size = found.size;
+    memcpy(&address->addr, &found.six, found.size);
     return true;
 }
 
@@ -98,13 +84,13 @@ bool listener_open(listener *self, const char *address) {
     }
     coap_context_set_max_idle_sessions(self->context, MAX_IDLE_PEERS);
     self->port = coap_address_get_port(&local);
-    self->url =
-        text_format("coap://%.*s:%u", (int)(strrchr(address, ':') - address), address, self->port);
+    self->url = address_url("coap", address, self->port);
     return resources_add(self->context, self->state);
 }
 
 bool listener_connect(listener *self, const uint8_t secret[FLEET_SECRET_SIZE],
-                      checkin_queue *checkins, upkeep *blobs, server_log log) {
+                      checkin_queue *checkins, upkeep *blobs, rate_limit *limit, server_log log) {
+    self->state->limit = limit;
     self->state->checkins = checkins;
     self->state->upkeep = blobs;
     self->state->failures = (failure_log){.log = log, .activity = "requests"};

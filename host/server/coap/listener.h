@@ -19,7 +19,7 @@ bool listener_open(listener *self, const char *address);
 
 /* Gives it what it answers from, which must outlive it. */
 bool listener_connect(listener *self, const uint8_t secret[FLEET_SECRET_SIZE],
-                      checkin_queue *checkins, upkeep *blobs, server_log log);
+                      checkin_queue *checkins, upkeep *blobs, rate_limit *limit, server_log log);
 
 /* Takes a datagram, if one has come. */
 bool listener_receive(listener *self);

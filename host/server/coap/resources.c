@@ -6,13 +6,10 @@
 #include "host/base/process.h"
 #include "host/provision/json_file.h"
 #include "host/server/coap/options.h"
+#include "host/server/service/address.h"
 
 enum {
     BLOB_MAX_AGE = 86400,
-    /* In seconds. A thread that is stuck beyond its own limits leaves the loop to answer. */
-    CHECKIN_LIMIT = CHECKIN_PATIENCE + 3,
-    BLOB_LIMIT = CHECKIN_PATIENCE,
-    FRESHNESS_LIMIT = 1,
 };
 
 static bool has_echoed(const exchange *self) {
@@ -58,6 +55,11 @@ static coap_pdu_code_t give_up(exchange *self, const char *what, int seconds) {
     return COAP_RESPONSE_CODE_SERVICE_UNAVAILABLE;
 }
 
+static bool is_too_many(const exchange *self, address_proof proof) {
+    return !rate_limit_admits(self->state->limit, self->challenges, &self->from, proof,
+                              self->arrived);
+}
+
 static coap_pdu_code_t await_response(exchange *self) {
     if (self->upload->serial != self->serial) {
         return COAP_RESPONSE_CODE_INCOMPLETE;
@@ -93,6 +95,9 @@ static coap_pdu_code_t take_block(exchange *self, uint32_t hash, const upload_ke
         return COAP_RESPONSE_CODE_INCOMPLETE;
     }
     if (current->serial == 0) {
+        if (is_too_many(self, ADDRESS_PROVEN)) {
+            return COAP_RESPONSE_CODE_TOO_MANY_REQUESTS;
+        }
         current->serial =
             checkin_queue_submit(self->state->checkins, (span){current->body, sizeof current->body},
                                  upload_answer, current);
@@ -152,6 +157,9 @@ static coap_pdu_code_t post_short(exchange *self) {
         short_reply_claim(&self->state->short_replies, peer_hash(self->challenges, &self->from),
                           &self->from, body.data, self->arrived);
     if (reply->serial == 0) {
+        if (is_too_many(self, ADDRESS_CLAIMED)) {
+            return COAP_RESPONSE_CODE_TOO_MANY_REQUESTS;
+        }
         reply->serial =
             checkin_queue_submit(self->state->checkins, body, short_reply_answer, reply);
     }
@@ -182,33 +190,24 @@ static coap_pdu_code_t send_blob(exchange *self, uint32_t total) {
     return send_block(self, COAP_RESPONSE_CODE_CONTENT, self->copied, total);
 }
 
-/* A blob that is not in memory needs a round of upkeep. So that a withdrawal counts at once, a
- * first block waits for one too, though briefly, and it may be a round that fails. */
 static coap_pdu_code_t await_block(exchange *self) {
-    upkeep *rounds = self->state->upkeep;
-    const bool has_asked = self->round != 0;
-    const bool has_tried = has_asked && rounds->ended >= self->round;
-    const bool is_current = has_asked && rounds->current >= self->round;
-    const double waited = process_clock() - self->arrived;
     uint32_t total = 0;
-    const blob_reading found = blob_cache_read(&rounds->cache, self->digest,
-                                               block_offset(&self->block2), self->copied, &total);
-    const bool may_wait = waited < FRESHNESS_LIMIT && self->state->postponed.count < MAX_POSTPONED;
-    if (found == BLOB_READ && (self->block2.num != 0 || has_tried || !may_wait)) {
+    switch (blob_await(&self->blob, self->state->upkeep, block_offset(&self->block2),
+                       self->state->postponed.count < MAX_POSTPONED, self->copied, &total)) {
+    case BLOB_WAIT_READ:
         return send_blob(self, total);
-    }
-    if (found == BLOB_UNKNOWN && is_current) {
+    case BLOB_WAIT_ABSENT:
         return COAP_RESPONSE_CODE_NOT_FOUND;
+    case BLOB_WAIT_TIMED_OUT:
+        return give_up(self, "a download", BLOB_LIMIT);
+    default:
+        self->resume = await_block;
+        return NO_ANSWER;
     }
-    if (!has_asked || is_current) {
-        self->round = upkeep_ask(rounds);
-    }
-    self->resume = await_block;
-    return waited < BLOB_LIMIT ? NO_ANSWER : give_up(self, "a download", BLOB_LIMIT);
 }
 
 static coap_pdu_code_t get_blob(exchange *self) {
-    if (!read_blob_path(self, self->digest)) {
+    if (!read_blob_path(self, self->blob.digest)) {
         return COAP_RESPONSE_CODE_NOT_FOUND;
     }
     if (!has_echoed(self)) {
@@ -218,23 +217,8 @@ static coap_pdu_code_t get_blob(exchange *self) {
         return COAP_RESPONSE_CODE_BAD_REQUEST;
     }
     self->wants_size2 = option_value(self->request, COAP_OPTION_SIZE2).data != NULL;
+    self->blob.arrived = self->arrived;
     return await_block(self);
-}
-
-static peer peer_of(const coap_session_t *session) {
-    const coap_address_t *address = coap_session_get_addr_remote(session);
-    const uint16_t port = coap_address_get_port(address);
-    peer result = {{0}};
-    if (address->addr.sa.sa_family == AF_INET6) {
-        memcpy(result.bytes, &address->addr.sin6.sin6_addr, 16);
-        memcpy(result.bytes + 16, &address->addr.sin6.sin6_scope_id, 4);
-    } else {
-        /* As IPv6 maps it, so that servers on either kind of socket agree. */
-        memset(result.bytes + 10, 0xFF, 2);
-        memcpy(result.bytes + 12, &address->addr.sin.sin_addr, 4);
-    }
-    memcpy(result.bytes + 20, &port, sizeof port);
-    return result;
 }
 
 typedef struct {
@@ -262,7 +246,7 @@ static void handle(coap_resource_t *resource, coap_session_t *session, const coa
     exchange self = {.state = state,
                      .challenges = &state->challenges,
                      .request = request,
-                     .from = peer_of(session),
+                     .from = address_peer(&coap_session_get_addr_remote(session)->addr.sa),
                      .now = time(NULL),
                      .arrived = process_clock()};
     coap_pdu_code_t code = NO_ANSWER;

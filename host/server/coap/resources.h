@@ -6,6 +6,7 @@
 
 #include "host/server/coap/postponed.h"
 #include "host/server/service/checkin_queue.h"
+#include "host/server/service/rate_limit.h"
 #include "host/server/service/upkeep.h"
 
 /* What requests are answered from. It never uses the database itself. */
@@ -14,6 +15,7 @@ typedef struct resource_state {
     failure_log failures;
     checkin_queue *checkins;
     upkeep *upkeep;
+    rate_limit *limit;
     postponed_list postponed;
     upload_table uploads;
     short_reply_table short_replies;

@@ -1,4 +1,4 @@
-/* Hands whole check-ins from the server's loop to the thread that judges them, and back. */
+/* Hands whole check-ins from the server's loop to the threads that judge them, and back. */
 #ifndef PQB_HOST_SERVER_SERVICE_CHECKIN_QUEUE_H
 #define PQB_HOST_SERVER_SERVICE_CHECKIN_QUEUE_H
 
@@ -9,7 +9,8 @@
 #include "host/server/service/worker.h"
 
 enum {
-    QUEUE_MAX_CHECKINS = 128
+    QUEUE_MAX_CHECKINS = 128,
+    QUEUE_MAX_THREADS = 32,
 };
 
 /* Takes the response to the check-in that was given this serial number. */
@@ -29,22 +30,38 @@ typedef struct queued_checkin {
 
 STAILQ_HEAD(checkin_list, queued_checkin);
 
-/* Start with {0}. It must not move once it is open. */
 typedef struct {
+    struct checkin_queue *queue;
     checkin_judge *judge;
+    checkin_judge assistant; /* the judge of each thread but the first */
     worker thread;
-    failure_log failures;
+    bool is_idle;
+} judging_thread;
+
+/* Start with {0}. It must not move once it is open. */
+typedef struct checkin_queue {
+    judging_thread threads[QUEUE_MAX_THREADS];
+    size_t thread_count;
     int loop_wakeup;
     uint64_t issued; /* these two are the loop's */
     uint64_t collected;
-    pthread_mutex_t mutex; /* over the lists */
+    pthread_mutex_t log_mutex;
+    failure_log failures;
+    pthread_mutex_t mutex; /* over the lists, and each `is_idle` */
     struct checkin_list waiting;
     struct checkin_list finished;
 } checkin_queue;
 
-/* Once the thread is started, `judge` is its own. It wakes the loop when a response is ready. */
+/* It has one thread. Once that is started, `judge` is its own. It wakes the loop when a response is
+ * ready. */
 bool checkin_queue_open(checkin_queue *self, checkin_judge *judge, server_log log, int loop_wakeup);
-/* Call it once the thread has stopped. */
+/* Brings the threads up to `count` or, for 0, to as many as keep every core busy. */
+bool checkin_queue_add_threads(checkin_queue *self, size_t count, const char *location);
+
+bool checkin_queue_start(checkin_queue *self);
+/* As worker_stop. */
+bool checkin_queue_stop(checkin_queue *self);
+/* Call it once the threads have stopped. */
 void checkin_queue_close(checkin_queue *self);
 
 /* Copies a request that judge_check_in would take, and returns its serial number; or 0 if the queue

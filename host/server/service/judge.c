@@ -3,6 +3,7 @@
 #include <openssl/rand.h>
 #include <string.h>
 
+#include "host/fleet/events.h"
 #include "host/fleet/short_checkin.h"
 #include "host/server/service/checkin_cipher.h"
 #include "host/server/service/log.h"
@@ -48,10 +49,26 @@ bool judge_add_keys(checkin_judge *self, const char *folder, passphrase_source p
 }
 
 bool judge_open(checkin_judge *self, const char *location) {
+    self->first = self;
     self->suite = hpke_suite_new();
     return self->suite != NULL && fleet_open(&self->fleet, location, DB_SERVE) &&
            db_set_timeouts(self->fleet.db, SERVER_DB_TIMEOUTS) &&
            challenger_init(&self->challenges, self->fleet.secret);
+}
+
+/* Connections to one SQLite file would sleep on each other's locks, and empty each other's caches.
+ */
+bool judge_open_assistant(checkin_judge *self, checkin_judge *first, const char *location) {
+    if (!db_has_one_writer(first->fleet.db)) {
+        const bool opened = judge_open(self, location);
+        self->first = first;
+        return opened;
+    }
+    first->turn = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    first->fleet.turn = &first->turn;
+    self->first = first;
+    self->suite = hpke_suite_new();
+    return self->suite != NULL && challenger_init(&self->challenges, first->fleet.secret);
 }
 
 void judge_close(checkin_judge *self) {
@@ -61,6 +78,29 @@ void judge_close(checkin_judge *self) {
     hpke_suite_free(&self->suite);
     challenger_free(&self->challenges);
     fleet_close(&self->fleet);
+}
+
+static fleet *take_turn(checkin_judge *self) {
+    fleet *records = self->fleet.db != NULL ? &self->fleet : &self->first->fleet;
+    fleet_take_turn(records);
+    return records;
+}
+
+static checkin_outcome end_turn(const fleet *records, checkin_outcome outcome) {
+    const bool is_locked = outcome == OUTCOME_FAILED && db_last_cause(records->db) == DB_LOCKED;
+    fleet_end_turn(records);
+    return is_locked ? OUTCOME_LOCKED : outcome;
+}
+
+static bool copy_new_keys(checkin_judge *self) {
+    while (self != self->first && self->key_count < self->first->key_count) {
+        self->keys[self->key_count] = xwing_key_copy(self->first->keys[self->key_count]);
+        if (self->keys[self->key_count] == NULL) {
+            return false;
+        }
+        self->key_count++;
+    }
+    return true;
 }
 
 static checkin_outcome judge_plaintext(checkin_judge *self,
@@ -76,7 +116,8 @@ static checkin_outcome judge_plaintext(checkin_judge *self,
         !nonce_is_live(&self->challenges, now, token.claims.nonce.bytes, &made)) {
         return OUTCOME_EXPIRED;
     }
-    return fleet_check_in(&self->fleet, &token, made, now, start, answer);
+    fleet *records = take_turn(self);
+    return end_turn(records, fleet_check_in(records, &token, made, now, start, answer));
 }
 
 static bool decrypt_with_any_key(checkin_judge *self, const uint8_t request[PQB_CHECKIN_SIZE],
@@ -131,8 +172,9 @@ static checkin_outcome judge_short(checkin_judge *self, const uint8_t request[PQ
     for (size_t tried = 0; tried < count; tried++) {
         const size_t next = (self->last_key + tried) % count;
         const chain_keeper keeper = keeper_of(self, next);
+        fleet *records = take_turn(self);
         const checkin_outcome outcome =
-            fleet_short_check_in(&self->fleet, &keeper, request, now, response);
+            end_turn(records, fleet_short_check_in(records, &keeper, request, now, response));
         if (outcome != OUTCOME_UNREADABLE) {
             self->last_key = next;
             return outcome;
@@ -145,17 +187,17 @@ checkin_outcome judge_check_in(checkin_judge *self, span request, int64_t now,
                                checkin_attempt attempt, uint8_t response[PQB_RESPONSE_SIZE]) {
     checkin_outcome outcome = OUTCOME_FAILED;
     bool sealed = false;
-    if (request.size == PQB_CHECKIN_SIZE) {
+    const bool has_keys = copy_new_keys(self);
+    if (has_keys && request.size == PQB_CHECKIN_SIZE) {
         outcome = judge_full(self, request.data, now, attempt, response, &sealed);
-    } else if (attempt == CHECKIN_IN_TIME) {
+    } else if (has_keys && attempt == CHECKIN_IN_TIME) {
         outcome = judge_short(self, request.data, now, response);
         sealed = outcome == OUTCOME_ACCEPTED;
     }
-    if (outcome == OUTCOME_FAILED && attempt == CHECKIN_IN_TIME &&
-        db_last_cause(self->fleet.db) == DB_LOCKED) {
-        return OUTCOME_LOCKED;
+    if (outcome == OUTCOME_LOCKED) {
+        return outcome;
     }
-    self->outcomes[outcome]++;
+    self->first->outcomes[outcome]++;
     if (!sealed && RAND_bytes(response, PQB_RESPONSE_SIZE) != 1) {
         memset(response, 0, PQB_RESPONSE_SIZE);
     }
@@ -163,7 +205,13 @@ checkin_outcome judge_check_in(checkin_judge *self, span request, int64_t now,
 }
 
 void judge_tidy(checkin_judge *self, int64_t now) {
-    if (is_due(&self->next_tidy, now, TIDY_INTERVAL)) {
-        (void)nonces_forget_before(&self->fleet, now - NONCE_MEMORY);
+    if (self != self->first || !is_due(&self->next_tidy, now, TIDY_INTERVAL)) {
+        return;
+    }
+    fleet *records = take_turn(self);
+    const bool done =
+        nonces_forget_before(records, now - NONCE_MEMORY) && events_forget_expired(records, now);
+    if (end_turn(records, done ? OUTCOME_ACCEPTED : OUTCOME_FAILED) == OUTCOME_LOCKED) {
+        error_clear();
     }
 }

@@ -1,5 +1,5 @@
-/* Decrypts, judges and answers a check-in, whatever carried it. A judge has its own connection to
- * the database, and one thread uses it. */
+/* Decrypts, judges and answers a check-in, whatever carried it. One thread uses a judge. The
+ * first has the keys and the counts, and any others assist it. */
 #ifndef PQB_HOST_SERVER_SERVICE_JUDGE_H
 #define PQB_HOST_SERVER_SERVICE_JUDGE_H
 
@@ -13,17 +13,21 @@
 
 enum {
     CHECKIN_PATIENCE = 5, /* seconds for which a check-in may wait for the database */
+    /* A thread that is stuck beyond its own limits leaves the loop to answer. */
+    CHECKIN_LIMIT = CHECKIN_PATIENCE + 3,
 };
 
 /* A thread waits only briefly for a lock, does other work, and tries again. */
 #define SERVER_DB_TIMEOUTS ((db_timeouts){.lock = 100, .silence = 1000 * CHECKIN_PATIENCE})
 
 /* Start with {0}. */
-typedef struct {
-    fleet fleet;
+typedef struct checkin_judge {
+    struct checkin_judge *first; /* which may be itself */
+    fleet fleet;                 /* not open if it shares that of the first */
+    pthread_mutex_t turn;
     challenger challenges;
     hpke_suite *suite;
-    /* One other thread may append keys, and another read the outcomes. */
+    /* One other thread may append keys, and any may read them and the outcomes. */
     xwing_key *keys[SERVER_MAX_KEYS];
     atomic_size_t key_count;
     _Atomic uint64_t outcomes[OUTCOME_COUNT];
@@ -37,6 +41,8 @@ bool judge_add_keys(checkin_judge *self, const char *folder, passphrase_source p
                     uint8_t digest[DIGEST_SIZE]);
 
 bool judge_open(checkin_judge *self, const char *location);
+/* It has a connection of its own, unless the database has one writer at a time. Close it first. */
+bool judge_open_assistant(checkin_judge *self, checkin_judge *first, const char *location);
 void judge_close(checkin_judge *self);
 #define AUTO_JUDGE __attribute__((cleanup(judge_close))) checkin_judge
 
@@ -53,7 +59,8 @@ typedef enum {
 checkin_outcome judge_check_in(checkin_judge *self, span request, int64_t now,
                                checkin_attempt attempt, uint8_t response[PQB_RESPONSE_SIZE]);
 
-/* Call it after an accepted check-in. Now and then it forgets expired nonces. */
+/* Call it after an accepted check-in. Now and then it forgets expired nonces and events. It records
+ * a failure unless that is only a lock. */
 void judge_tidy(checkin_judge *self, int64_t now);
 
 #endif

@@ -172,6 +172,7 @@ void upkeep_round(upkeep *self, int64_t now) {
     const bool loaded = load_blobs(self);
     if (loaded) {
         self->current = round;
+        self->current_at = process_clock();
     }
     self->ended = round;
     wakeup_send(self->loop_wakeup);

@@ -19,7 +19,8 @@ typedef struct {
     /* Rounds are numbered from 1. */
     _Atomic uint64_t begun;
     _Atomic uint64_t ended;
-    _Atomic uint64_t current; /* the last that brought the cache up to date */
+    _Atomic uint64_t current;  /* the last that brought the cache up to date */
+    _Atomic double current_at; /* when it did, by process_clock */
 
     failure_log failures;
     double locked_since; /* by process_clock; or 0 */
