@@ -36,11 +36,11 @@ pqb_host_library(fleet SOURCES host/fleet/*.c host/fleet/*/*.c
     USES provision hpke LINKS PkgConfig::libcbor PkgConfig::libpq PkgConfig::sqlite3)
 pqb_host_library(emulator SOURCES host/emulator/*.c
     USES provision LINKS PkgConfig::libdw)
-pqb_host_library(lab SOURCES host/lab/*.c host/lab/*/*.c
-    USES emulator hpke LINKS PkgConfig::unicorn ${CSV_LIBRARY})
 pqb_host_library(server SOURCES host/server/*.c host/server/*/*.c
     USES fleet LINKS PkgConfig::libcoap-3-notls PkgConfig::libcurl PkgConfig::libmicrohttpd
     Threads::Threads)
+pqb_host_library(lab SOURCES host/lab/*.c host/lab/*/*.c
+    USES emulator server LINKS PkgConfig::unicorn ${CSV_LIBRARY})
 
 # The command line: first as much as pqboot-server has, then the rest.
 set(fleet_commands serve enroll revoke release threat fleet token)

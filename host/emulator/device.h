@@ -53,6 +53,18 @@ typedef struct {
     device_fault fault; /* if that is PQB_CAUSE_FAULT */
 } device_boot;
 
+static inline bool device_ran_wake_program(const device_boot *boot) {
+    return boot->booted && boot->status.why == PQB_STATUS_WHY_TICKET;
+}
+
+/* From the reset to the hand-off. */
+static inline energy_estimate device_estimate(const energy_profile *profile,
+                                              const device_boot *boot) {
+    return device_ran_wake_program(boot)
+               ? profile_estimate_wake(profile, boot->instructions, boot->meter.flash_read)
+               : profile_estimate(profile, boot->instructions, &boot->meter);
+}
+
 /* Runs the device in QEMU from one reset to the next. Fails only if it cannot be run. */
 bool device_reset(const char *folder, const device_conditions *conditions, device_boot *boot);
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "host/base/error.h"
+#include "host/image/policy/policy_describe.h"
 #include "host/image/policy/policy_file.h"
 
 static bool add_engine(evaluation *self) {
@@ -19,15 +20,16 @@ static bool add_engine(evaluation *self) {
     return true;
 }
 
-evaluation *evaluation_new(const char *scenario_name, const char *policy, const char *profile,
-                           uint32_t image_size) {
+evaluation *evaluation_new(const char *scenario_name, const pqb_policy *policy, const char *profile,
+                           lab_firmware firmware) {
     evaluation *self = calloc(1, sizeof *self);
     if (self == NULL) {
         error_record(ERROR_UNAVAILABLE, "out of memory");
         return NULL;
     }
-    self->image_size = image_size;
-    if (!scenario_load(scenario_name, &self->scenario) || !policy_load(policy, &self->policy) ||
+    self->firmware = firmware;
+    self->policy = *policy;
+    if (!scenario_load(scenario_name, &self->scenario) ||
         !profile_load(profile != NULL ? profile : PROFILE_PORT, &self->profile) ||
         !add_engine(self)) {
         evaluation_free(&self);
@@ -42,9 +44,9 @@ void evaluation_free(evaluation **self) {
 
 static bool run_scenario(const evaluation *self, lab *site, const pqb_policy *policy,
                          history *out) {
-    AUTO_TEXT title = text_format("the scenario under '%s'", policy->name);
-    const lab_plan plan = {title, policy, self->image_size, self->scenario.cycles,
-                           self->scenario.count};
+    AUTO_TEXT title = text_format("the scenario under '%s'", policy_name(policy).text);
+    const lab_plan plan = {
+        title, policy, self->firmware, self->scenario.cycles, self->scenario.count, 0};
     return lab_run(site, &plan, &out->admission, out->boots);
 }
 
@@ -58,24 +60,34 @@ bool evaluation_run_always_pqc(evaluation *self, lab *site) {
 }
 
 bool evaluation_run_sweep(evaluation *self, lab *site) {
-    for (size_t i = 0; i < SWEEP_COUNT; i++) {
-        if (!lab_measure_modes(site, (uint32_t)SWEEP_SMALLEST << i, &self->sweep[i])) {
-            return false;
-        }
-        if (self->sweep[i].image_size == self->image_size) {
-            self->modes = self->sweep[i];
-        }
+    self->has_sweep = true;
+    for (size_t i = 0; self->has_sweep && i < SWEEP_COUNT; i++) {
+        const lab_firmware firmware = {.size = (uint32_t)SWEEP_SMALLEST << i};
+        self->has_sweep = lab_measure_modes(site, firmware, &self->sweep[i]);
     }
-    self->has_sweep = self->modes.image_size == self->image_size ||
-                      lab_measure_modes(site, self->image_size, &self->modes);
     return self->has_sweep;
 }
 
+bool evaluation_run_year(evaluation *self, lab *site, const projection_usage *usage,
+                         uint32_t fix_size) {
+    self->year = (forecast){
+        .policy = &self->policy, .profile = &self->profile, .usage = *usage, .fix_size = fix_size};
+    self->has_year = forecast_run(&self->year, site);
+    return self->has_year;
+}
+
+/* The device's count starts again at each cold boot, and only full boots keep it. */
 double evaluation_overdraft(const evaluation *self, size_t cycle) {
-    const device_boot *boot = &self->adaptive.boots[cycle];
-    const device_boot *last = cycle > 0 ? boot - 1 : &self->adaptive.admission;
-    /* The device's count starts again at each cold boot. */
-    return (double)(boot->meter.overdraft - (boot->status.warm ? last->meter.overdraft : 0)) * 1e-6;
+    const device_boot *boots = self->adaptive.boots;
+    size_t after = cycle;
+    while (after > 0 && device_ran_wake_program(&boots[after - 1])) {
+        after--;
+    }
+    const device_boot *last = after > 0 ? &boots[after - 1] : &self->adaptive.admission;
+    const uint64_t before = boots[cycle].status.warm ? last->meter.overdraft : 0;
+    return device_ran_wake_program(&boots[cycle])
+               ? 0
+               : (double)(boots[cycle].meter.overdraft - before) * 1e-6;
 }
 
 uint64_t work_instructions(const device_boot *boot, pqb_work work) {
@@ -90,15 +102,17 @@ uint64_t work_instructions(const device_boot *boot, pqb_work work) {
 }
 
 static void add_boot(const evaluation *self, const device_boot *boot, totals *sum, double *error) {
-    sum->energy += lab_estimate(&self->profile, boot).millijoules;
-    sum->energy_with_engine += lab_estimate(&self->with_engine, boot).millijoules;
+    sum->energy += device_estimate(&self->profile, boot).millijoules;
+    sum->energy_with_engine += device_estimate(&self->with_engine, boot).millijoules;
     sum->instructions += boot->instructions;
-    *error = fmax(*error, fabs(boot->meter.predicted / (double)boot->instructions - 1));
+    if (!device_ran_wake_program(boot)) {
+        *error = fmax(*error, fabs(boot->meter.predicted / (double)boot->instructions - 1));
+    }
 }
 
 evaluation_summary evaluation_summarise(const evaluation *self) {
     evaluation_summary sum = {
-        .admission = lab_estimate(&self->profile, &self->adaptive.admission).millijoules};
+        .admission = device_estimate(&self->profile, &self->adaptive.admission).millijoules};
     for (size_t i = 0; i < self->scenario.count; i++) {
         add_boot(self, &self->adaptive.boots[i], &sum.adaptive, &sum.prediction_error);
         add_boot(self, &self->always_pqc.boots[i], &sum.always_pqc, &sum.prediction_error);

@@ -2,7 +2,7 @@
 #ifndef PQB_HOST_LAB_EVALUATION_H
 #define PQB_HOST_LAB_EVALUATION_H
 
-#include "host/lab/lab.h"
+#include "host/lab/forecast.h"
 #include "host/lab/scenario.h"
 
 enum {
@@ -21,27 +21,33 @@ typedef struct {
     pqb_policy policy;
     energy_profile profile;
     energy_profile with_engine; /* the same, with the ESP32-C6's SHA-256 engine if it has none */
-    uint32_t image_size;
+    lab_firmware firmware;
 
     history adaptive;
     history always_pqc;
 
     bool has_sweep;
-    lab_modes modes; /* at `image_size` */
-    lab_modes sweep[SWEEP_COUNT];
+    lab_modes sweep[SWEEP_COUNT]; /* with no wake program */
+
+    bool has_year;
+    forecast year;
 } evaluation;
 
-/* Loads the inputs, which must last as long as the result; a NULL policy or profile means the
- * default. Fails with NULL. */
-evaluation *evaluation_new(const char *scenario_name, const char *policy, const char *profile,
-                           uint32_t image_size);
+/* Loads the inputs, which must last as long as the result; a NULL profile means the default.
+ * Fails with NULL. */
+evaluation *evaluation_new(const char *scenario_name, const pqb_policy *policy, const char *profile,
+                           lab_firmware firmware);
 void evaluation_free(evaluation **self);
 #define AUTO_EVALUATION __attribute__((cleanup(evaluation_free))) evaluation *
 
-/* These three fill in `adaptive`, `always_pqc`, and `modes` with `sweep`. */
+/* These three fill in `adaptive`, `always_pqc`, and `sweep`. */
 bool evaluation_run_policy(evaluation *self, lab *site);
 bool evaluation_run_always_pqc(evaluation *self, lab *site);
 bool evaluation_run_sweep(evaluation *self, lab *site);
+
+/* And this `year`, for a product that is used thus. */
+bool evaluation_run_year(evaluation *self, lab *site, const projection_usage *usage,
+                         uint32_t fix_size);
 
 /* Over the scenario's cycles, without the admission. Energies are in millijoules. */
 typedef struct {
@@ -60,7 +66,8 @@ typedef struct {
     double saving_instructions;
     double admission;
     double overdraft;
-    double prediction_error; /* the largest of any boot, as a part of the measured instructions */
+    double
+        prediction_error; /* the largest of any full boot, as a part of the measured instructions */
 } evaluation_summary;
 
 evaluation_summary evaluation_summarise(const evaluation *self);

@@ -3,6 +3,7 @@
 #include "host/base/json.h"
 #include "host/base/names.h"
 #include "host/image/policy/policy_describe.h"
+#include "host/lab/forecast_export.h"
 #include "host/lab/table.h"
 
 enum {
@@ -17,7 +18,7 @@ static json_t *boot_json(const energy_profile *profile, const device_boot *boot)
         json_object_set_new(work, work_keys[kind],
                             json_integer((json_int_t)work_instructions(boot, kind)));
     }
-    const energy_estimate estimate = lab_estimate(profile, boot);
+    const energy_estimate estimate = device_estimate(profile, boot);
     return json_pack("{sI sI sI sI sf sf so}", "instructions", (json_int_t)boot->instructions,
                      "flash_read", (json_int_t)boot->meter.flash_read, "flash_programmed",
                      (json_int_t)boot->meter.flash_programmed, "sectors_erased",
@@ -27,12 +28,16 @@ static json_t *boot_json(const energy_profile *profile, const device_boot *boot)
 
 json_t *export_modes_json(const energy_profile *profile, const lab_modes *modes) {
     const energy_estimate rom = profile_estimate_rom(profile);
-    json_t *object = json_pack("{sI s{sf sf} so}", "image_size", (json_int_t)modes->image_size,
+    json_t *object = json_pack("{sI s{sf sf} so}", "image_size", (json_int_t)modes->firmware.size,
                                "rom", "time_ms", rom.seconds * 1e3, "energy_mj", rom.millijoules,
                                "admission", boot_json(profile, &modes->admission));
     for (unsigned mode = 0; mode < PQB_MODE_COUNT; mode++) {
         json_object_set_new(object, mode_name(mode), boot_json(profile, &modes->boot[mode]));
     }
+    json_object_set_new(object, "wake_size", json_integer(modes->firmware.wake_size));
+    json_object_set_new(object, "wake",
+                        modes->firmware.wake_size != 0 ? boot_json(profile, &modes->wake)
+                                                       : json_null());
     return object;
 }
 
@@ -40,7 +45,7 @@ json_t *export_modes_json(const energy_profile *profile, const lab_modes *modes)
 static json_t *cycle_json(const evaluation *self, size_t cycle) {
     const device_boot *boot = &self->adaptive.boots[cycle];
     const device_boot *pqc = &self->always_pqc.boots[cycle];
-    const energy_estimate estimate = lab_estimate(&self->profile, boot);
+    const energy_estimate estimate = device_estimate(&self->profile, boot);
     json_t *row = json_pack("{sI si ss ss ss ss?}", "cycle", (json_int_t)cycle + 1, "battery",
                             boot->status.battery, "threat", threat_name(boot->status.threat),
                             "wake", policy_wake_name(boot->status.warm), "mode",
@@ -52,7 +57,9 @@ static json_t *cycle_json(const evaluation *self, size_t cycle) {
                        "energy_mj", estimate.millijoules, "overdraft_mj",
                        evaluation_overdraft(self, cycle), "always_pqc_instructions",
                        (json_int_t)pqc->instructions, "always_pqc_mj",
-                       lab_estimate(&self->profile, pqc).millijoules));
+                       device_estimate(&self->profile, pqc).millijoules));
+    json_object_set_new(row, "program",
+                        json_string(device_ran_wake_program(boot) ? "wake" : "application"));
     return row;
 }
 
@@ -82,14 +89,19 @@ json_t *export_json(const evaluation *self) {
     }
     json_t *object =
         json_pack("{si so ss so sI}", "format", FORMAT, "scenario", json_text(self->scenario.name),
-                  "policy", self->policy.name, "profile", json_text(self->profile.name),
-                  "image_size", (json_int_t)self->image_size);
+                  "policy", policy_name(&self->policy).text, "profile",
+                  json_text(self->profile.name), "image_size", (json_int_t)self->firmware.size);
     json_object_update_new(object, summary_json(self));
     json_object_update_new(
-        object,
-        json_pack("{so so so so}", "modes", modes, "cycles", cycles, "costs",
-                  self->has_sweep ? export_modes_json(&self->profile, &self->modes) : json_null(),
-                  "sweep", sweep));
+        object, json_pack("{so so so so}", "modes", modes, "cycles", cycles, "costs",
+                          self->has_year ? export_modes_json(&self->profile, &self->year.modes)
+                                         : json_null(),
+                          "sweep", sweep));
+    json_t *year = self->has_year ? forecast_json(&self->year) : json_null();
+    json_object_update_new(object,
+                           json_pack("{sI sO? so}", "wake_size",
+                                     (json_int_t)self->firmware.wake_size, "overhead_j_per_year",
+                                     json_object_get(year, "overhead_j_per_year"), "year", year));
     return object;
 }
 
@@ -127,18 +139,20 @@ void export_cycles_table(const evaluation *self, buffer *table) {
     for (size_t i = 0; i < self->scenario.count; i++) {
         const device_boot *boot = &self->adaptive.boots[i];
         const pqb_status *status = &boot->status;
-        const energy_estimate estimate = lab_estimate(&self->profile, boot);
-        buffer_printf(
-            table, "%zu\t%u %%\t%s\t%s\t%s\t%s\t%s\t%s\t%.1f\t%.2f\n", i + 1, status->battery,
-            threat_name(status->threat), policy_wake_name(status->warm), mode_name(status->mode),
-            why_name(status->why), figure_count(boot->instructions).text,
-            figure_count(boot->meter.predicted).text, estimate.seconds * 1e3, estimate.millijoules);
+        const bool is_wake = device_ran_wake_program(boot);
+        const energy_estimate estimate = device_estimate(&self->profile, boot);
+        buffer_printf(table, "%zu\t%u %%\t%s\t%s\t%s\t%s\t%s\t%s\t%.1f\t%.2f\n", i + 1,
+                      status->battery, threat_name(status->threat), policy_wake_name(status->warm),
+                      is_wake ? "wake program" : mode_name(status->mode), why_name(status->why),
+                      figure_count(boot->instructions).text,
+                      is_wake ? "-" : figure_count(boot->meter.predicted).text,
+                      estimate.seconds * 1e3, estimate.millijoules);
     }
 }
 
 void export_totals_table(const evaluation *self, buffer *table) {
     const evaluation_summary sum = evaluation_summarise(self);
-    buffer_printf(table, "Total\t>%s\t>Always pqc\t>Saving\n", self->policy.name);
+    buffer_printf(table, "Total\t>%s\t>Always pqc\t>Saving\n", policy_name(&self->policy).text);
     buffer_printf(table, "Estimated energy\t%.2f mJ\t%.2f mJ\t%.1f %%\n", sum.adaptive.energy,
                   sum.always_pqc.energy, 100 * sum.saving);
     if (self->profile.engine.cycles_per_byte == 0) {
@@ -156,15 +170,21 @@ void export_totals_table(const evaluation *self, buffer *table) {
                   figure_count(sum.always_pqc.instructions).text, 100 * sum.saving_instructions);
 }
 
+static void add_boot_row(const energy_profile *profile, const char *name, const device_boot *boot,
+                         buffer *table) {
+    const energy_estimate estimate = device_estimate(profile, boot);
+    buffer_printf(table, "%s\t%s\t%s\t%.1f\t%.2f\n", name, figure_count(boot->instructions).text,
+                  figure_count(boot->meter.flash_read).text, estimate.seconds * 1e3,
+                  estimate.millijoules);
+}
+
 void export_modes_table(const energy_profile *profile, const lab_modes *modes, buffer *table) {
     buffer_printf(table, "Boot\t>Instructions\t>Flash bytes read\t>Est. ms\t>Est. mJ\n");
+    if (modes->firmware.wake_size != 0) {
+        add_boot_row(profile, "wake program only", &modes->wake, table);
+    }
     for (unsigned mode = 0; mode <= PQB_MODE_COUNT; mode++) {
-        const device_boot *boot = lab_boot(modes, mode);
-        const energy_estimate estimate = lab_estimate(profile, boot);
-        buffer_printf(table, "%s\t%s\t%s\t%.1f\t%.2f\n", lab_boot_name(mode),
-                      figure_count(boot->instructions).text,
-                      figure_count(boot->meter.flash_read).text, estimate.seconds * 1e3,
-                      estimate.millijoules);
+        add_boot_row(profile, lab_boot_name(mode), lab_boot(modes, mode), table);
     }
     const energy_estimate rom = profile_estimate_rom(profile);
     if (rom.seconds > 0) {
@@ -190,6 +210,9 @@ void export_notes(const evaluation *self, buffer *text) {
         buffer_printf(text, "The overdraft, which floors forced beyond the budget, is %.2f mJ.\n",
                       sum.overdraft);
     }
-    buffer_printf(text, "The device predicted each boot's instructions to within %.1f %%.\n",
+    buffer_printf(text, "The device predicted each full boot's instructions to within %.1f %%.\n",
                   100 * sum.prediction_error);
+    if (self->firmware.wake_size != 0) {
+        buffer_printf(text, EXPORT_WAKE_CAVEAT "\n");
+    }
 }

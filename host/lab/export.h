@@ -6,6 +6,10 @@
 
 #include "host/lab/evaluation.h"
 
+/* It goes with every figure of a wake program. */
+#define EXPORT_WAKE_CAVEAT                                                                         \
+    "At a wake into the wake program, only that program is checked and can run."
+
 /* A new object. */
 json_t *export_json(const evaluation *self);
 

@@ -7,23 +7,26 @@
 #include "host/image/board/board.h"
 #include "host/image/keys/key_set.h"
 #include "host/lab/cycles/trace.h"
+#include "host/lab/stand_in.h"
 #include "host/provision/energy/profile.h"
 #include "lib/policy/policy.h"
 
 enum {
-    LAB_IMAGE_SIZE = 256 * 1024, /* the usual one */
-    LAB_MAX_IMAGE_SIZE = 1024 * 1024,
+    LAB_MODE_CYCLES = PQB_MODE_COUNT + 2, /* of lab_measure_modes; the last is the wake program's */
+    LAB_SEALED_BATTERY = 0,               /* where lab_mode_policy chooses `sealed` */
 };
 
 typedef struct {
     const char *title; /* for showing its progress */
     const pqb_policy *policy;
-    uint32_t image_size;
+    lab_firmware firmware;
     const pqb_situation *cycles;
     size_t count;
+    size_t full_boots; /* so many of the first cycles do not run the wake program */
 } lab_plan;
 
-/* Is told how many of a plan's boots are done: from 0 to its count and one more, the admission. */
+/* Is told how many of a plan's boots are done: from 0 to its count and one more, the admission.
+ * Other work is announced once, as a plan with no cycles. */
 typedef struct {
     void (*tell)(void *context, const lab_plan *plan, size_t done);
     void *context;
@@ -34,31 +37,40 @@ typedef struct {
     board board;
     pqb_energy_rates rates;
     key_set keys;
-    buffer application;
-    pqb_policy policy; /* of `bundle`, which is kept since signing one is slow */
+    lab_firmware firmware; /* that it was opened for */
+    pqb_policy policy;     /* of `bundle`, which is kept since signing one is slow */
     buffer bundle;
-    uint32_t image_size; /* of `image`, which is kept so that two policies boot the same bytes */
+    lab_firmware signed_as; /* of `image`, which is kept so that two policies boot the same bytes */
     buffer image;
     lab_progress progress; /* optional */
     cycle_count *traces;   /* if set, takes an estimate for each cycle of a plan */
 } lab;
 
-/* Refuses an image size that the board cannot boot. A size is that of the payload. */
-bool lab_open(lab *self, const energy_profile *profile, uint32_t image_size);
+/* Refuses firmware that the board cannot boot. */
+bool lab_open(lab *self, const energy_profile *profile, lab_firmware firmware);
 void lab_close(lab *self);
 #define AUTO_LAB __attribute__((cleanup(lab_close))) lab
+
+void lab_tell_progress(const lab *self, const lab_plan *plan, size_t done);
+
+/* Makes a device of an image that the lab's keys signed. */
+bool lab_provision(lab *self, const pqb_policy *policy, const buffer *image, const char *folder);
+
+/* A policy with no limits, under which the battery alone selects the mode. */
+pqb_policy lab_mode_policy(void);
 
 /* Provisions a device, lets its first boot admit the image, then boots it once for each cycle. */
 bool lab_run(lab *self, const lab_plan *plan, device_boot *admission, device_boot *boots);
 
 typedef struct {
-    uint32_t image_size;
+    lab_firmware firmware;
     device_boot admission;
     device_boot boot[PQB_MODE_COUNT]; /* warm */
+    device_boot wake;                 /* into the wake program, if there is one */
 } lab_modes;
 
-/* Boots an image of this size once in each mode. */
-bool lab_measure_modes(lab *self, uint32_t image_size, lab_modes *modes);
+/* Boots it once in each mode, and once into its wake program. */
+bool lab_measure_modes(lab *self, lab_firmware firmware, lab_modes *modes);
 
 /* For listing them together: the boot of each mode, and at PQB_MODE_COUNT the admission. */
 static inline const device_boot *lab_boot(const lab_modes *modes, unsigned index) {
@@ -67,10 +79,6 @@ static inline const device_boot *lab_boot(const lab_modes *modes, unsigned index
 
 static inline const char *lab_boot_name(unsigned index) {
     return index < PQB_MODE_COUNT ? mode_name(index) : "admission";
-}
-
-static inline energy_estimate lab_estimate(const energy_profile *profile, const device_boot *boot) {
-    return profile_estimate(profile, boot->instructions, &boot->meter);
 }
 
 #endif

@@ -185,11 +185,18 @@ json_t *paper_signatures(const energy_profile *profile, buffer *text) {
                      report_checks(profile, results + 3, false, text));
 }
 
+static evaluation *drain_under(const char *name, const energy_profile *profile) {
+    pqb_policy policy;
+    return policy_load(name, &policy) ? evaluation_new("drain", &policy, profile->name,
+                                                       (lab_firmware){.size = LAB_IMAGE_SIZE})
+                                      : NULL;
+}
+
 json_t *paper_boots(const energy_profile *profile, lab_progress progress, buffer *text) {
     AUTO_LAB site = {.progress = progress};
-    AUTO_EVALUATION paper = evaluation_new("drain", "paper", profile->name, LAB_IMAGE_SIZE);
-    AUTO_EVALUATION ours = evaluation_new("drain", "default", profile->name, LAB_IMAGE_SIZE);
-    if (paper == NULL || ours == NULL || !lab_open(&site, profile, LAB_IMAGE_SIZE) ||
+    AUTO_EVALUATION paper = drain_under("paper", profile);
+    AUTO_EVALUATION ours = drain_under("default", profile);
+    if (paper == NULL || ours == NULL || !lab_open(&site, profile, paper->firmware) ||
         !evaluation_run_always_pqc(paper, &site) || !evaluation_run_policy(paper, &site) ||
         !evaluation_run_policy(ours, &site)) {
         return NULL;

@@ -4,8 +4,10 @@
 
 #include "host/image/policy/policy_describe.h"
 #include "host/lab/export.h"
+#include "host/lab/forecast_export.h"
 #include "host/lab/plots.h"
 #include "host/lab/table.h"
+#include "host/provision/energy/units.h"
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -47,18 +49,74 @@ static void add_lines(const buffer *lines, const char *between, buffer *html) {
     }
 }
 
-static void add_summary(const evaluation *self, buffer *html) {
-    const evaluation_summary sum = evaluation_summarise(self);
-    add_text("<title>pqboot evaluation: ", self->scenario.name, "</title>\n</head>\n<body>\n",
-             html);
-    add_text("<h1>Boot energy under the policy &#8220;", self->policy.name, "&#8221;</h1>\n", html);
-    add_text("<p class=\"quiet\">Scenario <b>", self->scenario.name, "</b>, ", html);
-    buffer_printf(html, "%zu cycle%s, with an image of %s. ", self->scenario.count,
-                  self->scenario.count == 1 ? "" : "s", figure_bytes(self->image_size).text);
+static void add_table(void (*make)(const forecast *self, buffer *table), const forecast *year,
+                      buffer *html) {
+    AUTO_BUFFER table = {0};
+    make(year, &table);
+    if (table.size > 0) {
+        table_html(&table, html);
+    }
+}
+
+static void add_life_card(double seconds, const char *caption, buffer *html) {
+    const bool in_years = seconds >= 2.0 * SECONDS_A_YEAR;
+    buffer_printf(html, "<div><b>%.*f %s</b><span>%s</span></div>\n",
+                  in_years || seconds < 10 * SECONDS_A_DAY,
+                  seconds / (in_years ? SECONDS_A_YEAR : SECONDS_A_DAY),
+                  in_years ? "years" : "days", caption);
+}
+
+static void add_year_cards(const forecast *self, buffer *html) {
+    const double own = projection_year(&self->ours, DRAIN_ROM);
+    const double all = projection_year(&self->ours, DRAIN_COUNT);
+    AUTO_TEXT cell = text_format("is the battery&#8217;s life, with a cell of %.0f mAh",
+                                 self->usage.capacity / self->profile->supply / 3600);
+    buffer_printf(html, "<div class=\"cards\">\n");
+    add_life_card(self->ours.life, cell, html);
+    buffer_printf(
+        html,
+        "<div><b>%.0f J</b><span>a year go on pqboot&#8217;s checks, check-ins and "
+        "updates</span></div>\n"
+        "<div><b>%.0f %%</b><span>of the year&#8217;s energy is pqboot&#8217;s</span></div>\n",
+        own / 1e3, all > 0 ? 100 * own / all : 0);
+    add_life_card(self->always_pqc.life, "would be the life if every wake were checked in pqc",
+                  html);
+    buffer_printf(html, "</div>\n");
+}
+
+/* From the page's start. */
+static bool add_year(const forecast *self, const char *title, buffer *html) {
+    AUTO_BUFFER boots = {0};
+    buffer_printf(html, "%s", head);
+    add_text("<title>pqboot: ", title, "</title>\n</head>\n<body>\n", html);
+    add_text("<h1>Where a year&#8217;s energy goes</h1>\n<p class=\"quiet\">Under the policy <b>",
+             policy_name(self->policy).text, "</b>. ", html);
     add_text(
         "Instructions are counted exactly on an emulated RV32IMAC core. Times and energies are "
         "estimates from the profile <b>",
-        self->profile.name, "</b>; nothing here ran on silicon.</p>\n", html);
+        self->profile->name, "</b>.</p>\n", html);
+    add_year_cards(self, html);
+    if (!plot_year(self, html)) {
+        return false;
+    }
+    buffer_printf(html,
+                  "<h2>What each thing costs</h2>\n<p class=\"quiet\">Each was measured on the "
+                  "code that ships. %s</p>\n",
+                  self->modes.firmware.wake_size != 0 ? EXPORT_WAKE_CAVEAT : "");
+    export_modes_table(self->profile, &self->modes, &boots);
+    table_html(&boots, html);
+    add_table(forecast_events_table, self, html);
+    buffer_printf(html, "<h2>The year and the life</h2>\n");
+    add_table(forecast_year_table, self, html);
+    add_table(forecast_life_table, self, html);
+    return true;
+}
+
+static void add_summary(const evaluation *self, buffer *html) {
+    const evaluation_summary sum = evaluation_summarise(self);
+    add_text("<h2>The scenario</h2>\n<p class=\"quiet\"><b>", self->scenario.name, "</b>, ", html);
+    buffer_printf(html, "%zu cycle%s, with an image of %s.</p>\n", self->scenario.count,
+                  self->scenario.count == 1 ? "" : "s", figure_bytes(self->firmware.size).text);
     buffer_printf(
         html,
         "<div class=\"cards\">\n"
@@ -106,27 +164,35 @@ static bool add_plots(const evaluation *self, buffer *html) {
     return true;
 }
 
-static void add_details(const evaluation *self, buffer *html) {
-    AUTO_BUFFER modes = {0};
-    AUTO_BUFFER cycles = {0};
-    AUTO_BUFFER policy = {0};
-    export_modes_table(&self->profile, &self->modes, &modes);
-    export_cycles_table(self, &cycles);
-    policy_describe(&self->policy, &policy);
-    table_html(&modes, html);
-    buffer_printf(html, "<h2>Every cycle</h2>\n");
-    table_html(&cycles, html);
+/* To the page's end. */
+static void add_policy(const pqb_policy *policy, buffer *html) {
+    AUTO_BUFFER text = {0};
+    policy_describe(policy, &text);
     buffer_printf(html, "<h2>The policy</h2>\n<pre>");
-    add_lines(&policy, "\n", html);
+    add_lines(&text, "\n", html);
     buffer_printf(html, "</pre>\n</body>\n</html>\n");
 }
 
 bool report_html(const evaluation *self, buffer *html) {
-    buffer_printf(html, "%s", head);
+    AUTO_BUFFER cycles = {0};
+    if (!add_year(&self->year, self->scenario.name, html)) {
+        return false;
+    }
     add_summary(self, html);
     if (!add_plots(self, html)) {
         return false;
     }
-    add_details(self, html);
+    export_cycles_table(self, &cycles);
+    buffer_printf(html, "<h2>Every cycle</h2>\n");
+    table_html(&cycles, html);
+    add_policy(&self->policy, html);
+    return true;
+}
+
+bool report_forecast_html(const forecast *self, buffer *html) {
+    if (!add_year(self, "a year's energy", html)) {
+        return false;
+    }
+    add_policy(self->policy, html);
     return true;
 }

@@ -7,7 +7,8 @@ test_the_files_agree_with_the_boots_and_users_text_stays_text() {
     local scenario="<img src=x> \`touch ran\` '.csv"
     printf 'Battery;Threat;Wake\r\n100%%;low;cold\r\n80,5;;\r\n80;HIGH;\r\n20;;cold\r\n' >"$scenario"
     pqboot policy show default | sed "s|^name = .*|name = <script>\`touch ran\`|" >mine.ini
-    expect 0 pqboot evaluate "$scenario" --policy mine.ini --image-size 20000 --out a/b --json
+    expect 0 pqboot evaluate "$scenario" --policy mine.ini --image-size 20000 --out a/b --json \
+        --interval 1h
     expect_json '.modes == ["hybrid", "sealed", "pqc", "sealed"]'
     expect_json '[.cycles[].wake] == ["cold", "warm", "warm", "cold"]'
     expect_json '(([.cycles[].energy_mj] | add) - .energy_mj | fabs) < 1e-6'
@@ -22,7 +23,9 @@ test_the_files_agree_with_the_boots_and_users_text_stays_text() {
     [ "$(jq -c . out)" = "$(jq -c . a/b/evaluation.json)" ] || fail "the JSON file differs"
     [ "$(cut -d, -f2,5 a/b/cycles.csv | xargs)" = "battery,mode 100,hybrid 80,sealed 80,pqc 20,sealed" ] ||
         fail "the CSV file differs"
-    [ "$(grep -c '^<svg' a/b/report.html)" -eq 4 ] || fail "the report lacks a plot"
+    [ "$(grep -c '^<svg' a/b/report.html)" -eq 5 ] || fail "the report lacks a plot"
+    expect_json '.overhead_j_per_year == .year.overhead_j_per_year and .year.life_days > 0'
+    grep -m1 '<h[12]' a/b/report.html | grep -q 'Where a year' || fail "it opens with something else"
     grep -qF '&#60;img src=x&#62;' a/b/report.html || fail "the report does not name the scenario"
     if grep -E '<script|<img|<link|href=.[^#]' a/b/report.html || [ -e ran ]; then
         fail "a name was not kept as text, or the report loads something"
@@ -59,6 +62,11 @@ test_bad_input_is_refused_before_anything_boots_or_is_written() {
     printf 'battery\n100\n' >cycles.csv
     expect_error 2 "would replace the scenario" pqboot evaluate cycles.csv --out .
     expect_error 2 "--capacity: '220' is not" pqboot project --capacity 220 --interval 1min
+    expect_error 2 "the wake program's size 16 is not from" pqboot evaluate drain --wake-size 16
+    expect_error 2 "the wake program's size 1048576" pqboot evaluate drain --wake-size 1M
+    expect_error 2 "--updates: 'monthly' is not" pqboot evaluate drain --updates monthly
+    expect_error 2 "bad.csv" pqboot evaluate drain --image bad.csv
+    expect_error 2 "exclude each other" pqboot evaluate drain --image bad.csv --image-size 64K
     expect_error 2 "--part: 'd'" pqboot paper --part d
 }
 

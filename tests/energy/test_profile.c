@@ -132,6 +132,23 @@ static void a_wrong_profile_is_refused_with_its_line(void **state) {
     assert_refused(profile_load("esp32", &profile), "esp32: no such file, and not a shipped");
 }
 
+static void a_wake_program_pays_for_its_own_bytes_and_no_loader(void **state) {
+    (void)state;
+    energy_profile profile = {.clock = 1e6,
+                              .cycles_per_instruction = 2,
+                              .running = 0.1,
+                              .read_speed = 1e6,
+                              .reading = 0.1,
+                              .boot_code = 9000,
+                              .port.loader = 70000};
+    /* 2 ms of instructions at 100 mW, and 1 ms for each kB at 200 mW. */
+    assert_near(profile_estimate_wake(&profile, 1000, 1000).millijoules, 0.2 + 10 * 0.2);
+    profile.wake_code = 2000;
+    assert_near(profile_estimate_wake(&profile, 1000, 1000).millijoules, 0.2 + 3 * 0.2);
+    profile.boot_code = 0; /* as in a profile whose base has a wake_code, for code in RAM */
+    assert_near(profile_estimate_wake(&profile, 1000, 1000).millijoules, 0.2 + 0.2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_profile_has_the_datasheets_power_and_no_engine),
@@ -143,6 +160,7 @@ int main(void) {
         cmocka_unit_test(a_ports_loader_and_copies_are_in_a_whole_boot_and_the_rom_is_beside_it),
         cmocka_unit_test(a_reading_replaces_its_bases_number_however_it_is_typed),
         cmocka_unit_test(a_wrong_profile_is_refused_with_its_line),
+        cmocka_unit_test(a_wake_program_pays_for_its_own_bytes_and_no_loader),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

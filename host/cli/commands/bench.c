@@ -5,6 +5,7 @@
 #include "host/cli/commands.h"
 #include "host/cli/commands/lab_options.h"
 #include "host/cli/output.h"
+#include "host/lab/export.h"
 #include "host/lab/lab.h"
 
 #define ESTIMATES                                                                                  \
@@ -63,18 +64,18 @@ static void add_operation(text_table *table, const bench_result *result) {
 }
 
 static void report_boot(text_table *table, const energy_profile *profile, const lab_modes *modes,
-                        unsigned mode, const cycle_count *cycles) {
-    const device_boot *boot = &modes->boot[mode];
-    const double profiled = lab_estimate(profile, boot).seconds * profile->clock;
-    table_cell(table, "%s", mode_name(mode));
+                        const device_boot *boot, const cycle_count *cycles) {
+    const char *mode = device_ran_wake_program(boot) ? "wake" : mode_name(boot->status.mode);
+    const double profiled = device_estimate(profile, boot).seconds * profile->clock;
+    table_cell(table, "%s", mode);
     add_number(table, boot->instructions);
     add_number(table, boot->meter.flash_read);
     add_number(table, cycles->core);
     add_number(table, cycles_in_all(cycles));
     table_cell(table, "%.0f", profiled);
-    AUTO_TEXT name = text_format("boot-%s", mode_name(mode));
+    AUTO_TEXT name = text_format("boot-%s", mode);
     output_json(json_pack("{ss sI sI sI so sI}", "name", name, "instructions",
-                          (json_int_t)boot->instructions, "bytes", (json_int_t)modes->image_size,
+                          (json_int_t)boot->instructions, "bytes", (json_int_t)modes->firmware.size,
                           "flash_read", (json_int_t)boot->meter.flash_read, "estimated_cycles",
                           cycles_json(cycles), "profile_cycles", (json_int_t)profiled));
 }
@@ -83,21 +84,27 @@ static bool measure_boots(const cli_args *args) {
     if (args->operand_count > 0 || cli_flag(args, "isa") || cli_flag(args, "samples")) {
         return FAIL(ERROR_INPUT, "--boots takes no operation, --isa or --samples");
     }
-    uint32_t size = 0;
+    lab_firmware firmware = {0};
     energy_profile profile;
-    cycle_count cycles[PQB_MODE_COUNT];
+    cycle_count cycles[LAB_MODE_CYCLES];
     AUTO_LAB site = {.progress.tell = show_lab_progress, .traces = cycles};
     lab_modes modes;
-    if (!cli_number(args, "boots", 1, UINT32_MAX, &size) || !profile_load(NULL, &profile) ||
-        !lab_open(&site, &profile, size) || !lab_measure_modes(&site, size, &modes)) {
+    if (!cli_number(args, "boots", 1, UINT32_MAX, &firmware.size) ||
+        !cli_number(args, "wake-size", 0, UINT32_MAX, &firmware.wake_size) ||
+        !profile_load(NULL, &profile) || !lab_open(&site, &profile, firmware) ||
+        !lab_measure_modes(&site, firmware, &modes)) {
         return false;
     }
     AUTO_TABLE table =
         table_new(0, "mode\t>instructions\t>flash read\t>cycles*\t>cold*\t>profile*");
     for (unsigned mode = 0; mode < PQB_MODE_COUNT; mode++) {
-        report_boot(&table, &profile, &modes, mode, &cycles[mode]);
+        report_boot(&table, &profile, &modes, &modes.boot[mode], &cycles[mode]);
+    }
+    if (firmware.wake_size != 0) {
+        report_boot(&table, &profile, &modes, &modes.wake, &cycles[LAB_MODE_CYCLES - 1]);
     }
     output_table(&table);
+    output_text("%s", firmware.wake_size != 0 ? "\n" EXPORT_WAKE_CAVEAT "\n" : "");
     output_text("\nWakes of an emulated RV32IMAC device, from reset to hand-off.\n" ESTIMATES
                 "  The last is the profile %s's estimate of the cold figure.\n",
                 profile.name);
@@ -107,6 +114,9 @@ static bool measure_boots(const cli_args *args) {
 static bool run_bench(const cli_args *args) {
     if (cli_flag(args, "boots")) {
         return measure_boots(args);
+    }
+    if (cli_flag(args, "wake-size")) {
+        return FAIL(ERROR_INPUT, "--wake-size goes with --boots");
     }
     uint32_t keys = 0;
     if (!cli_number(args, "samples", 1, BENCH_MAX_KEYS, &keys)) {
@@ -164,6 +174,7 @@ const cli_command bench_command = {
             {.name = "boots",
              .values = "BYTES",
              .help = "instead, boot an application of this size in each mode"},
+            LAB_WAKE_OPTION,
             {0},
         },
     .run = run_bench,

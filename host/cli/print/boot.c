@@ -17,10 +17,6 @@ static bool reported(const device_boot *boot) {
     return boot->instructions != 0;
 }
 
-static bool ran_wake_program(const device_boot *boot) {
-    return boot->booted && boot->status.why == PQB_STATUS_WHY_TICKET;
-}
-
 typedef struct {
     const char *name;
     const char *explanation;
@@ -66,8 +62,9 @@ static void print_json(const device_boot *boot, const char *cause, const estimat
     json_t *object = json_object();
     json_object_set_new(object, "cause", json_text(cause));
     json_object_set_new(object, "booted", json_boolean(boot->booted));
-    json_object_set_new(object, "program",
-                        name_if(boot->booted, ran_wake_program(boot) ? "wake" : "application"));
+    json_object_set_new(
+        object, "program",
+        name_if(boot->booted, device_ran_wake_program(boot) ? "wake" : "application"));
     json_object_set_new(object, "version",
                         name_if(boot->booted, version_name(status->version).text));
     json_object_set_new(object, "admission", json_boolean(status->admission));
@@ -94,7 +91,7 @@ static void print_json(const device_boot *boot, const char *cause, const estimat
     json_object_set_new(object, "radio_mj", json_real(cost->radio.millijoules));
     json_object_set_new(
         object, "overdraft_mj",
-        real_if(boot->booted && !ran_wake_program(boot), (double)meter->overdraft / 1e6));
+        real_if(boot->booted && !device_ran_wake_program(boot), (double)meter->overdraft / 1e6));
     json_object_set_new(object, "flash_read", number_if(known, meter->flash_read));
     json_object_set_new(object, "flash_operations", json_integer(boot->flash_operations));
     json_object_set_new(object, "ram", number_if(boot->ram != 0, boot->ram));
@@ -117,7 +114,7 @@ static void print_text(const device_boot *boot, const char *cause, const estimat
     output_text("[%s] battery %u %%, threat %s: ", cause, status->battery,
                 or_unknown(threat_name(status->threat)));
     if (boot->booted) {
-        output_text("booted %s%s%s\n", ran_wake_program(boot) ? "the wake program of " : "",
+        output_text("booted %s%s%s\n", device_ran_wake_program(boot) ? "the wake program of " : "",
                     version_name(status->version).text, status->trial ? " on trial" : "");
     } else {
         output_text(status->failure != PQB_NO_FAILURE ? "refused\n" : "held in recovery\n");
@@ -153,7 +150,7 @@ void print_boot(const device_conditions *conditions, const device_boot *boot,
                 const energy_profile *profile) {
     const char *cause =
         or_unknown(cause_name(reported(boot) ? boot->status.cause : conditions->inputs.cause));
-    estimates cost = {.boot = profile_estimate(profile, boot->instructions, &boot->meter),
+    estimates cost = {.boot = device_estimate(profile, boot),
                       .radio = profile_estimate_radio(profile, boot->radio)};
     cost.total = (energy_estimate){cost.boot.seconds + cost.radio.seconds,
                                    cost.boot.millijoules + cost.radio.millijoules};

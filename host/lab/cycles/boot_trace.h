@@ -6,6 +6,6 @@
 
 /* Repeats the device's last reset on a copy of it, up to the hand-off. The boot must be one that
  * writes no flash. */
-bool trace_boot(const char *device, cycle_count *count);
+bool trace_boot(const char *device, bool into_wake_program, cycle_count *count);
 
 #endif

@@ -127,6 +127,18 @@ energy_estimate profile_estimate(const energy_profile *profile, uint64_t instruc
     return total;
 }
 
+energy_estimate profile_estimate_wake(const energy_profile *profile, uint64_t instructions,
+                                      uint32_t flash_read) {
+    const double code =
+        profile->wake_code > 0 ? fmin(profile->wake_code, profile->boot_code) : profile->boot_code;
+    energy_estimate total = {0};
+    add(&total, profile->port.start_up, profile->rom_running);
+    add(&total, (double)instructions * profile->cycles_per_instruction / profile->clock,
+        profile->running);
+    add_reading(profile, flash_read + code, &total);
+    return total;
+}
+
 energy_estimate profile_estimate_rom(const energy_profile *profile) {
     energy_estimate total = {0};
     add(&total, profile->rom_time, profile->rom_running);

@@ -54,6 +54,7 @@ static const setting settings[] = {
     {"cycles", "ed25519", FIELD(cycles.ed25519), &ratio},
     {"cycles", "mldsa", FIELD(cycles.mldsa), &ratio},
     {"flash", "boot_code", FIELD(boot_code), &amount},
+    {"flash", "wake_code", FIELD(wake_code), &amount},
     {"flash", "check_code", FIELD(check_code), &amount},
     {"flash", "read_speed", FIELD(read_speed), &speed},
     {"flash", "reading", FIELD(reading), NULL},

@@ -48,6 +48,7 @@ typedef struct {
     double read_speed;
     double reading;
     double boot_code;  /* bytes of its own code that every boot fetches */
+    double wake_code;  /* those that a wake into a wake program fetches; 0 for as many */
     double check_code; /* and more, for each kind of signature that it verifies */
     double program_speed;
     double programming;
@@ -90,6 +91,10 @@ energy_estimate profile_estimate(const energy_profile *profile, uint64_t instruc
 
 /* The part of that which is the same in every mode: the port's start-up and its loader. */
 energy_estimate profile_estimate_loader(const energy_profile *profile);
+
+/* A wake into a wake program, up to its hand-off. No loader copies the bootloader for it. */
+energy_estimate profile_estimate_wake(const energy_profile *profile, uint64_t instructions,
+                                      uint32_t flash_read);
 
 /* The mask ROM's share of a wake, which no other estimate includes. */
 energy_estimate profile_estimate_rom(const energy_profile *profile);
