@@ -34,6 +34,7 @@ updates_for_life() {
     release "$sensor_v2"
     completes_update
     ends_on 2.0.0 "nothing to install" --warm
+    wire_shows 'all(.path != "short")'
 
     # Today's application now fetches the next one, which carries a new policy.
     expect 0 pqboot bundle --keys "$keys" --epoch 2 --policy strict second.bundle
@@ -52,6 +53,21 @@ test_it_takes_new_applications_and_bundles_under_locked() {
 
 test_it_takes_new_applications_and_bundles_under_the_monitor() {
     updates_for_life monitor
+}
+
+test_a_new_device_makes_only_full_check_ins_with_the_released_server() {
+    local handoff
+    for handoff in locked monitor; do
+        rm -rf dev db*
+        expect 0 pqboot provision --keys "$keys" --image "$sensor_v1" --handoff $handoff dev
+        released enroll --db db --trust-image dev
+        PQBOOT=$release/bin/pqboot start_server "$keys"
+        start_proxy
+        ends_on 1.0.0 "nothing to install"
+        ends_on 1.0.0 "nothing to install" --warm
+        wire_shows 'all(.path != "short")'
+        stop TERM "$server"
+    done
 }
 
 test_it_reverts_a_new_application_that_does_not_confirm() {
