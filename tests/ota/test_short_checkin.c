@@ -2,7 +2,7 @@
  */
 #include <openssl/rand.h>
 
-#include "lib/crypto/aead.h"
+#include "lib/attest/short.h"
 #include "lib/crypto/bytes.h"
 #include "lib/crypto/chacha20.h"
 #include "pqboot/app.h"
@@ -370,44 +370,58 @@ TEST(a_stolen_device_holds_no_key_of_a_check_in_that_it_has_made) {
     assert_false(device_holds(step.order_key));
 }
 
-/* Which check-ins of a life are full, as a string. */
-static void live(char *kinds, size_t count, bool is_troubled) {
+/* Gives both ends the chain that has this number, and counts its steps before a coin ends it. */
+static uint32_t plant_chain(uint32_t number) {
+    chain_start start = {
+        .keeper = {server.judge.suite, xwing_storage_secret(server.judge.keys[0])}};
+    pqb_chain_step step;
+    pqb_store_le32(start.key, number);
+    pqb_chain_begin(&harness.service, start.key, &(pqb_response){0});
+    assert_true(chain_begin(&server.judge.fleet, &start, server.device,
+                            &(chain_basis){.image_known = 1, .bundle_known = 1}));
+    memcpy(step.next, start.key, sizeof step.next);
+    uint32_t count = 0;
+    while (chain_derive_step(start.keeper.suite, step.next, &step) && step.coin % 64 != 0) {
+        count++;
+    }
+    return count;
+}
+
+/* Counts the short check-ins until the next is to be full. */
+static uint32_t live(bool is_troubled) {
     uint64_t random = 7;
-    for (size_t i = 0; i < count; i++) {
+    for (uint32_t count = 0;; count++) {
         sim.inputs.battery = is_troubled ? (uint8_t)(25 + nor_random(&random) % 76) : 100;
         sim.inputs.threat = is_troubled ? nor_random(&random) % PQB_THREAT_COUNT : PQB_THREAT_LOW;
-        sim.inputs.tamper = is_troubled && i % 8 == 3;
-        if (is_troubled && i % 8 == 5) {
+        sim.inputs.tamper = is_troubled && count % 16 == 3;
+        if (is_troubled && count % 8 == 5) {
             server_order_threat(nor_random(&random) % PQB_THREAT_COUNT);
         }
         wake();
         if (SLOT.state != PQB_SHORT_READY) {
-            return;
+            return count;
         }
         expect_short(0);
         assert_int_equal(wire.sent[0].size, 67);
-        kinds[i] = 's';
     }
 }
 
-TEST(the_same_chain_ends_at_the_same_check_in_whatever_the_device_goes_through) {
-    char kinds[2][PQB_CHAIN_MOST_SHORT + 2] = {{0}};
-    sim_device start = {0};
-    sim_save(&start);
-    AUTO_BUFFER key = {0};
-    buffer_append(&key, sim_retained(PQB_RETAINED_CHECKIN), PQB_CHAIN_KEY_SIZE);
-    for (size_t life = 0; life < 2; life++) {
-        fleet *self = &server.judge.fleet;
-        chain_start again = {{server.judge.suite, xwing_storage_secret(server.judge.keys[0])}, {0}};
-        memcpy(again.key, key.data, key.size);
-        sim_restore(&start);
-        assert_true(chain_begin(self, &again, server.device,
-                                &(chain_basis){.image_known = 1, .bundle_known = 1}));
-        live(kinds[life], PQB_CHAIN_MOST_SHORT + 1, life == 1);
+TEST(only_its_coin_ends_a_chain_whatever_the_device_goes_through) {
+    uint32_t number = 0;
+    uint32_t length = 0;
+    while ((length = plant_chain(number)) < 30 || length > 60) {
+        number++;
     }
-    assert_in_range(strlen(kinds[0]), 16, PQB_CHAIN_MOST_SHORT);
-    assert_string_equal(kinds[0], kinds[1]);
-    nor_free(&start.flash);
+    assert_int_equal(live(false), length);
+    plant_chain(number);
+    assert_int_equal(live(true), length);
+}
+
+TEST(full_check_ins_are_at_most_256_apart) {
+    for (uint32_t number = 0; plant_chain(number) < 260;) {
+        number++;
+    }
+    assert_int_equal(live(false), 255);
 }
 
 typedef struct {
@@ -507,7 +521,8 @@ int main(void) {
         CASE(a_chain_outlives_the_server_but_not_a_restore),
         CASE(the_database_holds_no_key_or_pseudonym_and_serves_no_other_server_key),
         CASE(a_stolen_device_holds_no_key_of_a_check_in_that_it_has_made),
-        CASE(the_same_chain_ends_at_the_same_check_in_whatever_the_device_goes_through),
+        CASE(only_its_coin_ends_a_chain_whatever_the_device_goes_through),
+        CASE(full_check_ins_are_at_most_256_apart),
         CASE(through_any_trouble_nothing_is_accepted_twice_and_one_fair_check_in_recovers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
