@@ -37,6 +37,12 @@ static bool monitor_erase(void *context, uint32_t offset) {
     return call(PQB_CALL_FLASH_ERASE, offset, 0, 0);
 }
 
+/* A monitor that knows no such block refuses, and the sectors are then erased one by one. */
+static bool monitor_erase_block(void *context, uint32_t offset) {
+    (void)context;
+    return call(PQB_CALL_FLASH_ERASE_BLOCK, offset, pqb_board.flash.block_size, 0);
+}
+
 const pqb_storage *pqb_app_storage(void) {
     static pqb_meter meter;
     static pqb_flash flash;
@@ -46,6 +52,7 @@ const pqb_storage *pqb_app_storage(void) {
         chosen.read = monitor_read;
         chosen.write = monitor_write;
         chosen.erase = monitor_erase;
+        chosen.erase_block = chosen.erase_block != NULL ? monitor_erase_block : NULL;
     }
     /* An RTOS's flash driver may be using it in another thread, so it never holds other values. */
     flash = chosen;
@@ -96,7 +103,13 @@ pqb_err pqb_app_stage_begin(uint32_t offset) {
     PQB_TRY(pqb_marks_erase(pqb_app_storage(), layout->secondary));
     pqb_writer_init(&staging, pqb_app_storage(), layout->secondary.offset + offset,
                     capacity - offset);
+    staging.ahead = 0;
     return PQB_OK;
+}
+
+void pqb_app_stage_expect(uint32_t size) {
+    const pqb_layout *layout = pqb_board.flash.layout;
+    staging.ahead = layout->secondary.offset + pqb_min(size, pqb_layout_capacity(layout));
 }
 
 pqb_err pqb_app_stage_write(const void *data, uint32_t size) {
@@ -141,5 +154,20 @@ void pqb_app_fault(void) {
     if (pqb_board.note_fault != NULL) {
         pqb_board.note_fault(__builtin_return_address(0));
     }
+    pqb_app_note_fault(PQB_FAULT_CALL, (uintptr_t)__builtin_return_address(0));
     control(PQB_CALL_FAULT, pqb_board.fault);
+}
+
+void pqb_app_note_fault(uintptr_t mcause, uintptr_t pc) {
+    pqb_note_fault(&pqb_board.shared->fault, mcause, pc);
+}
+
+uint32_t pqb_app_fault_count(void) {
+    const pqb_status *status = pqb_app_status();
+    return PQB_STATUS_HAS(status, faults) ? status->faults.count : 0;
+}
+
+void pqb_app_clear_faults(void) {
+    pqb_board.shared->fault.cleared = PQB_FAULT_NOTE_MAGIC;
+    pqb_board.shared->status.faults = (pqb_faults){0};
 }

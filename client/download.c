@@ -62,7 +62,9 @@ bool pqb_download_time_is_up(const pqb_download *self) {
 
 pqb_err pqb_download_begin_writing(const pqb_download *self, uint32_t start) {
     pqb_fill(self->ota->place->staged, 0, sizeof self->ota->place->staged);
-    return pqb_app_stage_begin(start);
+    PQB_TRY(pqb_app_stage_begin(start));
+    pqb_app_stage_expect(self->offer->size);
+    return PQB_OK;
 }
 
 static pqb_err fetch(download *self, uint32_t offset, uint8_t *out, uint32_t size) {

@@ -33,6 +33,7 @@ static pqb_err stage(void *context, uint32_t offset, const uint8_t *data, uint32
     if (!stream.is_staging) {
         stream.is_staging = true;
         PQB_TRY(pqb_app_stage_begin(offset));
+        pqb_app_stage_expect(patcher.header[PQB_SEGMENT_TARGET_SIZE]);
     }
     if (offset == patcher.header[PQB_SEGMENT_START] && offset % pqb_app_sector_size() == 0) {
         stream.checkpoint = patcher.segment_position;

@@ -5,6 +5,11 @@
 pqb_program_trap:
     csrw mtvec, zero /* which says that no handler wanted this trap */
     la sp, __stack_top
+    mv s0, ra
+    csrr a0, mcause
+    csrr a1, mepc
+    call pqb_app_note_fault
+    mv ra, s0
     tail pqb_app_fault
 pqb_program_end:
     tail pqb_app_power_off

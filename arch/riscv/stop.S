@@ -1,9 +1,9 @@
 #include "arch/riscv/xlen.inc"
 
     /* Indexes into a pqb_port. */
-    .equ PORT_FAULT, 6
-    .equ PORT_POWER_OFF, 7
-    .equ PORT_PMP_FAILED, 8
+    .equ PORT_FAULT, 8
+    .equ PORT_POWER_OFF, 9
+    .equ PORT_PMP_FAILED, 10
 
     .section .text.pqb_stop, "ax"
     .globl pqb_stop_fault, pqb_stop_power_off, pqb_stop_pmp_failed

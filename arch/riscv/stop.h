@@ -6,9 +6,9 @@
 
 #include "pqboot/port/port.h"
 
-_Static_assert(offsetof(pqb_port, fault) == 6 * sizeof(void *) &&
-                   offsetof(pqb_port, power_off) == 7 * sizeof(void *) &&
-                   offsetof(pqb_port, pmp_failed) == 8 * sizeof(void *),
+_Static_assert(offsetof(pqb_port, fault) == 8 * sizeof(void *) &&
+                   offsetof(pqb_port, power_off) == 9 * sizeof(void *) &&
+                   offsetof(pqb_port, pmp_failed) == 10 * sizeof(void *),
                "stop.S relies on this layout");
 
 /* It is also a trap vector. */

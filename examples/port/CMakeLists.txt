@@ -12,7 +12,7 @@ set(VERSION 1.0.0 CACHE STRING "The version to sign")
 
 pqboot_add_port(my-board ISA rv32imac KERNELS rv32 CONFORMANCE
     WITH start sha256 prepared-keys key-ram recovery services monitor virtual-core wake
-        checked-returns
+        block-erase checked-returns
     DRIVERS drivers.c port.c)
 
 pqboot_add_application(hello SOURCES hello.c BOARD my-board KEYS "${KEYS}" VERSION ${VERSION})

@@ -1,6 +1,7 @@
 #include "firmware/bootloader/boot.h"
 
 #include "firmware/bootloader/budget.h"
+#include "firmware/bootloader/faults.h"
 #include "lib/crypto/guard.h"
 #include "lib/format/layout.h"
 #include "lib/store/retention.h"
@@ -99,6 +100,7 @@ static pqb_err finish(pqb_boot *boot, const pqb_image *image) {
     const pqb_state *state = pqb_store_state(&boot->store);
     pqb_status *status = &boot->status;
     PQB_TRY(pqb_update_before_start(&boot->updater, &boot->budget.trial_wakes));
+    pqb_faults_count(boot);
     pqb_budget_store(boot);
     status->trial = state->phase == PQB_PHASE_TRIAL;
     status->version = image->version;

@@ -12,6 +12,7 @@ typedef struct {
     uint8_t bundle[8]; /* the start of the digest of the bundle whose policy they count for */
     uint32_t trial_wakes;
     uint32_t format_version;
+    pqb_faults faults;
 } pqb_budget;
 
 /* The parts of one boot. Each library is handed only its own. */

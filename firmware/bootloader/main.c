@@ -2,6 +2,7 @@
 #include "arch/riscv/handoff.h"
 #include "arch/riscv/stop.h"
 #include "firmware/bootloader/boot.h"
+#include "firmware/bootloader/faults.h"
 #include "firmware/bootloader/recover.h"
 #include "firmware/bootloader/resident.h"
 #include "firmware/bootloader/tickets.h"
@@ -119,6 +120,7 @@ __attribute__((noinline)) static void hand_off(pqb_boot *boot) {
 
     const uintptr_t entry = prepare_start(boot);
     if (entry != PQB_START_IMPOSSIBLE) {
+        pqb_faults_pause(boot);
         start(entry, handoff, &pmp);
     }
     /* An answer would vouch for a hand-off that does not happen. */

@@ -29,3 +29,8 @@ void pqb_monitor_raise_threat(void) {
         pqb_stop_fault();
     }
 }
+
+void pqb_monitor_stop_for(uintptr_t cause, uintptr_t pc) {
+    pqb_note_fault(&pqb_this_port.shared->fault, cause, pc);
+    pqb_stop_fault();
+}

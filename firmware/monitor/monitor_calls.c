@@ -56,12 +56,12 @@ __attribute__((noinline)) static pqb_err write_flash(uintptr_t offset, uintptr_t
                : PQB_ERR_FLASH_WRITE;
 }
 
-static pqb_err erase_flash(uintptr_t offset) {
-    const uint32_t sector_size = pqb_this_port.flash.layout->sector_size;
-    PQB_TRY(check_writable(offset, sector_size));
-    return offset % sector_size == 0
+/* `size` is a sector's, or a block's. */
+static pqb_err erase_flash(uintptr_t offset, uintptr_t size) {
+    PQB_TRY(check_writable(offset, size));
+    return size != 0 && offset % size == 0
                ? pqb_storage_erase(&pqb_services_behind(NULL).store->device->storage,
-                                   (uint32_t)offset, sector_size)
+                                   (uint32_t)offset, (uint32_t)size)
                : PQB_ERR_APP_USAGE;
 }
 
@@ -99,7 +99,9 @@ static pqb_err act(const uintptr_t a[6]) {
     case PQB_CALL_FLASH_WRITE:
         return write_flash(a[1], a[2], a[3]);
     case PQB_CALL_FLASH_ERASE:
-        return erase_flash(a[1]);
+        return erase_flash(a[1], pqb_this_port.flash.layout->sector_size);
+    case PQB_CALL_FLASH_ERASE_BLOCK:
+        return a[2] == pqb_this_port.flash.block_size ? erase_flash(a[1], a[2]) : PQB_ERR_APP_USAGE;
     case PQB_CALL_WATCHDOG_FEED:
         return on_trial(pqb_this_port.watchdog_feed);
     case PQB_CALL_WATCHDOG_STOP:

@@ -1,6 +1,5 @@
 /* The monitor's traps, for a core that has no mie to mask interrupts with, or whose interrupt
  * controller is not the application's. It makes calls, and any other trap is a fault. */
-#include "arch/riscv/stop.h"
 #include "firmware/monitor/traps.h"
 
 static pqb_area image __attribute__((section(".monitor")));
@@ -23,7 +22,7 @@ void pqb_monitor_trap(pqb_frame *frame) {
     const uintptr_t pc = PQB_CSR_READ(mepc);
     if (cause != PQB_MCAUSE_USER_ECALL || !is_marked(pc)) {
         pqb_monitor_note_trap(cause);
-        pqb_stop_fault();
+        pqb_monitor_stop_for(cause, pc);
     }
     pqb_monitor_answer(frame, pc);
 }

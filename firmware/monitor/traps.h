@@ -47,6 +47,9 @@ static inline __attribute__((always_inline)) void pqb_monitor_note_trap(uintptr_
     }
 }
 
+/* Resets the board for a trap that the application cannot take. */
+_Noreturn void pqb_monitor_stop_for(uintptr_t cause, uintptr_t pc);
+
 /* Does one of the calls of pqboot/monitor.h. `a` is the registers from a0 on. */
 pqb_call_result pqb_monitor_serve(const uintptr_t a[6]);
 

@@ -1,5 +1,4 @@
 /* The monitor's traps, for an application that believes it is in M-mode. */
-#include "arch/riscv/stop.h"
 #include "firmware/monitor/virtual_core.h"
 #include "lib/crypto/bytes.h"
 
@@ -23,7 +22,7 @@ __attribute__((noinline)) static void pass_on(pqb_frame *frame, uintptr_t cause,
     }
     pqb_monitor_note_trap(cause);
     if (!pqb_virtual_trap(&pqb_monitor_core, cause)) {
-        pqb_stop_fault();
+        pqb_monitor_stop_for(cause, pc);
     }
 }
 

@@ -33,5 +33,8 @@ void pqb_wake_trap(uintptr_t call, uintptr_t request, uintptr_t argument, uintpt
         /* One step up, as for the application, from the only level that a ticket allows. */
         leave_request(PQB_REQUEST_REPORT_THREAT, PQB_THREAT_ELEVATED);
     }
+    if (cause != PQB_MCAUSE_USER_ECALL) {
+        pqb_note_fault(&pqb_this_port.shared->fault, cause, PQB_CSR_READ(mepc));
+    }
     pqb_stop_fault();
 }

@@ -31,6 +31,31 @@ static const term whys[PQB_WHY_COUNT] = {
     [PQB_WHY_TICKET] = {"ticket", "only the wake program was checked, and nothing else can run"},
 };
 
+/* An exception's codes are those of the RISC-V privileged specification. */
+static term fault_term(unsigned cause) {
+    static const term exceptions[] = {
+        {"fetch-misaligned", "misaligned jump"},        {"fetch-access", "cannot run code"},
+        {"illegal-instruction", "illegal instruction"}, {"breakpoint", "ebreak"},
+        {"load-misaligned", "misaligned load"},         {"load-access", "cannot load"},
+        {"store-misaligned", "misaligned store"},       {"store-access", "cannot store"},
+        [8] = {"ecall", "ecall with no handler"},       [11] = {"ecall", "ecall with no handler"},
+    };
+    switch (cause) {
+    case PQB_FAULT_CALL:
+        return (term){"call", "the application gave up, by pqb_app_fault or abort"};
+    case PQB_FAULT_INTERRUPT:
+        return (term){"interrupt", "interrupt with no handler"};
+    case PQB_FAULT_WATCHDOG:
+        return (term){"watchdog", "the watchdog ran out"};
+    case PQB_FAULT_UNKNOWN:
+        return (term){"unknown", "the firmware left no note of its cause"};
+    default:
+        return cause < sizeof exceptions / sizeof *exceptions && exceptions[cause].name != NULL
+                   ? exceptions[cause]
+                   : (term){"exception", "exception"};
+    }
+}
+
 static term reason_term(unsigned reason) {
     switch (reason) {
 #define REASON_CASE(symbol, number, name, explanation)                                             \
@@ -58,6 +83,14 @@ const char *threat_name(unsigned threat) {
 
 const char *cause_name(unsigned cause) {
     return cause < PQB_CAUSE_COUNT ? causes[cause] : NULL;
+}
+
+const char *fault_cause_name(unsigned cause) {
+    return fault_term(cause).name;
+}
+
+const char *fault_cause_explanation(unsigned cause) {
+    return fault_term(cause).explanation;
 }
 
 const char *update_name(unsigned event) {

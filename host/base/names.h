@@ -11,6 +11,8 @@
 const char *mode_name(unsigned mode);
 const char *threat_name(unsigned threat);
 const char *cause_name(unsigned cause);
+const char *fault_cause_name(unsigned cause); /* of pqb_faults; never NULL */
+const char *fault_cause_explanation(unsigned cause);
 const char *update_name(unsigned event);
 const char *ratchet_name(unsigned state);
 const char *why_name(unsigned why);

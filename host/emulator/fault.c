@@ -4,33 +4,17 @@
 
 #include "host/base/buffer.h"
 #include "host/base/json.h"
+#include "host/base/names.h"
 
 /* The values of mcause, from the RISC-V privileged specification. */
 enum {
     FETCH_FAULT = 1,
     USER_ECALL = 8,
     MACHINE_ECALL = 11,
-    CAUSE_COUNT,
 };
 
-typedef struct {
-    const char *name;
-    const char *words;
-    bool has_address; /* in mtval */
-} cause;
-
-static const cause exceptions[CAUSE_COUNT] = {
-    {"fetch-misaligned", "misaligned jump to", true},
-    [FETCH_FAULT] = {"fetch-access", "cannot run code at", true},
-    {"illegal-instruction", "illegal instruction", false},
-    {"breakpoint", "ebreak", false},
-    {"load-misaligned", "misaligned load from", true},
-    {"load-access", "cannot load from", true},
-    {"store-misaligned", "misaligned store to", true},
-    {"store-access", "cannot store to", true},
-    [USER_ECALL] = {"ecall", "ecall with no handler", false},
-    [MACHINE_ECALL] = {"ecall", "ecall with no handler", false},
-};
+/* What goes before the address in mtval, for the exceptions that have one. */
+static const char *const prepositions[] = {"to", "at", NULL, NULL, "from", "from", "to", "to"};
 
 /* The top bit of a register of either width. */
 static bool is_interrupt(uint64_t mcause) {
@@ -70,19 +54,16 @@ device_fault fault_from_notes(const harness_fault_notes *notes) {
     return (device_fault){.kind = FAULT_UNKNOWN};
 }
 
-static cause cause_of(const device_fault *fault) {
-    if (fault->kind == FAULT_CALL) {
-        return (cause){"call", "the application gave up, by pqb_app_fault or abort", false};
+/* As in pqb_faults. */
+static unsigned cause_of(const device_fault *fault) {
+    if (fault->kind != FAULT_TRAP) {
+        return fault->kind == FAULT_CALL ? PQB_FAULT_CALL : PQB_FAULT_UNKNOWN;
     }
-    if (fault->kind == FAULT_UNKNOWN) {
-        return (cause){"unknown", "the firmware left no note of its cause", false};
-    }
-    if (is_interrupt(fault->mcause)) {
-        return (cause){"interrupt", "interrupt with no handler", false};
-    }
-    return fault->mcause < CAUSE_COUNT && exceptions[fault->mcause].name != NULL
-               ? exceptions[fault->mcause]
-               : (cause){"exception", "exception", false};
+    return is_interrupt(fault->mcause) ? PQB_FAULT_INTERRUPT : (uint8_t)fault->mcause;
+}
+
+static bool has_address(unsigned cause) {
+    return cause < sizeof prepositions / sizeof *prepositions && prepositions[cause] != NULL;
 }
 
 static void describe_location(const char *label, const code_location *location, buffer *text) {
@@ -100,13 +81,13 @@ void fault_text(const device_fault *fault, buffer *text) {
     if (fault->kind == FAULT_NONE) {
         return;
     }
-    const cause why = cause_of(fault);
-    buffer_printf(text, "  fault   %s", why.words);
-    if (why.has_address) {
-        buffer_printf(text, " 0x%08" PRIx64, fault->mtval);
+    const unsigned why = cause_of(fault);
+    buffer_printf(text, "  fault   %s", fault_cause_explanation(why));
+    if (has_address(why)) {
+        buffer_printf(text, " %s 0x%08" PRIx64, prepositions[why], fault->mtval);
     }
     if (fault->kind == FAULT_TRAP) {
-        buffer_printf(text, " (%s, mcause 0x%" PRIx64 ")\n", why.name, fault->mcause);
+        buffer_printf(text, " (%s, mcause 0x%" PRIx64 ")\n", fault_cause_name(why), fault->mcause);
         describe_location("at", &fault->at, text);
     } else {
         buffer_printf(text, "\n");
@@ -126,14 +107,14 @@ json_t *fault_json(const device_fault *fault) {
     if (fault->kind == FAULT_NONE) {
         return json_null();
     }
-    const cause why = cause_of(fault);
+    const unsigned why = cause_of(fault);
     const bool trap = fault->kind == FAULT_TRAP;
     const code_location *location = fault->caller.address != 0 ? &fault->caller : &fault->at;
     json_t *object = json_object();
-    json_object_set_new(object, "cause", json_text(why.name));
+    json_object_set_new(object, "cause", json_text(fault_cause_name(why)));
     json_object_set_new(object, "mcause", hex_if(trap, fault->mcause));
     json_object_set_new(object, "pc", hex_if(trap, fault->at.address));
-    json_object_set_new(object, "address", hex_if(why.has_address, fault->mtval));
+    json_object_set_new(object, "address", hex_if(has_address(why), fault->mtval));
     json_object_set_new(object, "caller", hex_if(location == &fault->caller, location->address));
     json_object_set_new(object, "function",
                         json_text(location->function[0] != '\0' ? location->function : NULL));

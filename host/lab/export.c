@@ -19,11 +19,12 @@ static json_t *boot_json(const energy_profile *profile, const device_boot *boot)
                             json_integer((json_int_t)work_instructions(boot, kind)));
     }
     const energy_estimate estimate = device_estimate(profile, boot);
-    return json_pack("{sI sI sI sI sf sf so}", "instructions", (json_int_t)boot->instructions,
+    return json_pack("{sI sI sI sI si sf sf so}", "instructions", (json_int_t)boot->instructions,
                      "flash_read", (json_int_t)boot->meter.flash_read, "flash_programmed",
                      (json_int_t)boot->meter.flash_programmed, "sectors_erased",
-                     (json_int_t)boot->meter.sectors_erased, "time_ms", estimate.seconds * 1e3,
-                     "energy_mj", estimate.millijoules, "work", work);
+                     (json_int_t)boot->meter.sectors_erased, "blocks_erased",
+                     boot->meter.blocks_erased, "time_ms", estimate.seconds * 1e3, "energy_mj",
+                     estimate.millijoules, "work", work);
 }
 
 json_t *export_modes_json(const energy_profile *profile, const lab_modes *modes) {
@@ -197,7 +198,9 @@ void export_notes(const evaluation *self, buffer *text) {
     const evaluation_summary sum = evaluation_summarise(self);
     const device_boot *admission = &self->adaptive.admission;
     const pqb_meter writes = {.flash_programmed = admission->meter.flash_programmed,
-                              .sectors_erased = admission->meter.sectors_erased};
+                              .sectors_erased = admission->meter.sectors_erased,
+                              .blocks_erased = admission->meter.blocks_erased,
+                              .block_kib = admission->meter.block_kib};
     buffer_printf(
         text,
         "Admission, once before the first cycle, took %s instructions and about %.1f mJ.\n"

@@ -23,6 +23,10 @@ void pqb_app_feed_watchdog(void);
  * holds the image to revert to, and is locked: confirm, then restart. */
 pqb_err pqb_app_stage_begin(uint32_t offset);
 
+/* Optional, after pqb_app_stage_begin: says at which offset the update will end. The slot is then
+ * erased that far in large blocks, which takes less than half the energy. */
+void pqb_app_stage_expect(uint32_t size);
+
 /* Appends any number of bytes. All whole sectors are in flash when it returns. */
 pqb_err pqb_app_stage_write(const void *data, uint32_t size);
 
@@ -51,6 +55,17 @@ void pqb_app_power_off(void);
 
 /* Restarts with a fault as the cause, as a trap does until the application sets its own vector. */
 void pqb_app_fault(void);
+
+/* Gives evidence the cause and address of a fault, if the trap registers no longer hold them when
+ * pqb_app_fault is called. Call it just before that. */
+void pqb_app_note_fault(uintptr_t mcause, uintptr_t pc);
+
+/* How many times in a row this image has ended in a fault or a watchdog's reset, up to 255. A sleep
+ * or pqb_app_restart ends the row. It is 0 under a bootloader that does not count. */
+uint32_t pqb_app_fault_count(void);
+
+/* Ends the row. An application that never sleeps calls this once it has run well for a while. */
+void pqb_app_clear_faults(void);
 
 PQB_END_DECLS
 

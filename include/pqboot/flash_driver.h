@@ -20,6 +20,10 @@ typedef struct {
     bool (*erase)(void *context, uint32_t offset); /* one sector */
     void *context;
     const pqb_layout *layout;
+    /* Optional: erases `block_size` bytes at a multiple of that, in less time than their sectors
+     * would take. If it fails, they are erased one by one. */
+    bool (*erase_block)(void *context, uint32_t offset);
+    uint32_t block_size; /* a power of two, of at least two sectors */
 } pqb_flash;
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef PQBOOT_MAILBOX_H
 #define PQBOOT_MAILBOX_H
 
+#include "pqboot/fault_note.h"
 #include "pqboot/language.h"
 #include "pqboot/layout.h"
 #include "pqboot/offer.h"
@@ -97,11 +98,13 @@ typedef struct {
     uint32_t board;              /* what the bootloader tells the board's drivers */
     uint32_t sleep_milliseconds; /* of the sleep that the application is asking for */
     pqb_mailbox mailbox;
-    uint8_t reserved_1[7680 - 256 - sizeof(pqb_mailbox)];
+    uint8_t reserved_1[7680 - 256 - sizeof(pqb_mailbox) - sizeof(pqb_fault_note)];
+    pqb_fault_note fault;
     pqb_layout layout; /* a copy, written at each hand-off */
     uint8_t reserved_2[512 - sizeof(pqb_layout)];
     pqb_app_state app_state;
 } pqb_shared;
 PQB_STATIC_ASSERT(sizeof(pqb_shared) <= PQB_SHARED_SIZE, "it must fit what boards set aside");
+PQB_STATIC_ASSERT(offsetof(pqb_shared, fault) == PQB_FAULT_NOTE_OFFSET, "assembly relies on this");
 
 #endif

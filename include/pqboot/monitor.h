@@ -24,6 +24,7 @@ typedef enum {
     PQB_CALL_POWER_OFF,
     PQB_CALL_FAULT,   /* resets, with a fault as the cause */
     PQB_CALL_SERVICE, /* request, argument, buffer, size, capacity; gives the answer's size */
+    PQB_CALL_FLASH_ERASE_BLOCK, /* offset, size */
 } pqb_call_number;
 
 typedef struct {

@@ -26,6 +26,22 @@ typedef enum {
     PQB_UPDATE_COUNT,
 } pqb_update_event;
 
+/* The cause of a fault is an exception's code, as in mcause, or one of these. All are stable. */
+enum {
+    PQB_FAULT_CALL = 0x100, /* of pqb_app_fault, with no trap behind it */
+    PQB_FAULT_INTERRUPT,    /* one that had no handler */
+    PQB_FAULT_WATCHDOG,
+    PQB_FAULT_UNKNOWN, /* nothing left a note of it */
+};
+
+/* The running image's faults in a row: see pqb_app_fault_count. All zeros if there is none. */
+typedef struct {
+    uint8_t count;    /* it stops at 255 */
+    uint8_t paused;   /* whether the bootloader sleeps before it starts the application */
+    uint16_t cause;   /* of the last */
+    uint32_t address; /* of the instruction that trapped, or that a call returns to; 0 if unknown */
+} pqb_faults;
+
 typedef struct {
     uint16_t format_version;
     uint16_t size;
@@ -50,6 +66,7 @@ typedef struct {
     uint8_t handoff;       /* pqb_handoff */
     uint8_t noted_threat;  /* pqb_threat: a report of no more than this would store nothing new */
     uint8_t rejections;    /* how many updates were dropped or reverted, modulo 256 */
+    pqb_faults faults;
 } pqb_status;
 PQB_STATIC_ASSERT(sizeof(pqb_status) >= 72, "applications rely on this layout");
 

@@ -45,7 +45,7 @@ set(pqb_costs_portable lib/policy/check_costs.c)
 # The parts. A port names each one under WITH, WITHOUT or OWN, and gets the first list, the second
 # or neither. A part with no second list cannot be left out.
 set(pqb_parts start sha256 prepared-keys key-ram recovery services monitor virtual-core
-    wake checked-returns)
+    wake block-erase checked-returns)
 
 set(pqb_with_start arch/riscv/start.S)
 
@@ -64,7 +64,7 @@ list(APPEND pqb_with_recovery firmware/bootloader/recover.c)
 set(pqb_without_recovery firmware/bootloader/without/recovery.c)
 
 file(GLOB pqb_with_services RELATIVE "${pqb_root}" CONFIGURE_DEPENDS "${pqb_root}/lib/attest/*.c")
-list(APPEND pqb_with_services firmware/bootloader/resident.c)
+list(APPEND pqb_with_services firmware/bootloader/faults.c firmware/bootloader/resident.c)
 set(pqb_without_services firmware/bootloader/without/services.c)
 set(pqb_services_needs key-ram)
 
@@ -85,13 +85,16 @@ set(pqb_with_wake lib/verify/wake_scan.c firmware/bootloader/tickets.c firmware/
     firmware/wake/trap.c firmware/wake/vector.S)
 set(pqb_without_wake firmware/bootloader/without/wake.c)
 
+set(pqb_with_block-erase lib/format/block_erase.c)
+set(pqb_without_block-erase firmware/bootloader/without/block_erase.c)
+
 set(pqb_with_checked-returns arch/riscv/checked_frames.S)
 set(pqb_without_checked-returns "") # gcc's own prologues and epilogues
 
 # What knows no board, and so also runs on the host: all of lib/ but the kernels, and the boot.
 file(GLOB pqb_library RELATIVE "${pqb_root}" CONFIGURE_DEPENDS "${pqb_root}/lib/*/*.c")
 list(APPEND pqb_library firmware/bootloader/boot.c firmware/bootloader/budget.c
-    firmware/bootloader/tickets.c)
+    firmware/bootloader/faults.c firmware/bootloader/tickets.c)
 
 # What every bootloader has besides, and what every application's library has.
 set(pqb_bootloader firmware/bootloader/main.c firmware/bootloader/description.c

@@ -93,6 +93,10 @@ static void fault(void) {
     up_systemreset();
 }
 
+static void note_fault(const void *caller) {
+    pqb_note_last_trap(&pqb_esp_shared.fault);
+}
+
 static void console(const void *text, uint32_t size) {
     syslog(LOG_INFO, "%.*s", (int)size, (const char *)text);
 }
@@ -124,4 +128,5 @@ const pqb_app_board pqb_board = {
     .console = console,
     .power_off = halt,
     .fault = fault,
+    .note_fault = note_fault,
 };

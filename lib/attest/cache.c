@@ -6,11 +6,6 @@
 #include "lib/store/tables.h"
 #include "pqboot/try.h"
 
-enum {
-    ERA_SIZE = 4,
-    STORED_SIZE = ERA_SIZE + PQB_MLDSA44_CACHE_SIZE,
-};
-
 /* Prepared keys that do not fit the region are never written. */
 static bool keys_reach(const pqb_layout *layout, pqb_mldsa_set hybrid, uint32_t start) {
     const uint32_t size = PQB_ED25519_PREPARED_SIZE + pqb_mldsa_prepared_size(hybrid) +
@@ -19,7 +14,7 @@ static bool keys_reach(const pqb_layout *layout, pqb_mldsa_set hybrid, uint32_t 
 }
 
 pqb_region pqb_cache_region(const pqb_layout *layout) {
-    const uint32_t size = pqb_round_up(STORED_SIZE, layout->sector_size);
+    const uint32_t size = pqb_round_up(PQB_CACHE_STORED_SIZE, layout->sector_size);
     const uint32_t start = layout->tables.size - size;
     if (size > layout->tables.size || keys_reach(layout, PQB_MLDSA_44, start) ||
         keys_reach(layout, PQB_MLDSA_65, start)) {
@@ -37,7 +32,7 @@ static pqb_verdict check(pqb_job *job, pqb_source stored, pqb_source *cache) {
     if (pqb_key_ram_copy(job->device, &stored) != PQB_OK) {
         return PQB_INVALID;
     }
-    *cache = pqb_source_slice(&stored, ERA_SIZE, PQB_MLDSA44_CACHE_SIZE);
+    *cache = pqb_source_slice(&stored, PQB_CACHE_ERA_SIZE, PQB_MLDSA44_CACHE_SIZE);
     pqb_poly1305_state poly1305;
     uint8_t seal[PQB_SEAL_SIZE];
     pqb_seal_begin(&poly1305, job->device, PQB_USE_CACHE_KEY, "", 0);
@@ -63,7 +58,7 @@ static bool write_sealed(void *context, const void *bytes, uint32_t size) {
 /* A journal with no era is new, or replaces one that was lost. The old cache remembers that one. */
 static uint32_t next_era(const pqb_source *stored) {
     uint32_t era = 0;
-    return pqb_source_read(stored, 0, &era, ERA_SIZE) && era != UINT32_MAX ? era + 1 : 1;
+    return pqb_source_read(stored, 0, &era, PQB_CACHE_ERA_SIZE) && era != UINT32_MAX ? era + 1 : 1;
 }
 
 static pqb_err build(pqb_job *job, const pqb_source *stored) {
@@ -77,7 +72,7 @@ static pqb_err build(pqb_job *job, const pqb_source *stored) {
     uint8_t digest[PQB_SHA256_SIZE];
     pqb_writer_init(&job->writer, &job->device->storage, stored->base, stored->size);
     pqb_seal_begin(&sealer.poly1305, job->device, PQB_USE_CACHE_KEY, "", 0);
-    const bool written = write_sealed(&sealer, &record->era, ERA_SIZE) &&
+    const bool written = write_sealed(&sealer, &record->era, PQB_CACHE_ERA_SIZE) &&
                          pqb_mldsa44_prepare(job->seed, &sink, job->public_key, &job->mldsa) &&
                          pqb_writer_flush(&job->writer) == PQB_OK;
     pqb_seal_end(&sealer.poly1305, job->device, PQB_USE_CACHE_SEAL, seal);
@@ -94,7 +89,8 @@ pqb_err pqb_cache_open(pqb_job *job, pqb_source *cache) {
     if (region.size == 0) {
         return PQB_ERR_SERVICE_NO_ROOM;
     }
-    const pqb_source stored = pqb_storage_source(&job->device->storage, region.offset, STORED_SIZE);
+    const pqb_source stored =
+        pqb_storage_source(&job->device->storage, region.offset, PQB_CACHE_STORED_SIZE);
     if (!pqb_all(pqb_store_state(job->store)->services.cache_seal, 0, PQB_SEAL_SIZE)) {
         if (check(job, stored, cache) == PQB_VALID) {
             return PQB_OK;

@@ -51,6 +51,9 @@ static pqb_err collect(pqb_job *job, pqb_claims *claims) {
     claims->rejection.reason = state->rejection.reason;
     claims->rejection.reverted = state->rejection.reverted;
     claims->rejection.count = state->rejection.count;
+    claims->faults.count = status->faults.count;
+    claims->faults.cause = status->faults.cause;
+    claims->faults.address = status->faults.address;
     PQB_TRY(pqb_random_advance(job));
     claims->sequence = job->draw.counter;
     claims->bootloader.revision |= (uint16_t)job->draw.ratchet;

@@ -68,6 +68,9 @@ static pqb_err dispatch(const pqb_service *service, pqb_call *call) {
 }
 
 pqb_err pqb_service_answer(const pqb_service *service, pqb_call *call) {
+    if (service->store->device->port->shared->fault.cleared == PQB_FAULT_NOTE_MAGIC) {
+        pqb_fill(&service->status->faults, 0, sizeof service->status->faults);
+    }
     const pqb_err result = dispatch(service, call);
     service->status->failure = service->store->failure;
     pqb_store_show(service->store, service->inputs->threat, service->status);

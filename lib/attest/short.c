@@ -52,6 +52,7 @@ static void describe_status(const pqb_service *service, pqb_short_status *out) {
     out->stored_threat = state->threat;
     out->raised = state->raised;
     pqb_store_le16(out->last_failure, state->last_failure);
+    out->faults = status->faults.count;
     out->mode = status->mode;
 }
 

@@ -37,6 +37,7 @@ const pqb_claim pqb_claim_table[PQB_CLAIM_COUNT] = {
     CLAIM(-70025, NUMBER, rejection.reverted),
     CLAIM(-70026, NUMBER, rejection.count),
     CLAIM(-70027, NUMBER, development),
+    CLAIM(-70028, FAULTS, faults),
 };
 
 static void write_ueid(pqb_cbor_writer *writer, const uint8_t id[PQB_DEVICE_ID_SIZE]) {
@@ -79,6 +80,13 @@ static void write_pmp(pqb_cbor_writer *writer, const pqb_pmp_registers *pmp) {
     }
 }
 
+static void write_faults(pqb_cbor_writer *writer, const pqb_claimed_faults *faults) {
+    pqb_cbor_put_array(writer, 3);
+    pqb_cbor_put_unsigned(writer, faults->count);
+    pqb_cbor_put_unsigned(writer, faults->cause);
+    pqb_cbor_put_unsigned(writer, faults->address);
+}
+
 static void write_value(pqb_cbor_writer *writer, pqb_claim_kind kind, const void *field) {
     const pqb_nonce *nonce = field;
     switch (kind) {
@@ -106,15 +114,21 @@ static void write_value(pqb_cbor_writer *writer, pqb_claim_kind kind, const void
     case PQB_CLAIM_PMP:
         write_pmp(writer, field);
         break;
+    case PQB_CLAIM_FAULTS:
+        write_faults(writer, field);
+        break;
     }
 }
 
 void pqb_claims_write(pqb_cbor_writer *writer, const pqb_claims *claims) {
-    const uint32_t count = PQB_CLAIM_COUNT - (claims->development == 0);
-    pqb_cbor_put_map(writer, count);
-    for (uint32_t i = 0; i < count; i++) {
+    pqb_cbor_put_map(writer, (uint32_t)PQB_CLAIMS_ALWAYS + (claims->development != 0) +
+                                 (claims->faults.count != 0));
+    for (uint32_t i = 0; i < PQB_CLAIM_COUNT; i++) {
         const pqb_claim *claim = &pqb_claim_table[i];
-        pqb_cbor_put_int(writer, claim->key);
-        write_value(writer, (pqb_claim_kind)claim->kind, (const uint8_t *)claims + claim->offset);
+        if (pqb_claims_have(claims, i)) {
+            pqb_cbor_put_int(writer, claim->key);
+            write_value(writer, (pqb_claim_kind)claim->kind,
+                        (const uint8_t *)claims + claim->offset);
+        }
     }
 }

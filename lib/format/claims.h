@@ -17,9 +17,11 @@ enum {
     PQB_DEVICE_ID_SIZE = 16,
     PQB_UEID_RANDOM = 1,   /* the type byte before the id (section 4.2.1) */
     PQB_BATTERY_BAND = 10, /* percent */
-    PQB_CLAIMS_MAX = 704,  /* encoded */
-    /* The last is left out unless it is 1. A verifier that does not know it refuses the token. */
-    PQB_CLAIM_COUNT = 30,
+    PQB_CLAIMS_MAX = 728,  /* encoded */
+    PQB_CLAIM_COUNT = 31,
+    /* Any claim after these is left out if it starts with the number 0. A verifier that does not
+     * know one refuses the token. */
+    PQB_CLAIMS_ALWAYS = 29,
 };
 
 typedef struct {
@@ -33,6 +35,13 @@ typedef struct {
     uint32_t batch;
     uint32_t index;
 } pqb_sequence;
+
+/* As in pqb_faults. */
+typedef struct {
+    uint32_t count;
+    uint32_t cause;
+    uint32_t address;
+} pqb_claimed_faults;
 
 typedef struct {
     pqb_nonce nonce;
@@ -64,6 +73,7 @@ typedef struct {
         uint32_t count;
     } rejection;
     uint32_t development; /* 1 if the device's secret is not protected */
+    pqb_claimed_faults faults;
 } pqb_claims;
 
 /* Whether the ratchet keeps past check-ins private. A verifier refuses a claim that it does not
@@ -96,6 +106,7 @@ typedef enum {
     PQB_CLAIM_NUMBER,  /* unsigned */
     PQB_CLAIM_VERSION, /* [major, minor, revision, build] */
     PQB_CLAIM_PMP,     /* [[pmpcfg, pmpaddr], ...], without the zeroed entries at the end */
+    PQB_CLAIM_FAULTS,  /* [count, cause, address] */
 } pqb_claim_kind;
 
 typedef struct {
@@ -105,6 +116,12 @@ typedef struct {
 } pqb_claim;
 
 extern const pqb_claim pqb_claim_table[PQB_CLAIM_COUNT];
+
+/* Whether a token with these claims has the one at this index of the table. */
+static inline bool pqb_claims_have(const pqb_claims *claims, uint32_t index) {
+    const void *field = (const uint8_t *)claims + pqb_claim_table[index].offset;
+    return index < PQB_CLAIMS_ALWAYS || *(const uint32_t *)field != 0;
+}
 
 void pqb_claims_write(pqb_cbor_writer *writer, const pqb_claims *claims);
 

@@ -15,10 +15,9 @@ pqb_err pqb_storage_read(const pqb_storage *storage, uint32_t offset, void *out,
 }
 
 pqb_err pqb_storage_erase(const pqb_storage *storage, uint32_t offset, uint32_t size) {
-    const pqb_flash *flash = storage->flash;
-    for (uint32_t done = 0; done < size; done += flash->layout->sector_size) {
-        storage->meter->sectors_erased++;
-        if (!flash->erase(flash->context, offset + done)) {
+    for (const uint32_t end = offset + size; offset < end;) {
+        offset = pqb_storage_erase_next(storage, offset, end);
+        if (offset == 0) {
             return PQB_ERR_FLASH_WRITE;
         }
     }
@@ -60,7 +59,8 @@ void pqb_writer_init(pqb_writer *writer, const pqb_storage *storage, uint32_t of
                      uint32_t size) {
     writer->storage = storage;
     writer->offset = offset;
-    writer->end = offset + size;
+    writer->end = writer->ahead = offset + size;
+    writer->erased = offset;
     writer->used = 0;
 }
 
@@ -71,8 +71,11 @@ pqb_err pqb_writer_flush(pqb_writer *writer) {
     const uint32_t offset = writer->offset;
     writer->used = 0;
     writer->offset += size;
-    if (offset % layout->sector_size == 0) {
-        PQB_TRY(pqb_storage_erase(writer->storage, offset, size));
+    if (size != 0 && offset % layout->sector_size == 0 && offset >= writer->erased) {
+        writer->erased = pqb_storage_erase_next(writer->storage, offset, writer->ahead);
+        if (writer->erased == 0) {
+            return PQB_ERR_FLASH_WRITE;
+        }
     }
     return pqb_storage_program(writer->storage, offset, writer->pending, size);
 }

@@ -24,8 +24,19 @@ static inline uint32_t pqb_storage_piece(uint32_t offset, uint32_t size) {
 pqb_source pqb_storage_source(const pqb_storage *storage, uint32_t offset, uint32_t size);
 pqb_err pqb_storage_read(const pqb_storage *storage, uint32_t offset, void *out, uint32_t size);
 
+/* Erases the sector at `offset`, or the block that starts there if a range that ends at `end`
+ * reaches each of its sectors. Gives where the erased flash ends, or 0 on failure. */
+uint32_t pqb_storage_erase_next(const pqb_storage *storage, uint32_t offset, uint32_t end);
+
 /* Erases every sector that the range reaches. `offset` is the start of one. */
 pqb_err pqb_storage_erase(const pqb_storage *storage, uint32_t offset, uint32_t size);
+
+/* The same as pqb_storage_erase_next, but never a block. */
+static inline uint32_t pqb_storage_erase_sector(const pqb_storage *storage, uint32_t offset) {
+    const pqb_flash *flash = storage->flash;
+    storage->meter->sectors_erased++;
+    return flash->erase(flash->context, offset) ? offset + flash->layout->sector_size : 0;
+}
 
 /* Programs whole write units that are erased, and reads them back. It leaves out the units that
  * would stay erased, which a later write may want. `data` is in RAM, and aligned to 4. */
@@ -38,6 +49,8 @@ typedef struct {
     const pqb_storage *storage;
     uint32_t offset; /* where `pending` belongs */
     uint32_t end;
+    uint32_t ahead;  /* it erases whole blocks as far as this, which at first is `end` */
+    uint32_t erased; /* where its last erase ended */
     uint32_t used;
     _Alignas(4) uint8_t pending[PQB_MAX_WRITE_UNIT];
 } pqb_writer;

@@ -51,7 +51,7 @@ void pqb_upload_begin(pqb_upload *upload, uint32_t size) {
     }
     upload->size = size;
     pqb_writer_init(upload->writer, &device->storage, slot.offset,
-                    pqb_layout_capacity(device->layout));
+                    pqb_min(size, pqb_layout_capacity(device->layout)));
 }
 
 /* What an earlier update left in the slot must not complete a truncated file. */

@@ -59,6 +59,9 @@ static bool build(const pqb_keys *keys) {
     const pqb_region *region = &keys->device->layout->tables;
     pqb_writer writer;
     pqb_writer_init(&writer, &keys->device->storage, region->offset, region->size);
+    /* A block may reach past the tables, but not into the signing cache at the region's end. */
+    writer.ahead -= pqb_min(region->size,
+                            pqb_round_up(PQB_CACHE_STORED_SIZE, keys->device->layout->sector_size));
     const pqb_sink sink = {write_table, &writer};
     for (uint32_t table = 0; table < PQB_TABLE_COUNT; table++) {
         if (!pqb_key_ram_seal(keys, table, make_table, &sink)) {

@@ -3,6 +3,7 @@
 #ifndef PQB_LIB_STORE_TABLES_H
 #define PQB_LIB_STORE_TABLES_H
 
+#include "lib/crypto/mldsa_sign.h"
 #include "lib/store/store.h"
 
 /* Values of the state's `tables`. */
@@ -11,6 +12,12 @@ enum {
     PQB_TABLES_VERSION = 1,
     /* They could not be written. Only a new bundle or a failed check leads to another try. */
     PQB_TABLES_UNWRITABLE = 0xFF,
+};
+
+/* The end of the same region holds the signing cache, after its era: see lib/attest/cache.h. */
+enum {
+    PQB_CACHE_ERA_SIZE = 4,
+    PQB_CACHE_STORED_SIZE = PQB_CACHE_ERA_SIZE + PQB_MLDSA44_CACHE_SIZE,
 };
 
 typedef enum {

@@ -27,12 +27,22 @@ static const uint8_t *image(void) {
     return is_plain ? pqb_esp_data_window + ESP_PRIMARY : NULL;
 }
 
+static void note_fault(const void *caller) {
+    (void)caller;
+    if (pqb_esp_shared.status.handoff != PQB_HANDOFF_MONITOR) {
+        pqb_note_last_trap(&pqb_esp_shared.fault);
+    }
+}
+
 const pqb_app_board pqb_board = {
     PQB_APP_BOARD_DEFAULTS(&pqb_esp_shared),
     ESP_DRIVERS,
     .flash.read = pqb_esp_flash_read,
     .flash.write = pqb_esp_flash_write,
     .flash.erase = pqb_esp_flash_erase,
+    .flash.erase_block = pqb_esp_flash_erase_block,
+    .flash.block_size = ESP_BLOCK_SIZE,
     .console = pqb_esp_console_write,
+    .note_fault = note_fault,
     .image = image,
 };

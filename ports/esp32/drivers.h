@@ -27,7 +27,7 @@ extern struct esp_hidden {
 
 /* runtime_start.c, esp_start.S and exit.S */
 _Noreturn void pqb_esp_start(void);
-/* Sends every trap to pqb_esp_fault. Only in M-mode. */
+/* Notes every trap, and sends it to pqb_esp_fault. Only in M-mode. */
 void pqb_esp_catch_traps(void);
 _Noreturn void pqb_esp_reset(void);
 _Noreturn void pqb_esp_fault(void);
@@ -46,11 +46,13 @@ extern volatile uint32_t pqb_esp_app_entry;
 bool pqb_esp_flash_read(void *context, uint32_t offset, void *out, uint32_t size);
 bool pqb_esp_flash_write(void *context, uint32_t offset, const void *data, uint32_t size);
 bool pqb_esp_flash_erase(void *context, uint32_t offset);
+bool pqb_esp_flash_erase_block(void *context, uint32_t offset);
 
 /* flash_cache.c: the same, but reading as the settings' `speed` says. */
 bool pqb_esp_cached_read(void *context, uint32_t offset, void *out, uint32_t size);
 bool pqb_esp_cached_write(void *context, uint32_t offset, const void *data, uint32_t size);
 bool pqb_esp_cached_erase(void *context, uint32_t offset);
+bool pqb_esp_cached_erase_block(void *context, uint32_t offset);
 /* Shows all of the flash in the window, in order. */
 void pqb_esp_cache_map_all(void);
 /* Does that again if any flash has changed since. */

@@ -31,8 +31,9 @@ bool pqb_esp_flash_read(void *context, uint32_t offset, void *out, uint32_t size
 static bool change(uint32_t offset, const void *data, uint32_t size) {
     uint32_t mstatus = 0;
     __asm__ volatile("csrrci %0, mstatus, %1" : "=r"(mstatus) : "i"(MSTATUS_MIE));
-    const bool done = (data != NULL ? pqb_rom_flash_write(offset, data, size)
-                                    : pqb_rom_flash_erase_sector(offset / size)) == 0;
+    const bool done = (data != NULL             ? pqb_rom_flash_write(offset, data, size)
+                       : size == ESP_BLOCK_SIZE ? pqb_rom_flash_erase_block(offset / size)
+                                                : pqb_rom_flash_erase_sector(offset / size)) == 0;
     __asm__ volatile("csrs mstatus, %0" : : "r"(mstatus & MSTATUS_MIE) : "memory");
     return done;
 }
@@ -45,4 +46,9 @@ bool pqb_esp_flash_write(void *context, uint32_t offset, const void *data, uint3
 bool pqb_esp_flash_erase(void *context, uint32_t offset) {
     (void)context;
     return change(offset, NULL, ESP_SECTOR_SIZE);
+}
+
+bool pqb_esp_flash_erase_block(void *context, uint32_t offset) {
+    (void)context;
+    return change(offset, NULL, ESP_BLOCK_SIZE);
 }

@@ -49,7 +49,8 @@ bool pqb_esp_cached_read(void *context, uint32_t offset, void *out, uint32_t siz
     return true;
 }
 
-/* Neither kind of change crosses a sector's end. */
+_Static_assert(ESP_BLOCK_SIZE == ESP_PAGE_SIZE, "no change may cross a page's end");
+
 bool pqb_esp_cached_write(void *context, uint32_t offset, const void *data, uint32_t size) {
     changed[offset / ESP_PAGE_SIZE % PAGES] = true;
     return pqb_esp_flash_write(context, offset, data, size);
@@ -58,4 +59,9 @@ bool pqb_esp_cached_write(void *context, uint32_t offset, const void *data, uint
 bool pqb_esp_cached_erase(void *context, uint32_t offset) {
     changed[offset / ESP_PAGE_SIZE % PAGES] = true;
     return pqb_esp_flash_erase(context, offset);
+}
+
+bool pqb_esp_cached_erase_block(void *context, uint32_t offset) {
+    changed[offset / ESP_PAGE_SIZE % PAGES] = true;
+    return pqb_esp_flash_erase_block(context, offset);
 }

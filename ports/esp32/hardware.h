@@ -59,6 +59,7 @@ void pqb_rom_delay_us(uint32_t microseconds);
 int pqb_rom_flash_read(uint32_t offset, void *out, uint32_t size);
 int pqb_rom_flash_write(uint32_t offset, const void *data, uint32_t size);
 int pqb_rom_flash_erase_sector(uint32_t sector);
+int pqb_rom_flash_erase_block(uint32_t block);
 int pqb_rom_flash_configure(uint32_t device_id, uint32_t size, uint32_t block_size,
                             uint32_t sector_size, uint32_t page_size, uint32_t status_mask);
 typedef struct {

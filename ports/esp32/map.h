@@ -9,6 +9,7 @@
  * after the journal, it is the application's. */
 #define ESP_FLASH_SIZE 0x400000
 #define ESP_SECTOR_SIZE 0x1000
+#define ESP_BLOCK_SIZE 0x10000
 #define ESP_PRIMARY 0x20000
 #define ESP_SLOT_SIZE 0x1B0000
 #define ESP_STAGE 0x390000 /* the bootloader proper */

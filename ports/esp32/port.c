@@ -98,6 +98,8 @@ const pqb_port pqb_this_port = {
     .flash.read = pqb_esp_cached_read,
     .flash.write = pqb_esp_cached_write,
     .flash.erase = pqb_esp_cached_erase,
+    .flash.erase_block = pqb_esp_cached_erase_block,
+    .flash.block_size = ESP_BLOCK_SIZE,
     .secret = secret,
     .roots = pqb_esp_this_device.roots,
     .handoff = &pqb_esp_this_device.handoff,
@@ -116,4 +118,5 @@ const pqb_port pqb_this_port = {
     .refused = pqb_esp_refused,
     .recovery = &pqb_esp_serial,
     .watchdog_start = pqb_esp_watchdog_start,
+    .sleep_is_timed = true,
 };

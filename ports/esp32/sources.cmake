@@ -15,7 +15,7 @@ function(pqb_esp32_port chip isa)
     list(APPEND drivers ${own}/clocks.c ${own}/drivers.c ${own}/power_down.c)
 
     pqboot_add_port(${chip} ISA ${isa} KERNELS rv32 ADDRESSES chip.ld
-        WITH prepared-keys key-ram recovery services monitor checked-returns
+        WITH prepared-keys key-ram recovery services monitor block-erase checked-returns
         WITHOUT virtual-core wake
         OWN start sha256
         BOOT_SCRIPT boot.ld APP_SCRIPT app.ld

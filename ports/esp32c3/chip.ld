@@ -22,6 +22,7 @@ pqb_esp_usb = ESP_USB;
 
 pqb_rom_reset_reason = 0x40000018;
 pqb_rom_delay_us = 0x40000050;
+pqb_rom_flash_erase_block = 0x40000124;
 pqb_rom_flash_erase_sector = 0x40000128;
 pqb_rom_flash_write = 0x4000012C;
 pqb_rom_flash_read = 0x40000130;

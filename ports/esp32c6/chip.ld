@@ -24,6 +24,7 @@ pqb_rom_reset_reason = 0x40000018;
 pqb_rom_delay_us = 0x40000040;
 pqb_rom_set_cpu_mhz = 0x40000048;
 pqb_rom_flash_erase_sector = 0x40000144;
+pqb_rom_flash_erase_block = 0x40000148;
 pqb_rom_flash_write = 0x4000014C;
 pqb_rom_flash_read = 0x40000150;
 pqb_rom_flash_configure = 0x40000160;

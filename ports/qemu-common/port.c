@@ -13,15 +13,27 @@ bool pqb_harness_write_or_cut(void *context, uint32_t offset, const void *data, 
     return pqb_harness_flash_write(context, offset, data, size);
 }
 
+/* The flash that was erased up to `end` then holds neither its old bytes nor erased ones. */
+static inline __attribute__((always_inline)) void spoil_and_lose_power(void *context,
+                                                                       uint32_t end) {
+    const harness_sensors *junk = &HARNESS_HIDDEN->sensors;
+    pqb_harness_flash_write(context, end - (uint32_t)sizeof *junk, junk, sizeof *junk);
+    pqb_harness_lose_power();
+}
+
 bool pqb_harness_erase_or_cut(void *context, uint32_t offset) {
-    const bool fails = power_fails();
     const bool erased = pqb_harness_flash_erase(context, offset);
-    if (fails) {
-        /* The sector then holds neither its old bytes nor erased ones. */
-        const harness_sensors *junk = &HARNESS_HIDDEN->sensors;
-        const uint32_t end = offset + pqb_this_port.flash.layout->sector_size;
-        pqb_harness_flash_write(context, end - (uint32_t)sizeof *junk, junk, sizeof *junk);
-        pqb_harness_lose_power();
+    if (power_fails()) {
+        spoil_and_lose_power(context, offset + pqb_this_port.flash.layout->sector_size);
+    }
+    return erased;
+}
+
+bool pqb_harness_erase_block_or_cut(void *context, uint32_t offset) {
+    const pqb_flash *flash = &pqb_this_port.flash;
+    const bool erased = pqb_harness_flash_erase_block(context, offset);
+    if (power_fails()) {
+        spoil_and_lose_power(context, offset + flash->block_size);
     }
     return erased;
 }

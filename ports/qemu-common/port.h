@@ -22,6 +22,7 @@ bool pqb_harness_fuse_write(uint32_t offset, uint32_t word);
 /* The flash driver, but for losing power where the host asks. */
 bool pqb_harness_write_or_cut(void *context, uint32_t offset, const void *data, uint32_t size);
 bool pqb_harness_erase_or_cut(void *context, uint32_t offset);
+bool pqb_harness_erase_block_or_cut(void *context, uint32_t offset);
 uint32_t pqb_harness_monotonic_read(void *context);
 bool pqb_harness_monotonic_can_hold(void *context, uint32_t value);
 bool pqb_harness_monotonic_raise(void *context, uint32_t value);
@@ -33,6 +34,10 @@ pqb_inputs pqb_harness_read_inputs(void);
 /* Each leaves the boot's report for the host. */
 uintptr_t pqb_harness_prepare_start(const pqb_boot_report *report);
 void pqb_harness_refused(const pqb_boot_report *report, bool recovery_follows);
+
+/* For a board that erases in blocks of this size too. */
+#define HARNESS_BLOCKS(size)                                                                       \
+    .flash.erase_block = pqb_harness_erase_block_or_cut, .flash.block_size = (size)
 
 extern const pqb_serial pqb_harness_serial;
 
@@ -48,6 +53,7 @@ extern const pqb_serial pqb_harness_serial;
         .monotonic_can_hold = pqb_harness_monotonic_can_hold,                                      \
         .monotonic_raise = pqb_harness_monotonic_raise, .counter_read = pqb_harness_counter_read,  \
         .counter_raise = pqb_harness_counter_raise, .read_inputs = pqb_harness_read_inputs,        \
-        .refused = pqb_harness_refused, .watchdog_start = pqb_harness_watchdog_start
+        .sleep_is_timed = true, .refused = pqb_harness_refused,                                    \
+        .watchdog_start = pqb_harness_watchdog_start
 
 #endif

@@ -9,5 +9,6 @@ static const uint8_t *image(void) {
     return (const uint8_t *)PQB_BOARD_LOAD_ADDRESS;
 }
 
-const pqb_app_board pqb_board = {
-    .flash.read = pqb_harness_flash_read, .image = image, HARNESS_APP_BOARD(SIFIVE_SHARED)};
+const pqb_app_board pqb_board = {.flash.read = pqb_harness_flash_read,
+                                 .image = image,
+                                 HARNESS_APP_BOARD(SIFIVE_SHARED, SIFIVE_BLOCK_SIZE)};

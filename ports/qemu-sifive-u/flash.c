@@ -17,6 +17,7 @@ enum {
     COMMAND_STATUS = 0x05,
     COMMAND_WRITE_ENABLE = 0x06,
     COMMAND_ERASE_SECTOR = 0x20,
+    COMMAND_ERASE_32K = 0x52,
     STATUS_BUSY = 0x01,
     ADDRESS_LIMIT = 1 << 24,
 };
@@ -99,5 +100,14 @@ bool pqb_harness_flash_erase(void *context, uint32_t offset) {
         return false;
     }
     change(COMMAND_ERASE_SECTOR, offset, NULL, 0);
+    return true;
+}
+
+bool pqb_harness_flash_erase_block(void *context, uint32_t offset) {
+    (void)context;
+    if (!reachable(offset, SIFIVE_BLOCK_SIZE)) {
+        return false;
+    }
+    change(COMMAND_ERASE_32K, offset, NULL, 0);
     return true;
 }

@@ -5,6 +5,7 @@
 
 /* The SPI NOR flash, which is not in the address space. */
 #define SIFIVE_SECTOR_SIZE 0x1000
+#define SIFIVE_BLOCK_SIZE 0x8000 /* the spare's size, so that a swap can use it */
 #define SIFIVE_PAGE_SIZE 0x100
 
 #define SIFIVE_JOURNAL 0x18000

@@ -33,6 +33,7 @@ static void begin(void) {
 }
 
 const pqb_port pqb_this_port = {
+    HARNESS_BLOCKS(SIFIVE_BLOCK_SIZE),
     HARNESS_PORT(&identity.fields),
     .flash.read = pqb_harness_flash_read,
     .key_ram = (uint8_t *)SIFIVE_KEY_RAM,

@@ -4,4 +4,4 @@
 #include "ports/qemu-virt/map.h"
 
 const pqb_app_board pqb_board = {.flash.mapped = (const uint8_t *)VIRT_FLASH,
-                                 HARNESS_APP_BOARD(VIRT_SHARED)};
+                                 HARNESS_APP_BOARD(VIRT_SHARED, VIRT_BLOCK_SIZE)};

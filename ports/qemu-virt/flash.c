@@ -57,3 +57,11 @@ bool pqb_harness_flash_erase(void *context, uint32_t offset) {
     (void)context;
     return program(word_at(offset), NULL, VIRT_SECTOR_SIZE / 4);
 }
+
+bool pqb_harness_flash_erase_block(void *context, uint32_t offset) {
+    bool erased = true;
+    for (uint32_t done = 0; erased && done < VIRT_BLOCK_SIZE; done += VIRT_SECTOR_SIZE) {
+        erased = pqb_harness_flash_erase(context, offset + done);
+    }
+    return erased;
+}

@@ -7,6 +7,7 @@
  * Regions that differ in protection never share a block. */
 #define VIRT_FLASH 0x20000000
 #define VIRT_SECTOR_SIZE 0x1000
+#define VIRT_BLOCK_SIZE 0x10000 /* it stands in for SPI NOR flash's large erase */
 #define VIRT_WRITE_UNIT 4
 
 #define VIRT_BOOT_SIZE 0x40000
@@ -16,7 +17,7 @@
 #define VIRT_SLOT_SIZE 0x180000
 #define VIRT_TRAILER_SIZE 0x40000
 #define VIRT_TRAILER (VIRT_FLASH + VIRT_PRIMARY + VIRT_SLOT_SIZE - VIRT_TRAILER_SIZE)
-#define VIRT_SPARE_SIZE 0x8000
+#define VIRT_SPARE_SIZE 0x10000
 #define VIRT_SECONDARY 0x2C0000
 #define VIRT_JOURNAL 0x440000
 #define VIRT_JOURNAL_SIZE 0x8000

@@ -1,3 +1,4 @@
 #include "ports/qemu-virt/port.h"
 
-const pqb_port pqb_this_port = {VIRT_PORT, .recovery = &pqb_harness_serial};
+const pqb_port pqb_this_port = {HARNESS_BLOCKS(VIRT_BLOCK_SIZE), VIRT_PORT,
+                                .recovery = &pqb_harness_serial};

@@ -31,7 +31,7 @@ TEST(libcbor_reads_the_token_and_openssl_verifies_it) {
     assert_int_equal(cbor_get_int(cbor_map_handle(header)->key), 1);
     assert_true(cbor_isa_negint(cbor_map_handle(header)->value));
     assert_int_equal(cbor_get_int(cbor_map_handle(header)->value), 48 - 1);
-    assert_int_equal(cbor_map_size(claims), PQB_CLAIM_COUNT - 1);
+    assert_int_equal(cbor_map_size(claims), PQB_CLAIMS_ALWAYS);
     assert_int_equal(cbor_get_int(cbor_map_handle(claims)->key), 10);
     assert_memory_equal(cbor_bytestring_handle(cbor_map_handle(claims)->value), NONCE.data, 32);
 

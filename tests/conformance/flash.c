@@ -102,6 +102,16 @@ static bool at_each_end(bool (*visit)(uint32_t sector)) {
     return true;
 }
 
+/* The first whole block in the secondary slot that has a sector of it on either side. */
+static bool erases_a_block_alone(void) {
+    const uint32_t sector = FLASH->layout->sector_size;
+    const uint32_t size = FLASH->block_size;
+    const uint32_t block = pqb_round_up(FLASH->layout->secondary.offset + sector, size);
+    return mark(block - sector) && mark(block) && mark(block + size - sector) &&
+           mark(block + size) && FLASH->erase_block(FLASH->context, block) &&
+           holds(block, size, false) && is_marked(block - sector) && is_marked(block + size);
+}
+
 void check_flash(void) {
     const uint32_t size = FLASH->layout->sector_size;
     const uint32_t unit = FLASH->layout->write_unit;
@@ -118,6 +128,9 @@ void check_flash(void) {
               holds(middle + 2 * unit, size - 2 * unit, false));
     check("units may be written in any order",
           write(middle, unit) && holds(middle, 2 * unit, true));
+    if (FLASH->erase_block != NULL) {
+        check("a large erase clears its block, and no more", erases_a_block_alone());
+    }
     check("the regions exist, and do not alias", at_each_end(mark) && at_each_end(is_marked));
 }
 

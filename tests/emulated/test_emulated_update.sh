@@ -148,4 +148,17 @@ test_a_bundle_alone_changes_the_policy() {
     boots '.update == "confirmed" and .mode == "pqc"' --battery 1
 }
 
+test_installing_256_kib_erases_in_blocks() {
+    padded "$examples/hello.bin" $((256 * 1024)) large.bin
+    sign 1.0.0 large.bin old.img
+    sign 2.0.0 large.bin new.img
+    new_device default old.img
+    expect 0 pqboot run dev --json --stage new.img
+    jq -r 'select(.update == "installed") | "installing takes an estimated \(.estimated_mj) mJ"' out
+    # sifive-u has smaller blocks, and spends instructions on each byte of its SPI flash.
+    local limit=900
+    [ "$board" != qemu-sifive-u ] || limit=1000
+    jq -es ".[0] | .update == \"installed\" and .estimated_mj <= $limit" out >/dev/null
+}
+
 run_tests

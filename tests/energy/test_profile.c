@@ -41,6 +41,22 @@ static void an_estimate_adds_instructions_reads_programs_and_erases(void **state
     assert_int_equal(profile_rates(&profile).picojoules_per_flash_byte, 15000);
 }
 
+static double block_seconds(const energy_profile *profile, uint16_t kib) {
+    return profile_estimate(profile, 0, &(pqb_meter){.blocks_erased = 2, .block_kib = kib})
+               .seconds /
+           2;
+}
+
+static void a_block_takes_its_own_time_or_else_that_of_its_sectors(void **state) {
+    (void)state;
+    const energy_profile shipped = load("[profile]\nformat = 1\nbase = esp32c6\n");
+    assert_near(block_seconds(&shipped, 32), 0.2);
+    assert_near(block_seconds(&shipped, 64), 0.3);
+    assert_near(block_seconds(&shipped, 16), 4 * 0.07);
+    const energy_profile older = load(ROUND_NUMBERS);
+    assert_near(block_seconds(&older, 64), 16 * 0.05);
+}
+
 static void an_engine_takes_over_only_the_images_sha256(void **state) {
     (void)state;
     const energy_profile profile =
@@ -153,6 +169,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_profile_has_the_datasheets_power_and_no_engine),
         cmocka_unit_test(an_estimate_adds_instructions_reads_programs_and_erases),
+        cmocka_unit_test(a_block_takes_its_own_time_or_else_that_of_its_sectors),
         cmocka_unit_test(an_engine_takes_over_only_the_images_sha256),
         cmocka_unit_test(each_kind_of_work_has_its_own_cycles),
         cmocka_unit_test(one_figure_for_cycles_replaces_all_of_its_bases),

@@ -20,6 +20,17 @@ test_a_plain_application_sleeps_for_its_time_and_keeps_its_state() {
     done
 }
 
+test_a_crash_loop_is_counted_and_slowed_by_deep_sleep() {
+    local provider
+    sign_test_app crasher v1
+    for provider in provision provision_locked; do
+        $provider v1 >/dev/null
+        power_on resets=11
+        shows ' 0 faults' ' 1 faults, cause 7$' ' 7 faults' 'deep sleep for 1000 ms' ' 8 faults' \
+            'deep sleep for 2000 ms'
+    done
+}
+
 test_the_recovery_pin_asks_for_recovery_only_at_its_level() {
     sign_example hello 1.0.0 v1
     provision v1 --recovery-pin 5:low >/dev/null

@@ -102,11 +102,13 @@ static bool write_flash(void *context, uint32_t offset, const void *data, uint32
     return true;
 }
 
-const pqb_port pqb_this_port = {.flash = {.write = write_flash, .layout = &layout_in_use},
-                                .watchdog_feed = watchdog,
-                                .watchdog_stop = watchdog,
-                                .reset = leave,
-                                .sleep = leave};
+const pqb_port pqb_this_port = {
+    .flash = {.write = write_flash, .layout = &layout_in_use, .block_size = 4096},
+    .shared = &sim.device.shared,
+    .watchdog_feed = watchdog,
+    .watchdog_stop = watchdog,
+    .reset = leave,
+    .sleep = leave};
 
 void fuzz_start(void) {
     memory = mmap((void *)0x20000000, AREA_COUNT * AREA_SIZE, PROT_NONE,
@@ -171,7 +173,7 @@ static bool take_trap(span *input) {
     mock_csr.mepc = (uintptr_t)(image + AREA_SIZE - room);
     mock_csr.mcause = is_call ? PQB_MCAUSE_USER_ECALL : causes[choice / 2 % 8 % COUNT_OF(causes)];
 
-    pqb_frame frame = {.x[A0] = take_byte(input) % (PQB_CALL_SERVICE + 2)};
+    pqb_frame frame = {.x[A0] = take_byte(input) % (PQB_CALL_FLASH_ERASE_BLOCK + 2)};
     for (size_t i = 1; i <= (frame.x[A0] == PQB_CALL_SERVICE ? 5 : 3); i++) {
         frame.x[A0 + i] = take_register(input);
     }

@@ -185,6 +185,26 @@ bool nor_erase(nor_flash *flash, uint32_t offset) {
     return true;
 }
 
+static void check_block(uint32_t offset, uint32_t size) {
+    if (offset % size != 0) {
+        fail_msg("flash: an erase at 0x%X is not at a block's start", offset);
+    }
+}
+
+bool nor_erase_block(nor_flash *flash, uint32_t offset, uint32_t size) {
+    const uint32_t step = flash->layout.sector_size;
+    check_block(offset, size);
+    for (uint32_t at = offset; at < offset + size; at += step) {
+        if (sector_at(flash, at)->worn) {
+            return false;
+        }
+    }
+    for (uint32_t at = offset; at < offset + size; at += step) {
+        nor_erase(flash, at);
+    }
+    return true;
+}
+
 /* Takes cells part of the way to `goal`, or to the erased value if that is NULL. The bytes before
  * a stretch are done, and those after it untouched. Its own bits are all weak, or mixed. */
 static void tear(nor_flash *flash, uint32_t offset, const uint8_t *goal, uint32_t size) {
@@ -229,6 +249,14 @@ void nor_tear_erase(nor_flash *flash, uint32_t offset) {
     memset(flash->units + offset / layout->write_unit, UNIT_USED,
            layout->sector_size / layout->write_unit);
     tear(flash, offset, NULL, layout->sector_size);
+}
+
+/* A block's cells are erased together, so each of its sectors is torn in a way of its own. */
+void nor_tear_block(nor_flash *flash, uint32_t offset, uint32_t size) {
+    check_block(offset, size);
+    for (uint32_t at = offset; at < offset + size; at += flash->layout.sector_size) {
+        nor_tear_erase(flash, at);
+    }
 }
 
 void nor_break(nor_flash *flash, uint32_t offset) {

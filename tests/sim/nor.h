@@ -40,10 +40,14 @@ bool nor_read(nor_flash *flash, uint32_t offset, void *out, uint32_t size);
 bool nor_write(nor_flash *flash, uint32_t offset, const void *data, uint32_t size);
 bool nor_erase(nor_flash *flash, uint32_t offset);
 
+/* A block of `size` bytes. It fails, with nothing erased, if one of its sectors is worn. */
+bool nor_erase_block(nor_flash *flash, uint32_t offset, uint32_t size);
+
 /* The same operations, losing power part way. Any part of one may be done, from none that shows to
  * all, and bits may be left weak until the next erase. */
 void nor_tear_write(nor_flash *flash, uint32_t offset, const void *data, uint32_t size);
 void nor_tear_erase(nor_flash *flash, uint32_t offset);
+void nor_tear_block(nor_flash *flash, uint32_t offset, uint32_t size);
 
 /* Makes the unit at `offset` fail to read until its next erase, if the flash has ECC. */
 void nor_break(nor_flash *flash, uint32_t offset);

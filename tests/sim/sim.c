@@ -78,6 +78,20 @@ static bool erase_flash(void *flash, uint32_t offset) {
     return nor_erase(flash, offset);
 }
 
+static bool erase_block(void *flash, uint32_t offset) {
+    const uint32_t size = sim.port.flash.block_size;
+    if (is_torn()) {
+        nor_tear_block(flash, offset, size);
+        lose_power();
+    }
+    return nor_erase_block(flash, offset, size);
+}
+
+/* The application's board is constant, so its blocks have one size. It fails on any other flash. */
+static bool erase_application_block(void *flash, uint32_t offset) {
+    return sim.port.flash.block_size == SIM_BLOCK_SIZE && erase_block(flash, offset);
+}
+
 static uint32_t read_monotonic(void *device) {
     return ((const sim_device *)device)->monotonic;
 }
@@ -130,7 +144,8 @@ static void discard(const void *text, uint32_t size) {
 }
 
 const pqb_app_board pqb_board = {
-    .flash = {NULL, read_flash, write_flash, erase_flash, &sim.device.flash, SIM_LAYOUT},
+    .flash = {NULL, read_flash, write_flash, erase_flash, &sim.device.flash, SIM_LAYOUT,
+              erase_application_block, SIM_BLOCK_SIZE},
     .shared = &sim.device.shared,
     .watchdog_feed = do_nothing,
     .watchdog_stop = do_nothing,
@@ -147,6 +162,14 @@ static pqb_region place(uint32_t *end, uint32_t size, uint32_t sector_size) {
     return region;
 }
 
+/* Makes the region that is placed next start on a block. */
+static void align_next(uint32_t *end, const sim_geometry *geometry) {
+    if (geometry->block_size != 0) {
+        *end = pqb_round_up(*end + geometry->sector_size, geometry->block_size) -
+               geometry->sector_size;
+    }
+}
+
 static pqb_layout lay_out(const sim_geometry *geometry) {
     const uint32_t sector = geometry->sector_size;
     pqb_layout layout = {.sector_size = sector,
@@ -158,8 +181,10 @@ static pqb_layout lay_out(const sim_geometry *geometry) {
     layout.bundles[0] = place(&end, BUNDLE_ROOM, sector);
     layout.bundles[1] = place(&end, BUNDLE_ROOM, sector);
     layout.tables = place(&end, geometry->tables ? TABLES_ROOM : 0, sector);
+    align_next(&end, geometry);
     layout.primary = place(&end, geometry->capacity + sector, sector);
     end += layout.spare_size;
+    align_next(&end, geometry);
     layout.secondary = place(&end, geometry->capacity + sector, sector);
     layout.journal = place(&end, geometry->journal_sectors * sector, sector);
     return layout;
@@ -201,6 +226,8 @@ void sim_provision(const sim_geometry *geometry, span bundle, span image) {
                           .counter_read = read_counter,
                           .counter_raise = raise_counter,
                           .context = device};
+    sim.port.flash.erase_block = geometry->block_size != 0 ? erase_block : NULL;
+    sim.port.flash.block_size = geometry->block_size;
     sim.port.flash.mapped = geometry->mapped ? device->flash.bytes : NULL;
     const pqb_source bundle_bytes = pqb_source_memory(bundle.data, (uint32_t)bundle.size);
     const pqb_source image_bytes = pqb_source_memory(image.data, (uint32_t)image.size);
@@ -255,6 +282,7 @@ typedef struct {
 static pqb_err stage(const void *argument) {
     const staging *what = argument;
     PQB_TRY(pqb_app_stage_begin(what->offset));
+    pqb_app_stage_expect(what->offset + (uint32_t)what->file.size);
     PQB_TRY(pqb_app_stage_write(what->file.data, (uint32_t)what->file.size));
     return pqb_app_request_install();
 }

@@ -21,6 +21,10 @@
 #define SIM_POWER_CUT ((pqb_err)0x7F01)
 #define SIM_RESET ((pqb_err)0x7F02) /* the application restarted the device, or put it to sleep */
 
+enum {
+    SIM_BLOCK_SIZE = 8 << 10
+};
+
 /* The regions are laid out from these, with an unusable sector after each. */
 typedef struct {
     uint32_t sector_size;
@@ -32,6 +36,7 @@ typedef struct {
     uint32_t capacity; /* of a slot, in bytes */
     uint32_t spare_sectors;
     uint32_t journal_sectors;
+    uint32_t block_size; /* of a large erase, or 0; staging uses only SIM_BLOCK_SIZE */
 } sim_geometry;
 
 /* Sectors of 4 KiB, units of 4 bytes, not mapped, with tables, and slots that hold 32 KiB. */

@@ -4,17 +4,17 @@
 #include "lib/update/update.h"
 
 const sim_geometry sim_geometries[SIM_GEOMETRY_COUNT] = {
-    /* sector, unit, erased, ecc, mapped, tables, capacity, spare sectors, journal sectors */
-    {512, 1, 0xFF, false, false, false, 24 << 10, 4, 3},
-    {1024, 2, 0x00, false, true, false, 24 << 10, 3, 4},
-    {4096, 4, 0xFF, false, true, true, 24 << 10, 1, 8},
-    {2048, 8, 0xFF, true, false, false, 24 << 10, 1, 3},
-    {8192, 16, 0x00, true, false, false, 24 << 10, 2, 3},
-    {512, 32, 0xFF, true, false, false, 24 << 10, 5, 4},
-    {1024, 64, 0x00, false, false, false, 24 << 10, 1, 3},
-    {4096, 128, 0xFF, false, true, false, 24 << 10, 1, 3},
-    {1024, 256, 0x00, true, false, false, 24 << 10, 2, 5},
-    {2048, 512, 0xFF, true, false, false, 24 << 10, 1, 3},
+    /* sector, unit, erased, ecc, mapped, tables, capacity, spare and journal sectors, block */
+    {512, 1, 0xFF, false, false, false, 24 << 10, 4, 3, 2048},
+    {1024, 2, 0x00, false, true, false, 24 << 10, 3, 4, 2048},
+    {4096, 4, 0xFF, false, true, true, 24 << 10, 2, 8, SIM_BLOCK_SIZE},
+    {2048, 8, 0xFF, true, false, false, 24 << 10, 1, 3, 0},
+    {8192, 16, 0x00, true, false, false, 24 << 10, 2, 3, 0},
+    {512, 32, 0xFF, true, false, false, 24 << 10, 5, 4, 0},
+    {1024, 64, 0x00, false, false, false, 24 << 10, 1, 3, 0},
+    {4096, 128, 0xFF, false, true, false, 24 << 10, 1, 3, 0},
+    {1024, 256, 0x00, true, false, false, 24 << 10, 2, 5, 2048},
+    {2048, 512, 0xFF, true, false, false, 24 << 10, 1, 3, 0},
 };
 
 void start_with(const sim_geometry *geometry, span bundle, span image) {

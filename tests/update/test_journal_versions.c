@@ -13,9 +13,9 @@ enum {
 
 /* Here a long record needs two sectors. */
 static const sim_geometry small_sectors[] = {
-    {512, 1, 0xFF, false, false, false, 24 << 10, 4, 8},
-    {512, 32, 0x00, true, false, false, 24 << 10, 4, 9},
-    {1024, 256, 0xFF, true, false, false, 24 << 10, 2, 8},
+    {512, 1, 0xFF, false, false, false, 24 << 10, 4, 8, 0},
+    {512, 32, 0x00, true, false, false, 24 << 10, 4, 9, 0},
+    {1024, 256, 0xFF, true, false, false, 24 << 10, 2, 8, 0},
 };
 
 static nor_flash *const flash = &sim.device.flash;

@@ -45,7 +45,8 @@ TEST(updates_wear_each_sector_at_most_twice_and_other_boots_not_at_all) {
                                    .tables = true,
                                    .capacity = payload_size + (16 << 10),
                                    .spare_sectors = VIRT_SPARE_SIZE / VIRT_SECTOR_SIZE,
-                                   .journal_sectors = VIRT_JOURNAL_SIZE / VIRT_SECTOR_SIZE};
+                                   .journal_sectors = VIRT_JOURNAL_SIZE / VIRT_SECTOR_SIZE,
+                                   .block_size = SIM_BLOCK_SIZE};
     const span images[] = {IMAGE(.version = 1, .payload_size = payload_size),
                            IMAGE(.version = 2, .payload_size = payload_size)};
     start_with(&geometry, FIRST_BUNDLE, images[0]);

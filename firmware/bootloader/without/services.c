@@ -1,4 +1,5 @@
 /* No services, and none of their memory. */
+#include "firmware/bootloader/faults.h"
 #include "firmware/bootloader/resident.h"
 #include "firmware/monitor/monitor.h"
 
@@ -22,4 +23,13 @@ void pqb_service_answer_mailbox(const pqb_service *service) {
         mailbox->size = 0;
         mailbox->magic = PQB_MAILBOX_ANSWERED;
     }
+}
+
+/* With no evidence to report them in, faults are not counted. */
+void pqb_faults_count(pqb_boot *boot) {
+    (void)boot;
+}
+
+void pqb_faults_pause(const pqb_boot *boot) {
+    (void)boot;
 }

@@ -26,9 +26,16 @@ static json_t *describe_rejection(const pqb_claims *claims) {
                      claims->rejection.reverted, "count", (json_int_t)claims->rejection.count);
 }
 
+static json_t *describe_faults(const pqb_claimed_faults *faults) {
+    AUTO_TEXT address = text_format("0x%08x", faults->address);
+    return faults->count == 0 ? json_null()
+                              : json_pack("{sI ss ss}", "count", (json_int_t)faults->count, "cause",
+                                          fault_cause_name(faults->cause), "address", address);
+}
+
 static json_t *describe_claims(const pqb_claims *claims) {
     /* clang-format off */
-    return json_pack("{so so ss ss so sb sI sI so sI sb ss sb ss? so so ss? ss ss sI sb s[III] so sb ss}",
+    return json_pack("{so so ss ss so sb sI sI so sI sb ss sb ss? so so ss? ss ss sI sb s[III] so sb ss so}",
         "id", json_hex(claims->id, sizeof claims->id),
         "nonce", json_hex(claims->nonce.bytes, claims->nonce.size),
         "version", version_name(claims->version).text,
@@ -54,7 +61,8 @@ static json_t *describe_claims(const pqb_claims *claims) {
             (json_int_t)claims->sequence.index,
         "rejection", describe_rejection(claims),
         "development", claims->development,
-        "ratchet", ratchet_name(pqb_claims_ratchet(claims)));
+        "ratchet", ratchet_name(pqb_claims_ratchet(claims)),
+        "faults", describe_faults(&claims->faults));
     /* clang-format on */
 }
 
@@ -95,7 +103,11 @@ static void print_claims(const pqb_claims *claims) {
     output_text("  boot       %s, threat %s, battery at least %u %%\n",
                 mode != NULL ? mode : "admission", threat_name(claims->threat), claims->battery);
     if (failure != NULL) {
-        output_text("  last fault %s\n", failure);
+        output_text("  failure    %s\n", failure);
+    }
+    if (claims->faults.count != 0) {
+        output_text("  faults     %u in a row; the last at 0x%08x: %s\n", claims->faults.count,
+                    claims->faults.address, fault_cause_explanation(claims->faults.cause));
     }
 }
 

@@ -133,6 +133,10 @@ static void print_text(const device_boot *boot, const char *cause, const estimat
         output_text("  failure %s (%s)\n", or_unknown(reason_name(status->failure)),
                     or_unknown(reason_explanation(status->failure)));
     }
+    if (PQB_STATUS_HAS(status, faults) && status->faults.count != 0) {
+        output_text("  faults  %u in a row%s\n", status->faults.count,
+                    status->faults.paused ? ", so it sleeps before it starts again" : "");
+    }
     output_text("  cost    %" PRIu64 " instructions; an estimated %.1f ms and %.2f mJ\n",
                 boot->instructions, cost->boot.seconds * 1e3, cost->boot.millijoules);
     if (boot->radio.sent + boot->radio.received != 0) {

@@ -70,6 +70,12 @@ static bool read_pmp(span *rest, pqb_pmp_registers *pmp) {
     return true;
 }
 
+static bool read_faults(span *rest, pqb_claimed_faults *faults) {
+    return item_is(rest, PQB_CBOR_ARRAY, 3) && read_number(rest, UINT8_MAX, &faults->count) &&
+           read_number(rest, PQB_FAULT_UNKNOWN, &faults->cause) &&
+           read_number(rest, UINT32_MAX, &faults->address);
+}
+
 static bool read_value(span *rest, pqb_claim_kind kind, void *field) {
     static const uint8_t ueid_type = PQB_UEID_RANDOM;
     span text;
@@ -91,6 +97,8 @@ static bool read_value(span *rest, pqb_claim_kind kind, void *field) {
         return read_version(rest, field);
     case PQB_CLAIM_PMP:
         return read_pmp(rest, field);
+    case PQB_CLAIM_FAULTS:
+        return read_faults(rest, field);
     }
     return false;
 }
@@ -105,14 +113,21 @@ static bool read_claims(span rest, pqb_claims *claims) {
     if (!item_number(&rest, PQB_CBOR_MAP, PQB_CLAIM_COUNT, &count)) {
         return false;
     }
-    for (size_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < PQB_CLAIM_COUNT; i++) {
         const pqb_claim *claim = &pqb_claim_table[i];
-        if (!read_key(&rest, claim->key) ||
-            !read_value(&rest, claim->kind, (uint8_t *)claims + claim->offset)) {
+        span value = rest;
+        if (read_key(&value, claim->key)) {
+            if (!read_value(&value, claim->kind, (uint8_t *)claims + claim->offset) ||
+                !pqb_claims_have(claims, i)) {
+                return false;
+            }
+            rest = value;
+            count--;
+        } else if (i < PQB_CLAIMS_ALWAYS) {
             return false;
         }
     }
-    return rest.size == 0 && count == (uint64_t)PQB_CLAIM_COUNT - 1 + claims->development;
+    return rest.size == 0 && count == 0;
 }
 
 /* So that a caller may name each of them. */
@@ -124,7 +139,7 @@ static bool in_range(const pqb_claims *claims) {
            claims->threat < PQB_THREAT_COUNT && claims->stored_threat < PQB_THREAT_COUNT &&
            claims->battery <= 100 && claims->raised <= 1 &&
            claims->rejection.reason <= UINT16_MAX && claims->rejection.reverted <= 1 &&
-           claims->rejection.count <= UINT8_MAX;
+           claims->rejection.count <= UINT8_MAX && claims->development <= 1;
 }
 
 bool cose_parse(span bytes, pqb_cose_sign1 *message) {

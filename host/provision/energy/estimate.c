@@ -94,6 +94,15 @@ static void add_sealed_keys(const energy_profile *profile, const pqb_meter *mete
     add(total, bytes * profile->port.seal_cycles / profile->clock, profile->running);
 }
 
+static double erase_seconds(const energy_profile *profile, const pqb_meter *meter) {
+    const double sector_kib = 4;
+    const double known = meter->block_kib == 32   ? profile->erase_32k_time
+                         : meter->block_kib == 64 ? profile->erase_64k_time
+                                                  : 0;
+    const double block = known > 0 ? known : meter->block_kib / sector_kib * profile->erase_time;
+    return meter->sectors_erased * profile->erase_time + meter->blocks_erased * block;
+}
+
 energy_estimate profile_estimate_loader(const energy_profile *profile) {
     energy_estimate total = {0};
     add(&total, profile->port.start_up, profile->rom_running);
@@ -123,7 +132,7 @@ energy_estimate profile_estimate(const energy_profile *profile, uint64_t instruc
     add(&total, cycles / profile->clock, running);
     add_reading(profile, meter->flash_read + code_bytes(profile, meter), &total);
     add(&total, meter->flash_programmed / profile->program_speed, running + profile->programming);
-    add(&total, meter->sectors_erased * profile->erase_time, running + profile->erasing);
+    add(&total, erase_seconds(profile, meter), running + profile->erasing);
     return total;
 }
 

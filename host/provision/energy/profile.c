@@ -61,6 +61,8 @@ static const setting settings[] = {
     {"flash", "program_speed", FIELD(program_speed), &speed},
     {"flash", "programming", FIELD(programming), NULL},
     {"flash", "erase_time", FIELD(erase_time), &duration},
+    {"flash", "erase_32k_time", FIELD(erase_32k_time), &duration},
+    {"flash", "erase_64k_time", FIELD(erase_64k_time), &duration},
     {"flash", "erasing", FIELD(erasing), NULL},
     {"hash_engine", "cycles_per_byte", FIELD(engine.cycles_per_byte), &ratio},
     {"hash_engine", "hashing", FIELD(engine.hashing), NULL},
@@ -198,7 +200,8 @@ static bool read_setting(const layers *files, const setting *wanted, energy_prof
     }
     const bool has_engine = layers_find(files, "hash_engine", "cycles_per_byte") != NULL ||
                             layers_find(files, "hash_engine", "hashing") != NULL;
-    return wanted->kind == &amount || strcmp(wanted->section, "port") == 0 ||
+    return wanted->kind == &amount || field == &profile->erase_32k_time ||
+           field == &profile->erase_64k_time || strcmp(wanted->section, "port") == 0 ||
            strcmp(wanted->section, "rom") == 0 ||
            (!has_engine && strcmp(wanted->section, "hash_engine") == 0) ||
            FAIL(ERROR_INPUT,

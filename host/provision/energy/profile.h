@@ -52,7 +52,9 @@ typedef struct {
     double check_code; /* and more, for each kind of signature that it verifies */
     double program_speed;
     double programming;
-    double erase_time;
+    double erase_time;     /* of a sector of 4 KiB */
+    double erase_32k_time; /* of a block; 0 if it takes as long as its sectors */
+    double erase_64k_time;
     double erasing;
     hash_engine engine;
     port_costs port;

@@ -26,9 +26,10 @@ typedef struct {
     uint32_t predicted;  /* the instructions that it expected of a boot in the chosen mode */
     uint32_t flash_read; /* bytes of images, keys, tables and journal; not its own code */
     uint32_t flash_programmed;
-    uint32_t sectors_erased;
-    uint32_t sha256_bytes; /* of images, which a SHA-256 engine could take over */
-    uint32_t reserved;
+    uint32_t sectors_erased; /* one by one */
+    uint32_t sha256_bytes;   /* of images, which a SHA-256 engine could take over */
+    uint16_t blocks_erased;
+    uint16_t block_kib; /* the size of each */
 } pqb_meter;
 PQB_STATIC_ASSERT(sizeof(pqb_meter) == 72, "the host reads this layout");
 

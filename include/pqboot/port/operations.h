@@ -130,6 +130,8 @@ typedef struct {
     void (*watchdog_stop)(void);
     void (*reset)(void); /* does not return */
     void (*sleep)(void); /* deep sleep, from which the board wakes through the bootloader */
+    /* Whether `sleep` sets a timer for shared->sleep_milliseconds. A crash loop is then slowed. */
+    bool sleep_is_timed;
 } pqb_port;
 
 /* The port defines it. */

@@ -24,6 +24,12 @@ static bool flash_erase(void *context, uint32_t offset) {
     return esp_flash_erase_region(NULL, offset, ESP_SECTOR_SIZE) == ESP_OK;
 }
 
+/* ESP-IDF's driver sends one command for an aligned block. */
+static bool flash_erase_block(void *context, uint32_t offset) {
+    (void)context;
+    return esp_flash_erase_region(NULL, offset, ESP_BLOCK_SIZE) == ESP_OK;
+}
+
 static void console(const void *text, uint32_t size) {
     (void)fwrite(text, 1, size, stdout);
 }
@@ -64,6 +70,8 @@ const pqb_app_board pqb_board = {
     .flash = {.read = flash_read,
               .write = flash_write,
               .erase = flash_erase,
+              .erase_block = flash_erase_block,
+              .block_size = ESP_BLOCK_SIZE,
               .layout = &PQB_IDF_SHARED->layout},
     .shared = PQB_IDF_SHARED,
     .watchdog_feed = pqb_idf_watchdog_feed,

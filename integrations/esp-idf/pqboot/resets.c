@@ -16,6 +16,7 @@ RTC_NOINIT_ATTR uint32_t pqb_idf_reset_hint;
 #define RESET_NOTE (*(volatile uint32_t *)ESP_RESET_NOTE)
 
 IRAM_ATTR void __wrap_panic_restart(void) {
+    pqb_note_last_trap(&PQB_IDF_SHARED->fault);
     RESET_NOTE = ESP_NOTE_FAULT;
     __real_panic_restart();
 }
