@@ -1,5 +1,6 @@
 #include "tests/update/stories.h"
 
+#include "lib/format/ratchet_record.h"
 #include "lib/store/edit.h"
 #include "tests/sim/records.h"
 
@@ -77,8 +78,10 @@ static story_files full_journal(const sim_geometry *geometry) {
     const pqb_journal *journal = &sim.boot.store.journal;
     start_with(geometry, FIRST_BUNDLE, V1);
     update(V2);
+    const uint32_t sectors =
+        (SIM_LAYOUT->journal.size - pqb_ratchet_region(SIM_LAYOUT).size) / SIM_LAYOUT->sector_size;
     while (journal->newest < journal->slots ||
-           journal->newest % journal->slots < journal->slots - journal->sector_slots) {
+           journal->newest % journal->slots < (sectors - 1) * journal->sector_slots) {
         pqb_store_edit(&sim.boot.store)->last_failure ^= PQB_ERR_IMAGE_ABSENT;
         assert_int_equal(pqb_store_commit(&sim.boot.store), PQB_OK);
     }
