@@ -24,6 +24,11 @@ typedef struct {
     pqb_patcher *patcher;
 } attempt;
 
+/* The buffers and all their fields are aligned, and the core is little-endian. */
+static uint32_t word_at(const uint8_t *bytes) {
+    return *(const pqb_word *)bytes;
+}
+
 /* Fetches and opens the index, if `id` is NULL, or else a block of a patch. */
 static pqb_err fetch_sealed(const pqb_download *download, const uint8_t *id, uint32_t block,
                             uint8_t *out, uint32_t size) {
@@ -59,7 +64,7 @@ static pqb_err look_at(attempt *self, uint32_t offset, const uint8_t **bytes) {
     return PQB_OK;
 }
 
-static bool flash_has(uint32_t offset, uint32_t size, const uint8_t wanted[4]) {
+static bool flash_has(uint32_t offset, uint32_t size, uint32_t wanted) {
     _Alignas(4) uint8_t bytes[128];
     uint32_t crc = 0;
     for (uint32_t done = 0; done < size; done += sizeof bytes) {
@@ -69,43 +74,40 @@ static bool flash_has(uint32_t offset, uint32_t size, const uint8_t wanted[4]) {
         }
         crc = pqb_crc32(crc, bytes, piece);
     }
-    return crc == pqb_load_le32(wanted);
+    return crc == wanted;
 }
 
-static bool slot_has_page(const attempt *self, uint32_t offset, const uint8_t crc[4]) {
+static bool slot_has_page(const attempt *self, uint32_t offset, uint32_t crc) {
     return flash_has(pqb_app_flash_layout()->secondary.offset + offset,
                      pqb_min(self->download->offer->size - offset, PQB_PATCH_PAGE), crc);
 }
 
-static pqb_err look_up_page(attempt *self, uint32_t offset, const uint8_t **entry) {
-    return look_at(self, offset / PQB_PATCH_PAGE * PQB_PAGE_ENTRY_SIZE, entry);
-}
-
-/* Moves `offset` towards `end`, past the pages that the slot holds at each of `reads` reads. */
-static pqb_err match(attempt *self, uint32_t *offset, uint32_t end, uint32_t reads) {
-    for (; *offset < end; *offset += PQB_PATCH_PAGE) {
-        const uint8_t *entry = NULL;
-        PQB_TRY(look_up_page(self, *offset, &entry));
-        for (uint32_t i = 0; i < reads; i++) {
-            if (!slot_has_page(self, *offset, entry + PQB_PAGE_AT_CRC)) {
-                return PQB_OK;
-            }
-        }
-    }
-    return PQB_OK;
+/* Where the table has the page at this offset of the release. */
+static uint32_t page_entry(uint32_t offset) {
+    return offset / PQB_PATCH_PAGE * PQB_PAGE_ENTRY_SIZE;
 }
 
 /* A download that has not begun fetches none of the table. The last page that is kept must go on
  * matching. */
 static pqb_err find_start(attempt *self) {
     const uint32_t size = self->download->offer->size;
+    const uint8_t *bytes = NULL;
     uint32_t held = 0;
-    if (slot_has_page(self, 0, self->index + PQB_INDEX_AT_FIRST_CRC)) {
-        PQB_TRY(match(self, &held, size, 1));
+    uint32_t crc = word_at(self->index + PQB_INDEX_AT_FIRST_CRC);
+    uint32_t last_crc = 0;
+    while (held < size && slot_has_page(self, held, crc)) {
+        last_crc = crc;
+        held += PQB_PATCH_PAGE;
+        if (held < size) {
+            PQB_TRY(look_at(self, page_entry(held) + PQB_PAGE_AT_CRC, &bytes));
+            crc = word_at(bytes);
+        }
     }
-    if (held != 0) {
-        held -= PQB_PATCH_PAGE;
-        PQB_TRY(match(self, &held, held + 1, PQB_STEADY_READS));
+    for (uint32_t i = 0; held != 0 && i < PQB_STEADY_READS; i++) {
+        if (!slot_has_page(self, held - PQB_PATCH_PAGE, last_crc)) {
+            held -= PQB_PATCH_PAGE;
+            break;
+        }
     }
     self->start =
         held >= size ? pqb_round_up(size, pqb_app_sector_size()) : held - held % self->step;
@@ -137,8 +139,8 @@ static pqb_err apply(attempt *self, uint32_t table_size) {
     const uint8_t *bytes = NULL;
     uint32_t position = 0;
     if (self->start != 0) {
-        PQB_TRY(look_up_page(self, self->start, &bytes));
-        position = pqb_load_le32(bytes + PQB_PAGE_AT_SEGMENT);
+        PQB_TRY(look_at(self, page_entry(self->start) + PQB_PAGE_AT_SEGMENT, &bytes));
+        position = word_at(bytes);
     }
     self->patcher = pqb_app_patcher(write_target, self, position);
     for (uint32_t at = table_size + position, piece = 0; at < self->size; at += piece) {
@@ -153,7 +155,7 @@ static pqb_err try_patch(attempt *self, const uint8_t *entry) {
     const uint32_t release_size = self->download->offer->size;
     const uint32_t table_size = pqb_patch_table_blocks(release_size) * PQB_PATCH_BLOCK;
     self->id = entry + PQB_ENTRY_AT_ID;
-    self->size = table_size + pqb_load_le32(entry + PQB_ENTRY_AT_SIZE);
+    self->size = table_size + word_at(entry + PQB_ENTRY_AT_SIZE);
     self->block = NO_BLOCK;
     PQB_TRY(find_start(self));
     const uint32_t start = self->start;
@@ -170,10 +172,10 @@ static pqb_err try_patch(attempt *self, const uint8_t *entry) {
 }
 
 static bool may_fit(const uint8_t *entry) {
-    return pqb_load_le32(entry + PQB_ENTRY_AT_SIZE) != 0 &&
-           (pqb_load_le32(entry + PQB_ENTRY_AT_BASE) == 0 ||
-            flash_has(pqb_app_flash_layout()->primary.offset, PQB_IMAGE_HEADER_SIZE,
-                      entry + PQB_ENTRY_AT_BASE));
+    const uint32_t base = word_at(entry + PQB_ENTRY_AT_BASE);
+    return word_at(entry + PQB_ENTRY_AT_SIZE) != 0 &&
+           (base == 0 ||
+            flash_has(pqb_app_flash_layout()->primary.offset, PQB_IMAGE_HEADER_SIZE, base));
 }
 
 /* A larger file would meet the same silent link, or the same worn flash. */

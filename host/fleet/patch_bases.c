@@ -33,13 +33,14 @@ static void count_row(void *context) {
 }
 
 static bool count_runners(fleet *from, tally *self) {
-    return DB_RUN(from->db,
-                  "SELECT d.class, r.image, CASE WHEN r.image = d.first_image THEN d.first_content "
-                  "ELSE r.image END, count(*) FROM devices d JOIN reports r ON r.id = d.id "
-                  "WHERE d.revoked = 0 GROUP BY 1, 2, 3",
-                  DB_OUT(DB_TO_BYTES(self->row.product_class), DB_TO_BYTES(self->row.image),
-                         DB_TO_BYTES(self->row.content), DB_TO_NUMBER(self->row.devices)),
-                  .visit = count_row, .context = self);
+    return DB_RUN(
+        from->db,
+        "SELECT d.class, r.image, CASE WHEN r.image = d.first_image OR r.seen = 0 "
+        "THEN d.first_content ELSE r.image END, count(*) "
+        "FROM devices d JOIN reports r ON r.id = d.id WHERE d.revoked = 0 GROUP BY 1, 2, 3",
+        DB_OUT(DB_TO_BYTES(self->row.product_class), DB_TO_BYTES(self->row.image),
+               DB_TO_BYTES(self->row.content), DB_TO_NUMBER(self->row.devices)),
+        .visit = count_row, .context = self);
 }
 
 static bool classes_meet(const fleet_release *a, const fleet_release *b) {

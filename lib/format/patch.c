@@ -6,6 +6,9 @@
 #include "lib/format/crc32.h"
 #include "pqboot/try.h"
 
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words of `piece` are read in place");
+typedef uint16_t __attribute__((may_alias)) halfword;
+
 void pqb_patcher_begin(pqb_patcher *self, const pqb_patch_io *io, uint32_t position) {
     pqb_fill(self, 0, offsetof(pqb_patcher, piece));
     pqb_copy(&self->io, io, sizeof *io);
@@ -19,6 +22,7 @@ static pqb_err load(pqb_patcher *self, uint32_t wanted) {
     const uint32_t base_size = self->header[PQB_SEGMENT_BASE_SIZE];
     self->loaded = pqb_min(wanted, PQB_PATCH_PIECE - self->used);
     self->base_at += self->loaded;
+    self->base_word = 0;
     return at <= base_size && self->loaded <= base_size - at
                ? self->io.read_base(self->io.context, at, self->piece + self->used, self->loaded)
                : PQB_ERR_PATCH_DAMAGED;
@@ -42,7 +46,7 @@ static pqb_err begin_segment(pqb_patcher *self) {
     uint32_t *header = self->header;
     const bool is_first = header[PQB_SEGMENT_MAGIC] == 0;
     for (uint32_t i = 0; i < PQB_SEGMENT_WORDS; i++) {
-        const uint32_t word = pqb_load_le32(self->piece + 4 * i);
+        const uint32_t word = ((const pqb_word *)self->piece)[i];
         if (!is_first && i <= PQB_SEGMENT_TARGET_SIZE && word != header[i]) {
             return PQB_ERR_PATCH_DAMAGED;
         }
@@ -118,6 +122,23 @@ static pqb_err take_number(pqb_patcher *self, uint8_t byte) {
     return goes_on ? PQB_OK : begin_command(self, number & 3, number >> 2);
 }
 
+static void add_to_base(pqb_patcher *self, uint8_t byte) {
+    uint8_t *last = self->piece + self->used;
+    self->loaded--;
+    self->base_word = self->base_word >> 8 | (uint32_t)*last << 24;
+    *last += byte;
+    if (pqb_is_jump(self->base_word) && self->used % 2 != 0) {
+        const pqb_jump jump = {self->base_word, self->base_at - self->loaded - 4,
+                               self->written + self->used - 3};
+        halfword *halves = (halfword *)(last - 3);
+        const uint32_t word =
+            pqb_jump_convert(&self->jumps, &jump, halves[0] | (uint32_t)halves[1] << 16, true);
+        halves[0] = (uint16_t)word;
+        halves[1] = (uint16_t)(word >> 16);
+        self->base_word = 0;
+    }
+}
+
 static pqb_err take_unpacked(pqb_patcher *self, uint8_t byte) {
     if (self->left == 0) {
         return take_number(self, byte);
@@ -126,10 +147,10 @@ static pqb_err take_unpacked(pqb_patcher *self, uint8_t byte) {
         if (self->loaded == 0) {
             PQB_TRY(load(self, self->left));
         }
-        self->loaded--;
-        byte += self->piece[self->used];
+        add_to_base(self, byte);
+    } else {
+        self->piece[self->used] = byte;
     }
-    self->piece[self->used] = byte;
     return advance(self, 1);
 }
 

@@ -5,6 +5,7 @@
 #define PQB_LIB_FORMAT_PATCH_H
 
 #include "lib/format/lzma_decoder.h"
+#include "lib/format/patch_jumps.h"
 #include "pqboot/reason.h"
 
 #define PQB_PATCH_MAGIC 0x31505150U /* "PQP1", whose last byte is the version */
@@ -34,7 +35,7 @@ enum {
 /* A command is the LEB128 number `count << 2 | kind`. The segment's end cuts its last one short. */
 typedef enum {
     PQB_COMMAND_COPY,   /* so many bytes of the base */
-    PQB_COMMAND_ADD,    /* the same, each plus one of the bytes that follow */
+    PQB_COMMAND_ADD,    /* the same, each plus one of the bytes that follow: see patch_jumps.h */
     PQB_COMMAND_INSERT, /* the bytes that follow */
     PQB_COMMAND_SEEK,   /* moves in the base, from 0: by count / 2, backwards if count is odd */
 } pqb_command;
@@ -63,10 +64,12 @@ typedef struct {
     uint32_t base_at;
     uint32_t number; /* a command, as far as it has come */
     uint32_t shift;
-    uint32_t kind;   /* pqb_command */
-    uint32_t left;   /* bytes that the command has still to make */
-    uint32_t used;   /* of `piece` */
-    uint32_t loaded; /* bytes of the base that follow those */
+    uint32_t kind;      /* pqb_command */
+    uint32_t left;      /* bytes that the command has still to make */
+    uint32_t used;      /* of `piece` */
+    uint32_t loaded;    /* bytes of the base that follow those */
+    uint32_t base_word; /* the last four that an ADD used, since they were loaded */
+    pqb_jumps jumps;
     _Alignas(4) uint8_t piece[PQB_PATCH_PIECE];
     pqb_lzma lzma;
 } pqb_patcher;

@@ -68,9 +68,11 @@ target_sources(fuzz_checkin PRIVATE ../attest/fixture.c ../attest/mock_server.c 
 target_sources(fuzz_coap PRIVATE ../ota/wire.c)
 target_sources(fuzz_mailbox PRIVATE ../attest/fixture.c ../attest/mock_server.c)
 target_sources(fuzz_short PRIVATE ../attest/fixture.c ../ota/wire.c)
+target_sources(fuzz_patch PRIVATE ../patches/mock_release.c ../patches/samples.c)
 target_sources(fuzz_smp PRIVATE ../recovery/session.c ../recovery/wire.c)
 target_link_options(fuzz_board PRIVATE LINKER:--wrap=process_run,--wrap=output_json)
 target_link_options(fuzz_files PRIVATE LINKER:--wrap=fsync)
+target_link_options(fuzz_patch PRIVATE LINKER:--wrap=pqb_coap_begin,--wrap=pqb_coap_fetch)
 target_link_options(fuzz_server PRIVATE LINKER:--wrap=request_decrypt)
 
 # The test client's CRC goes bit by bit, and is no part of the product.

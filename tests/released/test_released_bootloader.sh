@@ -47,6 +47,22 @@ updates_for_life() {
     bootloader | cmp - released-bootloader
 }
 
+test_todays_application_takes_a_patch_under_either_hand_off() {
+    local handoff
+    for handoff in locked monitor; do
+        rm -rf dev db*
+        released provision --keys "$keys" --image "$sensor_v1" --handoff $handoff dev
+        released enroll --db db --trust-image dev
+        expect 0 pqboot release --db db --keys "$keys" --known "$sensor_v1"
+        release "$sensor_v2"
+        start_server "$keys"
+        start_proxy
+        completes_update
+        wire_shows "$blob_requests | map(.block) | max == 8"
+        stop TERM "$server"
+    done
+}
+
 test_it_takes_new_applications_and_bundles_under_locked() {
     updates_for_life locked
 }

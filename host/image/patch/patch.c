@@ -49,11 +49,11 @@ bool patch_make(span base, span target, buffer *patch) {
 static bool read_image(const char *name, span file, pqb_image *image) {
     container parts;
     return image_peek(name, file, image) == PQB_OK &&
+           (!pqb_image_is_bundle(image) ||
+            FAIL(ERROR_INPUT, "%s: it is a bundle, and patches join images", name)) &&
            container_parse(name, file, ERROR_REFUSED, &parts) == PQB_OK &&
            (pqb_image_size(image) <= file.size || refuse(name, PQB_ERR_IMAGE_SIZE) == PQB_OK) &&
-           (container_hash_matches(&parts) || refuse(name, PQB_ERR_IMAGE_DIGEST) == PQB_OK) &&
-           (!pqb_image_is_bundle(image) ||
-            FAIL(ERROR_INPUT, "%s: it is a bundle, and patches join images", name));
+           (container_hash_matches(&parts) || refuse(name, PQB_ERR_IMAGE_DIGEST) == PQB_OK);
 }
 
 bool patch_make_for_images(const char *base_name, span base, const char *target_name, span target,

@@ -24,6 +24,7 @@ typedef struct {
     uint32_t start;  /* of its part of the target */
     uint32_t made;   /* how much of the target has its commands */
     int64_t base_at;
+    pqb_jumps jumps;
 } packer;
 
 static void pack(packer *self, const uint8_t *bytes, size_t size, lzma_action action) {
@@ -49,6 +50,7 @@ static void open_segment(packer *self) {
     self->position = self->patch->size;
     self->start = self->made;
     self->base_at = 0;
+    self->jumps = (pqb_jumps){0};
     buffer_extend(self->patch, 0, PQB_SEGMENT_HEADER_SIZE);
 }
 
@@ -87,12 +89,30 @@ static void begin_command(packer *self, pqb_command kind, uint32_t end, int32_t 
     pack_number(self, kind, end - self->made);
 }
 
+/* A jump counts if it is at an even offset, and within one command and one of the decoder's pieces.
+ */
+static void subtract_base(packer *self, uint8_t *bytes, uint32_t size, uint32_t base_at) {
+    const uint8_t *base = self->base.data + base_at;
+    for (uint32_t i = self->made % 2; i + 4 <= size; i += 2) {
+        const pqb_jump jump = {pqb_load_le32(base + i), base_at + i, self->made + i};
+        if (pqb_is_jump(jump.base_word) &&
+            jump.target_at % PQB_PATCH_PIECE <= PQB_PATCH_PIECE - 4) {
+            pqb_store_le32(bytes + i,
+                           pqb_jump_convert(&self->jumps, &jump, pqb_load_le32(bytes + i), false));
+            i += 2;
+        }
+    }
+    for (uint32_t i = 0; i < size; i++) {
+        bytes[i] -= base[i];
+    }
+}
+
 /* Packs what follows a command, for at most a page. */
 static void pack_bytes(packer *self, pqb_command kind, uint32_t size, int32_t shift) {
     uint8_t bytes[PQB_PATCH_PAGE];
     memcpy(bytes, self->target.data + self->made, size);
-    for (uint32_t i = 0; kind == PQB_COMMAND_ADD && i < size; i++) {
-        bytes[i] -= self->base.data[(int64_t)self->made + shift + i];
+    if (kind == PQB_COMMAND_ADD) {
+        subtract_base(self, bytes, size, self->made + (uint32_t)shift);
     }
     pack(self, bytes, kind == PQB_COMMAND_COPY ? 0 : size, LZMA_RUN);
     self->made += size;
