@@ -131,7 +131,7 @@ static pqb_err post_checkin(const pqb_coap_request *request) {
     const uint8_t *enc = request->body + 1;
     const uint8_t *plain = enc + PQB_CHECKIN_ENC_SIZE;
     evidence token;
-    pqb_response answer;
+    pqb_response answer = {0};
     promise(server_can_open(enc), "a device was cut off from the server");
     assert_true(evidence_parse((span){plain + 2, pqb_load_le16(plain)}, &token));
     if (world.awake->is_released) {

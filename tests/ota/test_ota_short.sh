@@ -96,7 +96,7 @@ test_a_chain_outlives_a_killed_server_and_a_restore_costs_one_full_check_in() {
     start_server "$keys"
     start_proxy
     ends_on 1.0.0 "nothing to install" --warm
-    wire_shows '(map(.path) | unique) as $paths | $paths == ["short"] or ($paths | index("short") | not)'
+    wire_shows 'all(.path == "short") or all(.path != "short")' # a coin may make it full
     sqlite3 db '.timeout 10000' '.restore backup'
     start_proxy
     ends_on 1.0.0 "nothing to install" --warm
