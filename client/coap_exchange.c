@@ -36,7 +36,7 @@ pqb_err pqb_coap_begin(pqb_coap *coap) {
         return PQB_ERR_APP_USAGE;
     }
     pqb_fill(&coap->transfer, 0, sizeof coap->transfer);
-    coap->transfer.block_size = coap->settings.block_size;
+    coap->transfer.block_size = coap->transfer.largest = coap->settings.block_size;
     pqb_coap_random(coap, coap->transfer.id_key, sizeof coap->transfer.id_key);
     if (coap->timeout_ms == 0) {
         coap->timeout_ms = coap->settings.first_ms;
@@ -152,9 +152,8 @@ static void adapt_timeout(pqb_coap *coap, uint32_t transmissions, uint32_t spent
 /* Sends the request in coap->sent until the server shows that it has it, and awaits the response.
  */
 static pqb_err deliver(pqb_coap *coap, const pqb_coap_message *request, uint32_t size,
-                       pqb_coap_message *response) {
+                       pqb_coap_message *response, uint32_t patience) {
     const uint32_t start = now(coap);
-    const uint32_t patience = coap->settings.patience_ms;
     uint32_t timeout = coap->timeout_ms;
     uint32_t transmissions = 0;
     bool acknowledged = false;
@@ -174,6 +173,7 @@ static pqb_err deliver(pqb_coap *coap, const pqb_coap_message *request, uint32_t
         PQB_TRY(listen_for(coap, request, wait, response, &heard));
         if (heard != HEARD_NOTHING && !acknowledged) {
             acknowledged = true;
+            patience = coap->settings.patience_ms; /* it has arrived, so the server is only slow */
             adapt_timeout(coap, transmissions, now(coap) - start);
         }
         if (heard == HEARD_RESET) {
@@ -186,8 +186,8 @@ static pqb_err deliver(pqb_coap *coap, const pqb_coap_message *request, uint32_t
     return PQB_ERR_COAP_TIMEOUT;
 }
 
-pqb_err pqb_coap_exchange(pqb_coap *coap, const pqb_coap_message *request,
-                          pqb_coap_message *response) {
+pqb_err pqb_coap_exchange_within(pqb_coap *coap, const pqb_coap_message *request,
+                                 pqb_coap_message *response, uint32_t patience_ms) {
     uint8_t token[PQB_COAP_MAX_TOKEN];
     pqb_coap_message message = *request;
     message.type = PQB_COAP_CON;
@@ -200,7 +200,7 @@ pqb_err pqb_coap_exchange(pqb_coap *coap, const pqb_coap_message *request,
         if (size == 0) {
             return PQB_ERR_APP_USAGE;
         }
-        PQB_TRY(deliver(coap, &message, size, response));
+        PQB_TRY(deliver(coap, &message, size, response, patience_ms));
         if (response->echo.size != 0) {
             coap->transfer.echo_size = (uint8_t)response->echo.size;
             pqb_copy(coap->transfer.echo, response->echo.data, response->echo.size);
@@ -210,4 +210,9 @@ pqb_err pqb_coap_exchange(pqb_coap *coap, const pqb_coap_message *request,
         }
     }
     return PQB_ERR_COAP_REFUSED;
+}
+
+pqb_err pqb_coap_exchange(pqb_coap *coap, const pqb_coap_message *request,
+                          pqb_coap_message *response) {
+    return pqb_coap_exchange_within(coap, request, response, coap->settings.patience_ms);
 }

@@ -11,6 +11,10 @@ void pqb_coap_random(pqb_coap *coap, void *out, uint32_t size);
 
 /* Gives the request its type, id, token and Echo, and answers the server's Echo challenges. The
  * response may have any code, and is valid until the next exchange. */
+pqb_err pqb_coap_exchange_within(pqb_coap *coap, const pqb_coap_message *request,
+                                 pqb_coap_message *response, uint32_t patience_ms);
+
+/* The same, with all the patience that the settings give. */
 pqb_err pqb_coap_exchange(pqb_coap *coap, const pqb_coap_message *request,
                           pqb_coap_message *response);
 

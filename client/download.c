@@ -47,8 +47,12 @@ pqb_err pqb_download_fetch(const pqb_download *self, const uint8_t name[32], uin
         *at++ = "0123456789abcdef"[name[i] & 15];
     }
     *at = '\0';
-    const pqb_coap_request get = {
-        .path = path, .offset = offset, .reply = out, .reply_size = size, .partial = true};
+    const pqb_coap_request get = {.path = path,
+                                  .offset = offset,
+                                  .reply = out,
+                                  .reply_size = size,
+                                  .partial = true,
+                                  .abbreviate = true};
     return pqb_coap_fetch(&self->ota->coap, &get);
 }
 

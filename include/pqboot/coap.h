@@ -20,6 +20,7 @@ enum {
 /* A request is sent again after a timeout, stretched at random by up to a half, that doubles each
  * time. It begins at `first_ms`, then follows the round-trip time, and stays within the limits. */
 typedef struct {
+    /* The largest. Smaller blocks are used while large ones do not arrive. */
     uint32_t block_size; /* a power of two, from PQB_COAP_MIN_BLOCK to PQB_COAP_MAX_BLOCK */
     uint32_t least_ms;   /* at least 1 */
     uint32_t first_ms;
@@ -41,6 +42,12 @@ typedef struct {
     uint32_t timeout_ms;
     struct {
         uint32_t block_size; /* 0 until a transfer begins */
+        uint32_t largest;    /* that the settings and the server allow */
+        uint32_t hold;       /* blocks to go before a larger size is tried */
+        uint16_t delivered;  /* the largest payload that has reached the server */
+        uint16_t received;   /* and that has come from it */
+        uint8_t lowerings;
+        bool needs_whole_paths;
         uint8_t id_key[32];
         uint16_t messages;
         bool has_acknowledged;
@@ -59,7 +66,8 @@ typedef struct {
     uint32_t offset; /* of the first byte wanted, a multiple of the block size; 0 for a POST */
     uint8_t *reply;
     uint32_t reply_size;
-    bool partial; /* the resource may go on after the bytes wanted */
+    bool partial;    /* the resource may go on after the bytes wanted */
+    bool abbreviate; /* the path is a blob's, which the server may know by a shorter one */
 } pqb_coap_request;
 
 /* Begins a transfer: requests that share no identifier with any before them. */

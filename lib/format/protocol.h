@@ -21,6 +21,8 @@
  *                   The blob is all the tags, zeros up to a multiple of the chunk size, and then
  *                   all the ciphertexts. So a chunk is one CoAP block, and a flash sector whole
  *                   chunks.
+ *
+ * GET /b/<hex>      The same, named by the first PQB_BLOB_PREFIX_SIZE bytes of that name.
  */
 #ifndef PQB_LIB_FORMAT_PROTOCOL_H
 #define PQB_LIB_FORMAT_PROTOCOL_H
@@ -44,6 +46,7 @@ enum {
     PQB_THREAT_UNCHANGED = 0xFF,
 
     PQB_BLOB_VERSION = 1,
+    PQB_BLOB_PREFIX_SIZE = 6, /* the most that keeps a request within 48 bytes */
     PQB_CHUNK_SIZE = 1024,
 };
 

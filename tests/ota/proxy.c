@@ -7,6 +7,7 @@
  *
  *     lossy=SEED     lose 30 % each way, repeat 10 % and delay 10 %
  *     hold-PATH=N    drop requests for block N of checkin or blob, until SIGUSR1 names a new server
+ *     most=N         drop datagrams of more than N bytes
  *     corrupt=N      damage block N of a blob
  *     replay=HEX     answer check-ins with these bytes
  *     refuse         keep the port, but have the system say that nothing listens */
@@ -123,6 +124,9 @@ static long record(const datagram *message, flow *via, bool from_client) {
         coap_string_t *path = coap_get_uri_path(pdu);
         snprintf(via->path, sizeof via->path, "%.*s", (int)path->length, (const char *)path->s);
         via->path[strcspn(via->path, "/")] = '\0';
+        if (strcmp(via->path, "b") == 0) {
+            snprintf(via->path, sizeof via->path, "blob");
+        }
         coap_delete_string(path);
     }
     coap_block_t block;
@@ -157,6 +161,9 @@ static void transmit(const datagram *message) {
 /* A delay outlasts the client's timeout, so later datagrams overtake. */
 static void forward(const datagram *message) {
     static size_t next;
+    if (fault("most=") != NULL && message->size > strtoul(fault("most="), NULL, 10)) {
+        return;
+    }
     for (int copies = !happens(30) + happens(10); copies > 0; copies--) {
         if (happens(10)) {
             datagram *slot = &delayed[next++ % MAX_DELAYED];

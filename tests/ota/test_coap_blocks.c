@@ -65,6 +65,101 @@ TEST(a_server_may_choose_smaller_blocks) {
     }
 }
 
+TEST(blocks_shrink_to_what_the_link_carries_in_either_direction) {
+    for (uint32_t size = PQB_COAP_MIN_BLOCK; size < PQB_COAP_MAX_BLOCK; size *= 2) {
+        for (unsigned narrow = 1; narrow <= 3; narrow++) {
+            connect_to(reflect);
+            wire.most_sent = narrow & 1 ? size + 30 : 0;
+            wire.most_received = narrow & 2 ? size + 30 : 0;
+            assert_int_equal(post((mirror_state){.largest = 1024}), PQB_OK);
+            assert_in_range(wire.sent_count, 0, 2 * sizeof resource / size + 45);
+        }
+        connect_to(serve_blocks);
+        wire.most_received = size + 30;
+        assert_int_equal(get(1024, 1024), PQB_OK);
+        assert_int_equal(get(1024, 1024), PQB_OK);
+        assert_int_equal(coap.transfer.block_size, size);
+    }
+}
+
+static uint32_t requests_for_a_chunk(void) {
+    const uint32_t before = wire.sent_count;
+    assert_int_equal(get(1024, 1024), PQB_OK);
+    return wire.sent_count - before;
+}
+
+TEST(blocks_grow_again_once_large_ones_arrive) {
+    connect_to(serve_blocks);
+    wire.most_received = 100;
+    assert_true(requests_for_a_chunk() > 16);
+    wire.most_received = 0;
+    for (unsigned i = 0; i < 6; i++) {
+        (void)requests_for_a_chunk();
+    }
+    assert_int_equal(requests_for_a_chunk(), 1);
+}
+
+TEST(a_size_that_keeps_failing_is_tried_ever_more_rarely) {
+    connect_to(serve_blocks);
+    wire.most_received = 100;
+    for (unsigned i = 0; i < 256; i++) {
+        (void)requests_for_a_chunk();
+    }
+    assert_in_range(wire.sent_count, 256 * 16, 256 * 16 + 40);
+}
+
+TEST(silence_takes_no_more_than_the_patience_and_lowers_no_size_that_has_crossed) {
+    connect_to(NULL);
+    assert_int_equal(get(0, 1024), PQB_ERR_COAP_TIMEOUT);
+    assert_int_equal(wire.now - wire.sent[0].time, coap.settings.patience_ms);
+
+    connect_to(serve_blocks);
+    assert_int_equal(requests_for_a_chunk(), 1);
+    wire.server = NULL;
+    assert_int_equal(get(0, 1024), PQB_ERR_COAP_TIMEOUT);
+    wire.server = serve_blocks;
+    assert_int_equal(requests_for_a_chunk(), 1);
+}
+
+static bool last_was_short(void) {
+    return wire.sent[wire.sent_count - 1].size <= 48;
+}
+
+/* As the first release's server does, which has no short paths. */
+static void serve_whole_paths(const pqb_coap_message *request) {
+    const pqb_coap_message response =
+        last_was_short() ? wire_response(request, PQB_COAP_NOT_FOUND) : block_for(request, 1024);
+    wire_deliver(&response, 0);
+}
+
+static void know_no_blob(const pqb_coap_message *request) {
+    pqb_coap_message response = wire_response(request, PQB_COAP_NOT_FOUND);
+    if (request->echo.size == 0) {
+        response.code = PQB_COAP_UNAUTHORIZED;
+        response.echo = (pqb_coap_bytes){resource, 14};
+    }
+    wire_deliver(&response, 0);
+}
+
+TEST(only_a_server_without_short_paths_is_sent_whole_ones) {
+    const pqb_coap_request request = {
+        .path = "blob/0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef",
+        .reply = reply,
+        .reply_size = 2048,
+        .partial = true,
+        .abbreviate = true};
+    connect_to(serve_whole_paths);
+    assert_int_equal(pqb_coap_fetch(&coap, &request), PQB_OK);
+    assert_int_equal(wire.sent_count, 3);
+
+    pqb_coap_request far = request;
+    far.offset = 15 << 20; /* whose block has the longest number */
+    connect_to(know_no_blob);
+    assert_int_equal(pqb_coap_fetch(&coap, &far), PQB_ERR_COAP_REFUSED);
+    assert_int_equal(wire.sent_count, 2);
+    assert_true(last_was_short());
+}
+
 /* The Request-Tag is the last option. */
 static const uint8_t *tag_of(uint32_t nth) {
     return wire_sent(nth).payload.data - 1 - 4;
@@ -164,6 +259,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_and_replies_cross_a_bad_link_in_blocks_of_every_size),
         cmocka_unit_test(a_server_may_choose_smaller_blocks),
+        cmocka_unit_test(blocks_shrink_to_what_the_link_carries_in_either_direction),
+        cmocka_unit_test(blocks_grow_again_once_large_ones_arrive),
+        cmocka_unit_test(a_size_that_keeps_failing_is_tried_ever_more_rarely),
+        cmocka_unit_test(
+            silence_takes_no_more_than_the_patience_and_lowers_no_size_that_has_crossed),
+        cmocka_unit_test(only_a_server_without_short_paths_is_sent_whole_ones),
         cmocka_unit_test(a_lost_upload_starts_again_under_a_new_tag_but_not_for_ever),
         cmocka_unit_test(only_the_block_that_was_asked_for_is_taken),
         cmocka_unit_test(a_whole_resource_must_have_the_size_expected),

@@ -5,7 +5,7 @@ TEST(silence_meets_four_retransmissions_with_a_random_doubling_timeout) {
     uint32_t longest = 0;
     for (unsigned round = 0; round < 100; round++) {
         connect_to(NULL);
-        assert_int_equal(get(0, 1), PQB_ERR_COAP_TIMEOUT);
+        assert_int_equal(fetch((pqb_coap_request){.reply_size = 1}), PQB_ERR_COAP_TIMEOUT);
         assert_int_equal(wire.sent_count, 5);
         assert_int_equal(wire.now - wire.sent[0].time, 62000);
         const uint32_t first = wire.sent[1].time - wire.sent[0].time;

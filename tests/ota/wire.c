@@ -26,6 +26,9 @@ static void enqueue(pqb_coap_bytes datagram, uint32_t later_ms) {
 }
 
 void wire_deliver_bytes(pqb_coap_bytes datagram, uint32_t later_ms) {
+    if (wire.most_received != 0 && datagram.size > wire.most_received) {
+        return;
+    }
     if (!happens(30)) {
         enqueue(datagram, later_ms);
     }
@@ -75,7 +78,8 @@ static bool send_datagram(void *context, const uint8_t *datagram, uint32_t size)
         *kept = (wire_datagram){.time = wire.now, .size = size};
         memcpy(kept->bytes, datagram, size);
     }
-    if (wire.server != NULL && request.type == PQB_COAP_CON && !happens(30)) {
+    const bool fits = wire.most_sent == 0 || size <= wire.most_sent;
+    if (wire.server != NULL && fits && request.type == PQB_COAP_CON && !happens(30)) {
         wire.server(&request);
     }
     return !wire.down;

@@ -23,6 +23,7 @@ typedef struct {
     uint32_t delay_ms; /* of each answer */
     bool lossy;        /* each way loses 30 %; answers are also repeated and held back */
     bool down;
+    uint32_t most_sent, most_received; /* a larger datagram is lost; 0 for no limit */
     uint64_t random;
 
     uint32_t now;

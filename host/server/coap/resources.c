@@ -168,16 +168,22 @@ static coap_pdu_code_t post_short(exchange *self) {
     return reply->serial != 0 ? await_short_reply(self) : NO_ANSWER;
 }
 
-static bool read_blob_path(const exchange *self, uint8_t digest[DIGEST_SIZE]) {
-    static const char folder[] = "blob/";
-    char text[sizeof folder + 2 * DIGEST_SIZE] = {0};
+static bool read_name(const char *path, const char *folder, uint8_t *name, size_t size) {
+    return strncmp(path, folder, strlen(folder)) == 0 &&
+           hex_parse(path + strlen(folder), name, size);
+}
+
+/* A short path gives only the start of the digest. */
+static bool read_blob_path(exchange *self) {
+    char text[sizeof "blob/" + 2 * DIGEST_SIZE] = {0};
     coap_string_t *path = coap_get_uri_path(self->request);
-    if (path != NULL && path->length == sizeof text - 1) {
+    if (path != NULL && path->length < sizeof text) {
         memcpy(text, path->s, path->length);
     }
     coap_delete_string(path);
-    return strncmp(text, folder, strlen(folder)) == 0 &&
-           hex_parse(text + strlen(folder), digest, DIGEST_SIZE);
+    blob_wait *blob = &self->blob;
+    blob->is_prefix = read_name(text, "b/", blob->digest, PQB_BLOB_PREFIX_SIZE);
+    return blob->is_prefix || read_name(text, "blob/", blob->digest, DIGEST_SIZE);
 }
 
 static coap_pdu_code_t send_blob(exchange *self, uint32_t total) {
@@ -207,7 +213,7 @@ static coap_pdu_code_t await_block(exchange *self) {
 }
 
 static coap_pdu_code_t get_blob(exchange *self) {
-    if (!read_blob_path(self, self->blob.digest)) {
+    if (!read_blob_path(self)) {
         return COAP_RESPONSE_CODE_NOT_FOUND;
     }
     if (!has_echoed(self)) {
@@ -229,9 +235,8 @@ typedef struct {
 
 static coap_pdu_code_t follow(const route *chosen, exchange *self) {
     if (coap_pdu_get_code(self->request) != (coap_pdu_code_t)chosen->method) {
-        uint8_t digest[DIGEST_SIZE];
-        return chosen->path != NULL || read_blob_path(self, digest) ? COAP_RESPONSE_CODE_NOT_ALLOWED
-                                                                    : COAP_RESPONSE_CODE_NOT_FOUND;
+        return chosen->path != NULL || read_blob_path(self) ? COAP_RESPONSE_CODE_NOT_ALLOWED
+                                                            : COAP_RESPONSE_CODE_NOT_FOUND;
     }
     const int64_t accepted = option_number(self->request, COAP_OPTION_ACCEPT);
     self->has_format = accepted == COAP_MEDIATYPE_APPLICATION_OCTET_STREAM;

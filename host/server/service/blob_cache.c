@@ -32,6 +32,19 @@ static cached_blob *find(const blob_cache *self, const uint8_t digest[DIGEST_SIZ
     return NULL;
 }
 
+bool blob_cache_complete(blob_cache *self, uint8_t digest[DIGEST_SIZE]) {
+    bool found = false;
+    pthread_mutex_lock(&self->mutex);
+    for (size_t i = 0; i < self->count && !found; i++) {
+        found = memcmp(self->blobs[i].name, digest, PQB_BLOB_PREFIX_SIZE) == 0;
+        if (found) {
+            memcpy(digest, self->blobs[i].name, DIGEST_SIZE);
+        }
+    }
+    pthread_mutex_unlock(&self->mutex);
+    return found;
+}
+
 blob_reading blob_cache_read(blob_cache *self, const uint8_t digest[DIGEST_SIZE], uint32_t offset,
                              uint8_t bytes[PQB_CHUNK_SIZE], uint32_t *total) {
     pthread_mutex_lock(&self->mutex);

@@ -41,6 +41,10 @@ typedef enum {
     BLOB_READ,
 } blob_reading;
 
+/* For the loop: fills in a blob's digest from its first PQB_BLOB_PREFIX_SIZE bytes, if it is
+ * listed. */
+bool blob_cache_complete(blob_cache *self, uint8_t digest[DIGEST_SIZE]);
+
 /* For the loop: gives the blob's size, and up to a chunk of its bytes from `offset`. */
 blob_reading blob_cache_read(blob_cache *self, const uint8_t digest[DIGEST_SIZE], uint32_t offset,
                              uint8_t bytes[PQB_CHUNK_SIZE], uint32_t *total);

@@ -14,6 +14,7 @@ blob_wait_state blob_await(blob_wait *self, upkeep *rounds, uint32_t offset, boo
     const bool has_tried = has_asked && rounds->ended >= self->round;
     const bool is_current = has_asked && rounds->current >= self->round;
     const double waited = process_clock() - self->arrived;
+    self->is_prefix = self->is_prefix && !blob_cache_complete(&rounds->cache, self->digest);
     const blob_reading found = blob_cache_read(&rounds->cache, self->digest, offset, bytes, total);
     const bool may_wait = waited < FRESHNESS_LIMIT && has_room;
     if (found == BLOB_READ && (offset != 0 || has_tried || !may_wait)) {

@@ -13,6 +13,7 @@ typedef struct {
     uint8_t digest[DIGEST_SIZE];
     double arrived; /* by process_clock */
     uint64_t round; /* of upkeep, which it awaits; or 0 */
+    bool is_prefix; /* only the digest's first PQB_BLOB_PREFIX_SIZE bytes are known yet */
 } blob_wait;
 
 typedef enum {
