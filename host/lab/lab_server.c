@@ -26,8 +26,10 @@ bool lab_server_open(lab_server *self, const char *folder, const key_set *keys,
                      const char *device) {
     self->keys = text_format("%s/keys", folder);
     self->database = text_format("%s/fleet.db", folder);
-    const server_config config = {
-        .database = self->database, .address = "127.0.0.1:0", .key_folder = self->keys};
+    const server_config config = {.database = self->database,
+                                  .address = "127.0.0.1:0",
+                                  .key_folder = self->keys,
+                                  .threads = 1};
     if (!key_folder_save(self->keys, keys, NULL) || !enrol(self->database, device) ||
         !server_open(&self->server, &config)) {
         return false;

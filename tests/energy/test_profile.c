@@ -148,7 +148,7 @@ static void a_wrong_profile_is_refused_with_its_line(void **state) {
     assert_refused(profile_load("esp32", &profile), "esp32: no such file, and not a shipped");
 }
 
-static void a_wake_program_pays_for_its_own_bytes_and_no_loader(void **state) {
+static void a_wake_program_pays_for_its_own_bytes_and_not_the_bootloaders(void **state) {
     (void)state;
     energy_profile profile = {.clock = 1e6,
                               .cycles_per_instruction = 2,
@@ -177,7 +177,7 @@ int main(void) {
         cmocka_unit_test(a_ports_loader_and_copies_are_in_a_whole_boot_and_the_rom_is_beside_it),
         cmocka_unit_test(a_reading_replaces_its_bases_number_however_it_is_typed),
         cmocka_unit_test(a_wrong_profile_is_refused_with_its_line),
-        cmocka_unit_test(a_wake_program_pays_for_its_own_bytes_and_no_loader),
+        cmocka_unit_test(a_wake_program_pays_for_its_own_bytes_and_not_the_bootloaders),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -103,14 +103,17 @@ static double erase_seconds(const energy_profile *profile, const pqb_meter *mete
     return meter->sectors_erased * profile->erase_time + meter->blocks_erased * block;
 }
 
-energy_estimate profile_estimate_loader(const energy_profile *profile) {
+static energy_estimate start_up(const energy_profile *profile, double loaded) {
     energy_estimate total = {0};
     add(&total, profile->port.start_up, profile->rom_running);
-    add_reading(profile, profile->port.loader, &total);
-    add_engine(profile, profile->port.loader, true, &total);
-    add(&total, profile->port.loader * profile->port.loader_cycles / profile->clock,
-        profile->running);
+    add_reading(profile, loaded, &total);
+    add_engine(profile, loaded, true, &total);
+    add(&total, loaded * profile->port.loader_cycles / profile->clock, profile->running);
     return total;
+}
+
+energy_estimate profile_estimate_loader(const energy_profile *profile) {
+    return start_up(profile, profile->port.loader);
 }
 
 energy_estimate profile_estimate(const energy_profile *profile, uint64_t instructions,
@@ -140,11 +143,11 @@ energy_estimate profile_estimate_wake(const energy_profile *profile, uint64_t in
                                       uint32_t flash_read) {
     const double code =
         profile->wake_code > 0 ? fmin(profile->wake_code, profile->boot_code) : profile->boot_code;
-    energy_estimate total = {0};
-    add(&total, profile->port.start_up, profile->rom_running);
-    add(&total, (double)instructions * profile->cycles_per_instruction / profile->clock,
-        profile->running);
-    add_reading(profile, flash_read + code, &total);
+    const double cycles = (double)instructions * profile->cycles_per_instruction;
+    energy_estimate total = start_up(profile, profile->port.wake_loader);
+    add(&total, cycles / profile->clock + profile->port.wake_time, profile->running);
+    /* Copying the program is among its instructions on every board. */
+    add(&total, (flash_read + code) / profile->read_speed, profile->running + profile->reading);
     return total;
 }
 

@@ -68,6 +68,8 @@ static const setting settings[] = {
     {"hash_engine", "hashing", FIELD(engine.hashing), NULL},
     {"port", "start_up", FIELD(port.start_up), &duration},
     {"port", "loader", FIELD(port.loader), &amount},
+    {"port", "wake_loader", FIELD(port.wake_loader), &amount},
+    {"port", "wake_time", FIELD(port.wake_time), &duration},
     {"port", "copy_cycles", FIELD(port.copy_cycles), &byte_cycles},
     {"port", "loader_cycles", FIELD(port.loader_cycles), &byte_cycles},
     {"port", "driver_cycles", FIELD(port.driver_cycles), &byte_cycles},

@@ -27,8 +27,10 @@ typedef struct {
 
 /* What a port does beyond the emulated board's boot. All 0 if it does nothing more. */
 typedef struct {
-    double start_up; /* seconds at the ROM's clock, before the port has raised it */
-    double loader;   /* bytes of the bootloader that are copied to RAM and hashed */
+    double start_up;    /* seconds at the ROM's clock, before the port has raised it */
+    double loader;      /* bytes of the bootloader that are copied to RAM and hashed */
+    double wake_loader; /* those for a wake into a wake program */
+    double wake_time;   /* seconds that such a wake waits for registers and the battery's sensor */
     /* The core's cycles for each byte: */
     double copy_cycles;   /* that is read from flash into RAM */
     double loader_cycles; /* that the loader hashes, while it reads the next */
@@ -94,7 +96,7 @@ energy_estimate profile_estimate(const energy_profile *profile, uint64_t instruc
 /* The part of that which is the same in every mode: the port's start-up and its loader. */
 energy_estimate profile_estimate_loader(const energy_profile *profile);
 
-/* A wake into a wake program, up to its hand-off. No loader copies the bootloader for it. */
+/* A wake into a wake program, up to its hand-off. */
 energy_estimate profile_estimate_wake(const energy_profile *profile, uint64_t instructions,
                                       uint32_t flash_read);
 
