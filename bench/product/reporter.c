@@ -51,6 +51,8 @@ extern __typeof__(pqb_harness_flash_write) __real_pqb_harness_flash_write,
     __wrap_pqb_harness_flash_write;
 extern __typeof__(pqb_harness_flash_erase) __real_pqb_harness_flash_erase,
     __wrap_pqb_harness_flash_erase;
+extern __typeof__(pqb_harness_flash_erase_block) __real_pqb_harness_flash_erase_block,
+    __wrap_pqb_harness_flash_erase_block;
 extern __typeof__(pqb_harness_reset) __real_pqb_harness_reset, __wrap_pqb_harness_reset;
 extern __typeof__(pqb_harness_sleep) __real_pqb_harness_sleep, __wrap_pqb_harness_sleep;
 
@@ -68,6 +70,13 @@ bool __wrap_pqb_harness_flash_erase(void *context, uint32_t offset) {
     pause_counting();
     tally->flash.sectors_erased++;
     return resume_counting(__real_pqb_harness_flash_erase(context, offset));
+}
+
+bool __wrap_pqb_harness_flash_erase_block(void *context, uint32_t offset) {
+    pause_counting();
+    tally->flash.blocks_erased++;
+    tally->flash.block_kib = (uint16_t)(pqb_board.flash.block_size / 1024);
+    return resume_counting(__real_pqb_harness_flash_erase_block(context, offset));
 }
 
 void __wrap_pqb_harness_reset(void) {
