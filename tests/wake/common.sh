@@ -5,6 +5,7 @@
 
 # shellcheck disable=SC2034 # the scripts use it
 programs=$(built tests/wake)
+# shellcheck disable=SC2034 # and this
 hidden=$(($(ram_address hidden) - $(ram_address start)))
 place=$(($(ram_address shared) - $(ram_address start) + 8192 + 40))
 
