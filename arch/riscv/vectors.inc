@@ -17,13 +17,17 @@
     unimp
     .endm
 
-/* Says what pqb_handoff_monitor puts in mtvec. */
-    .macro monitor_mtvec vector
-    .section .rodata.pqb_monitor_mtvec, "a"
-    .globl pqb_monitor_mtvec
-    .type pqb_monitor_mtvec, @object
+/* A constant that says what a hand-off puts in mtvec. */
+    .macro mtvec_value name, vector
+    .section .rodata.\name, "a"
+    .globl \name
+    .type \name, @object
     .balign __riscv_xlen / 8
-pqb_monitor_mtvec:
+\name:
     .dc.a \vector
-    .size pqb_monitor_mtvec, . - pqb_monitor_mtvec
+    .size \name, . - \name
+    .endm
+
+    .macro monitor_mtvec vector
+    mtvec_value pqb_monitor_mtvec, \vector
     .endm

@@ -1,13 +1,8 @@
-/* A wake program's header (lib/format/wake_program.h), and its first instructions. */
+/* The first instructions of a wake program. */
 #include "arch/riscv/start.inc"
+#include "arch/riscv/wake_header.inc"
 
-    .section .text.reset, "ax"
-    .balign 4
-    .ascii "PQW1"
-    .word __wake_address, __wake_capacity, __riscv_xlen
-
-    .globl pqb_wake_start
-pqb_wake_start:
+    wake_header
     la sp, __stack_top
     call pqb_wake_catch_traps
     run_main

@@ -12,7 +12,7 @@ enum {
 };
 
 static const pqb_wake_ram ram = {(uint8_t *)PQB_WAKE_DATA_ADDRESS, PQB_WAKE_ADDRESS,
-                                 PQB_WAKE_CAPACITY, __riscv_xlen};
+                                 PQB_WAKE_CAPACITY, __riscv_xlen, PQB_WAKE_IN_LOADER};
 #define ENTRY ((uintptr_t)PQB_WAKE_ADDRESS + PQB_WAKE_HEADER_SIZE)
 
 /* Each use is a reading of its own. */
@@ -123,6 +123,10 @@ void pqb_wake_try(const pqb_inputs *inputs) {
     confirm(is_valid(pass.cleared));
     if (read_handoff() == PQB_HANDOFF_LOCKED) {
         confirm(read_handoff() == PQB_HANDOFF_LOCKED);
+        if (PQB_WAKE_IN_LOADER) {
+            pqb_mailbox *mailbox = &pqb_this_port.shared->mailbox;
+            pqb_handoff_locked(ENTRY, NULL, &pmp, mailbox, mailbox);
+        }
         pqb_handoff_wake_locked(ENTRY, pqb_this_port.instructions_at_handoff, &pmp);
     }
     confirm(read_handoff() == PQB_HANDOFF_MONITOR);

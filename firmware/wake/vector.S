@@ -1,5 +1,9 @@
 /* The trap vector behind a wake program under the `monitor` hand-off. It never goes back. */
+#include "arch/riscv/vectors.inc"
+#include "arch/riscv/wake_ram.h"
+
     .section .text.pqb_wake_vector, "ax"
+    .globl pqb_wake_vector
     .balign 4
 pqb_wake_vector:
     la sp, __stack_top
@@ -7,10 +11,7 @@ pqb_wake_vector:
     tail pqb_wake_trap
     unimp
 
-    .section .rodata.pqb_wake_mtvec, "a"
-    .globl pqb_wake_mtvec
-    .type pqb_wake_mtvec, @object
-    .balign __riscv_xlen / 8
-pqb_wake_mtvec:
-    .dc.a pqb_wake_vector
-    .size pqb_wake_mtvec, . - pqb_wake_mtvec
+/* A loader's core may need a table of vectors, so it has its own. */
+#if !PQB_WAKE_IN_LOADER
+    mtvec_value pqb_wake_mtvec, pqb_wake_vector
+#endif

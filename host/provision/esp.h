@@ -6,6 +6,7 @@
 #include "host/provision/contents.h"
 
 #define ESP_LOADER_FILE "loader.bin"
+#define ESP_WAKE_STAGE_FILE "wake-stage.bin" /* in the board's folder only */
 #define ESP_KEY_FILE "secret-key.bin"
 
 /* Refuses a payload that the chip would not start. One in ESP-IDF's format first moves to the next

@@ -50,28 +50,43 @@ static void make_loader(const board_espressif *chip, span code, const esp_settin
     buffer_append(image, digest, sizeof digest);
 }
 
-static bool read_programs(const device_contents *contents, buffer *loader, buffer *stage) {
+static bool read_program(const device_contents *contents, const char *name, size_t most,
+                         buffer *out) {
+    AUTO_TEXT path = text_format("%s/%s", contents->board_folder, name);
+    return file_read(path, most, out);
+}
+
+static bool read_programs(const device_contents *contents, buffer *loader, buffer *wake_stage,
+                          buffer *stage) {
     const board_espressif *chip = &contents->board->esp;
-    AUTO_TEXT path = text_format("%s/" ESP_LOADER_FILE, contents->board_folder);
-    return file_read(path, chip->loader_size, loader) &&
+    return read_program(contents, ESP_LOADER_FILE, chip->loader_size, loader) &&
+           read_program(contents, ESP_WAKE_STAGE_FILE, ESP_WAKE_STAGE_ROOM, wake_stage) &&
            contents_read_bootloader(contents, chip->stage_size, stage) &&
-           ((loader->size > 0 && (loader->size | stage->size) % 4 == 0) ||
+           ((loader->size > 0 && wake_stage->size > 0 &&
+             (loader->size | wake_stage->size | stage->size) % 4 == 0) ||
             FAIL(ERROR_INPUT, "%s: its loader or bootloader is damaged", contents->board_folder));
+}
+
+static void place_stage(const buffer *bytes, uint8_t *place, esp_stage *stage) {
+    memcpy(place, bytes->data, bytes->size);
+    stage->size = (uint32_t)bytes->size;
+    SHA256(bytes->data, bytes->size, stage->sha256);
 }
 
 static bool add_bootloader(const device_contents *contents, const uint8_t *secret, uint8_t *flash,
                            buffer *loader) {
     const board *target = contents->board;
     AUTO_BUFFER code = {0};
+    AUTO_BUFFER wake_stage = {0};
     AUTO_BUFFER stage = {0};
     esp_settings settings = {.format_version = ESP_SETTINGS_VERSION,
                              .handoff = contents->handoff,
                              .options = contents->esp};
-    if (!read_programs(contents, &code, &stage) || !esp_rates(settings.energy)) {
+    if (!read_programs(contents, &code, &wake_stage, &stage) || !esp_rates(settings.energy)) {
         return false;
     }
-    settings.stage_size = (uint32_t)stage.size;
-    SHA256(stage.data, stage.size, settings.stage_sha256);
+    place_stage(&stage, flash + (target->boot_address - target->flash_address), &settings.stage);
+    place_stage(&wake_stage, flash + ESP_WAKE_STAGE, &settings.wake_stage);
     memcpy(settings.roots, contents->roots, sizeof settings.roots);
     if (contents->development) {
         settings.development = ESP_DEVELOPMENT;
@@ -79,7 +94,6 @@ static bool add_bootloader(const device_contents *contents, const uint8_t *secre
     }
     make_loader(&target->esp, span_of(&code), &settings, loader);
     memcpy(flash, loader->data, loader->size);
-    memcpy(flash + (target->boot_address - target->flash_address), stage.data, stage.size);
     return true;
 }
 

@@ -81,8 +81,9 @@ if(NOT "monitor" IN_LIST port_WITHOUT)
 endif()
 set(pqb_virtual-core_needs monitor)
 
-set(pqb_with_wake lib/verify/wake_scan.c firmware/bootloader/tickets.c firmware/wake/path.c
-    firmware/wake/trap.c firmware/wake/vector.S)
+set(pqb_wake_tickets lib/verify/wake_scan.c firmware/bootloader/tickets.c)
+set(pqb_wake_path firmware/wake/path.c firmware/wake/trap.c firmware/wake/vector.S)
+set(pqb_with_wake ${pqb_wake_tickets} ${pqb_wake_path})
 set(pqb_without_wake firmware/bootloader/without/wake.c)
 
 set(pqb_with_block-erase lib/format/block_erase.c)

@@ -14,7 +14,10 @@
 #define ESP_BURNS_EPOCHS 0x45425150U /* "PQBE" */
 
 enum {
-    ESP_SETTINGS_VERSION = 2,
+    ESP_SETTINGS_VERSION = 3,
+    /* In the flash: behind the loader and any signature of it, and before a partition table. */
+    ESP_WAKE_STAGE = 0x4000,
+    ESP_WAKE_STAGE_ROOM = 0x4000,
     ESP_KEY = 4,
     ESP_KEY_SIZE = 32,
     ESP_ADC_CHANNELS = 5, /* GPIO0 to GPIO4, on both chips */
@@ -54,10 +57,16 @@ typedef struct {
     uint32_t speed;       /* the fastest esp_speed to try. The loader leaves the one in use here. */
 } esp_options;
 
+/* A program that the loader copies to SRAM. */
+typedef struct {
+    uint32_t size; /* a multiple of 4 */
+    uint8_t sha256[32];
+} esp_stage;
+
 typedef struct {
     uint32_t format_version;
-    uint32_t stage_size; /* a multiple of 4 */
-    uint8_t stage_sha256[32];
+    esp_stage stage; /* the bootloader */
+    esp_stage wake_stage;
     pqb_root_key roots[PQB_ROOT_COUNT];
     uint32_t handoff;
     esp_options options;
@@ -70,6 +79,6 @@ typedef struct {
     uint16_t recovery;
     uint32_t clocks; /* of the peripherals that it found running, and stopped */
 } esp_settings;
-_Static_assert(sizeof(esp_settings) == 288, "the settings are a stored structure");
+_Static_assert(sizeof(esp_settings) == 324, "the settings are a stored structure");
 
 #endif

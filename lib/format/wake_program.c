@@ -26,7 +26,8 @@ bool pqb_wake_plan(pqb_pmp *pmp, const pqb_memory_map *map, pqb_handoff handoff,
     closed.any_entry_permits = map->any_entry_permits;
     for (uint32_t i = 0; i < map->count; i++) {
         pqb_area area = map->areas[i];
-        if (area.kind != PQB_AREA_APP_RAM && area.kind != PQB_AREA_APP_DEVICES) {
+        if (!ram->map_is_closed && area.kind != PQB_AREA_APP_RAM &&
+            area.kind != PQB_AREA_APP_DEVICES) {
             area.kind = PQB_AREA_HIDDEN;
         }
         if (!placed && area.end > program.start) {

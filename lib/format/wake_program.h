@@ -33,6 +33,7 @@ typedef struct {
     uint32_t address; /* of the same bytes, for fetches */
     uint32_t capacity;
     uint32_t xlen;
+    bool map_is_closed; /* the board's map hides all flash already, so its areas keep their kinds */
 } pqb_wake_ram;
 
 /* The application's plan, but with all flash closed. Under `monitor`, a program of `size` bytes

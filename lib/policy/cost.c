@@ -80,7 +80,9 @@ pqb_cost pqb_cost_wake(const pqb_cost_model *model, uint32_t size) {
     model = model != NULL ? model : &usual;
     const uint32_t bytes = size + WATCHED_BYTES;
     const uint32_t copy = model->read_rate != 0 ? bytes * model->read_rate : size / 16 * COPY_RATE;
-    return (pqb_cost){WAKE_BASE + model->seal + size / 16 * model->poly1305_rate + copy, bytes};
+    return (pqb_cost){WAKE_BASE + model->wake_loader + model->seal +
+                          size / 16 * model->poly1305_rate + copy,
+                      bytes};
 }
 
 uint64_t pqb_cost_nanojoules(pqb_cost cost, const pqb_energy_rates *rates) {

@@ -45,11 +45,13 @@ static bool copy_segments(const esp_app *app, const pqb_source *slot, bool resum
     return true;
 }
 
-/* What an application keeps in RTC RAM outlives sleep and its requests, unless it is replaced. */
+/* What an application keeps in RTC RAM outlives sleep, its wake program and its requests, unless it
+ * is replaced. */
 static bool is_resuming(const pqb_status *status) {
-    return (status->cause == PQB_CAUSE_WAKE || status->cause == PQB_CAUSE_MAILBOX) &&
-           pqb_equal(pqb_esp_hidden.image, status->image_digest, sizeof status->image_digest) ==
-               PQB_VALID;
+    return (status->cause == PQB_CAUSE_WAKE || status->cause == PQB_CAUSE_MAILBOX ||
+            pqb_esp_wake_program_asked(status)) &&
+           pqb_equal(pqb_esp_hidden.status.image_digest, status->image_digest,
+                     sizeof status->image_digest) == PQB_VALID;
 }
 
 const char *pqb_esp_app_load(const pqb_boot_report *report, uint32_t *entry) {
@@ -78,6 +80,5 @@ const char *pqb_esp_app_load(const pqb_boot_report *report, uint32_t *entry) {
         pqb_esp_app_entry = app.entry;
         *entry = (uint32_t)(uintptr_t)pqb_esp_enter_on_rom_stack;
     }
-    pqb_copy(pqb_esp_hidden.image, report->status->image_digest, sizeof pqb_esp_hidden.image);
     return NULL;
 }

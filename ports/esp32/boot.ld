@@ -1,8 +1,11 @@
 /* The bootloader proper, which runs from SRAM. A chip's chip.ld comes first. */
 #define PROGRAM ESP_STAGE_RAM
 #define PROGRAM_SIZE ESP_STAGE_SIZE
+#define RAM_SIZE ESP_BOOT_RAM_SIZE
 #include "ports/esp32/in_sram.ld"
 #include "board_description.h"
+
+pqb_program_begin = pqb_esp_catch_traps;
 
 /* ESP-IDF and NuttX read map.h, and have no description. So these numbers stand in both. */
 #define SAME(a, b) ASSERT((a) == (b), "map.h and board.ini disagree")
@@ -20,7 +23,7 @@ SAME(ESP_DATA_WINDOW, PQB_BOARD_ESPRESSIF_DATA_WINDOW)
 SAME(ESP_MMU_ENTRIES * 64K, PQB_BOARD_ESPRESSIF_WINDOW_SIZE)
 SAME(ESP_STAGE_SIZE, PQB_BOARD_ESPRESSIF_STAGE_SIZE)
 SAME(ESP_LOADER_SIZE, PQB_BOARD_ESPRESSIF_LOADER_SIZE)
-SAME(ORIGIN(CODE) + ESP_STAGE_SIZE, PQB_BOARD_ESPRESSIF_LOADER)
+SAME(ESP_KEY_RAM + ESP_SRAM_CODE - ESP_SRAM, PQB_BOARD_ESPRESSIF_LOADER)
 SAME(pqb_esp_this_device, PQB_BOARD_ESPRESSIF_SETTINGS)
 
 /* No segment of an application may land on the bootloader or the shared pages. */
@@ -34,6 +37,3 @@ SPARED(ESP_SHARED)
 SPARED(ESP_HIDDEN)
 
 pqb_esp_rom_stack_top = ESP_ROM_RAM + ESP_ROM_STACK_SIZE;
-
-__boot_ram_start = ORIGIN(RAM);
-__boot_ram_end = ORIGIN(RAM) + LENGTH(RAM);

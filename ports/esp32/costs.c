@@ -6,8 +6,9 @@
 #include "ports/esp32/drivers.h"
 
 enum {
-    LOADER_RATE = 172
-}; /* to copy and hash 16 bytes */
+    LOADER_RATE = 172, /* to copy and hash 16 bytes */
+    START_UP = 50000,  /* the clocks, the battery and the secret */
+};
 
 static const pqb_check_costs prepared = {950000, 470000, 700000, 1020000};
 
@@ -28,7 +29,8 @@ pqb_energy_rates pqb_esp_costs_add_loader(void) {
     const pqb_energy_rates rates = settings->energy[settings->options.speed];
     const uint32_t per_16_bytes =
         16 * rates.picojoules_per_flash_byte / rates.picojoules_per_instruction + LOADER_RATE;
-    pqb_esp_costs.loader = settings->stage_size / 16 * per_16_bytes;
+    pqb_esp_costs.loader = settings->stage.size / 16 * per_16_bytes;
+    pqb_esp_costs.wake_loader = START_UP + settings->wake_stage.size / 16 * per_16_bytes;
     pqb_esp_costs.base += pqb_esp_costs.loader;
     return rates;
 }

@@ -22,8 +22,24 @@ _Static_assert(sizeof(pqb_shared) <= ESP_SHARED_SIZE, "the shared pages must fit
 /* In retention RAM, behind the PMP. */
 extern struct esp_hidden {
     uint8_t retention[PQB_RETENTION_SIZE];
-    uint8_t image[32]; /* the digest of the image that was last started */
+    /* Of the last full boot that started an application. */
+    pqb_status status;
+    uint32_t last_program; /* ESP_WAKE_PROGRAM, if one has run since */
 } pqb_esp_hidden;
+_Static_assert(sizeof pqb_esp_hidden <= ESP_HIDDEN_SIZE, "the PMP must hide all of it");
+#define ESP_WAKE_PROGRAM 0x57425150U /* "PQBW" */
+
+static inline bool pqb_esp_wake_program_asked(const pqb_status *status) {
+    return status->cause == PQB_CAUSE_SOFTWARE && pqb_esp_hidden.last_program == ESP_WAKE_PROGRAM;
+}
+
+/* inputs.c */
+bool pqb_esp_has_slept(void);
+/* All but the energy rates. Whoever goes on with them then clears pqb_esp_reset_note. */
+pqb_inputs pqb_esp_inputs(void);
+
+/* wake_stage.c: returns only if the boot must be full. */
+void pqb_esp_wake_stage_main(void);
 
 /* runtime_start.c, esp_start.S and exit.S */
 _Noreturn void pqb_esp_start(void);
@@ -95,6 +111,8 @@ uint32_t pqb_esp_efuse_field(uint32_t block, uint32_t first_bit, uint32_t bits);
 /* secret.c: leaves zeros unless the key is burnt, meant for HMAC and unreadable, or the settings
  * are a development device's. */
 void pqb_esp_secret_derive(uint8_t secret[PQB_SECRET_SIZE]);
+/* Wipes the one in a development device's settings. */
+void pqb_esp_secret_forget(void);
 
 /* epoch_fuses.c: the port's monotonic counter. It stays 0 unless the settings let it burn. */
 uint32_t pqb_esp_rank_read(void *context);
@@ -142,7 +160,7 @@ void pqb_esp_chip_feed_super_watchdog(void);
 /* Mends what deep sleep did to the shared pages, or did not. */
 void pqb_esp_chip_restore_shared(bool slept);
 /* The last step before the hand-off. */
-void pqb_esp_chip_confine_bus_masters(pqb_handoff handoff);
+void pqb_esp_chip_confine_bus_masters(pqb_handoff handoff, bool for_wake_program);
 /* Returns only if the chip did not power down. */
 void pqb_esp_chip_sleep(uint64_t slow_ticks);
 /* Undoes any hold on a pad, and takes it back from the RTC domain. */

@@ -1,18 +1,10 @@
 /* An ESP32 chip as the RISC-V bootloader sees it. */
 #include "arch/riscv/csr.h"
 #include "board_description.h"
+#include "lib/crypto/bytes.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
-#include "ports/esp32/reset_notes.h"
-
-/* The mask ROM's reasons for a reset. */
-enum {
-    RESET_SOFTWARE = 0x03,
-    RESET_DEEP_SLEEP = 0x05,
-    RESET_CPU_SOFTWARE = 0x0C,
-    RESET_WATCHDOGS = 1 << 0x07 | 1 << 0x08 | 1 << 0x09 | 1 << 0x0B | 1 << 0x0D | 1 << 0x10 |
-                      1 << 0x11 | 1 << 0x12,
-};
+#include "pqboot/port/wake.h"
 
 extern uint8_t pqb_esp_key_ram[ESP_KEY_RAM_SIZE];
 _Static_assert(ESP_KEY_RAM_SIZE >= PQB_KEY_RAM_SIZE, "the key RAM must fit its place");
@@ -27,36 +19,19 @@ static uint32_t read_instructions(void *context) {
 /* The loader has stopped the bus masters, so the secret may now be in RAM. */
 static void begin(void) {
     pqb_esp_secret_derive(secret);
-    pqb_esp_chip_restore_shared(pqb_rom_reset_reason(0) == RESET_DEEP_SLEEP);
-    pqb_esp_shared.board = ESP_AFTER_BUILD_0;
-    pqb_esp_shared.sleep_milliseconds = 0;
-}
-
-static pqb_cause read_cause(void) {
-    const uint32_t reason = pqb_rom_reset_reason(0);
-    const uint32_t note = pqb_esp_reset_note[0];
-    pqb_esp_reset_note[0] = 0;
-    if (reason == RESET_SOFTWARE || reason == RESET_CPU_SOFTWARE) {
-        return note == ESP_NOTE_FAULT   ? PQB_CAUSE_FAULT
-               : note == ESP_NOTE_SLEEP ? PQB_CAUSE_WAKE
-               : note == ESP_NOTE_POWER ? PQB_CAUSE_POWER_ON
-                                        : PQB_CAUSE_SOFTWARE;
-    }
-    if (reason == RESET_DEEP_SLEEP) {
-        return PQB_CAUSE_WAKE;
-    }
-    return reason < 32 && (RESET_WATCHDOGS >> reason & 1) != 0 ? PQB_CAUSE_WATCHDOG
-                                                               : PQB_CAUSE_POWER_ON;
+    pqb_esp_secret_forget();
 }
 
 static pqb_inputs read_inputs(void) {
-    const esp_settings *settings = &pqb_esp_this_device;
-    return (pqb_inputs){.cause = read_cause(),
-                        .battery = settings->battery,
-                        .tamper = settings->tamper != 0,
-                        .recovery = settings->recovery != 0,
-                        .development = settings->development == ESP_DEVELOPMENT,
-                        .energy = pqb_esp_costs_add_loader()};
+    pqb_inputs inputs = pqb_esp_inputs();
+    inputs.energy = pqb_esp_costs_add_loader();
+    pqb_esp_reset_note[0] = 0;
+    return inputs;
+}
+
+/* The wake stage has tried it. */
+void pqb_wake_try(const pqb_inputs *inputs) {
+    (void)inputs;
 }
 
 /* With the radio off this is only pseudo-random, which the services allow for. */
@@ -69,9 +44,9 @@ static void read_entropy(void *context, uint8_t out[PQB_ENTROPY_SIZE]) {
 
 /* The line takes 9 ms to leave the UART, which an application that sleeps again must wait for. */
 static bool is_routine_wake(const pqb_status *status) {
-    return pqb_rom_reset_reason(0) == RESET_DEEP_SLEEP && !status->admission && !status->trial &&
-           status->update == PQB_UPDATE_NONE && status->failure == PQB_NO_FAILURE &&
-           pqb_esp_this_device.development != ESP_DEVELOPMENT;
+    return (pqb_esp_has_slept() || pqb_esp_wake_program_asked(status)) && !status->admission &&
+           !status->trial && status->update == PQB_UPDATE_NONE &&
+           status->failure == PQB_NO_FAILURE && pqb_esp_this_device.development != ESP_DEVELOPMENT;
 }
 
 static uintptr_t prepare_start(const pqb_boot_report *report) {
@@ -83,11 +58,13 @@ static uintptr_t prepare_start(const pqb_boot_report *report) {
         pqb_esp_print("\n");
         return PQB_START_IMPOSSIBLE;
     }
-    pqb_esp_chip_confine_bus_masters((pqb_handoff)pqb_esp_this_device.handoff);
+    pqb_esp_chip_confine_bus_masters((pqb_handoff)pqb_esp_this_device.handoff, false);
     pqb_esp_sha_forget();
     if (!is_routine_wake(report->status)) {
         pqb_esp_report(report->status);
     }
+    pqb_copy(&pqb_esp_hidden.status, report->status, sizeof *report->status);
+    pqb_esp_hidden.last_program = 0;
     PQB_CSR_WRITE(0x7E0, 1); /* delays in the ROM and in applications count cycles */
     return entry;
 }

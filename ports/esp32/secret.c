@@ -38,11 +38,14 @@ static void derive_from_key(uint8_t secret[PQB_SECRET_SIZE]) {
 /* The settings alone decide which it is, so a missing key is never made up for. A production
  * device's settings hold zeros in place of a secret, which the boot refuses. */
 void pqb_esp_secret_derive(uint8_t secret[PQB_SECRET_SIZE]) {
-    esp_settings *settings = &pqb_esp_this_device;
+    const esp_settings *settings = &pqb_esp_this_device;
     if (settings->development == ESP_DEVELOPMENT) {
         pqb_copy(secret, settings->development_secret, PQB_SECRET_SIZE);
-        pqb_wipe(settings->development_secret, PQB_SECRET_SIZE);
     } else {
         derive_from_key(secret);
     }
+}
+
+void pqb_esp_secret_forget(void) {
+    pqb_wipe(pqb_esp_this_device.development_secret, PQB_SECRET_SIZE);
 }

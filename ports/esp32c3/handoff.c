@@ -1,4 +1,4 @@
-/* What the bootloader does on the ESP32-C3 before an application starts. */
+/* What is done on the ESP32-C3 before an application or a wake program starts. */
 #include "lib/crypto/bytes.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32c3/app_state_copy.h"
@@ -22,11 +22,12 @@ void pqb_esp_chip_restore_shared(bool slept) {
     pqb_fill(&shared->status, 0, sizeof shared->status);
     if (is_kept) {
         pqb_copy(&shared->app_state, kept->words, sizeof shared->app_state);
-        pqb_copy(shared->status.image_digest, pqb_esp_hidden.image, sizeof pqb_esp_hidden.image);
+        pqb_copy(&shared->status, &pqb_esp_hidden.status, sizeof shared->status);
     }
 }
 
 /* This chip has no APM. */
-void pqb_esp_chip_confine_bus_masters(pqb_handoff handoff) {
+void pqb_esp_chip_confine_bus_masters(pqb_handoff handoff, bool for_wake_program) {
     (void)handoff;
+    (void)for_wake_program;
 }

@@ -1,4 +1,4 @@
-/* What the bootloader does on the ESP32-C6 before an application starts. */
+/* What is done on the ESP32-C6 before an application or a wake program starts. */
 #include "ports/esp32/drivers.h"
 #include "ports/esp32c6/map.h"
 #include "ports/esp32c6/registers.h"
@@ -39,11 +39,16 @@ static void set_apm(volatile uint32_t *apm, const apm_region regions[APM_REGIONS
 /* The PMP narrows what REE0 gets here. Every other master is made REE2, which reaches memory but no
  * register. An APM drops even M-mode's access to an address that is in no region, so the first
  * region of each holds them all, and gives the other modes nothing. */
-void pqb_esp_chip_confine_bus_masters(pqb_handoff handoff) {
-    const uint32_t end = handoff == PQB_HANDOFF_LOCKED ? ESP_SRAM_END : ESP_KEY_RAM;
+void pqb_esp_chip_confine_bus_masters(pqb_handoff handoff, bool for_wake_program) {
+    apm_region sram = {ESP_SRAM, ESP_KEY_RAM - 1, REE0_ALL | REE2_ALL};
+    if (handoff == PQB_HANDOFF_LOCKED) {
+        sram.last = ESP_SRAM_END - 1;
+    } else if (for_wake_program) {
+        sram = (apm_region){ESP_STAGE_RAM, ESP_STAGE_RAM + ESP_STAGE_SIZE - 1, REE0_ALL};
+    }
     const apm_region high_power[APM_REGIONS] = {
         {0, UINT32_MAX, 0},
-        {ESP_SRAM, end - 1, REE0_ALL | REE2_ALL},
+        sram,
         {0x60000000, 0x600AFFFF, REE0_ALL},
     };
     static const apm_region low_power[APM_REGIONS] = {

@@ -54,6 +54,12 @@ shows() {
     done
 }
 
+# meters: each boot of the last run, as one JSON list.
+meters() {
+    jq -Rn '[inputs | select(startswith("model: meter ")) |
+        [scan("(\\w+)=(\\S+)") | {(.[0]): (.[1] | tonumber)}] | add]' out
+}
+
 never_shows() {
     ! grep -q -- "$1" out || fail "$chip showed '$1': $(cat out)"
 }

@@ -75,6 +75,20 @@ static void pay_for_last_block(uint32_t next) {
     last = (known_block){0};
 }
 
+static void show_to_campaign(uc_engine *uc, uint32_t address, uint32_t size) {
+    uint8_t code[LONGEST_BLOCK];
+    if (glitch_reaches_program(address)) {
+        uint32_t registers[32] = {0};
+        for (int i = 1; i < 32; i++) {
+            check(uc_reg_read(uc, UC_RISCV_REG_X0 + i, &registers[i]));
+        }
+        glitch_start_program(registers);
+    }
+    require(size >= 2 && size <= sizeof code, "a block at 0x%08x has %u bytes", address, size);
+    check(uc_mem_read(uc, address, code, size));
+    glitch_fetch(address, code, size);
+}
+
 static void on_block(uc_engine *uc, uint64_t start, uint32_t size, void *context) {
     (void)context;
     const uint32_t address = (uint32_t)start;
@@ -86,6 +100,12 @@ static void on_block(uc_engine *uc, uint64_t start, uint32_t size, void *context
     }
     if (fault != 0 || address - ROM < ROM_SIZE) {
         return;
+    }
+    require(model.chip->sram == model.chip->sram_code ||
+                address - model.chip->sram >= model.chip->sram_size,
+            "0x%08x is fetched from the data bus", address);
+    if (glitch_is_on()) {
+        show_to_campaign(uc, address, size);
     }
     if (address - WINDOW < model.chip->mmu_entries * PAGE_SIZE) {
         cache_access(address - WINDOW, size, true);
@@ -171,12 +191,14 @@ static void enter_user_mode(uc_engine *uc) {
     check(uc_emu_start(uc, STUB, 0, 0, 0));
 }
 
-static void on_skipped(uc_engine *uc, uint64_t address, uint32_t size, void *context) {
+static void on_instruction(uc_engine *uc, uint64_t address, uint32_t size, void *context) {
     (void)context;
-    if (model.board.skip != 0) {
+    uint32_t ra = 0;
+    if (!glitch_is_trial()) {
+        check(uc_reg_read(uc, UC_RISCV_REG_RA, &ra));
+    }
+    if (address - ROM >= ROM_SIZE && glitch_skips((uint32_t)address, ra)) {
         const uint32_t next = (uint32_t)address + size;
-        model.board.skip = 0;
-        printf("model: skipped an instruction\n");
         check(uc_reg_write(uc, UC_RISCV_REG_PC, &next));
     }
 }
@@ -200,9 +222,8 @@ static uc_engine *open_engine(void) {
     map(uc, WINDOW, chip->data_window, window_size, UC_PROT_READ | UC_PROT_EXEC, cache_view());
     memset(known, 0, sizeof known);
     ADD_HOOK(uc, UC_HOOK_BLOCK, on_block);
-    if (model.board.skip != 0) {
-        check(uc_hook_add(uc, &(uc_hook){0}, UC_HOOK_CODE, __extension__(void *) on_skipped, NULL,
-                          model.board.skip, model.board.skip));
+    if (glitch_is_on()) {
+        ADD_HOOK(uc, UC_HOOK_CODE, on_instruction);
     }
     ADD_HOOK(uc, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, on_access);
     ADD_HOOK(uc, UC_HOOK_MEM_READ_UNMAPPED | UC_HOOK_MEM_WRITE_UNMAPPED, on_unmapped);

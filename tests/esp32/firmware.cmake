@@ -32,6 +32,9 @@ foreach(chip hmac IN ZIP_LISTS esp32_test_chips esp32_test_hmacs)
     target_link_options(${chip}-visitor PRIVATE LINKER:--defsym=hmac_registers=${hmac})
     pqb_board_application(${chip} reader ${esp32_test_apps}
         ${PROJECT_SOURCE_DIR}/tests/emulated/reader.c ${PROJECT_SOURCE_DIR}/examples/console.c)
+    set(prowler ${esp32_tests}/prowler.c ${PROJECT_SOURCE_DIR}/examples/console.c)
+    pqb_board_application(${chip} prowler ${esp32_test_apps} ${prowler})
+    pqb_board_application(${chip} prowler-wake ${esp32_test_apps} WAKE ${prowler})
     pqb_board_application(${chip} napper ${esp32_test_apps} ${esp32_tests}/napper.c
         ${PROJECT_SOURCE_DIR}/examples/console.c)
 endforeach()

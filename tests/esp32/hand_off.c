@@ -10,13 +10,21 @@ enum {
     EFUSE_COMMAND = 0x1D4
 };
 
-static void require_no_secret(const uint8_t *ram, uint32_t address, uint32_t size) {
+static uint32_t secret_in(const uint8_t *ram, uint32_t address, uint32_t size) {
     const uint8_t *found = ram;
     while (model.has_secret &&
            (found = memmem(found, size - (size_t)(found - ram), model.secret, 8)) != NULL) {
         const uint32_t at = address + (uint32_t)(found++ - ram);
-        rule(!pmp_allows(at, MAY_READ), "the secret is left at 0x%08x", at);
+        if (pmp_allows(at, MAY_READ)) {
+            return at;
+        }
     }
+    return 0;
+}
+
+uint32_t secret_left_at(void) {
+    const uint32_t at = secret_in(model.sram, model.chip->sram, model.chip->sram_size);
+    return at != 0 ? at : secret_in(model.kept_ram, KEPT_RAM, model.chip->kept_ram_size);
 }
 
 static void require_closed_to_masters(uint32_t address, uint32_t access, const char *name) {
@@ -46,8 +54,8 @@ static void require_no_way_round(uint32_t start, uint32_t alias, uint32_t size, 
 static void check_memory(void) {
     const chip_model *chip = model.chip;
     const uint32_t kept_end = KEPT_RAM + chip->kept_ram_size;
-    require_no_secret(model.sram, chip->sram, chip->sram_size);
-    require_no_secret(model.kept_ram, KEPT_RAM, chip->kept_ram_size);
+    const uint32_t secret = secret_left_at();
+    rule(secret == 0, "the secret is left at 0x%08x", secret);
     require_fenced(kept_end - HIDDEN_FROM_END, MAY_READ, "retention RAM");
     require_fenced(kept_end - HIDDEN_FROM_END, MAY_WRITE, "retention RAM");
     require_no_way_round(chip->sram, chip->sram_code, chip->sram_size, 0x400, "hidden SRAM");
@@ -113,6 +121,9 @@ static void check_start_up_state(void) {
 }
 
 void check_hand_off(void) {
+    if (glitch_is_trial()) {
+        return;
+    }
     if (model.board.metered) {
         meter_print();
     }

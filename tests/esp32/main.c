@@ -20,7 +20,10 @@
  *   start=cpu-reset                 An application has closed gates, left every bus master at work
  *                                   and reset only the core.
  *   resets=COUNT                    The run ends at that reset.
- *   skip=ADDRESS                    A glitch skips that instruction, the first time it is reached.
+ *   at=BOOT                         The options after this wait for that boot. The first is 1.
+ *   flip=PLACE, store=PLACE:WORD    Changes a bit or a word, at an offset of the flash or in RAM.
+ *   glitch=N                        Skips instructions of that boot: see glitch.c. 1 is all of them.
+ *   skips=wake-stage                Only from the wake stage's start onward.
  *   rules=all                       Goes on after a broken rule, to list each one.
  *   meter=on                        Prints what each boot took, at its hand-off. */
 /* clang-format on */
@@ -70,7 +73,7 @@ void require(bool condition, const char *format, ...) {
 }
 
 void rule(bool condition, const char *format, ...) {
-    if (!condition) {
+    if (!condition && !glitch_is_trial()) {
         va_list arguments;
         va_start(arguments, format);
         complain(model.board.goes_on, format, arguments);
@@ -96,7 +99,7 @@ static void make_fuses(void) {
     }
 }
 
-static void power_on(void) {
+static void power_on(char **options) {
     static const char *const ends[] = {
         [RESET] = "stopped", [HALTED] = "halted", [WAITING] = "waiting", [ASLEEP] = "asleep"};
     model.reset_reason = RESET_POWER_ON;
@@ -109,8 +112,13 @@ static void power_on(void) {
     do {
         require(model.board.resets != 0 || resets < MOST_RESETS, "it keeps resetting");
         apply_reset();
+        options = apply_options(options, resets + 1);
         rom_boot();
+        if (model.board.glitch != 0) {
+            glitch_begin();
+        }
         core_run();
+        glitch_boot_ended();
         if (model.state == HALTED && model.watchdog_due != NEVER) {
             watchdog_bite();
         }
@@ -132,6 +140,7 @@ static bool load(const char *path, void *to, size_t size) {
 
 int main(int argc, char **argv) {
     static _Alignas(4096) uint8_t flash[FLASH_SIZE], sram[0x80000], kept_ram[0x4000];
+    static uint8_t flash_as_found[FLASH_SIZE];
     if (argc < 3 || (strcmp(argv[1], "esp32c6") != 0 && strcmp(argv[1], "esp32c3") != 0)) {
         fputs("usage: esp32_model CHIP FOLDER [OPTION...]\n", stderr);
         return 2;
@@ -150,11 +159,10 @@ int main(int argc, char **argv) {
     if (!load(key_path, fuse_key(4), 32)) {
         apply_option("key=none");
     }
-    for (int i = 3; i < argc; i++) {
-        apply_option(argv[i]);
-    }
+    memcpy(flash_as_found, flash, sizeof flash);
+    model.flash_as_found = flash_as_found;
     alarm(MOST_SECONDS);
-    power_on();
+    power_on(apply_options(argv + 3, 1));
     if (!file_write(flash_path, flash, sizeof flash, 0666) ||
         !file_write(state_path, &model.lasting, sizeof model.lasting, 0666)) {
         return 2;

@@ -38,6 +38,7 @@ enum {
     COUNTS_CYCLES = 1,
     COUNTS_INSTRUCTIONS = 2,
     HIDDEN_FROM_END = 0x800, /* where the bootloader's part of kept RAM starts */
+    SRAM_NOISE = 0xA5,
     MAY_READ = 1,
     MAY_WRITE = 2,
     MAY_EXECUTE = 4,
@@ -112,15 +113,16 @@ typedef struct {
     const uint8_t *input;
     size_t input_size;
     bool goes_on; /* after a broken rule */
-    bool metered, starts_after_application;
+    bool spares_loader, metered, starts_after_application;
     uint32_t resets; /* after which the run ends, or 0 */
-    uint32_t skip;   /* the address of an instruction that a glitch skips once, or 0 */
+    uint32_t glitch; /* 0, or N for a campaign of every Nth skip over the next boot */
 } board_options;
 
 typedef struct {
     const chip_model *chip;
     board_options board;
     uint8_t *flash, *sram, *kept_ram;
+    const uint8_t *flash_as_found; /* before any option changed it */
     uint32_t registers[REGISTERS_SIZE / 4];
     uint32_t fuses[EFUSE_WORDS];
     uint8_t secret[32]; /* what HMAC last gave */
@@ -154,6 +156,8 @@ void rule(bool condition, const char *format, ...) __attribute__((format(printf,
 
 /* options.c */
 void apply_option(const char *option);
+/* Applies those that are due before this boot, of a list that ends with NULL. Returns the rest. */
+char **apply_options(char **options, uint32_t boot);
 
 /* registers.c: the bus, with its clock gates. */
 void registers_reset(power_domain deepest);
@@ -264,5 +268,18 @@ void core_run(void);
 
 /* hand_off.c: what must be true when the application starts. */
 void check_hand_off(void);
+/* An address at which the core can now read the secret, or 0. */
+uint32_t secret_left_at(void);
+
+/* glitch.c. Once it has begun, the program ends with that boot. */
+void glitch_begin(void);
+bool glitch_is_on(void);
+bool glitch_is_trial(void);
+/* Is told of each instruction. True in a copy of the process, which must skip this one. */
+bool glitch_skips(uint32_t pc, uint32_t ra);
+void glitch_fetch(uint32_t address, const uint8_t *code, uint32_t size);
+bool glitch_reaches_program(uint32_t address);
+void glitch_start_program(const uint32_t registers[32]);
+void glitch_boot_ended(void);
 
 #endif

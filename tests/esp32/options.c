@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "host/base/file.h"
+#include "lib/crypto/bytes.h"
 #include "tests/esp32/model.h"
 
 enum {
@@ -25,6 +26,7 @@ static const struct {
     {"console=usb", &model.board.usb_host},
     {"start=cpu-reset", &model.board.starts_after_application},
     {"rules=all", &model.board.goes_on},
+    {"skips=wake-stage", &model.board.spares_loader},
     {"meter=on", &model.board.metered},
 };
 
@@ -91,8 +93,23 @@ static void set_resets(const char *value) {
     model.board.resets = number(value, 10000);
 }
 
-static void set_skip(const char *value) {
-    model.board.skip = number(value, UINT32_MAX);
+static void set_glitch(const char *value) {
+    model.board.glitch = number(value, 10000);
+}
+
+static uint8_t *bytes_at(uint32_t address, uint32_t size) {
+    return address <= FLASH_SIZE - size ? model.flash + address : ram_at(address, size);
+}
+
+static void flip(const char *value) {
+    *bytes_at(number(value, UINT32_MAX), 1) ^= 1;
+}
+
+static void store(const char *value) {
+    const char *word = strchr(value, ':');
+    require(word != NULL, "%s is not ADDRESS:WORD", value);
+    AUTO_TEXT address = text_format("%.*s", (int)(word - value), value);
+    pqb_store_le32(bytes_at(number(address, UINT32_MAX), 4), number(word + 1, UINT32_MAX));
 }
 
 static void set_input(const char *value) {
@@ -106,11 +123,24 @@ static const struct {
     const char *name;
     void (*set)(const char *value);
 } settings[] = {
-    {"key", set_key},       {"flash", set_flash}, {"status", set_status},
-    {"adc", set_adc},       {"high", set_high},   {"low", set_low},
-    {"fuse", set_fuse},     {"input", set_input}, {"secure-version", set_secure_version},
-    {"resets", set_resets}, {"skip", set_skip},
+    {"key", set_key},       {"flash", set_flash},   {"status", set_status},
+    {"adc", set_adc},       {"high", set_high},     {"low", set_low},
+    {"fuse", set_fuse},     {"input", set_input},   {"secure-version", set_secure_version},
+    {"resets", set_resets}, {"glitch", set_glitch}, {"flip", flip},
+    {"store", store},
 };
+
+char **apply_options(char **options, uint32_t boot) {
+    for (; *options != NULL; options++) {
+        const char *at = value_of(*options, "at");
+        if (at == NULL) {
+            apply_option(*options);
+        } else if (number(at, 10000) > boot) {
+            break;
+        }
+    }
+    return options;
+}
 
 void apply_option(const char *option) {
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++) {

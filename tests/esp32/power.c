@@ -49,7 +49,7 @@ void apply_reset(void) {
         memset(model.kept_ram, 0x5A, chip->kept_ram_size);
     }
     if (domain == DOMAIN_ALWAYS_ON || model.reset_reason == RESET_DEEP_SLEEP) {
-        memset(model.sram, 0xA5, chip->sram_size);
+        memset(model.sram, SRAM_NOISE, chip->sram_size);
     }
     if (domain >= DOMAIN_DIGITAL) {
         model.digital = (digital_state){.timer_watchdog_fed_at = model.time};

@@ -42,12 +42,6 @@ admit() {
     power_on resets=1
 }
 
-# meters: each boot of the last run, as one JSON list.
-meters() {
-    jq -Rn '[inputs | select(startswith("model: meter ")) |
-        [scan("(\\w+)=(\\S+)") | {(.[0]): (.[1] | tonumber)}] | add]' out
-}
-
 # wake MODE [OPTION...]: a wake from deep sleep as JSON, with what the budget paid for it.
 wake() {
     power_on resets=3 meter=on "adc=${reading[$1]}" "${@:2}" >&2
@@ -100,6 +94,33 @@ test_the_loaders_cost_does_not_keep_a_small_image_from_its_audits() {
     power_on resets=35 meter=on adc=1600
     meters | jq -c '.[1:][]' >wakes
     holds 'map(select(.instructions > 2000000)) | length == 1'
+}
+
+test_a_wake_into_a_program_of_8_kib_is_within_a_third_of_a_millijoule() {
+    local size handoff
+    for size in 8192 32768; do
+        cp "$PQBOOT_BUILD/examples/$chip/logger-wake.bin" program
+        truncate -s $size program
+        sign_example logger 1.0.0 image --wake program
+        for handoff in monitor locked; do
+            provision image --battery-adc 2:1200:1600 --handoff $handoff --accept-risk >/dev/null
+            power_on resets=2 meter=on adc=1600
+            meters | jq -c --arg handoff $handoff ".[1] + {size: $size, \$handoff}"
+        done
+    done >wakes
+    cat wakes
+    holds 'all(.programmed + .erased == 0 and .read < .size + 12000 and (.size > 8192 or .mj < 0.333))'
+}
+
+test_the_budget_pays_for_the_wakes_of_a_ticket() {
+    sign_example logger 1.0.0 image --wake "$PQBOOT_BUILD/examples/$chip/logger-wake.elf"
+    rm -rf dev
+    pqboot provision --keys "$keys" --bundle "$scratch/each" --board $chip dev --image image \
+        --battery-adc 2:1200:1600 >/dev/null
+    power_on resets=62 meter=on "adc=${reading[sealed]}"
+    meters | jq -c '{charged_mj: (first.budget_mj - last.budget_mj), mj: (.[1:] | map(.mj) | add)}' >wakes
+    cat wakes
+    holds 'all(.mj < 20 and near(.charged_mj; .mj; 0.05))'
 }
 
 run_tests

@@ -7,7 +7,7 @@ board=$PQBOOT_BUILD/share/pqboot/boards/esp32c3
 
 test_nothing_for_the_c3_is_built_for_or_holds_atomics() {
     local file
-    for file in "$board"/{boot.elf,loader.elf,libpqboot.a,libpqboot_os.a} "$PQBOOT_BUILD"/examples/esp32c3/*.elf; do
+    for file in "$board"/{boot.elf,loader.elf,wake-stage.elf,libpqboot.a,libpqboot_os.a} "$PQBOOT_BUILD"/examples/esp32c3/*.elf; do
         riscv64-unknown-elf-readelf -A "$file" | grep Tag_RISCV_arch >isas
         ! grep -E '_a[0-9]' isas || fail "$file is built for atomics"
         # By the opcode, which the disassembler would not name in a file without the extension.

@@ -18,7 +18,7 @@ unchecked() {
 
 test_every_bootloader_and_loader_returns_through_the_check() {
     local program
-    for program in "$boards"/*/boot.elf "$boards"/*/loader.elf; do
+    for program in "$boards"/*/boot.elf "$boards"/*/{loader,wake-stage}.elf; do
         echo "$program"
         unchecked "$program" >found
         diff /dev/null found

@@ -8,7 +8,8 @@
 static pqb_wake_header place_on(const board *target) {
     pqb_wake_header place = {.capacity = PQB_WAKE_MAX_SIZE, .xlen = target->xlen};
     if (target->kind == BOARD_ESPRESSIF) {
-        place.address = target->esp.ram_code;
+        const board_espressif *chip = &target->esp;
+        place.address = chip->settings - chip->stage_size - chip->ram + chip->ram_code;
     } else if (target->ram.size != 0) {
         place.address = target->ram.application;
         place.capacity = pqb_min(place.capacity, (target->ram.shared - place.address) / 2);

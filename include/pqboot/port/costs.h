@@ -30,6 +30,7 @@ typedef struct {
     uint32_t sha256_rate;
     const uint32_t *sha512_rate;      /* it depends on which kernel is linked */
     const pqb_check_costs *checks[2]; /* streamed, then prepared */
+    uint32_t wake_loader; /* what a wake into a wake program takes before the wake path begins */
 } pqb_cost_model;
 
 /* The fields that the kernels for RV32IMAC decide. */

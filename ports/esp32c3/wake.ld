@@ -1,0 +1,2 @@
+#include "ports/esp32c3/chip.ld"
+#include "ports/esp32/wake.ld"
