@@ -141,4 +141,17 @@ test_data_in_the_bootloaders_ram_and_a_wake_stub_fail_the_link() {
     says 'wake stub'
 }
 
+test_a_wake_program_links_with_the_applications_global_rtc_variables_only() {
+    local cc=(riscv64-unknown-elf-gcc -march=rv32imc -mabi=ilp32 -nostdlib -msmall-data-limit=0) name
+    echo '#define RTC __attribute__((section(".rtc")))
+        RTC int first = 1, kept = 2; RTC static int own = 3; int lost = 4; int *_start(void) { return &own; }' >app.c
+    "${cc[@]}" -Wl,--section-start=.rtc=0x50000010 app.c -o app.elf
+    expect 0 cmake -DNM=riscv64-unknown-elf-nm -DPROGRAM=app.elf -DSCRIPT=rtc.ld -P "$component/rtc_symbols.cmake"
+    for name in own lost kept; do
+        echo "extern int $name; int _start(void) { return $name; }" >wake.c
+        expect "$([ $name = kept ] && echo 0 || echo 1)" "${cc[@]}" wake.c rtc.ld -o wake.elf
+    done
+    riscv64-unknown-elf-nm wake.elf | grep -q '^50000014 . kept$'
+}
+
 run_tests

@@ -23,6 +23,12 @@ get_filename_component(keys "${CONFIG_PQBOOT_KEYS}" ABSOLUTE BASE_DIR "${project
 separate_arguments(sign_options UNIX_COMMAND "${CONFIG_PQBOOT_SIGN_OPTIONS}")
 pqboot_sign_inputs(sign_inputs "${keys}" "${project_dir}" ${sign_options})
 
+if(CONFIG_PQBOOT_WAKE_SOURCES)
+    include("${pqboot_component}/wake.cmake")
+    list(APPEND sign_options --wake "${wake_program}")
+    list(APPEND sign_inputs pqboot-wake)
+endif()
+
 # pqboot_sign(TARGET FILE OPTION...)
 function(pqboot_sign target file)
     add_custom_command(OUTPUT "${file}" VERBATIM USES_TERMINAL WORKING_DIRECTORY "${project_dir}"

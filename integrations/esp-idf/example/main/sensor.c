@@ -1,22 +1,22 @@
-/* Wakes, counts the wake in RTC RAM and sleeps. Every so often it checks in, and installs what is
- * offered. A new version keeps itself only once it has reached the server. */
+/* Sleeps into its wake program, wake.c, which counts wakes in RTC RAM. Every so often it checks in,
+ * and installs what is offered. A new version keeps itself only once it has reached the server. */
 #include <inttypes.h>
 
 #include "esp_attr.h"
 #include "esp_event.h"
 #include "esp_log.h"
 #include "esp_netif.h"
-#include "esp_sleep.h"
 #include "nvs_flash.h"
 #include "pqboot/app.h"
 #include "pqboot/app_service.h"
+#include "pqboot/app_wake.h"
 #include "pqboot/ota.h"
 #include "pqboot/udp_link.h"
 #include "protocol_examples_common.h"
 
 static const char tag[] = "sensor";
 
-static RTC_DATA_ATTR uint32_t wakes;
+RTC_DATA_ATTR uint32_t wakes;
 static bool online;
 
 /* The link calls this once it has something to send. */
@@ -55,6 +55,7 @@ static void check_in(const pqb_link *link) {
 
 void app_main(void) {
     const pqb_status *status = pqb_app_status();
+    /* A wake comes here whenever the wake program may not run, as on trial. */
     const bool woke = status->cause == PQB_CAUSE_WAKE;
     wakes += woke;
     ESP_LOGI(tag, "version %u.%u.%u, wake %" PRIu32 "%s", status->version.major,
@@ -71,5 +72,5 @@ void app_main(void) {
     if (online) {
         (void)example_disconnect();
     }
-    esp_deep_sleep(CONFIG_SENSOR_SLEEP_SECONDS * UINT64_C(1000000));
+    pqb_app_sleep_into_wake_program(CONFIG_SENSOR_SLEEP_SECONDS * 1000);
 }
