@@ -89,10 +89,21 @@ static bool record(fleet *self, short_arrival *news) {
     return decide_to_call(self, news) && report_save(self, &news->device);
 }
 
+/* It reads inside the transaction too, where SQLite takes no lock for each statement. As for a full
+ * check-in, the order is read before the fleet's revision. */
 static checkin_outcome transact(fleet *self, short_arrival *news,
                                 uint8_t response[PQB_SHORT_SIZE]) {
+    uint8_t key[IDENTITY_KEY_SIZE];
+    bool found = false;
     bool fresh = false;
-    if (!report_lock(self, &news->device) ||
+    if (!device_find(self, news->position.chain.device, &news->device, key, &found)) {
+        return OUTCOME_FAILED;
+    }
+    if (!found || news->device.revoked) {
+        return found ? OUTCOME_REVOKED : OUTCOME_UNENROLLED;
+    }
+    if (!threat_for(self, &news->device, &news->threat) || !fleet_refresh(self) ||
+        !report_lock(self, &news->device) ||
         !chain_advance(self, news->keeper, &news->position, &fresh)) {
         return OUTCOME_FAILED;
     }
@@ -102,18 +113,9 @@ static checkin_outcome transact(fleet *self, short_arrival *news,
     return record(self, news) && seal_response(news, response) ? OUTCOME_ACCEPTED : OUTCOME_FAILED;
 }
 
+/* A device stops repeating an alarm once it is answered, so that must reach the disk first. */
 static checkin_outcome take(fleet *self, short_arrival *news, uint8_t response[PQB_SHORT_SIZE]) {
-    uint8_t key[IDENTITY_KEY_SIZE];
-    bool found = false;
-    if (!device_find(self, news->position.chain.device, &news->device, key, &found)) {
-        return OUTCOME_FAILED;
-    }
-    if (!found || news->device.revoked) {
-        return found ? OUTCOME_REVOKED : OUTCOME_UNENROLLED;
-    }
-    /* As for a full check-in, the order is read first, and an alarm must reach the disk. */
-    if (!threat_for(self, &news->device, &news->threat) || !fleet_refresh(self) ||
-        !db_begin(self->db, news->status.raised ? DB_DURABLE : DB_SHARED)) {
+    if (!db_begin(self->db, news->status.raised ? DB_DURABLE : DB_SHARED)) {
         return OUTCOME_FAILED;
     }
     const checkin_outcome outcome = transact(self, news, response);
