@@ -214,7 +214,8 @@ static bool driver_erase(void *context, uint32_t offset) {
     return true;
 }
 
-static const pqb_flash driver = {flash, NULL, driver_write, driver_erase, NULL, &layout};
+static const pqb_flash driver = {
+    .mapped = flash, .write = driver_write, .erase = driver_erase, .layout = &layout};
 
 const pqb_flash *board_driver(uint32_t offset) {
     return offset >= VIRT_BOOT_SIZE && offset < sizeof flash && offset % 4 == 0 &&
