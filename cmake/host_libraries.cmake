@@ -24,7 +24,8 @@ macro(pqb_host_library name)
 endmacro()
 
 pqb_host_library(base SOURCES host/base/*.c
-    USES device LINKS PkgConfig::inih PkgConfig::jansson PkgConfig::smartcols ${UNISTRING_LIBRARY} m)
+    USES device LINKS PkgConfig::inih PkgConfig::jansson PkgConfig::smartcols ${CSV_LIBRARY}
+    ${UNISTRING_LIBRARY} m)
 pqb_host_library(image SOURCES host/image/*.c host/image/*/*.c
     USES base LINKS OpenSSL::Crypto PkgConfig::libelf PkgConfig::libmagic
     PkgConfig::libdivsufsort PkgConfig::liblzma)
@@ -40,10 +41,10 @@ pqb_host_library(server SOURCES host/server/*.c host/server/*/*.c
     USES fleet LINKS PkgConfig::libcoap-3-notls PkgConfig::libcurl PkgConfig::libmicrohttpd
     Threads::Threads)
 pqb_host_library(lab SOURCES host/lab/*.c host/lab/*/*.c
-    USES emulator server LINKS PkgConfig::unicorn ${CSV_LIBRARY})
+    USES emulator server LINKS PkgConfig::unicorn)
 
 # The command line: first as much as pqboot-server has, then the rest.
-set(fleet_commands serve enroll revoke release threat fleet token)
+set(fleet_commands serve enroll revoke release threat fleet label history audit settings token)
 list(TRANSFORM fleet_commands REPLACE ".+" "host/cli/commands/\\0.c")
 pqb_host_library(fleet_cli SOURCES host/cli/*.c ${fleet_commands}
     USES server)

@@ -6,6 +6,7 @@
 
 /* clang-format off */
 #define FLEET_COMMANDS(X) X(serve) X(enroll) X(revoke) X(release) X(threat) X(fleet) \
+    X(label) X(history) X(audit) X(settings) \
     X(token_create) X(token_list) X(token_revoke)
 #define COMMANDS(X) \
     /* signing */ \

@@ -5,7 +5,7 @@
 
 #include "host/cli/output.h"
 #include "host/fleet/catalogue.h"
-#include "host/fleet/overview.h"
+#include "host/fleet/describe.h"
 #include "host/fleet/patch_store.h"
 
 void patch_show_progress(const fleet_release *base, size_t number, size_t count) {

@@ -22,7 +22,7 @@ static bool digest_of(const char *text, size_t size, char key[BOARD_NAME_SIZE]) 
     return true;
 }
 
-bool device_set_board(fleet *self, fleet_device *device, const board *target) {
+bool device_set_board(fleet_device *device, const board *target) {
     if (!board_has_own_layout(target)) {
         pqb_layout_encode(device->layout, &target->layout);
     }
@@ -31,9 +31,18 @@ bool device_set_board(fleet *self, fleet_device *device, const board *target) {
         return true;
     }
     AUTO_TEXT text = board_text(target);
-    return digest_of(text, strlen(text), device->board) &&
+    return digest_of(text, strlen(text), device->board);
+}
+
+bool fleet_keep_board(fleet *self, const board *target) {
+    if (target->is_shipped) {
+        return true;
+    }
+    char digest[BOARD_NAME_SIZE];
+    AUTO_TEXT text = board_text(target);
+    return digest_of(text, strlen(text), digest) &&
            DB_RUN(self->db, "INSERT INTO boards VALUES ($1, $2) ON CONFLICT DO NOTHING",
-                  DB_IN(DB_BYTES(device->board), {.bytes = text, .size = strlen(text)}));
+                  DB_IN(DB_BYTES(digest), DB_TEXT(text)));
 }
 
 /* A name is padded with zeros, and no digest ends in so many. */

@@ -5,8 +5,10 @@
 
 #include "host/fleet/fleet.h"
 
-/* Sets a new device's `board` and `layout`, and stores a description that the fleet lacks. */
-bool device_set_board(fleet *self, fleet_device *device, const board *target);
+/* Sets a new device's `board` and `layout`. */
+bool device_set_board(fleet_device *device, const board *target);
+/* Stores a description that the fleet lacks. */
+bool fleet_keep_board(fleet *self, const board *target);
 
 bool devices_have_one_layout(const fleet_device *a, const fleet_device *b);
 

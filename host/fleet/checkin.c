@@ -76,7 +76,8 @@ bool fleet_appraise(const fleet *self, const fleet_device *device,
     if ((*failed & 1U << CHECK_SIGNATURE) == 0) {
         const key_names keys = device_keys(self, device, &runs);
         *failed |= high_mark_check(&device->report.peak, &runs, &keys.image) |
-                   ((unsigned)device->report.failed & lasting_checks(device));
+                   ((unsigned)device->report.failed & lasting_checks(device)) |
+                   (unsigned)software_is_vulnerable(self, device, &runs) << CHECK_VULNERABLE;
     }
     return true;
 }
@@ -89,6 +90,10 @@ static void take_claims(device_report *report, const pqb_claims *claims) {
     report->mode = claims->mode;
     report->battery = claims->battery;
     report->threat = claims->threat;
+    report->faults = claims->faults.count;
+    report->fault_cause = claims->faults.cause;
+    report->fault_address = claims->faults.address;
+    report->ratchet = pqb_claims_ratchet(claims);
 }
 
 /* A trial may yet be reverted, and an unknown bundle shows nothing that the fleet can judge by. */

@@ -18,6 +18,15 @@
 #define KEYS_FIELDS(number, bytes, k)                                                              \
     IMAGE_KEYS_FIELDS(bytes, (k).image), bytes((k).server), bytes((k).root)
 
+/* Appends the values as bytes, for a digest. */
+void values_append(buffer *bytes, const db_value *values, size_t count);
+#define VALUES_APPEND(bytes, ...)                                                                  \
+    values_append((bytes), (const db_value[]){__VA_ARGS__},                                        \
+                  sizeof((const db_value[]){__VA_ARGS__}) / sizeof(db_value))
+
+/* Appends "(ID, ID, ...)" to a statement. */
+void ids_append(const fleet *self, const device_id *ids, size_t count, buffer *sql);
+
 typedef struct {
     buffer *rows;
     const void *row;

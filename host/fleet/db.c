@@ -79,11 +79,11 @@ db_cause db_last_cause(const db *self) {
 
 bool db_run(db *self, const db_query *query) {
     self->cause = error_recorded() == ERROR_NONE ? DB_OTHER_CAUSE : self->cause;
-    size_t slot = 0;
-    while (slot < DB_MAX_STATEMENTS && self->sql[slot] != NULL && self->sql[slot] != query->sql) {
+    size_t slot = query->once ? DB_ONCE_SLOT : 0;
+    while (slot < DB_ONCE_SLOT && self->sql[slot] != NULL && self->sql[slot] != query->sql) {
         slot++;
     }
-    if (slot == DB_MAX_STATEMENTS || query->in_count > DB_MAX_VALUES ||
+    if ((slot == DB_ONCE_SLOT && !query->once) || query->in_count > DB_MAX_VALUES ||
         query->out_count > DB_MAX_VALUES) {
         return FAIL(ERROR_INTERNAL, "%s: too many statements or values", self->name);
     }
@@ -102,6 +102,19 @@ void db_disown(db *self, const char *sql) {
     }
 }
 
+void db_append_bytes(const db *self, const void *bytes, size_t size, buffer *sql) {
+    AUTO_TEXT hex = text_hex(bytes, size);
+    buffer_printf(sql, "%s%s'", self->backend->hex_start, hex);
+}
+
+void db_append_contains(const db *self, const char *column, const char *value, buffer *sql) {
+    if (self->backend == &db_sqlite) {
+        buffer_printf(sql, "instr(%s, %s) > 0", column, value);
+    } else {
+        buffer_printf(sql, "position(%s IN %s) > 0", value, column);
+    }
+}
+
 bool db_deliver(const db *self, const db_query *query, const db_value *row) {
     if (query->take != NULL) {
         return query->take(query->context, row);
@@ -113,9 +126,15 @@ bool db_deliver(const db *self, const db_query *query, const db_value *row) {
             buffer_append(column->at, row[i].size != 0 ? row[i].bytes : "", row[i].size);
             continue;
         }
+        if (column->size > DB_UP_TO && row[i].bytes != NULL &&
+            row[i].size < column->size - DB_UP_TO) {
+            memset(column->at, 0, column->size - DB_UP_TO);
+            memcpy(column->at, row[i].bytes, row[i].size);
+            continue;
+        }
         if (row[i].size != column->size) {
             return FAIL(ERROR_UNAVAILABLE, "%s: it is damaged: a value has %zu bytes, not %zu",
-                        self->name, row[i].size, column->size);
+                        self->name, row[i].size, column->size % DB_UP_TO);
         }
         if (column->size == 0) {
             *(int64_t *)column->at = row[i].number;

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "host/base/buffer.h"
 
@@ -19,12 +20,14 @@ typedef struct {
 } db_value;
 
 /* Where a column goes: exactly `size` bytes; an int64_t, if that is 0; or, if it is DB_ANY_SIZE, a
- * buffer, whose contents it replaces. */
+ * buffer, whose contents it replaces. With DB_UP_TO added to `size` it is text, of fewer bytes,
+ * which zeros follow. */
 typedef struct {
     void *at;
     size_t size;
 } db_column;
 #define DB_ANY_SIZE SIZE_MAX
+#define DB_UP_TO (SIZE_MAX / 2 + 1)
 
 enum {
     DB_MAX_VALUES = 64
@@ -33,6 +36,7 @@ enum {
 /* DB_RUN, below, builds one of these. */
 typedef struct {
     const char *sql; /* a literal: its address names the prepared statement */
+    bool once;       /* `sql` is any text, and is planned for these values alone */
     const db_value *in;
     size_t in_count;
     const db_column *out;
@@ -57,6 +61,8 @@ typedef struct {
 #define DB_BYTES(array) {.bytes = (array), .size = DB_SIZE_OF(array)}
 #define DB_TO_NUMBER(variable) {_Generic((variable), int64_t: &(variable)), 0}
 #define DB_TO_BYTES(array) {(array), DB_SIZE_OF(array)}
+#define DB_TEXT(text) {.bytes = (text), .size = strlen(text)}
+#define DB_TO_TEXT(array) {(array), DB_UP_TO + DB_SIZE_OF(array)}
 #define DB_TO_BUFFER(variable) {_Generic((variable), buffer: &(variable)), DB_ANY_SIZE}
 /* DB_RUN(db, "SELECT a FROM t WHERE b = $1", DB_IN(DB_NUMBER(b)), DB_OUT(DB_TO_NUMBER(a))) */
 #define DB_RUN(database, ...) db_run((database), &(const db_query){.sql = __VA_ARGS__})
@@ -98,6 +104,11 @@ const char *db_name(const db *self);
 bool db_set_timeouts(db *self, db_timeouts timeouts);
 
 bool db_run(db *self, const db_query *query);
+
+/* For statements that are run once. The first appends a literal of bytes, and the second a
+ * condition: that a column holds a value's bytes somewhere. */
+void db_append_bytes(const db *self, const void *bytes, size_t size, buffer *sql);
+void db_append_contains(const db *self, const char *column, const char *value, buffer *sql);
 
 /* The cause of the failure that is recorded. */
 db_cause db_last_cause(const db *self);

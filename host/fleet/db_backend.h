@@ -5,7 +5,8 @@
 #include "host/fleet/db.h"
 
 enum {
-    DB_MAX_STATEMENTS = 128
+    DB_MAX_STATEMENTS = 256,
+    DB_ONCE_SLOT = DB_MAX_STATEMENTS - 1,
 };
 
 typedef struct {

@@ -79,8 +79,9 @@ static bool script(db *self, const char *sql) {
     return PQresultStatus(result) == PGRES_COMMAND_OK || fail(self, result);
 }
 
+/* Compiling a plan would take longer than any of our statements does. */
 static bool apply_timeouts(db *self) {
-    AUTO_TEXT sql = text_format("SET lock_timeout = %d", self->timeouts.lock);
+    AUTO_TEXT sql = text_format("SET jit = off; SET lock_timeout = %d", self->timeouts.lock);
     return script(self, sql);
 }
 
@@ -136,11 +137,7 @@ static void close_connection(db *self) {
 }
 
 /* A prepared statement is known by its name. */
-static PGresult *prepare(db *self, size_t slot, const db_query *query) {
-    Oid types[DB_MAX_VALUES];
-    for (size_t i = 0; i < query->in_count; i++) {
-        types[i] = query->in[i].bytes != NULL ? TYPE_BYTEA : TYPE_BIGINT;
-    }
+static PGresult *prepare(db *self, size_t slot, const db_query *query, const Oid *types) {
     AUTO_TEXT name = text_format("s%zu", slot);
     PGresult *result = finish(
         self, PQsendPrepare(self->connection, name, query->sql, (int)query->in_count, types));
@@ -152,8 +149,12 @@ static PGresult *prepare(db *self, size_t slot, const db_query *query) {
 }
 
 static PGresult *execute(db *self, size_t slot, const db_query *query) {
-    if (self->prepared[slot] == NULL) {
-        PGresult *result = prepare(self, slot, query);
+    Oid types[DB_MAX_VALUES];
+    for (size_t i = 0; i < query->in_count; i++) {
+        types[i] = query->in[i].bytes != NULL ? TYPE_BYTEA : TYPE_BIGINT;
+    }
+    if (self->prepared[slot] == NULL && !query->once) {
+        PGresult *result = prepare(self, slot, query, types);
         if (self->prepared[slot] == NULL) {
             return result;
         }
@@ -169,6 +170,10 @@ static PGresult *execute(db *self, size_t slot, const db_query *query) {
         values[i] = value->bytes != NULL ? value->bytes : &numbers[i];
         sizes[i] = (int)(value->bytes != NULL ? value->size : sizeof numbers[i]);
         formats[i] = FORMAT_BINARY;
+    }
+    if (query->once) {
+        return finish(self, PQsendQueryParams(self->connection, query->sql, (int)query->in_count,
+                                              types, values, sizes, formats, FORMAT_BINARY));
     }
     return finish(self,
                   PQsendQueryPrepared(self->connection, self->prepared[slot], (int)query->in_count,

@@ -189,6 +189,10 @@ static bool run(db *self, size_t slot, const db_query *query, int64_t *rows) {
     sqlite3_stmt *statement = self->prepared[slot];
     const bool done = bind_values(self, statement, query) && step_all(self, statement, query, rows);
     sqlite3_reset(statement);
+    if (query->once) {
+        sqlite3_finalize(statement);
+        self->prepared[slot] = NULL;
+    }
     return done;
 }
 

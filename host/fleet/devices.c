@@ -1,7 +1,12 @@
 /* The tables of devices, their reports and their nonces. */
 #include <string.h>
 
+#include "host/fleet/attempts.h"
+#include "host/fleet/catalogue.h"
 #include "host/fleet/columns.h"
+#include "host/fleet/silence.h"
+#include "host/fleet/summaries.h"
+#include "host/fleet/timeline.h"
 
 #define FIRST_COLUMNS "first_image, first_content, " KEYS_COLUMNS
 #define FIRST_FIELDS(number, bytes, f)                                                             \
@@ -18,12 +23,16 @@
 #define REPORT_COLUMNS(table) \
     "seen, failed, " SOFTWARE_COLUMNS(table) ", floor, trial, last_failure, mode, battery, " \
     "threat, stored_threat, alarm, offered, rejected, token, barrier, peak_rank, " \
-    "peak_counter, peak_ed25519_key, peak_mldsa_keys, latest_token, latest_arrived, fell_to"
+    "peak_counter, peak_ed25519_key, peak_mldsa_keys, latest_token, latest_arrived, fell_to, " \
+    "faults, fault_cause, fault_address, usual_gap, observed, silent, noted_battery, ratchet"
 #define REPORT_VALUES \
     "$2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, " \
-    "$21, $22, $23, $24, $25, $26, $27"
-#define BOTH_COLUMNS DEVICE_COLUMNS("d.") ", " REPORT_COLUMNS("r.")
-#define BOTH_TABLES "devices d JOIN reports r ON r.id = d.id"
+    "$21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34, $35"
+#define ALL_COLUMNS DEVICE_COLUMNS("d.") ", " REPORT_COLUMNS("r.") ", name, tags"
+#define ALL_TABLES "devices d JOIN reports r ON r.id = d.id JOIN summaries s ON s.id = d.id"
+#define ALL_OUT(d) \
+    AS_OUT(DEVICE_FIELDS, d), AS_OUT(REPORT_FIELDS, (d).report), DB_TO_TEXT((d).name), \
+    DB_TO_TEXT((d).tags)
 /* clang-format on */
 #define REPORT_FIELDS(number, bytes, r)                                                            \
     number((r).seen), number((r).failed), SOFTWARE_FIELDS(number, bytes, (r).runs),                \
@@ -31,7 +40,10 @@
         number((r).battery), number((r).threat), number((r).stored_threat), number((r).alarm),     \
         number((r).offered), number((r).rejected), bytes((r).token), number((r).barrier),          \
         number((r).peak.rank), number((r).peak.counter), IMAGE_KEYS_FIELDS(bytes, (r).peak.keys),  \
-        bytes((r).trail.latest), number((r).trail.arrived), bytes((r).trail.fell_to)
+        bytes((r).trail.latest), number((r).trail.arrived), bytes((r).trail.fell_to),              \
+        number((r).faults), number((r).fault_cause), number((r).fault_address),                    \
+        number((r).interval), number((r).observed), number((r).silent), number((r).noted_battery), \
+        number((r).ratchet)
 
 bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[IDENTITY_KEY_SIZE]) {
     return DB_RUN(
@@ -41,48 +53,78 @@ bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[ID
                        "$13, $14, $15, $16, $17, $18, $19, $20)",
                DB_IN(AS_IN(DEVICE_FIELDS, *device), {.bytes = key, .size = IDENTITY_KEY_SIZE})) &&
            DB_RUN(self->db, "INSERT INTO reports VALUES ($1, " REPORT_VALUES ")",
-                  DB_IN(DB_BYTES(device->id), AS_IN(REPORT_FIELDS, device->report)));
+                  DB_IN(DB_BYTES(device->id), AS_IN(REPORT_FIELDS, device->report))) &&
+           summary_insert(self, device);
 }
 
 bool device_update(fleet *self, const fleet_device *device) {
-    return DB_RUN(
-        self->db,
-        "UPDATE devices SET (class, revoked, " SOFTWARE_COLUMNS(
-            "") ", " FIRST_COLUMNS
-                ", development) = ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15) "
-                "WHERE id = $1",
-        DB_IN(DB_BYTES(device->id), DB_BYTES(device->product_class), DB_NUMBER(device->revoked),
-              AS_IN(SOFTWARE_FIELDS, device->factory), AS_IN(FIRST_FIELDS, device->first),
-              DB_NUMBER(device->development)));
+    fleet_device locked = *device;
+    return report_lock(self, &locked) &&
+           DB_RUN(self->db,
+                  "UPDATE devices SET (class, revoked, " SOFTWARE_COLUMNS(
+                      "") ", " FIRST_COLUMNS ", development) = ($2, $3, $4, $5, $6, $7, $8, $9, "
+                                             "$10, $11, $12, $13, $14, $15) "
+                          "WHERE id = $1",
+                  DB_IN(DB_BYTES(device->id), DB_BYTES(device->product_class),
+                        DB_NUMBER(device->revoked), AS_IN(SOFTWARE_FIELDS, device->factory),
+                        AS_IN(FIRST_FIELDS, device->first), DB_NUMBER(device->development))) &&
+           summary_refresh(self, device->id);
 }
 
 /* SQLite has no SELECT FOR UPDATE. */
 bool report_lock(fleet *self, fleet_device *device) {
-    return DB_RUN(self->db,
-                  "UPDATE reports SET seen = seen WHERE id = $1 RETURNING " REPORT_COLUMNS(""),
-                  DB_IN(DB_BYTES(device->id)), DB_OUT(AS_OUT(REPORT_FIELDS, device->report)));
+    if (!DB_RUN(self->db,
+                "UPDATE reports SET seen = seen WHERE id = $1 RETURNING " REPORT_COLUMNS(""),
+                DB_IN(DB_BYTES(device->id)), DB_OUT(AS_OUT(REPORT_FIELDS, device->report)))) {
+        return false;
+    }
+    device->stored = device->report;
+    device->has_rejected = false;
+    device->report.failed = device_failed_checks(self, device);
+    return true;
 }
 
-bool report_save(fleet *self, const fleet_device *device) {
-    return DB_RUN(self->db,
+bool report_save(fleet *self, fleet_device *device) {
+    silence_learn(&device->stored, &device->report);
+    return timeline_record(self, device) &&
+           DB_RUN(self->db,
                   "UPDATE reports SET (" REPORT_COLUMNS("") ") = (" REPORT_VALUES ") WHERE id = $1",
-                  DB_IN(DB_BYTES(device->id), AS_IN(REPORT_FIELDS, device->report)));
+                  DB_IN(DB_BYTES(device->id), AS_IN(REPORT_FIELDS, device->report))) &&
+           (!summary_is_stale(device) ||
+            (summary_refresh(self, device->id) && attempts_review(self, device)));
 }
 
+/* Searching takes no lock, which matters in a large fleet. */
 bool barriers_pull_back(fleet *self, int64_t now) {
-    return DB_RUN(self->db, "UPDATE reports SET barrier = $1 WHERE barrier > $1 + $2",
-                  DB_IN(DB_NUMBER(now + CLOCK_TOLERANCE), DB_NUMBER(CLOCK_TOLERANCE)));
+    enum {
+        AT_A_TIME = 1000
+    };
+    for (int64_t rows = AT_A_TIME; rows == AT_A_TIME;) {
+        device_id id;
+        AUTO_BUFFER ids = {0};
+        AUTO_BUFFER sql = {0};
+        if (!DB_RUN(self->db, "SELECT id FROM reports WHERE barrier > $1 LIMIT $2",
+                    DB_IN(DB_NUMBER(now + 2 * CLOCK_TOLERANCE), DB_NUMBER(AT_A_TIME)),
+                    DB_OUT(DB_TO_BYTES(id.bytes)), DB_COLLECT(id, &ids), .rows = &rows)) {
+            return false;
+        }
+        buffer_printf(&sql, "UPDATE reports SET barrier = $1 WHERE id IN ");
+        ids_append(self, (const device_id *)ids.data, (size_t)rows, &sql);
+        if (rows != 0 && !DB_RUN(self->db, (const char *)sql.data, .once = true,
+                                 DB_IN(DB_NUMBER(now + CLOCK_TOLERANCE)))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool device_find(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], fleet_device *device,
                  uint8_t key[IDENTITY_KEY_SIZE], bool *found) {
     int64_t rows = 0;
     const bool done =
-        DB_RUN(self->db, "SELECT " BOTH_COLUMNS ", public_key FROM " BOTH_TABLES " WHERE d.id = $1",
+        DB_RUN(self->db, "SELECT " ALL_COLUMNS ", public_key FROM " ALL_TABLES " WHERE d.id = $1",
                DB_IN({.bytes = id, .size = PQB_DEVICE_ID_SIZE}),
-               DB_OUT(AS_OUT(DEVICE_FIELDS, *device), AS_OUT(REPORT_FIELDS, device->report),
-                      {key, IDENTITY_KEY_SIZE}),
-               .rows = &rows);
+               DB_OUT(ALL_OUT(*device), {key, IDENTITY_KEY_SIZE}), .rows = &rows);
     *found = done && rows != 0;
     return done;
 }
@@ -94,10 +136,13 @@ bool device_get(fleet *self, const device_ref *which, fleet_device *device) {
            (found || FAIL(ERROR_INPUT, "%s: that device is not enrolled", which->name));
 }
 
-bool devices_list(fleet *self, buffer *devices) {
+bool devices_load(fleet *self, const device_id *ids, size_t count, buffer *devices) {
     fleet_device device = {0};
-    return DB_RUN(self->db, "SELECT " BOTH_COLUMNS " FROM " BOTH_TABLES " ORDER BY d.id",
-                  DB_OUT(AS_OUT(DEVICE_FIELDS, device), AS_OUT(REPORT_FIELDS, device.report)),
+    AUTO_BUFFER sql = {0};
+    buffer_printf(&sql, "SELECT " ALL_COLUMNS " FROM " ALL_TABLES " WHERE d.id IN ");
+    ids_append(self, ids, count, &sql);
+    buffer_printf(&sql, " ORDER BY d.id");
+    return DB_RUN(self->db, (const char *)sql.data, .once = true, DB_OUT(ALL_OUT(device)),
                   DB_COLLECT(device, devices));
 }
 

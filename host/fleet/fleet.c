@@ -4,9 +4,11 @@
 #include <inttypes.h>
 #include <openssl/rand.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "host/fleet/schema.h"
 #include "host/fleet/server_keys.h"
+#include "host/fleet/settings.h"
 #include "host/image/keys/key.h"
 
 enum {
@@ -42,6 +44,8 @@ bool fleet_recover(fleet *self) {
 void fleet_close(fleet *self) {
     db_close(&self->db);
     buffer_free(&self->memory);
+    buffer_free(&self->indexes);
+    buffer_free(&self->targets);
     buffer_free(&self->aliases);
     buffer_free(&self->server_keys);
     if (self->boards != NULL) {
@@ -63,7 +67,8 @@ bool fleet_refresh(fleet *self) {
                     "%s: its schema changed to version %" PRId64 " while it was open",
                     db_name(self->db), version);
     }
-    if (revision != self->revision && !(releases_load(self) && server_keys_load(self))) {
+    if (revision != self->revision &&
+        !(releases_load(self) && server_keys_load(self) && settings_load(self))) {
         return false;
     }
     self->revision = revision;
@@ -80,6 +85,14 @@ bool fleet_raise_revision(fleet *self) {
                   DB_IN(DB_NUMBER(1 + random / 4)));
 }
 
+int64_t fleet_now(const fleet *self) {
+    return self->clock != 0 ? self->clock : time(NULL);
+}
+
+bool fleet_begin_reading(fleet *self) {
+    return db_begin(self->db, DB_SNAPSHOT) && (fleet_refresh(self) || db_end(self->db, false));
+}
+
 bool fleet_begin_change(fleet *self) {
     return db_begin(self->db, DB_EXCLUSIVE) &&
            ((fleet_raise_revision(self) && fleet_refresh(self)) || fleet_end_change(self, false));
@@ -89,9 +102,13 @@ bool fleet_end_change(fleet *self, bool keep) {
     if (db_end(self->db, keep)) {
         return true;
     }
+    fleet_reload(self);
+    return false;
+}
+
+void fleet_reload(fleet *self) {
     self->revision = NO_REVISION;
     (void)fleet_refresh(self); /* if this fails too, the next one loads it */
-    return false;
 }
 
 void fleet_take_turn(const fleet *self) {

@@ -16,8 +16,23 @@ enum {
     DIGEST_SIZE = 32,
     SEQUENCE_SIZE = 12,
     FLEET_SECRET_SIZE = 32,
-    CLOCK_TOLERANCE = 60, /* seconds by which another server's clock may be ahead */
+    CLOCK_TOLERANCE = 60,  /* seconds by which another server's clock may be ahead */
+    WHOLE_SHARE = 1000000, /* shares of a fleet are in millionths */
+    ONE_PERCENT = WHOLE_SHARE / 100,
+    MAX_STAGES = 8,
+    CRASH_LOOP = 2, /* so many faults in a row */
+    DAY = 24 * 60 * 60,
+
+    /* Each counts the zero byte at the end. */
+    NAME_SIZE = 129,
+    TAG_SIZE = 65,
+    TAGS_SIZE = 256, /* all of a device's or a release's, with commas between them */
+    NOTES_SIZE = 4097,
 };
+
+typedef struct {
+    uint8_t bytes[PQB_DEVICE_ID_SIZE];
+} device_id;
 
 /* What runs on a device, or is in a release. A digest is zeros if that part is absent. */
 typedef struct {
@@ -61,6 +76,14 @@ typedef struct {
     int64_t barrier; /* no nonce made by this time counts, since the sequence began again; or 0 */
     high_mark peak;
     sequence_trail trail;
+    int64_t ratchet; /* from pqb_claims_ratchet */
+    int64_t faults;  /* in a row */
+    int64_t fault_cause;
+    int64_t fault_address;
+    int64_t interval;      /* its usual seconds between check-ins: see silence.h */
+    int64_t observed;      /* the seconds that this rests on */
+    int64_t silent;        /* when it was found to be; or 0 */
+    int64_t noted_battery; /* the last in its history */
 } device_report;
 
 /* More of what a device was provisioned with. Each part is zeros if its record did not say. */
@@ -88,13 +111,21 @@ typedef struct {
     factory_details first;
     int64_t revoked;
     int64_t development; /* development_standing */
+    char name[NAME_SIZE];
+    char tags[TAGS_SIZE];
     device_report report;
+    device_report stored; /* as report_lock found it */
+    bool has_rejected;    /* since then */
 } fleet_device;
 
 /* By its identity, or else by its last evidence. */
 static inline bool device_is_for_development(const fleet_device *device) {
     return device->development != DEVELOPMENT_NO ||
            (device->report.failed & 1 << CHECK_DEVELOPMENT) != 0;
+}
+
+static inline bool report_is_crashing(const device_report *report) {
+    return report->faults >= CRASH_LOOP && !report->trial;
 }
 
 /* The numbers are stored. */
@@ -104,8 +135,27 @@ typedef enum {
     RELEASE_WITHDRAWN,
 } release_state;
 
+/* How a release goes out. Times are in seconds, since 1970 or between two moments. */
+typedef struct {
+    int64_t created; /* 0 if that is not known */
+    int64_t vulnerable;
+    char tags[TAGS_SIZE];  /* of the devices that it is for */
+    int64_t names_devices; /* whether it has any release_target */
+
+    int64_t halted;     /* since when; or 0 */
+    int64_t resumes;    /* how often it was resumed */
+    int64_t halt_after; /* so many failed devices; 0 for never */
+    int64_t halt_share; /* if they are over this share of those that finished */
+
+    int64_t stages[MAX_STAGES]; /* rising shares, and then zeros */
+    int64_t stage_wait;
+    int64_t stage_success; /* a share of the stage's devices */
+    int64_t stage_began;
+} rollout_rules;
+
 /* An image with a bundle inside has a second record, its extract: that bundle as a file of its own,
- * for devices that are past the image. An extract has the state, class and share of its image. */
+ * for devices that are past the image. An extract has the state, class, share and rules of its
+ * image. */
 typedef struct {
     int64_t id; /* from 1, in the order of publication; an extract's is minus its image's */
     software holds;
@@ -113,7 +163,7 @@ typedef struct {
     uint8_t signed_class[PQB_CLASS_SIZE]; /* the image's */
     uint8_t bundle_class[PQB_CLASS_SIZE];
     uint8_t product_class[PQB_CLASS_SIZE]; /* of the devices that it is for; zeros for all */
-    int64_t percent;
+    int64_t share;
     int64_t state; /* release_state */
     int64_t size;
     uint8_t blob[DIGEST_SIZE];
@@ -122,6 +172,7 @@ typedef struct {
     int64_t damaged; /* its stored bytes failed their check, so it must not be offered */
     key_names keys;  /* those of its bundle, or else those that signed its image */
     uint8_t content[DIGEST_SIZE]; /* the image's: see image_content_digest */
+    rollout_rules rules;
 } fleet_release;
 
 static inline bool release_is_extract(const fleet_release *release) {
@@ -133,6 +184,12 @@ typedef struct {
     uint8_t digest[DIGEST_SIZE];
     int64_t release;
 } release_alias;
+
+/* A device that a release names. */
+typedef struct {
+    uint8_t device[PQB_DEVICE_ID_SIZE];
+    int64_t release;
+} release_target;
 
 /* Whether servers give out its blob. */
 static inline bool release_is_served(const fleet_release *release) {
@@ -156,14 +213,25 @@ typedef struct {
     size_t count;
 } rejections;
 
+typedef struct {
+    int64_t history_days;
+    int64_t silence_factor; /* a device is silent after so many of its usual intervals */
+    int64_t silence_least;  /* and at least so many seconds */
+} fleet_settings;
+
 /* Start with {0}. */
 typedef struct {
     db *db;
+    const char *actor; /* the caller sets it: who makes the changes, for the audit log */
+    int64_t clock;     /* the caller may set it: the time, in place of the system's */
     uint8_t secret[FLEET_SECRET_SIZE]; /* behind nonces and Echo values */
     int64_t revision;                  /* rises with each change, by a random step */
     fleet_release *releases;           /* at that revision, in the order of preference */
     size_t release_count;
     buffer memory;
+    fleet_settings settings;
+    buffer indexes;        /* of the releases: see catalogue.h */
+    buffer targets;        /* each release_target, in the order of their devices */
     buffer aliases;        /* each release_alias, at that revision */
     buffer server_keys;    /* at that revision: see server_keys.h */
     buffer *boards;        /* a cache, which lookups fill: see boards.h */
@@ -185,11 +253,19 @@ void fleet_end_turn(const fleet *self);
 /* Brings all that `self` holds in memory up to date. */
 bool fleet_refresh(fleet *self);
 
+int64_t fleet_now(const fleet *self);
+
+/* Begins a transaction that only reads, and refreshes. End it with db_end. */
+bool fleet_begin_reading(fleet *self);
+
 /* Begins an operator's transaction, under a new revision. */
 bool fleet_begin_change(fleet *self);
 /* Commits it if `keep`, and otherwise takes it back, in memory too. True only if it committed. */
 bool fleet_end_change(fleet *self, bool keep);
-/* In an exclusive transaction: makes every fleet_refresh load the fleet again. */
+/* Drops what a change that was not committed has left in memory. */
+void fleet_reload(fleet *self);
+/* In a transaction: makes every fleet_refresh load the fleet again, and keeps out every other
+ * change until it ends. */
 bool fleet_raise_revision(fleet *self);
 
 /* Devices */
@@ -205,22 +281,23 @@ bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[ID
 bool device_update(fleet *self, const fleet_device *device);
 /* Reads its report again, and keeps other servers from it until the transaction ends. */
 bool report_lock(fleet *self, fleet_device *device);
-bool report_save(fleet *self, const fleet_device *device);
+/* Also records what has changed since the lock: in the device's history, in the fleet's counts and
+ * in how its releases fare, which may halt one. */
+bool report_save(fleet *self, fleet_device *device);
 /* Brings back every barrier that a clock which was ahead has left in the future. */
 bool barriers_pull_back(fleet *self, int64_t now);
 bool device_find(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], fleet_device *device,
                  uint8_t key[IDENTITY_KEY_SIZE], bool *found);
 /* The same, and fails if the device is not enrolled. */
 bool device_get(fleet *self, const device_ref *which, fleet_device *device);
-/* Appends every fleet_device, in the order of their ids. */
-bool devices_list(fleet *self, buffer *devices);
+/* Appends a fleet_device for each id, in the order of the ids' bytes. */
+bool devices_load(fleet *self, const device_id *ids, size_t count, buffer *devices);
 
 /* Releases */
 
 /* For fleet_refresh. */
 bool releases_load(fleet *self);
-/* Writes its record, in place of any with that id. Its extract takes its class, percentage and
- * state. */
+/* Writes its record, in place of any with that id. Its extract takes its class, share and state. */
 bool release_save(fleet *self, const fleet_release *release);
 /* The same, after encrypting `file` under a new key. It fills in the size, blob and key. */
 bool release_insert(fleet *self, fleet_release *release, span file);

@@ -94,7 +94,77 @@ static bool add_patches(db *into) {
                            ", bytes" BYTES ", PRIMARY KEY (release_id, base))");
 }
 
+/* Releases get shares in millionths, and rules that halt them at 3 devices and a tenth. */
+static bool add_rollout_rules(db *into) {
+    /* clang-format off */
+    static const char tables[] =
+        "DROP TABLE IF EXISTS rollouts; DROP TABLE IF EXISTS targets; DROP TABLE IF EXISTS audit;"
+        "DROP TABLE IF EXISTS settings;"
+        "ALTER TABLE releases RENAME COLUMN percent TO share;"
+        "UPDATE releases SET share = share * 10000;"
+        "CREATE TABLE rollouts (release_id" NUMBER " PRIMARY KEY, created" NUMBER ", "
+            "vulnerable" NUMBER ", halted" NUMBER ", resumes" NUMBER ", halt_after" NUMBER ", "
+            "halt_share" NUMBER ", stage_wait" NUMBER ", stage_success" NUMBER ", "
+            "stage_began" NUMBER ", stages" BYTES ", tags" BYTES ", author" BYTES ", "
+            "halted_by" BYTES ", notes" BYTES ");"
+        "CREATE TABLE targets (release_id" NUMBER ", device" BYTES ", "
+            "PRIMARY KEY (release_id, device));"
+        "CREATE TABLE audit (number" NUMBER " PRIMARY KEY, happened" NUMBER ", actor" BYTES ", "
+            "action" BYTES ", subject" BYTES ", detail" BYTES ");"
+        "CREATE TABLE settings (history_days" NUMBER ", silence_factor" NUMBER ", "
+            "silence_least" NUMBER ", served_since" NUMBER ", served_until" NUMBER ");"
+        "INSERT INTO settings VALUES (90, 5, 3600, 0, 0)";
+    /* clang-format on */
+    const uint8_t no_stages[32] = {0};
+    return db_script(into, tables) &&
+           DB_RUN(into,
+                  "INSERT INTO rollouts SELECT id, 0, 0, 0, 0, 3, 100000, 86400, 800000, 0, $1, "
+                  "$2, $2, $2, $2 FROM releases WHERE id > 0",
+                  DB_IN(DB_BYTES(no_stages), DB_TEXT("")));
+}
+
+/* What is counted and remembered of each device. summaries_fill works out the situations. */
+static bool add_device_records(db *into) {
+    /* clang-format off */
+    static const char tables[] =
+        "DROP TABLE IF EXISTS summaries; DROP TABLE IF EXISTS counts; DROP TABLE IF EXISTS attempts;"
+        "DROP TABLE IF EXISTS history;"
+        "CREATE TABLE summaries (id" BYTES " PRIMARY KEY, situation" NUMBER ", band" NUMBER ", "
+            "folded" BYTES ", name" BYTES ", tags" BYTES ");"
+        "CREATE INDEX summaries_by_situation ON summaries (situation, id);"
+        "CREATE INDEX summaries_by_name ON summaries (folded);"
+        "CREATE INDEX summaries_to_search ON summaries (id, situation, band, folded);"
+        "CREATE TABLE counts (kind" NUMBER ", subject" NUMBER ", reason" NUMBER ", "
+            "resumes" NUMBER ", amount" NUMBER ");"
+        "CREATE INDEX counts_in_order ON counts (kind, subject, reason, resumes);"
+        "INSERT INTO counts SELECT 2, abs(release_id), 0, 0, sum(failures) FROM rejections "
+            "GROUP BY abs(release_id);"
+        "CREATE INDEX rejections_by_release ON rejections (release_id, device);"
+        "CREATE TABLE attempts (device" BYTES ", release_id" NUMBER ", outcome" NUMBER ", "
+            "reason" NUMBER ", resumes" NUMBER ", since" NUMBER ", "
+            "PRIMARY KEY (device, release_id));"
+        "CREATE TABLE history (device" BYTES ", number" NUMBER ", happened" NUMBER ", "
+            "event" NUMBER ", version" NUMBER ", release_id" NUMBER ", value" NUMBER ", "
+            "PRIMARY KEY (device, number));"
+        "CREATE INDEX history_by_age ON history (happened)";
+    /* clang-format on */
+    static const char *const columns[] = {"faults",   "fault_cause", "fault_address", "usual_gap",
+                                          "observed", "silent",      "noted_battery", "ratchet"};
+    bool done = db_script(into, tables) &&
+                DB_RUN(into, "INSERT INTO summaries SELECT id, 0, -1, $1, $1, $1 FROM devices",
+                       DB_IN(DB_TEXT("")));
+    for (size_t i = 0; done && i < sizeof columns / sizeof columns[0]; i++) {
+        done = db_add_number(into, "reports", columns[i]);
+    }
+    return done && db_script(into, "UPDATE reports SET noted_battery = battery");
+}
+
+static bool add_rollouts(db *into) {
+    return add_rollout_rules(into) && add_device_records(into);
+}
+
 const migration migrations[] = {
-    create_fleet, upgrade_to_2, add_boards, add_tokens_and_events, add_chains, add_patches,
+    create_fleet, upgrade_to_2, add_boards,   add_tokens_and_events,
+    add_chains,   add_patches,  add_rollouts,
 };
 const int64_t schema_latest = sizeof migrations / sizeof migrations[0];

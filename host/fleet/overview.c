@@ -1,220 +1,230 @@
 #include "host/fleet/overview.h"
 
 #include <inttypes.h>
-#include <string.h>
+#include <stdlib.h>
 
-#include "host/base/json.h"
 #include "host/base/names.h"
-#include "host/fleet/attest/evidence.h"
-#include "host/fleet/blob.h"
-#include "host/fleet/rejections.h"
-#include "host/image/describe.h"
+#include "host/fleet/counts.h"
+#include "host/fleet/describe.h"
+#include "host/provision/json_file.h"
 
-static const char *const stage_names[STAGE_OUTSIDE + 1] = {
-#define STAGE_NAME(symbol, name) name,
-    STAGES(STAGE_NAME)
-#undef STAGE_NAME
+enum {
+    LOW_BATTERY = 20, /* percent: the bands that start below this */
+    BANDS = 100 / PQB_BATTERY_BAND + 1,
 };
 
-static rejections rejections_by(const fleet_overview *self, const fleet_device *device) {
-    const rejections all = rejections_in(&self->rejected);
-    size_t first = 0;
-    for (size_t end = all.count; first < end;) {
-        const size_t middle = first + (end - first) / 2;
-        if (memcmp(all.items[middle].device, device->id, sizeof device->id) < 0) {
-            first = middle + 1;
-        } else {
-            end = middle;
-        }
-    }
-    size_t count = 0;
-    while (first + count < all.count &&
-           memcmp(all.items[first + count].device, device->id, sizeof device->id) == 0) {
-        count++;
-    }
-    return (rejections){count != 0 ? all.items + first : NULL, count};
-}
+typedef struct {
+    int64_t version;
+    int64_t devices;
+} version_count;
 
-static planner plan_for(const fleet_overview *self, const fleet_device *device) {
-    return planner_for(self->fleet, device, rejections_by(self, device));
-}
+typedef struct {
+    device_totals totals;
+    buffer versions; /* a version_count for each situation */
+} census;
 
-static void count_stages(fleet_overview *self) {
-    for (size_t i = 0; i < self->fleet->release_count; i++) {
-        const release_tally blank = {.release = &self->fleet->releases[i]};
-        buffer_append(&self->tallies, &blank, release_is_extract(blank.release) ? 0 : sizeof blank);
+static bool count_devices(void *context, planner *plan, const situation *which) {
+    census *self = context;
+    const fleet_device *device = plan->device;
+    const device_report *report = &device->report;
+    device_totals *totals = &self->totals;
+    const unsigned troubles = troubles_of(plan);
+    totals->devices += which->devices;
+    totals->trust[trust_of(plan)] += which->devices;
+    for (size_t i = 0; i < TROUBLE_COUNT; i++) {
+        totals->troubles[i] += (troubles >> i & 1) * which->devices;
     }
-    release_tally *tallies = (release_tally *)self->tallies.data;
-    self->releases = tallies;
-    self->release_count = self->tallies.size / sizeof *tallies;
-    for (size_t i = 0; i < self->count; i++) {
-        const planner plan = plan_for(self, &self->devices[i]);
-        for (size_t k = 0; k < self->release_count; k++) {
-            tallies[k].devices[rollout_standing(&plan, tallies[k].release).stage]++;
-            tallies[k].failures += rollout_failures(&plan, tallies[k].release);
-        }
+    if (!device->revoked && device_is_for_development(device)) {
+        totals->development += which->devices;
     }
-}
-
-bool overview_take(fleet_overview *self, fleet *from) {
-    if (!devices_list(from, &self->memory) || !rejections_list(from, &self->rejected) ||
-        !fleet_refresh(from)) {
-        return false;
+    if (!device->revoked && report->seen != 0) {
+        totals->threat[(uint64_t)report->threat % PQB_THREAT_COUNT] += which->devices;
+        buffer_append(&self->versions, &(version_count){report->runs.version, which->devices},
+                      sizeof(version_count));
     }
-    self->fleet = from;
-    self->devices = (const fleet_device *)self->memory.data;
-    self->count = self->memory.size / sizeof(fleet_device);
-    count_stages(self);
     return true;
 }
 
-device_totals overview_totals(const fleet_overview *self) {
-    device_totals totals = {0};
-    for (size_t i = 0; i < self->count; i++) {
-        const device_report *report = &self->devices[i].report;
-        if (self->devices[i].revoked) {
-            totals.revoked++;
-            continue;
-        }
-        totals.unseen += report->seen == 0;
-        totals.trusted += report->seen != 0 && report->failed == 0;
-        totals.untrusted += report->seen != 0 && report->failed != 0;
-        totals.alarms += report->alarm != 0;
-        totals.development += device_is_for_development(&self->devices[i]);
+bool fleet_totals(fleet *self, device_totals *totals) {
+    census all = {0};
+    const bool done =
+        fleet_begin_reading(self) &&
+        db_end(self->db, situations_visit(self, (situation_visitor){count_devices, &all}));
+    *totals = all.totals;
+    buffer_free(&all.versions);
+    return done;
+}
+
+static int latest_first(const void *a, const void *b) {
+    const uint64_t first = (uint64_t)((const version_count *)a)->version;
+    const uint64_t second = (uint64_t)((const version_count *)b)->version;
+    return (first < second) - (first > second);
+}
+
+static json_t *versions_json(buffer *versions) {
+    version_count *all = (version_count *)versions->data;
+    const size_t count = versions->size / sizeof *all;
+    json_t *array = json_array();
+    if (count != 0) {
+        qsort(all, count, sizeof *all, latest_first);
     }
-    return totals;
+    json_int_t devices = 0;
+    for (size_t i = 0; i < count; i++) {
+        devices += all[i].devices;
+        if (i + 1 == count || all[i + 1].version != all[i].version) {
+            json_array_append_new(
+                array,
+                json_pack("{so sI}", "version", json_version(all[i].version), "devices", devices));
+            devices = 0;
+        }
+    }
+    return array;
 }
 
-void overview_free(fleet_overview *self) {
-    buffer_free(&self->memory);
-    buffer_free(&self->rejected);
-    buffer_free(&self->tallies);
+static json_t *batteries_json(const buffer *totals, json_int_t *low) {
+    json_int_t bands[BANDS] = {0};
+    for (size_t i = 0; i < totals->size / sizeof(count_total); i++) {
+        const count_total *each = (const count_total *)totals->data + i;
+        bands[(uint64_t)each->key.subject / PQB_BATTERY_BAND % BANDS] += each->amount;
+        *low += each->key.subject < LOW_BATTERY ? each->amount : 0;
+    }
+    json_t *array = json_array();
+    for (int i = 0; i < BANDS; i++) {
+        json_array_append_new(
+            array, json_pack("{si sI}", "battery", i * PQB_BATTERY_BAND, "devices", bands[i]));
+    }
+    return array;
 }
 
-const release_tally *overview_find(const fleet_overview *self, int64_t number) {
+static json_t *named_counts(const char *const *names, const int64_t *counts, size_t count) {
+    json_t *object = json_object();
+    for (size_t i = 0; i < count; i++) {
+        json_object_set_new(object, names[i], json_integer(counts[i]));
+    }
+    return object;
+}
+
+static int newest_first(const void *a, const void *b) {
+    const int64_t first = ((const release_progress *)a)->release->id;
+    const int64_t second = ((const release_progress *)b)->release->id;
+    return (first < second) - (first > second);
+}
+
+/* Appends a blank release_progress for the newest of those under a number, until there are `most`.
+ * `state` is NULL for any. */
+static void choose(const fleet *self, const char *state, int64_t below, size_t most,
+                   buffer *chosen) {
+    AUTO_BUFFER all = {0};
+    buffer_extend(&all, 0, 0);
     for (size_t i = 0; i < self->release_count; i++) {
-        if (self->releases[i].release->id == number) {
-            return &self->releases[i];
+        const fleet_release *release = &self->releases[i];
+        if (!release_is_extract(release) && release->id < below &&
+            (state == NULL || strcmp(state, release_state_name(self, release)) == 0)) {
+            buffer_append(&all, &(release_progress){.release = release}, sizeof(release_progress));
         }
     }
-    return NULL;
+    qsort(all.data, all.size / sizeof(release_progress), sizeof(release_progress), newest_first);
+    const size_t room = most * sizeof(release_progress) - chosen->size;
+    buffer_append(chosen, all.data, all.size < room ? all.size : room);
 }
 
-static void count_blockage(buffer *found, obstacle why) {
-    blockage *all = (blockage *)found->data;
-    for (size_t i = 0; i < found->size / sizeof *all; i++) {
-        if (all[i].why == why) {
-            all[i].devices++;
-            return;
-        }
+static json_t *describe_chosen(fleet *self, buffer *chosen, count_effort effort,
+                               const situation_visitor *also) {
+    release_progress *each = (release_progress *)chosen->data;
+    const size_t count = chosen->size / sizeof *each;
+    AUTO_JSON items = json_array();
+    bool done = progress_count(self, each, count, effort, also);
+    for (size_t i = 0; done && i < count; i++) {
+        done = json_array_append_new(items, release_json(self, &each[i])) == 0;
     }
-    buffer_append(found, &(blockage){why, 1}, sizeof *all);
+    return done ? json_incref(items) : NULL;
 }
 
-void overview_blockages(const fleet_overview *self, const fleet_release *release, buffer *found) {
-    fleet_release widened = *release;
-    widened.percent = 100;
-    for (size_t i = 0; i < self->count; i++) {
-        const planner plan = plan_for(self, &self->devices[i]);
-        if (rollout_includes(&widened, plan.device) && !planner_runs(&plan, release)) {
-            const obstacle why = planner_obstacle(&plan, release);
-            if (why != PQB_NO_FAILURE) {
-                count_blockage(found, why);
-            }
-        }
+static json_t *numbers_in_state(const fleet *self, const char *state) {
+    AUTO_BUFFER chosen = {0};
+    json_t *array = json_array();
+    choose(self, state, INT64_MAX, self->release_count, &chosen);
+    for (size_t i = 0; i < chosen.size / sizeof(release_progress); i++) {
+        json_array_append_new(array,
+                              json_integer(((const release_progress *)chosen.data)[i].release->id));
     }
+    return array;
 }
 
-/* Sets a key to the value if it applies, and otherwise to null. It takes the reference. */
-static void put(json_t *object, const char *key, bool applies, json_t *value) {
-    json_object_set(object, key, applies ? value : json_null());
-    json_decref(value);
+static json_t *put_together(const fleet *self, census *all, const buffer *batteries,
+                            json_t *releases) {
+    const device_totals *totals = &all->totals;
+    const char *const threats[] = {threat_name(0), threat_name(1), threat_name(2)};
+    json_int_t low = 0;
+    json_t *bands = batteries_json(batteries, &low);
+    json_t *attention = named_counts(trouble_names, totals->troubles, TROUBLE_COUNT);
+    json_object_set_new(attention, "low_battery", json_integer(low));
+    json_object_set_new(attention, "halted", numbers_in_state(self, "halted"));
+    json_object_set_new(attention, "damaged", numbers_in_state(self, "damaged"));
+    return json_pack("{sI sI so so so so so sO}", "devices", (json_int_t)totals->devices,
+                     "development", (json_int_t)totals->development, "trust",
+                     named_counts(trust_names, totals->trust, TRUST_COUNT), "threat",
+                     named_counts(threats, totals->threat, PQB_THREAT_COUNT), "versions",
+                     versions_json(&all->versions), "battery", bands, "attention", attention,
+                     "releases", releases);
 }
 
-static json_t *json_version(const software *what) {
-    return json_string(version_name(version_unpack(what->version)).text);
+static json_t *take_overview(fleet *self) {
+    census all = {0};
+    AUTO_BUFFER chosen = {0};
+    AUTO_BUFFER batteries = {0};
+    choose(self, "halted", INT64_MAX, OVERVIEW_RELEASES / 2, &chosen);
+    choose(self, "offered", INT64_MAX, OVERVIEW_RELEASES, &chosen);
+    AUTO_JSON releases =
+        describe_chosen(self, &chosen, COUNT_QUICKLY, &(situation_visitor){count_devices, &all});
+    json_t *overview = releases != NULL && counts_of_batteries(self, &batteries)
+                           ? put_together(self, &all, &batteries, releases)
+                           : NULL;
+    buffer_free(&all.versions);
+    return overview;
 }
 
-static const char *distrust(const fleet_device *device) {
-    const unsigned failed = (unsigned)device->report.failed & ((1U << CHECK_COUNT) - 1);
-    return device->revoked ? "revoked" : appraisal_reason(failed);
+json_t *fleet_overview(fleet *self) {
+    return fleet_begin_reading(self) ? end_reading(self, take_overview(self)) : NULL;
 }
 
-json_t *overview_device(const fleet_overview *self, const fleet_device *device) {
-    const device_report *report = &device->report;
-    const bool seen = report->seen != 0;
-    const planner plan = plan_for(self, device);
-    const standing headline = rollout_headline(&plan);
-    const fleet_release *release = headline.release;
-    json_t *object = json_object();
-    put(object, "id", true, json_hex(device->id, sizeof device->id));
-    put(object, "version", seen, json_version(&report->runs));
-    put(object, "trusted", seen || device->revoked, json_boolean(distrust(device) == NULL));
-    put(object, "reason", true, json_text(distrust(device)));
-    put(object, "seen", seen, json_time(report->seen));
-    put(object, "battery", seen, json_integer(report->battery));
-    put(object, "mode", seen, json_text(mode_name((unsigned)report->mode)));
-    put(object, "threat", seen, json_text(threat_name((unsigned)report->threat)));
-    put(object, "alarm", seen, json_boolean(report->alarm != 0));
-    put(object, "release", release != NULL, json_integer(release != NULL ? release->id : 0));
-    put(object, "rollout", true, json_text(stage_names[headline.stage]));
-    put(object, "why", true, json_text(obstacle_name(headline.why)));
-    put(object, "trial", seen, json_boolean(report->trial));
-    put(object, "last_failure", seen, json_text(reason_name((unsigned)report->last_failure)));
-    put(object, "counter", seen, json_integer(report->floor));
-    put(object, "epoch", seen, json_integer(report->runs.rank & PQB_MAX_EPOCH));
-    put(object, "image", seen, json_hex(report->runs.image, DIGEST_SIZE));
-    put(object, "class", true, describe_class(device->product_class));
-    put(object, "handoff", true, json_text(handoff_name((unsigned)device->handoff)));
-    put(object, "revoked", true, json_boolean(device->revoked));
-    put(object, "failures", release != NULL,
-        json_integer(release != NULL ? rollout_failures(&plan, release) : 0));
-    put(object, "development", true, json_boolean(device_is_for_development(device)));
-    return object;
-}
-
-static const char *state_name(const fleet *self, const fleet_release *release) {
-    const fleet_release *extract = release_by_id(self, -release->id);
-    if (release->state != RELEASE_OFFERED) {
-        return release->state == RELEASE_KNOWN ? "known" : "withdrawn";
+static json_t *list_releases(fleet *self, int64_t below, size_t most, count_effort effort) {
+    AUTO_BUFFER chosen = {0};
+    if (!fleet_begin_reading(self)) {
+        return NULL;
     }
-    return release->damaged || (extract != NULL && extract->damaged) ? "damaged" : "offered";
+    choose(self, NULL, below, most, &chosen);
+    return end_reading(self, describe_chosen(self, &chosen, effort, NULL));
 }
 
-json_t *overview_release(const fleet_overview *self, const release_tally *tally) {
-    const fleet_release *release = tally->release;
-    const int64_t *counts = tally->devices;
-    const bool offered = release->state == RELEASE_OFFERED;
-    json_t *object = json_object();
-    put(object, "release", true, json_integer(release->id));
-    put(object, "version", release_has_image(release), json_version(&release->holds));
-    put(object, "counter", release_has_image(release), json_integer(release->holds.counter));
-    put(object, "epoch", release_has_bundle(release),
-        json_integer(release->holds.rank & PQB_MAX_EPOCH));
-    put(object, "state", true, json_string(state_name(self->fleet, release)));
-    put(object, "percent", offered, json_integer(release->percent));
-    put(object, "class", true, describe_class(release->product_class));
-    put(object, "devices", true, json_integer((json_int_t)self->count - counts[STAGE_OUTSIDE]));
-    for (size_t stage = 0; stage < STAGE_OUTSIDE; stage++) {
-        put(object, stage_names[stage], true, json_integer(counts[stage]));
-    }
-    put(object, "digest", true, json_hex(release_digest(release), DIGEST_SIZE));
-    put(object, "size", true, json_integer(release->size));
-    put(object, "blob", true, json_hex(release->blob, DIGEST_SIZE));
-    put(object, "blob_size", true, json_integer(blob_size((uint32_t)release->size)));
-    put(object, "failures", true, json_integer(tally->failures));
-    return object;
+json_t *fleet_release_page(fleet *self, page_request page, count_effort effort) {
+    int64_t limit = 0;
+    int64_t below = 0;
+    json_t *items = page_bounds(page, &limit, &below)
+                        ? list_releases(self, below, (size_t)limit + 1, effort)
+                        : NULL;
+    return items != NULL ? page_of(items, limit, "release") : NULL;
 }
 
-char *release_title(const fleet_release *release) {
-    AUTO_BUFFER parts = {0};
-    if (release_has_image(release)) {
-        buffer_printf(&parts, "version %s%s",
-                      version_name(version_unpack(release->holds.version)).text,
-                      release_has_bundle(release) ? ", " : "");
+json_t *fleet_all_releases(fleet *self) {
+    AUTO_BUFFER chosen = {0};
+    if (!db_begin(self->db, DB_SNAPSHOT)) {
+        return NULL;
     }
-    if (release_has_bundle(release)) {
-        buffer_printf(&parts, "bundle epoch %" PRId64, release->holds.rank & PQB_MAX_EPOCH);
+    for (size_t i = 0; i < self->release_count; i++) {
+        const release_progress blank = {.release = &self->releases[i]};
+        buffer_append(&chosen, &blank, release_is_extract(blank.release) ? 0 : sizeof blank);
     }
-    return text_format("release %" PRId64 " (%s)", release->id, (const char *)parts.data);
+    return end_reading(self, describe_chosen(self, &chosen, COUNT_EXACTLY, NULL));
+}
+
+json_t *fleet_release_details(fleet *self, int64_t number, count_effort effort) {
+    if (!fleet_begin_reading(self)) {
+        return NULL;
+    }
+    release_progress progress = {.release = number > 0 ? release_by_id(self, number) : NULL};
+    const bool done = (progress.release != NULL ||
+                       FAIL(ERROR_INPUT, "%" PRId64 ": there is no such release", number)) &&
+                      progress_count(self, &progress, 1, effort, NULL);
+    return end_reading(self, done ? release_json(self, &progress) : NULL);
 }

@@ -1,6 +1,6 @@
 #include "host/fleet/patch_bases.h"
 
-#include "host/fleet/catalogue.h"
+#include "host/fleet/situations.h"
 #include "lib/verify/rules.h"
 
 typedef struct {
@@ -8,39 +8,29 @@ typedef struct {
     const fleet_release *target;
     int64_t *runners; /* of each release */
     int64_t all;
-    struct {
-        uint8_t product_class[PQB_CLASS_SIZE];
-        uint8_t image[DIGEST_SIZE];
-        uint8_t
-            content[DIGEST_SIZE]; /* known only of a factory image, which may be another signing */
-        int64_t devices;
-    } row;
 } tally;
 
-static void count_row(void *context) {
+static bool count_situation(void *context, planner *plan, const situation *which) {
     tally *self = context;
-    if (!pqb_rule_class_fits(self->target->product_class, self->row.product_class)) {
-        return;
+    const fleet_device *device = plan->device;
+    if (device->revoked ||
+        !pqb_rule_class_fits(self->target->product_class, device->product_class)) {
+        return true;
     }
-    const fleet_release *runs = release_by_digest(self->from, self->row.image);
-    if (runs == NULL) {
-        runs = release_by_content(self->from, self->row.content, &(image_keys){0});
+    const fleet_release *runs = plan->now.release;
+    if (runs == NULL && device->report.seen == 0) {
+        runs = release_by_content(self->from, device->first.content, &(image_keys){0});
     }
     if (runs != NULL) {
-        self->runners[runs - self->from->releases] += self->row.devices;
+        self->runners[runs - self->from->releases] += which->devices;
     }
-    self->all += self->row.devices;
+    self->all += which->devices;
+    return true;
 }
 
 static bool count_runners(fleet *from, tally *self) {
-    return DB_RUN(
-        from->db,
-        "SELECT d.class, r.image, CASE WHEN r.image = d.first_image OR r.seen = 0 "
-        "THEN d.first_content ELSE r.image END, count(*) "
-        "FROM devices d JOIN reports r ON r.id = d.id WHERE d.revoked = 0 GROUP BY 1, 2, 3",
-        DB_OUT(DB_TO_BYTES(self->row.product_class), DB_TO_BYTES(self->row.image),
-               DB_TO_BYTES(self->row.content), DB_TO_NUMBER(self->row.devices)),
-        .visit = count_row, .context = self);
+    return db_begin(from->db, DB_SNAPSHOT) &&
+           db_end(from->db, situations_visit(from, (situation_visitor){count_situation, self}));
 }
 
 static bool classes_meet(const fleet_release *a, const fleet_release *b) {

@@ -5,54 +5,75 @@
 
 #include "host/base/names.h"
 #include "host/fleet/rejections.h"
+#include "host/fleet/rules.h"
 #include "host/fleet/server_keys.h"
+#include "host/fleet/tags.h"
 #include "lib/crypto/bytes.h"
 #include "lib/verify/rules.h"
 
 /* What a search may pass over. */
 enum {
     PAST_GUESSES = 1, /* a step that may be refused, for all that the fleet knows */
-    PAST_DELAYS = 2,  /* one that waits for a server's key, or to be mended */
+    PAST_DELAYS = 2,  /* one that waits for a server's key, to be mended or to be resumed */
 };
 
 const char *obstacle_name(obstacle what) {
     return what == OBSTACLE_SERVER_KEY ? "server-key"
            : what == OBSTACLE_DAMAGED  ? "damaged"
+           : what == OBSTACLE_HALTED   ? "halted"
                                        : reason_name(what);
 }
 
 const char *obstacle_explanation(obstacle what) {
     return what == OBSTACLE_SERVER_KEY ? "the bundle names a server key that the servers lack"
            : what == OBSTACLE_DAMAGED  ? "a release on the way is damaged in the database"
+           : what == OBSTACLE_HALTED   ? "a release on the way is halted"
                                        : reason_explanation(what);
 }
 
-planner planner_for(const fleet *self, const fleet_device *device, rejections rejected) {
-    return (planner){self, device, rejected, device_state_of(self, device)};
+bool obstacle_is_delay(obstacle what) {
+    return what >= OBSTACLE_SERVER_KEY && what <= OBSTACLE_HALTED;
 }
 
-/* An id is a hash, so this spreads devices evenly over 0 to 99, and differently for each release.
- */
-static uint32_t rollout_bucket(const fleet_release *release, const fleet_device *device) {
-    return (pqb_load_le32(device->id) ^ pqb_load_le32(release_digest(release))) % 100;
+/* An id is a hash, so this spreads devices evenly, and differently for each release. The remainder
+ * by 100 is the lot's whole percent: it must stay so, or devices would leave their shares. */
+bool release_draws(const fleet_release *release, const uint8_t id[PQB_DEVICE_ID_SIZE]) {
+    const uint32_t random = pqb_load_le32(id) ^ pqb_load_le32(release_digest(release));
+    return random % 100 * ONE_PERCENT + random / 100 % ONE_PERCENT < release->share;
 }
 
-bool rollout_includes(const fleet_release *release, const fleet_device *device) {
+static bool has_chosen(const planner *self, const fleet_release *release) {
+    const rollout_rules *rules = &release->rules;
+    if (self->choice == CHOSEN_TRULY && release_names(self->fleet, release, self->id)) {
+        return true;
+    }
+    if (rules->tags[0] != '\0' ? !tags_meet(rules->tags, self->device->tags)
+                               : rules->names_devices != 0) {
+        return false;
+    }
+    return release->share == WHOLE_SHARE ||
+           (self->choice == CHOSEN_IF_ANY   ? release->share != 0
+            : self->choice == CHOSEN_IF_ALL ? false
+                                            : release_draws(release, self->id));
+}
+
+bool planner_includes(const planner *self, const fleet_release *release) {
+    const fleet_device *device = self->device;
     /* An offer holds the release's key, and anyone may have a development device's secret. */
     return release->state == RELEASE_OFFERED && !device->revoked &&
            (!device_is_for_development(device) || device->development == DEVELOPMENT_TRUSTED) &&
            pqb_rule_class_fits(release->product_class, device->product_class) &&
-           rollout_bucket(release, device) < release->percent;
+           has_chosen(self, release);
 }
 
 /* An extract goes where its image does, unless that bundle is a release too and was withdrawn. */
 static bool is_meant(const planner *self, const fleet_release *release) {
     if (!release_is_extract(release)) {
-        return rollout_includes(release, self->device);
+        return planner_includes(self, release);
     }
     const fleet_release *image = release_by_id(self->fleet, -release->id);
     const fleet_release *alone = release_by_digest(self->fleet, release->holds.bundle);
-    return image != NULL && rollout_includes(image, self->device) &&
+    return image != NULL && planner_includes(self, image) &&
            (alone == NULL || alone->state != RELEASE_WITHDRAWN);
 }
 
@@ -120,6 +141,7 @@ static obstacle check_step(const planner *self, const device_state *from,
         return PQB_NO_FAILURE;
     }
     return release->damaged                       ? OBSTACLE_DAMAGED
+           : release->rules.halted != 0           ? OBSTACLE_HALTED
            : cuts_off(self->fleet, from, release) ? OBSTACLE_SERVER_KEY
                                                   : PQB_NO_FAILURE;
 }
@@ -130,9 +152,24 @@ static bool can_take(const planner *self, const device_state *from, const fleet_
            check_step(self, from, release, past) == PQB_NO_FAILURE;
 }
 
+static bool brings_bundle(const planner *self, const device_state *from, const fleet_release *step,
+                          unsigned past) {
+    return step->holds.rank > from->runs.rank && can_take(self, from, step, past);
+}
+
+planner planner_for(const fleet *self, const fleet_device *device, rejections rejected) {
+    planner plan = {self, device, rejected, device_state_of(self, device), .id = device->id};
+    while (plan.first_step < self->release_count &&
+           !brings_bundle(&plan, &plan.now, &self->releases[plan.first_step],
+                          PAST_GUESSES | PAST_DELAYS)) {
+        plan.first_step++;
+    }
+    return plan;
+}
+
 static bool leads_to(const planner *self, const device_state *from, const fleet_release *step,
                      const fleet_release *goal, unsigned past) {
-    if (step->holds.rank <= from->runs.rank || !can_take(self, from, step, past)) {
+    if (!brings_bundle(self, from, step, past)) {
         return false;
     }
     const device_state after = device_state_after(from, step);
@@ -145,7 +182,12 @@ static const fleet_release *search(const planner *self, const device_state *from
     if (can_take(self, from, goal, past)) {
         return goal;
     }
-    for (size_t i = 0; release_has_image(goal) && i < self->fleet->release_count; i++) {
+    const bool is_delayed = !(past & PAST_DELAYS) && (goal->damaged || goal->rules.halted != 0);
+    if (is_delayed || !release_has_image(goal) || goal->size > from->capacity) {
+        return NULL; /* no step would help */
+    }
+    for (size_t i = from == &self->now ? self->first_step : 0; i < self->fleet->release_count;
+         i++) {
         if (leads_to(self, from, &self->fleet->releases[i], goal, past)) {
             return &self->fleet->releases[i];
         }

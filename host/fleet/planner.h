@@ -11,23 +11,42 @@ typedef uint32_t obstacle;
 enum {
     OBSTACLE_SERVER_KEY = 0xF001, /* the device could not check in afterwards */
     OBSTACLE_DAMAGED,
+    OBSTACLE_HALTED,
 };
 
 /* NULL for PQB_NO_FAILURE. */
 const char *obstacle_name(obstacle what);
 const char *obstacle_explanation(obstacle what);
 
+/* Whether it only puts the step off, until an operator or a server does something. */
+bool obstacle_is_delay(obstacle what);
+
+/* How a plan tells which releases have chosen the device. All but the first stand for any device in
+ * its situation, so they pass over releases' lists of devices. */
+typedef enum {
+    CHOSEN_TRULY,
+    CHOSEN_BY_LOT,
+    CHOSEN_IF_ANY, /* by each release that chooses anyone */
+    CHOSEN_IF_ALL, /* only by those that choose everyone */
+} choice_rule;
+
 typedef struct {
     const fleet *fleet;
     const fleet_device *device;
     rejections rejected;
     device_state now;
+    size_t first_step; /* no release before this one brings the device a newer bundle */
+    choice_rule choice;
+    const uint8_t *id; /* whose lots count: at first the device's */
 } planner;
 
 planner planner_for(const fleet *self, const fleet_device *device, rejections rejected);
 
-/* Whether the release is on offer, and its class and percentage take the device in. */
-bool rollout_includes(const fleet_release *release, const fleet_device *device);
+/* Whether the device's lot falls within the release's share. */
+bool release_draws(const fleet_release *release, const uint8_t id[PQB_DEVICE_ID_SIZE]);
+
+/* Whether the release is on offer, and its class, targets and share take the device in. */
+bool planner_includes(const planner *self, const fleet_release *release);
 
 bool planner_runs(const planner *self, const fleet_release *release);
 

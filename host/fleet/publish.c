@@ -1,11 +1,14 @@
 #include "host/fleet/publish.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "host/fleet/blob_store.h"
 #include "host/fleet/catalogue.h"
+#include "host/fleet/describe.h"
 #include "host/fleet/rejections.h"
 #include "host/fleet/release_file.h"
+#include "host/fleet/rules.h"
 #include "host/image/product_class.h"
 #include "lib/verify/rules.h"
 
@@ -117,48 +120,43 @@ static bool store_extract(fleet *self, const fleet_release *release, span file, 
             store(self, release_by_id(self, extract.id), &extract, span_of(&wrapped), mended));
 }
 
-static void apply_terms(const fleet *self, const fleet_release *before, const release_terms *terms,
-                        fleet_release *release) {
-    release->id = before != NULL ? before->id : next_number(self);
-    release->state = before != NULL && terms->keeps_state ? before->state : terms->state;
-    release->percent = terms->percent != PUBLISH_KEEP_PERCENT ? terms->percent
-                       : before != NULL                       ? before->percent
-                                                              : 100;
-    if (before != NULL) {
-        memcpy(release->product_class, before->product_class, PQB_CLASS_SIZE);
-    }
-}
+/* What is known of a subject as its change goes on. */
+typedef struct {
+    patch_plan patches;
+    bool existed;
+    fleet_release before;
+    release_progress progress_before;
+    int64_t number;
+    bool mended;
+    bool widened;
+} publication;
 
 static bool publish_one(fleet *self, const release_subject *subject, const release_terms *terms,
-                        int64_t *number, bool *mended) {
-    const fleet_release *before = find(self, subject);
+                        publication *work) {
+    const fleet_release *stored = find(self, subject);
     const bool has_file = subject->file.size != 0;
-    if (before == NULL && !has_file) {
+    if ((stored == NULL && !has_file) || (stored != NULL && release_is_extract(stored))) {
         return FAIL(ERROR_INPUT, "%s: there is no such release", subject->name);
     }
+    work->existed = stored != NULL;
+    work->before = stored != NULL ? *stored : (fleet_release){0};
+    const fleet_release *before = stored != NULL ? &work->before : NULL;
     const bool was_offered = before != NULL && before->state == RELEASE_OFFERED;
-    fleet_release release = has_file ? subject->described : *before;
-    apply_terms(self, before, terms, &release);
-    *number = release.id;
-    return choose_class(subject->name, terms->product_class, before == NULL, &release) &&
-           (was_offered || check_epoch(self, subject->name, &release)) &&
-           (has_file ? store(self, before, &release, subject->file, mended) &&
-                           store_extract(self, &release, subject->file, mended)
+    fleet_release release = has_file ? subject->described : work->before;
+    work->number = release.id = before != NULL ? before->id : next_number(self);
+    terms_apply(terms, before, fleet_now(self), &release);
+    if (!choose_class(subject->name, terms->product_class, before == NULL, &release) ||
+        !terms_permit(self, terms, before, &release)) {
+        return false;
+    }
+    work->widened = terms_widen(terms, before, &release);
+    return (was_offered || check_epoch(self, subject->name, &release)) &&
+           (!terms->sets_targets ||
+            targets_save(self, release.id, terms->devices, terms->device_count)) &&
+           (has_file ? store(self, before, &release, subject->file, &work->mended) &&
+                           store_extract(self, &release, subject->file, &work->mended)
                      : release_save(self, &release)) &&
-           (!terms->retry || rejections_retry(self, release.id));
-}
-
-static bool check_request(const publish_request *request) {
-    const release_terms *terms = &request->terms;
-    if (request->count == 0 || request->count > PUBLISH_MAX_SUBJECTS) {
-        return FAIL(ERROR_INPUT, "a release takes an image, a bundle or both");
-    }
-    if (terms->state > RELEASE_WITHDRAWN) {
-        return FAIL(ERROR_INPUT, "a release is offered, known or withdrawn");
-    }
-    return terms->percent == PUBLISH_KEEP_PERCENT ||
-           (terms->percent >= 0 && terms->percent <= 100) ||
-           FAIL(ERROR_INPUT, "%" PRId64 " is not a percentage from 0 to 100", terms->percent);
+           terms_record(self, terms, before, &release);
 }
 
 /* Patches are made for a file, and for a release that comes on offer. */
@@ -167,8 +165,7 @@ static bool plan_patches(fleet *self, const publish_request *request,
     const release_terms *terms = &request->terms;
     const fleet_release *before = find(self, subject);
     const bool was_offered = before != NULL && before->state == RELEASE_OFFERED;
-    const bool is_offered =
-        before != NULL && terms->keeps_state ? was_offered : terms->state == RELEASE_OFFERED;
+    const bool is_offered = terms_state(terms, before) == RELEASE_OFFERED && !request->dry_run;
     if (!is_offered || (subject->file.size == 0 && (before == NULL || was_offered))) {
         return true;
     }
@@ -177,30 +174,98 @@ static bool plan_patches(fleet *self, const publish_request *request,
            patch_plan_make(self, &release, subject->file, request->progress, plan);
 }
 
-static bool publish_all(fleet *self, const publish_request *request, const patch_plan *plans,
-                        publish_result *result) {
+static bool count_before(fleet *self, const publish_request *request,
+                         const release_subject *subject, release_progress *progress) {
+    const fleet_release *before = find(self, subject);
+    return before == NULL || progress_of(self, before, request->effort, progress);
+}
+
+/* A dry run leaves its change in memory, where it can be counted without holding a lock. */
+static bool publish_all(fleet *self, const publish_request *request, publication *work) {
     if (!fleet_begin_change(self)) {
         return false;
     }
     bool done = true;
     for (size_t i = 0; done && i < request->count; i++) {
-        done = publish_one(self, &request->subjects[i], &request->terms, &result->number[i],
-                           &result->mended[i]) &&
-               patch_plan_store(self, release_by_id(self, result->number[i]), &plans[i]);
+        done = publish_one(self, &request->subjects[i], &request->terms, &work[i]) &&
+               patch_plan_store(self, release_by_id(self, work[i].number), &work[i].patches);
     }
-    return fleet_end_change(self, done);
+    if (done && request->dry_run) {
+        (void)db_end(self->db, false);
+        return true;
+    }
+    done = fleet_end_change(self, done);
+    for (size_t i = 0; done && request->terms.retry && i < request->count; i++) {
+        done = rejections_retry(self, work[i].number);
+    }
+    return done;
+}
+
+static int64_t reach_of(const release_progress *progress) {
+    return progress->devices[STAGE_WAITING] + progress->devices[STAGE_OFFERED];
+}
+
+static int64_t count_touched(const publish_request *request, const publication *work,
+                             const release_progress *now) {
+    const release_terms *terms = &request->terms;
+    const int64_t before = reach_of(&work->progress_before);
+    const bool moved = work->existed && terms_move_audience(terms, &work->before, now->release);
+    const bool changes_trust = work->before.rules.vulnerable != now->release->rules.vulnerable ||
+                               (!work->existed && now->release->state != RELEASE_OFFERED);
+    /* A dry run has not cleared their strikes. */
+    const int64_t retried = terms->retry && request->dry_run
+                                ? now->devices[STAGE_REVERTED] + now->devices[STAGE_DROPPED]
+                                : 0;
+    return (moved ? before + reach_of(now) : llabs(reach_of(now) - before)) +
+           (changes_trust ? now->running : 0) + retried;
+}
+
+static bool report(fleet *self, const publish_request *request, const publication *work,
+                   publish_result *result) {
+    release_progress now[PUBLISH_MAX_SUBJECTS] = {0};
+    for (size_t i = 0; i < request->count; i++) {
+        now[i] = (release_progress){release_by_id(self, work[i].number), .foresees = true};
+        if (now[i].release == NULL) {
+            return FAIL(ERROR_UNAVAILABLE, "%s: it was replaced meanwhile", db_name(self->db));
+        }
+    }
+    bool done = progress_count(self, now, request->count, request->effort, NULL);
+    for (size_t i = 0; done && i < request->count; i++) {
+        result->number[i] = work[i].number;
+        result->mended[i] = work[i].mended;
+        result->widened[i] = work[i].widened;
+        result->release[i] = release_json(self, &now[i]);
+        done = json_object_set_new(result->release[i], "touched",
+                                   json_integer(count_touched(request, &work[i], &now[i]))) == 0;
+    }
+    return done;
+}
+
+void publish_result_free(publish_result *self) {
+    for (size_t i = 0; i < PUBLISH_MAX_SUBJECTS; i++) {
+        json_decrefp(&self->release[i]);
+    }
 }
 
 bool fleet_publish(fleet *self, const publish_request *request, publish_result *result) {
-    patch_plan plans[PUBLISH_MAX_SUBJECTS] = {0};
-    *result = (publish_result){0};
-    bool done = check_request(request) && fleet_refresh(self);
-    for (size_t i = 0; done && i < request->count; i++) {
-        done = plan_patches(self, request, &request->subjects[i], &plans[i]);
+    publication work[PUBLISH_MAX_SUBJECTS] = {0};
+    if (request->count == 0 || request->count > PUBLISH_MAX_SUBJECTS) {
+        return FAIL(ERROR_INPUT, "a release takes an image, a bundle or both");
     }
-    done = done && publish_all(self, request, plans, result);
+    bool done = terms_check(&request->terms) && fleet_refresh(self);
+    for (size_t i = 0; done && i < request->count; i++) {
+        const release_subject *subject = &request->subjects[i];
+        done = plan_patches(self, request, subject, &work[i].patches) &&
+               (result == NULL || count_before(self, request, subject, &work[i].progress_before));
+    }
+    done = done && publish_all(self, request, work) &&
+           (result == NULL || (db_begin(self->db, DB_SNAPSHOT) &&
+                               db_end(self->db, report(self, request, work, result))));
+    if (request->dry_run) {
+        fleet_reload(self);
+    }
     for (size_t i = 0; i < PUBLISH_MAX_SUBJECTS; i++) {
-        patch_plan_free(&plans[i]);
+        patch_plan_free(&work[i].patches);
     }
     return done;
 }

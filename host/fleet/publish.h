@@ -2,11 +2,14 @@
 #ifndef PQB_HOST_FLEET_PUBLISH_H
 #define PQB_HOST_FLEET_PUBLISH_H
 
+#include <jansson.h>
+
 #include "host/fleet/patch_plan.h"
+#include "host/fleet/progress.h"
+#include "host/fleet/terms.h"
 
 enum {
     PUBLISH_MAX_SUBJECTS = 2, /* an image and a bundle */
-    PUBLISH_KEEP_PERCENT = -1,
 };
 
 /* Which release is meant. For one that exists, give a name and its number. For a file, call one of
@@ -28,28 +31,30 @@ bool release_subject_verify(const char *name, span file, const char *key_folder,
 bool release_subject_identify(const char *name, span file, release_subject *subject);
 
 typedef struct {
-    release_state state;
-    bool keeps_state; /* a release that exists stays in the state that it has */
-    bool retry;       /* devices that rejected it are offered it again */
-    int64_t percent;  /* 0 to 100, or PUBLISH_KEEP_PERCENT, which is 100 for a new release */
-    uint8_t product_class[PQB_CLASS_SIZE]; /* zeros to keep it */
-} release_terms;
-
-typedef struct {
     const release_subject *subjects;
     size_t count;
     release_terms terms;
     patch_progress *progress; /* optional */
+    bool dry_run;             /* changes nothing, and gives the result that the change would have */
+    count_effort effort;      /* for the result */
 } publish_request;
 
-/* For each subject. */
+/* For each subject. Start with {0}. */
 typedef struct {
     int64_t number[PUBLISH_MAX_SUBJECTS];
-    bool mended[PUBLISH_MAX_SUBJECTS]; /* it was damaged in the database, and is stored anew */
+    bool mended[PUBLISH_MAX_SUBJECTS];  /* it was damaged in the database, and is stored anew */
+    bool widened[PUBLISH_MAX_SUBJECTS]; /* more devices may now be offered it */
+    /* release_json's object, with "touched" too: the most devices that gain or lose its offer,
+     * or their trust. Its "blockages" are those that it would meet at 100 %. */
+    json_t *release[PUBLISH_MAX_SUBJECTS];
 } publish_result;
 
-/* Puts all the subjects on these terms, or none of them. An image that is offered gets its patches.
- */
+void publish_result_free(publish_result *self);
+#define AUTO_PUBLISH_RESULT __attribute__((cleanup(publish_result_free))) publish_result
+
+/* Puts all the subjects on these terms, or none of them. It refuses to widen a release that is
+ * halted or has failed, unless the terms resume it. `result` may be NULL, which saves counting.
+ * An image that is offered gets its patches. */
 bool fleet_publish(fleet *self, const publish_request *request, publish_result *result);
 
 #endif

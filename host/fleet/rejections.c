@@ -1,7 +1,13 @@
 #include "host/fleet/rejections.h"
 
+#include <stdlib.h>
+
 #include "host/fleet/admission.h"
+#include "host/fleet/attempts.h"
+#include "host/fleet/batches.h"
 #include "host/fleet/columns.h"
+#include "host/fleet/summaries.h"
+#include "host/fleet/timeline.h"
 #include "lib/verify/rules.h"
 
 #define REJECTION_FIELDS(number, bytes, r)                                                         \
@@ -45,13 +51,17 @@ static int64_t strikes_for_drop(const fleet *self, const fleet_device *device,
     }
 }
 
-static bool insert(fleet *self, const rejection *item) {
+static bool insert(fleet *self, const fleet_device *device, const rejection *item) {
+    rejection total = *item;
     return DB_RUN(self->db,
                   "INSERT INTO rejections VALUES ($1, $2, $3, $4, $5, $6, $7, $8) "
                   "ON CONFLICT (device, release_id) DO UPDATE SET reverted = $3, reason = $4, "
                   "failures = rejections.failures + $5, strikes = rejections.strikes + $6, "
-                  "rank = $7, version = $8",
-                  DB_IN(AS_IN(REJECTION_FIELDS, *item)));
+                  "rank = $7, version = $8 RETURNING strikes",
+                  DB_IN(AS_IN(REJECTION_FIELDS, *item)), DB_OUT(DB_TO_NUMBER(total.strikes))) &&
+           count_add(self, (count_key){.kind = COUNT_REJECTIONS, .subject = llabs(item->release)},
+                     1) &&
+           timeline_record_rejection(self, device, item) && attempt_reject(self, &total);
 }
 
 static bool names(const pqb_claims *claims, const fleet_release *release) {
@@ -59,7 +69,7 @@ static bool names(const pqb_claims *claims, const fleet_release *release) {
     return memcmp(claims->rejection.label, label, PQB_LABEL_SIZE) == 0;
 }
 
-bool rejection_record(fleet *self, const fleet_device *device, const pqb_claims *claims) {
+bool rejection_record(fleet *self, fleet_device *device, const pqb_claims *claims) {
     const fleet_release *offered = release_by_id(self, device->report.offered);
     rejection item = {.reverted = claims->rejection.reverted,
                       .reason = claims->rejection.reason,
@@ -67,6 +77,7 @@ bool rejection_record(fleet *self, const fleet_device *device, const pqb_claims 
                       .rank = device->report.runs.rank,
                       .version = device->report.runs.version};
     memcpy(item.device, device->id, sizeof item.device);
+    device->has_rejected = true;
     if (item.reverted) {
         item.strikes = strikes_for_revert(claims);
     } else if (offered != NULL && names(claims, offered)) {
@@ -75,7 +86,7 @@ bool rejection_record(fleet *self, const fleet_device *device, const pqb_claims 
     /* One bundle may be a release, and the extract of several others. */
     for (size_t i = 0; item.strikes != 0 && i < self->release_count; i++) {
         item.release = self->releases[i].id;
-        if (names(claims, &self->releases[i]) && !insert(self, &item)) {
+        if (names(claims, &self->releases[i]) && !insert(self, device, &item)) {
             return false;
         }
     }
@@ -102,18 +113,48 @@ const rejection *rejection_find(rejections rejected, int64_t release) {
 
 bool rejections_of(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], buffer *found) {
     rejection item = {0};
-    return DB_RUN(self->db, "SELECT * FROM rejections WHERE device = $1",
+    return DB_RUN(self->db, "SELECT * FROM rejections WHERE device = $1 ORDER BY release_id",
                   DB_IN({.bytes = id, .size = PQB_DEVICE_ID_SIZE}),
                   DB_OUT(AS_OUT(REJECTION_FIELDS, item)), DB_COLLECT(item, found));
 }
 
-bool rejections_list(fleet *self, buffer *found) {
+bool rejections_load(fleet *self, const device_id *ids, size_t count, buffer *found) {
     rejection item = {0};
-    return DB_RUN(self->db, "SELECT * FROM rejections ORDER BY device, release_id",
+    AUTO_BUFFER sql = {0};
+    buffer_printf(&sql, "SELECT * FROM rejections WHERE device IN ");
+    ids_append(self, ids, count, &sql);
+    buffer_printf(&sql, " ORDER BY device, release_id");
+    return DB_RUN(self->db, (const char *)sql.data, .once = true,
                   DB_OUT(AS_OUT(REJECTION_FIELDS, item)), DB_COLLECT(item, found));
 }
 
+typedef struct {
+    int64_t release;
+    buffer devices;
+} retrying;
+
+static bool retry_one(fleet *self, void *context, size_t index) {
+    const retrying *work = context;
+    fleet_device device = {0};
+    memcpy(device.id, work->devices.data + index * sizeof device.id, sizeof device.id);
+    return report_lock(self, &device) &&
+           DB_RUN(self->db,
+                  "UPDATE rejections SET strikes = 0 WHERE device = $1 AND abs(release_id) = $2",
+                  DB_IN(DB_BYTES(device.id), DB_NUMBER(work->release))) &&
+           summary_refresh(self, device.id);
+}
+
 bool rejections_retry(fleet *self, int64_t release) {
-    return DB_RUN(self->db, "UPDATE rejections SET strikes = 0 WHERE abs(release_id) = $1",
-                  DB_IN(DB_NUMBER(release)));
+    retrying work = {.release = release};
+    device_id id;
+    int64_t rows = 0;
+    const bool done =
+        DB_RUN(self->db,
+               "SELECT device FROM rejections WHERE release_id IN ($1, -$1) AND strikes != 0",
+               DB_IN(DB_NUMBER(release)), DB_OUT(DB_TO_BYTES(id.bytes)),
+               DB_COLLECT(id, &work.devices), .rows = &rows) &&
+        fleet_in_batches(
+            self, &(batched_change){.count = (size_t)rows, .step = retry_one, .context = &work});
+    buffer_free(&work.devices);
+    return done;
 }

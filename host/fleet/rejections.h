@@ -12,7 +12,7 @@ enum {
 
 /* Records the rejection that a device's evidence names. Its report has taken the other claims, and
  * still says what it was last offered. */
-bool rejection_record(fleet *self, const fleet_device *device, const pqb_claims *claims);
+bool rejection_record(fleet *self, fleet_device *device, const pqb_claims *claims);
 
 /* Whether it keeps the release from the device, if that runs this software. */
 bool rejection_withholds(const rejection *item, const fleet_release *release, const software *runs);
@@ -20,11 +20,12 @@ bool rejection_withholds(const rejection *item, const fleet_release *release, co
 /* NULL if there is none. */
 const rejection *rejection_find(rejections rejected, int64_t release);
 
-/* Both append rejections: those of one device, or all in the order of their devices. */
+/* Both append rejections: those of one device, or of several in the order of their ids. */
 bool rejections_of(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], buffer *found);
-bool rejections_list(fleet *self, buffer *found);
+bool rejections_load(fleet *self, const device_id *ids, size_t count, buffer *found);
 
-/* Clears the strikes of a release and its extract. The failures stay on record. */
+/* Clears the strikes of a release and its extract, in transactions of its own. The failures stay on
+ * record. */
 bool rejections_retry(fleet *self, int64_t release);
 
 static inline rejections rejections_in(const buffer *found) {

@@ -1,36 +1,27 @@
 /* The tables of releases and their aliases. */
-#include <endian.h>
 #include <stdlib.h>
 
 #include "host/fleet/blob_store.h"
 #include "host/fleet/catalogue.h"
 #include "host/fleet/columns.h"
+#include "host/fleet/rules.h"
 #include "host/image/keys/key.h"
 #include "lib/crypto/bytes.h"
 
 #define RELEASE_FIELDS(number, bytes, r)                                                           \
     number((r).id), SOFTWARE_FIELDS(number, bytes, (r).holds), number((r).bundle_counter),         \
         bytes((r).signed_class), bytes((r).bundle_class), bytes((r).product_class),                \
-        number((r).percent), number((r).state), number((r).size), bytes((r).blob), bytes((r).key), \
+        number((r).share), number((r).state), number((r).size), bytes((r).blob), bytes((r).key),   \
         bytes((r).label), number((r).damaged), KEYS_FIELDS(number, bytes, (r).keys),               \
         bytes((r).content)
 
 /* It covers what was read from the release's file. The blob has its own digest. */
 static bool checksum_of(const fleet_release *release, int64_t *checksum) {
-    const db_value values[] = {SOFTWARE_FIELDS(DB_NUMBER, DB_BYTES, release->holds),
-                               DB_NUMBER(release->bundle_counter),
-                               DB_BYTES(release->signed_class),
-                               DB_BYTES(release->bundle_class),
-                               DB_BYTES(release->label),
-                               AS_IN(KEYS_FIELDS, release->keys),
-                               DB_BYTES(release->content)};
     AUTO_BUFFER bytes = {0};
-    for (size_t i = 0; i < sizeof values / sizeof values[0]; i++) {
-        const uint64_t number = htole64((uint64_t)values[i].number);
-        const bool is_number = values[i].bytes == NULL;
-        buffer_append(&bytes, is_number ? &number : values[i].bytes,
-                      is_number ? sizeof number : values[i].size);
-    }
+    VALUES_APPEND(&bytes, AS_IN(SOFTWARE_FIELDS, release->holds),
+                  DB_NUMBER(release->bundle_counter), DB_BYTES(release->signed_class),
+                  DB_BYTES(release->bundle_class), DB_BYTES(release->label),
+                  AS_IN(KEYS_FIELDS, release->keys), DB_BYTES(release->content));
     uint8_t digest[DIGEST_SIZE] = {0};
     const bool done = hash_bytes("SHA256", bytes.data, bytes.size, digest);
     *checksum = pqb_load_le32(digest);
@@ -79,7 +70,8 @@ bool releases_load(fleet *self) {
     if (self->release_count != 0) {
         qsort(self->releases, self->release_count, sizeof(fleet_release), release_preference);
     }
-    return load_aliases(self);
+    catalogue_index(self);
+    return load_aliases(self) && rules_load(self);
 }
 
 bool release_save(fleet *self, const fleet_release *release) {
@@ -90,11 +82,10 @@ bool release_save(fleet *self, const fleet_release *release) {
                   "INSERT INTO releases VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, "
                   "$13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)",
                   DB_IN(AS_IN(RELEASE_FIELDS, *release), DB_NUMBER(checksum))) &&
-           DB_RUN(self->db,
-                  "UPDATE releases SET class = $2, percent = $3, state = $4 WHERE id = $1",
+           DB_RUN(self->db, "UPDATE releases SET class = $2, share = $3, state = $4 WHERE id = $1",
                   DB_IN(DB_NUMBER(-release->id), DB_BYTES(release->product_class),
-                        DB_NUMBER(release->percent), DB_NUMBER(release->state))) &&
-           releases_load(self);
+                        DB_NUMBER(release->share), DB_NUMBER(release->state))) &&
+           (release_is_extract(release) || rules_save(self, release)) && releases_load(self);
 }
 
 bool release_insert(fleet *self, fleet_release *release, span file) {

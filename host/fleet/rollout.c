@@ -4,14 +4,51 @@
 
 #include "host/fleet/rejections.h"
 
-static rollout_stage stage_of_running(const device_report *report) {
+const char *const trust_names[TRUST_COUNT] = {"trusted", "untrusted", "unseen", "revoked"};
+const char *const trouble_names[TROUBLE_COUNT] = {"alarm", "untrusted", "crashing", "silent"};
+
+const char *stage_name(rollout_stage stage) {
+    static const char *const names[STAGE_OUTSIDE + 1] = {
+#define STAGE_NAME(symbol, name) name,
+        STAGES(STAGE_NAME)
+#undef STAGE_NAME
+    };
+    return names[stage];
+}
+
+device_trust trust_of(const planner *plan) {
+    const fleet_device *device = plan->device;
+    if (device->revoked || device->report.seen == 0) {
+        return device->revoked ? TRUST_REVOKED : TRUST_UNSEEN;
+    }
+    return device_failed_checks(plan->fleet, device) == 0 ? TRUST_TRUSTED : TRUST_UNTRUSTED;
+}
+
+unsigned troubles_of(const planner *plan) {
+    const device_report *report = &plan->device->report;
+    return plan->device->revoked
+               ? 0
+               : (unsigned)(report->alarm != 0) << TROUBLE_ALARM |
+                     (unsigned)(trust_of(plan) == TRUST_UNTRUSTED) << TROUBLE_UNTRUSTED |
+                     (unsigned)report_is_crashing(report) << TROUBLE_CRASHING |
+                     (unsigned)(report->silent != 0) << TROUBLE_SILENT;
+}
+
+static rollout_stage stage_of_running(const planner *plan) {
+    const device_report *report = &plan->device->report;
     if (report->seen == 0) {
         return STAGE_WAITING;
+    }
+    if (report_is_crashing(report)) {
+        return STAGE_CRASHING;
+    }
+    if (report->silent != 0) {
+        return STAGE_SILENT;
     }
     if (report->trial) {
         return STAGE_TRIAL;
     }
-    return report->failed == 0 ? STAGE_UPDATED : STAGE_UNTRUSTED;
+    return trust_of(plan) == TRUST_TRUSTED ? STAGE_UPDATED : STAGE_UNTRUSTED;
 }
 
 /* What a release still holds for the device: itself, only its bundle, or nothing. */
@@ -28,18 +65,22 @@ standing rollout_standing(const planner *plan, const fleet_release *release) {
     const fleet_device *device = plan->device;
     standing result = {.release = release, .why = PQB_NO_FAILURE};
     if (!device->revoked && planner_runs(plan, release)) {
-        result.stage = stage_of_running(&device->report);
+        result.stage = stage_of_running(plan);
         return result;
     }
-    const bool included = rollout_includes(release, device);
+    const bool included = planner_includes(plan, release);
     const fleet_release *part = included ? part_to_come(plan, release) : NULL;
     const fleet_release *file = part != NULL ? part : release;
     const obstacle blocked = part != NULL ? planner_obstacle(plan, part) : PQB_NO_FAILURE;
     const rejection *record = rejection_find(plan->rejected, file->id);
+    record = record != NULL && report_is_beyond(&device->report, file) ? NULL : record;
+    const bool was_offered = part != NULL && device->report.offered == part->id;
     result.is_kept_back = blocked != PQB_NO_FAILURE;
     result.why = record != NULL ? (obstacle)record->reason : PQB_NO_FAILURE;
-    if (part != NULL && !result.is_kept_back) {
-        result.stage = device->report.offered == part->id ? STAGE_OFFERED : STAGE_WAITING;
+    if (was_offered && device->report.silent != 0) {
+        result.stage = STAGE_SILENT;
+    } else if (part != NULL && !result.is_kept_back) {
+        result.stage = was_offered ? STAGE_OFFERED : STAGE_WAITING;
     } else if (record != NULL && rejection_withholds(record, file, &plan->now.runs)) {
         result.stage = record->reverted ? STAGE_REVERTED : STAGE_DROPPED;
     } else {
@@ -47,6 +88,12 @@ standing rollout_standing(const planner *plan, const fleet_release *release) {
         result.why = blocked;
     }
     return result;
+}
+
+/* This spares most of the work, since most releases are old. */
+static bool holds_nothing_new(const planner *plan, const fleet_release *release) {
+    return release->holds.rank <= plan->now.runs.rank &&
+           report_is_beyond(&plan->device->report, release) && !planner_runs(plan, release);
 }
 
 standing rollout_headline(const planner *plan) {
@@ -58,7 +105,7 @@ standing rollout_headline(const planner *plan) {
     standing best = {.stage = STAGE_OUTSIDE, .why = PQB_NO_FAILURE};
     for (size_t i = 0; i < plan->fleet->release_count; i++) {
         const fleet_release *release = &plan->fleet->releases[i];
-        if (release_is_extract(release)) {
+        if (release_is_extract(release) || holds_nothing_new(plan, release)) {
             continue;
         }
         const standing each = rollout_standing(plan, release);

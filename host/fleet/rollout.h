@@ -13,8 +13,10 @@
     X(WAITING, "waiting")                                                                          \
     X(REVERTED, "reverted")                                                                        \
     X(DROPPED, "dropped")                                                                          \
-    X(BLOCKED, "blocked") /* no path leads to the release, which is therefore not offered */       \
-    X(AHEAD, "ahead")     /* it runs something later */
+    X(BLOCKED, "blocked")   /* no path leads to the release, which is therefore not offered */     \
+    X(AHEAD, "ahead")       /* it runs something later */                                          \
+    X(CRASHING, "crashing") /* it confirmed the release, and faults again and again */             \
+    X(SILENT, "silent")     /* it was offered the release or runs it, and has stopped checking in */
 
 typedef enum {
 #define STAGE_ENUM(symbol, name) STAGE_##symbol,
@@ -30,12 +32,39 @@ typedef struct {
     bool is_kept_back; /* it holds something for the device, to which no path leads */
 } standing;
 
+/* NULL for STAGE_OUTSIDE. */
+const char *stage_name(rollout_stage stage);
+
 standing rollout_standing(const planner *plan, const fleet_release *release);
 
 /* The standing that says most about the device: with the release that it is to get next, or else
  * the best one that is kept from it, or else the best one that it runs or has rejected. If there is
  * none, `release` is NULL and the stage is STAGE_OUTSIDE. */
 standing rollout_headline(const planner *plan);
+
+typedef enum {
+    TRUST_TRUSTED,
+    TRUST_UNTRUSTED,
+    TRUST_UNSEEN,
+    TRUST_REVOKED,
+    TRUST_COUNT,
+} device_trust;
+
+/* What needs attention, gravest first. */
+typedef enum {
+    TROUBLE_ALARM,
+    TROUBLE_UNTRUSTED,
+    TROUBLE_CRASHING,
+    TROUBLE_SILENT,
+    TROUBLE_COUNT,
+} device_trouble;
+
+extern const char *const trust_names[TRUST_COUNT];
+extern const char *const trouble_names[TROUBLE_COUNT];
+
+device_trust trust_of(const planner *plan);
+/* A mask of 1 << device_trouble. A revoked device has none. */
+unsigned troubles_of(const planner *plan);
 
 /* How often the device dropped or reverted the release. */
 int64_t rollout_failures(const planner *plan, const fleet_release *release);

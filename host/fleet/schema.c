@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "host/base/error.h"
+#include "host/fleet/summaries.h"
 
 bool schema_version(db *self, int64_t *version) {
     int64_t all = 0;
@@ -40,18 +41,22 @@ static bool migrate(db *self, int64_t from, int64_t to) {
     return DB_RUN(self, "UPDATE pqboot SET schema_version = $1", DB_IN(DB_NUMBER(to)));
 }
 
+static bool migrate_to_latest(db *self, int64_t from) {
+    return migrate(self, from, schema_latest) && summaries_fill(self);
+}
+
 /* Another process may have been first, so this looks again under the lock. */
 bool schema_upgrade(db *self) {
     int64_t version = 0;
     return db_begin(self, DB_EXCLUSIVE) &&
-           db_end(self, schema_version(self, &version) && migrate(self, version, schema_latest));
+           db_end(self, schema_version(self, &version) && migrate_to_latest(self, version));
 }
 
 static bool fill_copy(db *from, db *copy) {
     int64_t version = 0;
     return schema_version(from, &version) && db_begin(copy, DB_EXCLUSIVE) &&
            db_end(copy, migrate(copy, 0, version) && db_copy(from, copy) &&
-                            migrate(copy, version, schema_latest));
+                            migrate_to_latest(copy, version));
 }
 
 bool schema_upgrade_copy(db **self) {

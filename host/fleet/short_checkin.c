@@ -75,6 +75,15 @@ static bool decide_to_call(fleet *self, short_arrival *news) {
     return true;
 }
 
+/* A short status has no room for a fault's cause. */
+static void report_take_fault_count(device_report *report, uint8_t count) {
+    if (count != report->faults) {
+        report->faults = count;
+        report->fault_cause = count != 0 ? PQB_FAULT_UNKNOWN : 0;
+        report->fault_address = 0;
+    }
+}
+
 static bool record(fleet *self, short_arrival *news) {
     const pqb_short_status *status = &news->status;
     device_report *report = &news->device.report;
@@ -83,6 +92,7 @@ static bool record(fleet *self, short_arrival *news) {
     report->mode = status->mode;
     report->threat = status->threat;
     report->last_failure = pqb_load_le16(status->last_failure);
+    report_take_fault_count(report, status->faults);
     news->order.threat =
         threat_decide(self, &news->threat, status->stored_threat, status->raised, report);
     pqb_store_le32(news->order.time, (uint32_t)news->now);

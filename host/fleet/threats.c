@@ -1,59 +1,136 @@
 #include "host/fleet/threats.h"
 
+#include "host/base/names.h"
+#include "host/fleet/audit.h"
 #include "host/fleet/columns.h"
+#include "host/fleet/situations.h"
 #include "host/image/product_class.h"
 
 #define ORDER_FIELDS(number, bytes, o)                                                             \
     number((o).scope), bytes((o).subject), number((o).level), number((o).revision)
 
-/* A mistyped name, or one without its vendor, is a valid class too. */
-static bool check_class(fleet *self, const uint8_t wanted[PQB_CLASS_SIZE]) {
-    uint8_t each[PQB_CLASS_SIZE];
-    AUTO_BUFFER classes = {0};
-    AUTO_BUFFER names = {0};
-    if (!DB_RUN(self->db, "SELECT DISTINCT class FROM devices ORDER BY class",
-                DB_OUT(DB_TO_BYTES(each)), DB_COLLECT(each, &classes))) {
-        return false;
-    }
-    for (size_t at = 0; at < classes.size; at += sizeof each) {
-        if (memcmp(classes.data + at, wanted, sizeof each) == 0) {
+/* What a level would meet. */
+typedef struct {
+    const threat_request *request;
+    buffer orders;  /* the present ones */
+    buffer classes; /* each one that a device has */
+    int64_t devices;
+} survey;
+
+static bool is_listed(const buffer *classes, const uint8_t wanted[PQB_CLASS_SIZE]) {
+    for (size_t at = 0; at < classes->size; at += PQB_CLASS_SIZE) {
+        if (memcmp(classes->data + at, wanted, PQB_CLASS_SIZE) == 0) {
             return true;
         }
-        buffer_printf(&names, "%s%s", at != 0 ? ", " : "", class_name(classes.data + at).text);
     }
-    return FAIL(ERROR_INPUT,
+    return false;
+}
+
+/* Whether the request's scope would decide for the device, if that had no level of its own. */
+static bool decides_for(const survey *self, const fleet_device *device) {
+    const threat_order *orders = (const threat_order *)self->orders.data;
+    if (self->request->scope == SCOPE_CLASS) {
+        return !device->revoked &&
+               memcmp(device->product_class, self->request->product_class, PQB_CLASS_SIZE) == 0;
+    }
+    for (size_t i = 0; i < self->orders.size / sizeof *orders && orders[i].scope != SCOPE_DEVICE;
+         i++) {
+        if (orders[i].scope == SCOPE_CLASS &&
+            memcmp(orders[i].subject, device->product_class, PQB_CLASS_SIZE) == 0) {
+            return false;
+        }
+    }
+    return !device->revoked;
+}
+
+static bool count_situation(void *context, planner *plan, const situation *which) {
+    survey *self = context;
+    const uint8_t *class = plan->device->product_class;
+    buffer_append(&self->classes, class, is_listed(&self->classes, class) ? 0 : PQB_CLASS_SIZE);
+    self->devices += decides_for(self, plan->device) ? which->devices : 0;
+    return true;
+}
+
+static bool leave_out(void *context, planner *plan) {
+    survey *self = context;
+    self->devices -= decides_for(self, plan->device);
+    return true;
+}
+
+static bool take_survey(fleet *from, survey *self) {
+    AUTO_BUFFER ids = {0};
+    if (!threats_list(from, &self->orders)) {
+        return false;
+    }
+    const threat_order *orders = (const threat_order *)self->orders.data;
+    for (size_t i = 0; i < self->orders.size / sizeof *orders; i++) {
+        buffer_append(&ids, orders[i].subject,
+                      orders[i].scope == SCOPE_DEVICE ? sizeof(device_id) : 0);
+    }
+    return situations_visit(from, (situation_visitor){count_situation, self}) &&
+           devices_visit(from, (const device_id *)ids.data, ids.size / sizeof(device_id), leave_out,
+                         self);
+}
+
+/* A mistyped name, or one without its vendor, is a valid class too. */
+static bool check_class(fleet *self, const buffer *classes, const uint8_t wanted[PQB_CLASS_SIZE]) {
+    AUTO_BUFFER names = {0};
+    for (size_t at = 0; at < classes->size; at += PQB_CLASS_SIZE) {
+        buffer_printf(&names, "%s%s", at != 0 ? ", " : "", class_name(classes->data + at).text);
+    }
+    return is_listed(classes, wanted) ||
+           FAIL(ERROR_INPUT,
                 "%s: no device has the class %s, which a name gives only with the right vendor; "
                 "the devices' classes are: %s",
                 db_name(self->db), class_name(wanted).text,
                 names.size != 0 ? (const char *)names.data : "none");
 }
 
+static bool check(fleet *self, const threat_request *request, int64_t *touched) {
+    fleet_device device;
+    if (request->scope == SCOPE_DEVICE) {
+        *touched = 1;
+        return device_get(self, &request->device, &device);
+    }
+    survey found = {.request = request};
+    const bool done = fleet_begin_reading(self) && db_end(self->db, take_survey(self, &found)) &&
+                      (request->scope != SCOPE_CLASS || request->clear ||
+                       check_class(self, &found.classes, request->product_class));
+    *touched = found.devices;
+    buffer_free(&found.orders);
+    buffer_free(&found.classes);
+    return done;
+}
+
 static bool apply(fleet *self, const threat_request *request) {
     threat_order order = {
         .scope = request->scope, .level = request->level, .revision = self->revision};
+    AUTO_TEXT subject = NULL;
     if (request->scope == SCOPE_DEVICE) {
-        fleet_device device;
-        if (!device_get(self, &request->device, &device)) {
-            return false;
-        }
-        memcpy(order.subject, device.id, sizeof device.id);
+        memcpy(order.subject, request->device.id, sizeof order.subject);
+        subject = text_hex(order.subject, sizeof order.subject);
     } else if (request->scope == SCOPE_CLASS) {
-        if (!request->clear && !check_class(self, request->product_class)) {
-            return false;
-        }
         memcpy(order.subject, request->product_class, PQB_CLASS_SIZE);
+        subject = text_format("class %s", class_name(order.subject).text);
     }
+    const audit_entry entry = {.action = "threat",
+                               .subject = subject != NULL ? subject : "the fleet",
+                               .detail = request->clear ? "cleared" : threat_name(request->level)};
     return DB_RUN(self->db, "DELETE FROM threats WHERE scope = $1 AND subject = $2",
                   DB_IN(DB_NUMBER(order.scope), DB_BYTES(order.subject))) &&
            (request->clear || DB_RUN(self->db, "INSERT INTO threats VALUES ($1, $2, $3, $4)",
-                                     DB_IN(AS_IN(ORDER_FIELDS, order))));
+                                     DB_IN(AS_IN(ORDER_FIELDS, order)))) &&
+           audit_record(self, &entry);
 }
 
 bool fleet_set_threat(fleet *self, const threat_request *request) {
+    int64_t touched = 0;
     if (request->scope > SCOPE_FLEET || request->level > PQB_THREAT_HIGH) {
         return FAIL(ERROR_INPUT, "there is no such scope or threat level");
     }
-    return fleet_begin_change(self) && fleet_end_change(self, apply(self, request));
+    return check(self, request, request->touched != NULL ? request->touched : &touched) &&
+           (request->dry_run ||
+            (fleet_begin_change(self) && fleet_end_change(self, apply(self, request))));
 }
 
 bool threat_for(fleet *self, const fleet_device *device, threat_order *order) {

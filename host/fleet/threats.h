@@ -24,6 +24,8 @@ typedef struct {
     uint8_t product_class[PQB_CLASS_SIZE]; /* for SCOPE_CLASS */
     pqb_threat level;
     bool clear; /* takes the scope's level away, in place of setting one */
+    bool dry_run;
+    int64_t *touched; /* optional: takes the number of devices for which this scope decides */
 } threat_request;
 
 /* Sets no level for a device that is not enrolled, or for a class that no device has. */

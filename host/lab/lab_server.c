@@ -5,13 +5,10 @@
 
 static bool enrol(const char *database, const char *device) {
     AUTO_FLEET records = {0};
-    AUTO_BUFFER applicants = {0};
+    AUTO_APPLICANTS applicants = {0};
     enroll_result result;
     return applicants_read(device, &applicants) && fleet_open(&records, database, DB_CREATE) &&
-           fleet_enroll(
-               &records,
-               &(enroll_request){.applicants = (const applicant *)applicants.data, .count = 1},
-               &result);
+           fleet_enroll(&records, &(enroll_request){.list = &applicants}, &result);
 }
 
 /* If this fails the device gets no answer, and says so. */
@@ -45,12 +42,11 @@ bool lab_server_open(lab_server *self, const char *folder, const key_set *keys,
 bool lab_server_release(const lab_server *self, const buffer *image) {
     AUTO_FLEET records = {0};
     release_subject subject;
-    publish_result result;
     const publish_request request = {
         .subjects = &subject, .count = 1, .terms = {.state = RELEASE_OFFERED, .percent = 100}};
     return release_subject_verify("the image", span_of(image), self->keys, &subject) &&
            fleet_open(&records, self->database, DB_CREATE) &&
-           fleet_publish(&records, &request, &result);
+           fleet_publish(&records, &request, NULL);
 }
 
 void lab_server_close(lab_server *self) {

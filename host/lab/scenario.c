@@ -5,12 +5,12 @@
 #include <string.h>
 #include <strings.h>
 
+#include "host/base/csv_table.h"
 #include "host/base/decode.h"
 #include "host/base/error.h"
 #include "host/base/file.h"
 #include "host/base/names.h"
 #include "host/base/number.h"
-#include "host/lab/csv_table.h"
 
 typedef enum {
     BATTERY,

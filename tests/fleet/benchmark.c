@@ -73,7 +73,7 @@ static void require(bool condition, const char *what) {
 
 static void populate(const char *location, const applicant *devices, size_t count) {
     static const uint8_t image[256 << 10];
-    fleet_release release = {.id = 1, .holds = {.image = {2}, .version = 1}, .percent = 100};
+    fleet_release release = {.id = 1, .holds = {.image = {2}, .version = 1}, .share = WHOLE_SHARE};
     AUTO_FLEET self = {0};
     const enroll_request request = {.applicants = devices, .count = count, .trust_image = true};
     require(

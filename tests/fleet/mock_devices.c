@@ -124,6 +124,10 @@ static bool make_checkin(const cli_args *args, mock_device *device, hpke_suite *
     device->keeps_sequence = cli_flag(args, "batch");
     claims->sequence = (pqb_sequence){1, number_in(cli_value(args, "batch")), 0};
     claims->raised = cli_flag(args, "raised");
+    claims->faults.count = number_in(cli_value(args, "faults"));
+    claims->faults.cause = claims->faults.count != 0 ? 2 : 0;
+    claims->faults.address = claims->faults.count != 0 ? 0x42000010 : 0;
+    claims->battery = cli_flag(args, "battery") ? number_in(cli_value(args, "battery")) : 100;
     claims->last_failure = number_in(cli_value(args, "failure"));
     claims->threat = claims->stored_threat = number_in(cli_value(args, "threat"));
     claims->handoff = cli_flag(args, "monitor") ? PQB_HANDOFF_MONITOR : PQB_HANDOFF_LOCKED;
@@ -208,6 +212,7 @@ static bool make_short(const cli_args *args, hpke_suite *suite, pqb_chain_step *
     const char *path = cli_value(args, "chain");
     pqb_short_status status = {.battery = (uint8_t)number_in(cli_value(args, "battery")),
                                .raised = cli_flag(args, "raised")};
+    status.faults = (uint8_t)number_in(cli_value(args, "faults"));
     status.threat = status.stored_threat = (uint8_t)number_in(cli_value(args, "threat"));
     pqb_store_le16(status.last_failure, (uint16_t)number_in(cli_value(args, "failure")));
     AUTO_BUFFER saved = {0};
@@ -282,7 +287,8 @@ static const cli_option options[] = {
     {.name = "replay", .values = "FILE", .help = "send a kept check-in"},
     {.name = "decrypt", .values = "FILE", .help = "decrypt this blob with the offer's key"},
     {.name = "chain", .values = "FILE", .help = "keep the chain for short check-ins here"},
-    {.name = "battery", .values = "N", .help = "claim this band, in a short check-in"},
+    {.name = "battery", .values = "N", .help = "claim this band"},
+    {.name = "faults", .values = "N", .help = "claim so many illegal instructions in a row"},
     {.name = "skip", .values = "N", .help = "leave out so many steps of the chain"},
     {.name = "repeat", .help = "send a short check-in again, from the same port and another"},
     {0},

@@ -60,7 +60,7 @@ test_csv_has_the_columns_of_json_and_no_formulas() {
     check_in .accepted 1 v1.img --failure 0x7777 --threat 1
     on_db fleet --csv | tr -d '\r' >csv
     on_db fleet --json |
-        jq -rs '(.[0] | keys_unsorted), (.[] | map(if . == null then "" else . end)) | join(",")' |
+        jq -rs '(.[0] | keys_unsorted), (.[] | map(if . == null or . == [] then "" else . end)) | join(",")' |
         cmp - csv
     ! grep -E '(^|,)[-=+@"[:space:]]' csv || fail "a cell could be a formula"
     expect 0 on_db fleet

@@ -62,12 +62,32 @@ test_a_released_fleet_learns_its_keys_and_forgives_power_cuts() {
     sql "$names" | cmp - migrated
 }
 
+add_three_reverts() {
+    local digit
+    for digit in 1 2 3; do
+        local id="x'${digit}0000000000000000000000000000000'"
+        sqlite3 old/fleet.db "CREATE TEMP TABLE d AS SELECT * FROM devices LIMIT 1;
+            CREATE TEMP TABLE r AS SELECT * FROM reports LIMIT 1;
+            UPDATE d SET id = $id; UPDATE r SET id = $id;
+            INSERT INTO devices SELECT * FROM d; INSERT INTO reports SELECT * FROM r;
+            INSERT INTO rejections VALUES ($id, 2, 1, 1283); UPDATE releases SET percent = 99"
+    done
+}
+
+test_a_release_that_had_failed_before_the_upgrade_is_not_widened() {
+    thaw add_three_reverts
+    expect_error 1 "has failed, and 3 of the 3" on_db release 2 --percent 100
+    expect_release 2 '.percent == 99 and .reverted == 3 and .failures == 3 and .created == null'
+    serve
+    eventually expect_release 2 '.state == "halted"'
+}
+
 # Adds release 3, an image with a bundle inside, in the released schema's columns.
 add_image_with_bundle() {
     expect 0 pqboot release --db new.db --keys public with-bundle.img
     sqlite3 old/fleet.db "ATTACH 'new.db' AS new;
         INSERT INTO releases SELECT 3, image, bundle, version, counter, rank, bundle_counter,
-            signed_class, bundle_class, class, percent, state, size, digest, content_key, label
+            signed_class, bundle_class, class, share / 10000, state, size, digest, content_key, label
             FROM new.releases WHERE id = 1;
         INSERT INTO chunks SELECT 3, number, bytes FROM new.chunks WHERE release_id = 1"
 }

@@ -78,9 +78,8 @@ static release_subject verified(image_spec spec) {
 }
 
 static bool publish(release_subject subject, release_terms terms) {
-    return fleet_publish(&ours,
-                         &(publish_request){.subjects = &subject, .count = 1, .terms = terms},
-                         &(publish_result){0});
+    return fleet_publish(
+        &ours, &(publish_request){.subjects = &subject, .count = 1, .terms = terms}, NULL);
 }
 
 static bool enroll(size_t count, enroll_result *result) {
@@ -96,9 +95,9 @@ static device_ref device_number(size_t index) {
 /* Through a connection of its own, so only what was committed counts. */
 static device_totals stored_devices(void) {
     AUTO_FLEET reader = {0};
-    AUTO_OVERVIEW all = {0};
-    assert_true(fleet_open(&reader, path, DB_READ) && overview_take(&all, &reader));
-    return overview_totals(&all);
+    device_totals totals = {0};
+    assert_true(fleet_open(&reader, path, DB_READ) && fleet_totals(&reader, &totals));
+    return totals;
 }
 
 static void expect_only_release(release_state state, int64_t percent) {
@@ -106,7 +105,7 @@ static void expect_only_release(release_state state, int64_t percent) {
     assert_true(fleet_open(&reader, path, DB_READ));
     assert_int_equal(reader.release_count, 1);
     assert_int_equal(reader.releases[0].state, state);
-    assert_int_equal(reader.releases[0].percent, percent);
+    assert_int_equal(reader.releases[0].share, percent * ONE_PERCENT);
 }
 
 static void test_enrolling_again_adds_only_the_new_devices(void **state) {
@@ -115,7 +114,7 @@ static void test_enrolling_again_adds_only_the_new_devices(void **state) {
     assert_true(enroll(1, &result) && enroll(DEVICES, &result));
     assert_int_equal(result.added, DEVICES - 1);
     assert_int_equal(result.already, 1);
-    assert_int_equal(stored_devices().unseen, DEVICES);
+    assert_int_equal(stored_devices().trust[TRUST_UNSEEN], DEVICES);
 }
 
 static void test_a_factory_image_is_trusted_only_on_request(void **state) {
@@ -138,14 +137,14 @@ static void test_one_conflict_enrolls_nobody(void **state) {
     const bool done = enroll(DEVICES, &result);
     applicants[0].factory.bundle[0] ^= 1;
     expect_failure(done, ERROR_REFUSED, "is enrolled with another");
-    assert_int_equal(stored_devices().unseen, 1);
+    assert_int_equal(stored_devices().trust[TRUST_UNSEEN], 1);
 }
 
 static void test_a_release_is_published_changed_and_withdrawn(void **state) {
     (void)state;
     const image_spec spec = {.version = 2};
     release_subject subject = verified(spec);
-    publish_result result;
+    AUTO_PUBLISH_RESULT result = {0};
     assert_true(fleet_publish(
         &ours, &(publish_request){.subjects = &subject, .count = 1, .terms = to_all}, &result));
     assert_int_equal(result.number[0], 1);
@@ -174,7 +173,7 @@ static void test_a_failed_request_leaves_no_release_stored_or_in_memory(void **s
     const release_subject both[] = {verified((image_spec){.version = 2}), {"9", .number = 9}};
     expect_failure(fleet_publish(&ours,
                                  &(publish_request){.subjects = both, .count = 2, .terms = to_all},
-                                 &(publish_result){0}),
+                                 NULL),
                    ERROR_INPUT, "9: there is no such release");
     assert_int_equal(ours.release_count, 0);
     assert_true(publish(verified((image_spec){.version = 3}), to_all));
@@ -190,7 +189,7 @@ static void test_requests_out_of_range_are_input_errors(void **state) {
                    "offered");
     const publish_request many = {
         .subjects = &image, .count = PUBLISH_MAX_SUBJECTS + 1, .terms = to_all};
-    expect_failure(fleet_publish(&ours, &many, &(publish_result){0}), ERROR_INPUT, "or both");
+    expect_failure(fleet_publish(&ours, &many, NULL), ERROR_INPUT, "or both");
     const threat_request threat = {SCOPE_FLEET, .level = PQB_THREAT_HIGH + 1};
     expect_failure(fleet_set_threat(&ours, &threat), ERROR_INPUT, "threat level");
 }
@@ -199,12 +198,14 @@ static void test_devices_are_revoked_together_or_not_at_all(void **state) {
     (void)state;
     const device_ref devices[] = {device_number(0), device_number(1), device_number(2)};
     assert_true(enroll(2, &(enroll_result){0}));
-    expect_failure(fleet_revoke(&ours, &(revoke_request){devices, 3, false}), ERROR_INPUT,
-                   "not enrolled");
-    assert_int_equal(stored_devices().revoked, 0);
-    assert_true(fleet_revoke(&ours, &(revoke_request){devices, 2, false}));
+    expect_failure(
+        fleet_revoke(&ours, &(revoke_request){.devices = devices, .count = 3, .undo = false}),
+        ERROR_INPUT, "not enrolled");
+    assert_int_equal(stored_devices().trust[TRUST_REVOKED], 0);
+    assert_true(
+        fleet_revoke(&ours, &(revoke_request){.devices = devices, .count = 2, .undo = false}));
     assert_true(fleet_revoke(&ours, &(revoke_request){devices, 1, .undo = true}));
-    assert_int_equal(stored_devices().revoked, 1);
+    assert_int_equal(stored_devices().trust[TRUST_REVOKED], 1);
 }
 
 static int64_t level_of(const device_ref *which) {

@@ -450,16 +450,53 @@ static void each_server_in_a_process_has_its_own_log(void **state) {
 
 static void a_percentage_takes_about_that_share(void **state) {
     (void)state;
-    const fleet_release release = {.holds.image = {0x9C, 0x31, 0x7E, 0x05}, .percent = 30};
+    const fleet_release release = {.holds.image = {0x9C, 0x31, 0x7E, 0x05},
+                                   .share = 30 * ONE_PERCENT};
     unsigned chosen = 0;
     for (uint32_t number = 0; number < 4000; number++) {
         uint8_t digest[32];
-        fleet_device member = {0};
         assert_true(hash_bytes("SHA256", &number, sizeof number, digest));
-        memcpy(member.id, digest, sizeof member.id);
-        chosen += rollout_includes(&release, &member);
+        chosen += release_draws(&release, digest);
     }
     assert_in_range(chosen, 1100, 1300);
+}
+
+/* Before there were fractions, a device's lot was this remainder by 100. */
+static void a_fraction_of_a_percent_moves_no_device_between_whole_ones(void **state) {
+    (void)state;
+    fleet_release release = {.holds.image = {0x9C, 0x31, 0x7E, 0x05}};
+    unsigned in_a_quarter = 0;
+    for (uint32_t number = 0; number < 40000; number++) {
+        uint8_t id[32];
+        assert_true(hash_bytes("SHA256", &number, sizeof number, id));
+        const int64_t lot = (pqb_load_le32(id) ^ pqb_load_le32(release.holds.image)) % 100;
+        release.share = lot * ONE_PERCENT;
+        assert_false(release_draws(&release, id));
+        release.share += ONE_PERCENT;
+        assert_true(release_draws(&release, id));
+        release.share = ONE_PERCENT / 4;
+        in_a_quarter += release_draws(&release, id);
+    }
+    assert_in_range(in_a_quarter, 70, 130);
+}
+
+static void bursts_and_updates_do_not_shorten_a_usual_interval(void **state) {
+    (void)state;
+    const fleet_settings settings = {.silence_factor = 5, .silence_least = 3600};
+    const struct {
+        int64_t gap;
+        int64_t offered; /* at the check-in before */
+        int64_t allowance;
+    } steps[] = {{60, 0, 5 * DAY}, {60, 0, 5 * DAY}, {8000, 0, 40000},
+                 {5, 1, 40000},    {5, 0, 35000},    {8000, 0, 40000}};
+    device_report report = {.seen = 1000};
+    for (size_t i = 0; i < sizeof steps / sizeof steps[0]; i++) {
+        report.offered = steps[i].offered;
+        const device_report before = report;
+        report.seen += steps[i].gap;
+        silence_learn(&before, &report);
+        assert_int_equal(silence_allowance(&settings, &report), steps[i].allowance);
+    }
 }
 
 int main(void) {
@@ -482,6 +519,8 @@ int main(void) {
         cmocka_unit_test(a_taken_port_is_unavailable_and_a_wrong_address_is_input),
         cmocka_unit_test(each_server_in_a_process_has_its_own_log),
         cmocka_unit_test(a_percentage_takes_about_that_share),
+        cmocka_unit_test(a_fraction_of_a_percent_moves_no_device_between_whole_ones),
+        cmocka_unit_test(bursts_and_updates_do_not_shorten_a_usual_interval),
     };
     return cmocka_run_group_tests(tests, start, finish);
 }

@@ -26,7 +26,7 @@ foreach(source IN LISTS PQBOOT_SOURCES)
             OR name MATCHES "^host/image/keys/(key|key_set|signer)\\.c")
         list(APPEND checked ${source})
     elseif(name MATCHES "^(arch|lib|firmware|host/(emulator|fleet|image|provision|server))/"
-            OR name MATCHES "^host/(base/(decode|ini_file|number)|lab/(csv_table|projection|scenario))")
+            OR name MATCHES "^host/(base/(csv_table|decode|ini_file|number)|lab/(projection|scenario))")
         list(APPEND guiding ${source})
     elseif(NOT name MATCHES "^host/(cli/commands|lab)/")
         list(APPEND checked ${source})

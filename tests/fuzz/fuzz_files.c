@@ -207,7 +207,7 @@ static void read_identity(span *input) {
 /* As `attest`, `enroll` and `run --stage` do. */
 static void read_known(span *input) {
     known_software found;
-    AUTO_BUFFER applicants = {0};
+    AUTO_APPLICANTS applicants = {0};
     put_changed(input, KNOWN_FILE, known);
     const bool readable = explained(known_look_up(folder, &running, &found), KNOWN_FILE);
     assert_false(readable && found.has_bundle);

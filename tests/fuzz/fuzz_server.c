@@ -31,7 +31,7 @@ static bool has_logged;
 static int client;
 static fleet_device enrolled;
 static fleet_release release = {
-    .id = 1, .holds = {.image = {2}, .version = 2, .counter = 2}, .percent = 100};
+    .id = 1, .holds = {.image = {2}, .version = 2, .counter = 2}, .share = WHOLE_SHARE};
 static pqb_claims honest;
 static uint8_t echo[ECHO_SIZE];
 

@@ -1,5 +1,5 @@
 /* What P6 promises in the end, judged by the truth and by the device itself, not by the planner. */
-#include "host/fleet/overview.h"
+#include "host/fleet/device_search.h"
 #include "host/fleet/rejections.h"
 #include "host/provision/json_file.h"
 #include "tests/histories/world.h"
@@ -18,7 +18,7 @@ static bool can_step(const member *device, const position *from, const signed_fi
     const bundle_truth *bundle = &bundles[to->bundle];
     const bool may_fall = bundle->keys != from->image->is.keys && keys_are_known(device) &&
                           (worth(from->image) == 0 || is_in_state(from->image, RELEASE_WITHDRAWN));
-    return is_meant(device, file) && !world.is_faulty[image->index] &&
+    return may_be_offered(device, file) && !world.is_faulty[image->index] &&
            device->with[file->index].interruptions < MAX_STRIKES && to->bundle >= from->bundle &&
            image->is.keys == bundle->keys && image->is.counter >= bundle->counter &&
            (may_fall ||
@@ -93,6 +93,9 @@ static bool is_true_of(member *device, const signed_file *file, const char *stag
     if (strcmp(why, "server-key") == 0) {
         return !world.server_has[1];
     }
+    if (strcmp(why, "halted") == 0) {
+        return any_release_is_halted();
+    }
     const pqb_err verdict = member_try(device, file);
     if (verdict == PQB_OK) {
         return strcmp(why, "image-counter") == 0 && file->is.version != 0 &&
@@ -104,13 +107,11 @@ static bool is_true_of(member *device, const signed_file *file, const char *stag
 }
 
 static json_t *row_of(const member *device) {
-    AUTO_OVERVIEW all = {0};
-    assert_true(overview_take(&all, &world.operator));
-    size_t at = 0;
-    while (memcmp(all.devices[at].id, device->identity.id, PQB_DEVICE_ID_SIZE) != 0) {
-        at++;
-    }
-    return overview_device(&all, &all.devices[at]);
+    device_ref which = {.name = "the device"};
+    memcpy(which.id, device->identity.id, sizeof which.id);
+    json_t *row = fleet_device_details(&world.operator, & which);
+    assert_non_null(row);
+    return row;
 }
 
 static const char *text_in(const json_t *row, const char *key) {
@@ -130,8 +131,8 @@ void check_ending(member *device) {
     promise(json_is_true(json_object_get(row, "trusted")) ==
                 (image_is_known(device) && bundle_is_known),
             "a device's trust is wrong");
-    /* It may pass over a step that would close the way to a release which waits for a key. */
-    const bool waits = !world.server_has[1] && why[0] != '\0';
+    /* It may pass over a step that would close the way to a release which waits, or is halted. */
+    const bool waits = (!world.server_has[1] || any_release_is_halted()) && why[0] != '\0';
     promise(waits || (best_version_in_reach(device) == worth(device->now.image) &&
                       !a_bundle_is_in_reach(device)),
             "a device was left behind");

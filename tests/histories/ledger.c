@@ -15,20 +15,46 @@ bool is_in_state(const signed_file *file, release_state state) {
 }
 
 bool is_meant_as_such(const member *device, const signed_file *file) {
-    const int at = ledger_find(file);
-    const uint32_t lot =
-        (pqb_load_le32(device->identity.id) ^ pqb_load_le32(file->subject.digest)) % 100;
-    return is_in_state(file, RELEASE_OFFERED) && lot < world.told.releases[at].percent &&
-           (device->is_pilot || !world.told.releases[at].for_pilots);
+    if (!is_in_state(file, RELEASE_OFFERED)) {
+        return false;
+    }
+    const ledger_entry *entry = &world.told.releases[ledger_find(file)];
+    const uint32_t lot = pqb_load_le32(device->identity.id) ^ pqb_load_le32(file->subject.digest);
+    const int64_t whole = entry->share / 10000;
+    const bool is_drawn =
+        lot % 100 < whole || (lot % 100 == whole && lot / 100 % 10000 < entry->share % 10000);
+    const bool is_targeted =
+        entry->for_tagged ? world.told.is_tagged[device - world.devices] : !entry->for_first;
+    return ((is_drawn && is_targeted) || (entry->for_first && device == world.devices)) &&
+           (device->is_pilot || !entry->for_pilots);
+}
+
+static bool is_brought(const member *device, const signed_file *file, bool even_if_halted) {
+    bool brought = false;
+    for (size_t i = 0; i < world.told.count; i++) {
+        const ledger_entry *entry = &world.told.releases[i];
+        brought |= (entry->file == file ||
+                    (file->is.version == 0 && entry->file->is.bundle == file->is.bundle)) &&
+                   is_meant_as_such(device, entry->file) && (even_if_halted || !entry->is_halted);
+    }
+    return brought && !is_in_state(file, RELEASE_WITHDRAWN);
 }
 
 bool is_meant(const member *device, const signed_file *file) {
-    bool meant = is_meant_as_such(device, file);
-    for (size_t i = 0; file->is.version == 0 && i < world.told.count; i++) {
-        const signed_file *carrier = world.told.releases[i].file;
-        meant |= carrier->is.bundle == file->is.bundle && is_meant_as_such(device, carrier);
+    return is_brought(device, file, true);
+}
+
+bool may_be_offered(const member *device, const signed_file *file) {
+    return is_brought(device, file, false);
+}
+
+bool any_release_is_halted(void) {
+    bool found = false;
+    for (size_t i = 0; i < world.told.count; i++) {
+        found |=
+            world.told.releases[i].is_halted && world.told.releases[i].state == RELEASE_OFFERED;
     }
-    return meant && !is_in_state(file, RELEASE_WITHDRAWN);
+    return found;
 }
 
 bool bundle_is_released(int bundle) {

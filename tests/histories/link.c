@@ -147,6 +147,7 @@ static pqb_err post_checkin(const pqb_coap_request *request) {
     sights[SAW_CHECKIN]++;
     promise(answer.offer.size == 0 || served(answer.offer.blob) != NULL, "an offer is not served");
     check_offer(world.awake, served(answer.offer.blob));
+    notice_changes();
     assert_true(response_encrypt(start.keeper.suite, &keys, &answer, request->reply));
     return PQB_OK;
 }

@@ -6,34 +6,62 @@
 
 static const uint8_t pilots[PQB_CLASS_SIZE] = {1};
 
-static void tell_fleet(const signed_file *file, const release_terms *terms) {
-    fleet *into = &world.operator;
-    publish_result result;
+static void keep_terms(ledger_entry *entry, const release_terms *terms) {
+    entry->state = terms->keeps_state ? entry->state : terms->state;
+    if (terms->percent >= 0 || terms->stage_count != 0) {
+        entry->is_staged = terms->stage_count != 0;
+        entry->share = (int64_t)((entry->is_staged ? terms->stages[0] : terms->percent) * 10000);
+    }
+    entry->for_pilots |= terms->product_class[0] != 0;
+    if (terms->sets_targets) {
+        entry->for_tagged = terms->tags != NULL;
+        entry->for_first = terms->device_count != 0;
+    }
+    entry->is_halted = terms->halted == MARK_KEEP ? entry->is_halted : terms->halted == MARK_SET;
+    if (terms->halt_after.is_given) {
+        entry->halt_after = (int64_t)terms->halt_after.value;
+    }
+}
+
+void tell_fleet(const signed_file *file, const release_terms *terms) {
     const int known = ledger_find(file);
     if (known < 0 && world.told.count == MAX_RELEASES) {
         return;
     }
-    if (!fleet_publish(into,
-                       &(publish_request){.subjects = &file->subject, .count = 1, .terms = *terms},
-                       &result)) {
-        fail_msg("%s", error_message());
+    const publish_request request = {.subjects = &file->subject, .count = 1, .terms = *terms};
+    if (!fleet_publish(&world.operator, & request, NULL)) {
+        if (known < 0 || strstr(error_message(), "unless you also resume it") == NULL) {
+            fail_msg("%s", error_message());
+        }
+        note("release %d is not widened", known + 1);
+        sights[SAW_REFUSAL]++;
+        error_clear();
+        return;
     }
-    const int64_t number = result.number[0];
-    assert_int_equal(number - 1, known < 0 ? world.told.count++ : (size_t)known);
-    ledger_entry *entry = &world.told.releases[number - 1];
+    const size_t index = known < 0 ? world.told.count++ : (size_t)known;
+    ledger_entry *entry = &world.told.releases[index];
     if (known < 0) {
-        *entry = (ledger_entry){.file = file, .percent = 100};
+        *entry = (ledger_entry){.file = file, .share = WHOLE_SHARE, .halt_after = 3};
     }
-    entry->state = terms->keeps_state ? entry->state : terms->state;
-    entry->percent = terms->percent >= 0 ? terms->percent : entry->percent;
-    entry->for_pilots |= terms->product_class[0] != 0;
-    note("release %d is %s%s: state %d, %d %%%s%s", (int)number, title(file),
-         world.is_faulty[file->index] ? ", faulty" : "", entry->state, (int)entry->percent,
-         entry->for_pilots ? ", for pilots" : "", terms->retry ? ", retried" : "");
+    promise(!entry->is_halted || terms->halted != MARK_KEEP || terms->percent != 100,
+            "a halted release was widened without a word");
+    keep_terms(entry, terms);
+    note("release %d is %s%s: state %d, %g %%%s%s%s%s%s%s", (int)index + 1, title(file),
+         world.is_faulty[file->index] ? ", faulty" : "", entry->state, (double)entry->share / 10000,
+         entry->is_staged ? ", staged" : "", entry->for_pilots ? ", for pilots" : "",
+         entry->for_tagged ? ", for the tag" : "", entry->for_first ? ", for device 0" : "",
+         entry->is_halted ? ", halted" : "", terms->retry ? ", retried" : "");
 }
 
 static void offer(const signed_file *file) {
-    release_terms terms = {.percent = chance(20) ? below(100) : 100};
+    release_terms terms = {.percent = chance(20) ? below(400) / 4.0 : 100,
+                           .halt_after = {chance(50), below(3)}};
+    if (ledger_find(file) < 0 && chance(15)) {
+        terms = (release_terms){.percent = PUBLISH_KEEP_PERCENT,
+                                .stages = {12.5, 50, 100},
+                                .stage_count = 3,
+                                .stage_wait = GIVEN(7200)};
+    }
     memcpy(terms.product_class, pilots, chance(7) ? sizeof pilots : 0);
     tell_fleet(file, &terms);
 }
@@ -112,7 +140,7 @@ void release_next_bundle(void) {
     }
 }
 
-static void change_a_release(release_terms terms) {
+void change_a_release(release_terms terms) {
     if (world.told.count != 0) {
         tell_fleet(world.told.releases[below((uint32_t)world.told.count)].file, &terms);
     }

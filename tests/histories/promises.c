@@ -18,6 +18,7 @@ void check_offer(member *device, const fleet_release *release) {
     }
     dealings *with = &device->with[file->index];
     promise(is_meant(device, file), "a device was offered what is not meant for it");
+    promise(may_be_offered(device, file), "a halted release was offered");
     promise(!with->crashed, "a release that crashed was offered again");
     with->was_offered = true;
     with->from_unknown = !image_is_known(device);

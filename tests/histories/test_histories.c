@@ -60,6 +60,7 @@ static const struct {
     {7, change_a_share},        {7, withdraw_a_release},   {3, retry_a_release},
     {3, give_server_its_key},   {12, add_factory_device},  {5, back_up},
     {4, restore_backup},        {1, use_stolen_keys},      {1, release_with_highest_counter},
+    {4, tag_a_device},          {4, target_a_release},     {5, halt_or_resume_a_release},
 };
 
 static void let_something_happen(void) {
@@ -74,6 +75,10 @@ static void let_something_happen(void) {
     events[chosen].happen();
     world.clock += 3600;
     server_record_keys();
+    supervise();
+    if (chance(10)) {
+        check_counts();
+    }
 }
 
 static void run_quietly(void) {
@@ -81,6 +86,9 @@ static void run_quietly(void) {
     if (chance(80)) {
         give_server_its_key();
         server_record_keys();
+    }
+    if (chance(70)) {
+        resume_all();
     }
     for (size_t i = 0; i < world.device_count && world.broken == NULL; i++) {
         member *device = &world.devices[i];
@@ -100,6 +108,7 @@ static void live(void) {
         let_something_happen();
     }
     run_quietly();
+    check_counts();
 }
 
 typedef struct {

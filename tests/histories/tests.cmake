@@ -2,7 +2,7 @@ include(tests/sim/targets.cmake)
 
 # Without the sanitizers, for speed: tests/fleet runs the same server code with them.
 pqb_sim_long_test(test_histories test_histories.c ending.c files.c ledger.c link.c member.c
-    operator.c promises.c world.c ../attest/fixture.c
+    operator.c promises.c rollouts.c world.c ../attest/fixture.c
     ../../client/checkin.c ../../client/download.c
     ../../client/download_patched.c ../../client/patch.c
     ../../client/pending.c ../../client/flash.c ../../client/short.c)

@@ -20,6 +20,7 @@ void world_begin(const char *folder, uint64_t seed) {
     sim_seed(seed);
     open_fleet(&world.operator);
     open_fleet(&world.server);
+    world.server.clock = world.operator.clock = world.clock;
 }
 
 void world_end(void) {

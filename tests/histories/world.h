@@ -21,14 +21,20 @@ enum {
 typedef struct {
     const signed_file *file;
     release_state state;
-    int64_t percent;
+    int64_t share; /* in millionths */
     bool for_pilots;
+    bool for_tagged;
+    bool for_first; /* it names device 0 */
+    bool is_staged;
+    bool is_halted;
+    int64_t halt_after;
 } ledger_entry;
 
 /* What the operator has told the fleet. It is part of a backup. */
 typedef struct {
     ledger_entry releases[MAX_RELEASES]; /* by their numbers, less one */
     size_t count;
+    bool is_tagged[MAX_DEVICES];
 } ledger;
 
 /* Where a device is, outside a trial. */
@@ -97,6 +103,9 @@ typedef struct {
     X(CRASH, "trials crashed")                                                                     \
     X(JUNK, "junk files dropped")                                                                  \
     X(LOST, "messages lost")                                                                       \
+    X(HALT, "releases that halted themselves")                                                     \
+    X(REFUSAL, "widenings refused")                                                                \
+    X(STAGE, "stages that advanced")                                                               \
     X(RESTORE, "backups restored")                                                                 \
     X(GUESS, "drops where the fleet could not know the keys")                                      \
     X(REPAIR, "falls from an unknown or withdrawn image")                                          \
@@ -153,6 +162,8 @@ void promise(bool holds, const char *words);
 
 /* operator.c: events, and what they need */
 
+void tell_fleet(const signed_file *file, const release_terms *terms);
+void change_a_release(release_terms terms);
 void release_next_version(void);
 void release_late_version(void);
 void release_with_highest_counter(void);
@@ -164,6 +175,19 @@ void give_server_its_key(void);
 void back_up(void);
 void restore_backup(void);
 void add_factory_device(void);
+
+/* rollouts.c */
+
+void tag_a_device(void);
+void target_a_release(void);
+void halt_or_resume_a_release(void);
+void resume_all(void);
+/* Takes the fleet's own halts and stages into the ledger, if they are right. */
+void notice_changes(void);
+/* What a running server does as time passes. */
+void supervise(void);
+/* The counts of each release, and the filters, must agree with its devices one by one. */
+void check_counts(void);
 
 /* link.c */
 
@@ -196,6 +220,9 @@ bool is_in_state(const signed_file *file, release_state state);
 bool is_meant_as_such(const member *device, const signed_file *file);
 /* A bundle is also meant for whoever an image that carries it is, unless it was withdrawn. */
 bool is_meant(const member *device, const signed_file *file);
+/* Whether it is meant for the device by some release that is not halted. */
+bool may_be_offered(const member *device, const signed_file *file);
+bool any_release_is_halted(void);
 bool bundle_is_released(int bundle);
 bool image_is_known(const member *device);
 bool keys_are_known(const member *device);

@@ -4,18 +4,18 @@
 #include "host/fleet/enrolment.h"
 
 static bool run(const cli_args *args) {
-    enroll_request request = {.trust_image = cli_flag(args, "trust-image"),
+    AUTO_APPLICANTS applicants = {0};
+    enroll_request request = {.list = &applicants,
+                              .dry_run = cli_flag(args, "dry-run"),
+                              .trust_image = cli_flag(args, "trust-image"),
                               .trust_development = cli_flag(args, "trust-development")};
-    AUTO_BUFFER applicants = {0};
     bool read = class_from_options(args, request.product_class);
     for (size_t i = 0; read && i < args->operand_count; i++) {
         read = applicants_read(args->operands[i], &applicants);
     }
-    request.applicants = (const applicant *)applicants.data;
-    request.count = applicants.size / sizeof(applicant);
     AUTO_FLEET into = {0};
     enroll_result counts;
-    if (!read || !fleet_open(&into, cli_value(args, "db"), DB_CREATE) ||
+    if (!read || !fleet_from_options(args, request.dry_run ? DB_READ : DB_CREATE, &into) ||
         !fleet_enroll(&into, &request, &counts)) {
         return false;
     }
@@ -29,7 +29,8 @@ static bool run(const cli_args *args) {
                        "is offered nothing, unless it is enrolled with --trust-development",
                        counts.distrusted);
     }
-    output_text("Enrolled %zu device%s", counts.added, counts.added == 1 ? "" : "s");
+    output_text("%s %zu device%s", request.dry_run ? "Would enroll" : "Enrolled", counts.added,
+                counts.added == 1 ? "" : "s");
     output_text(counts.already != 0 ? "; %zu already enrolled.\n" : ".\n", counts.already);
     output_json(json_pack("{sI sI}", "enrolled", (json_int_t)counts.added, "already",
                           (json_int_t)counts.already));
@@ -44,6 +45,7 @@ static const cli_option options[] = {
      .help = "trust development devices, although their secrets are not protected"},
     CLASS_OPTION,
     VENDOR_OPTION,
+    DRY_RUN_OPTION,
     {0},
 };
 
@@ -52,9 +54,9 @@ const cli_command enroll_command = {
     .operands = "DEVICE|IDENTITY...",
     .summary = "Add devices to a fleet",
     .details =
-        "Each operand is a device's folder, an identity file, or a folder of either. All are\n"
-        "enrolled or none, and enrolling again is harmless. A device is trusted only on\n"
-        "a released image. --class groups devices whose bundle names none.",
+        "Each operand is a device's folder, an identity file, or a folder of either. If one is\n"
+        "refused, none is enrolled, and enrolling again is harmless. A device is trusted only\n"
+        "on a released image. --class groups devices whose bundle names none.",
     .options = options,
     .run = run,
 };

@@ -1,150 +1,178 @@
-#include <stdio.h>
-#include <string.h>
+#include <inttypes.h>
 
 #include "host/cli/commands.h"
 #include "host/cli/options.h"
 #include "host/cli/output.h"
+#include "host/cli/rows.h"
 #include "host/fleet/blob_store.h"
+#include "host/fleet/describe.h"
+#include "host/fleet/device_search.h"
 #include "host/fleet/overview.h"
 #include "host/provision/json_file.h"
 
-enum {
-    /* libsmartcols keeps every cell until it prints, so a long list is a table after another. */
-    ROWS_AT_A_TIME = 1000
-};
+#define DEVICE_HEADINGS                                                                            \
+    "id\tversion\ttrusted\treason\tseen\t>battery\tmode\tthreat\talarm\t>release\trollout\twhy\t"  \
+    "name\ttags"
+#define RELEASE_HEADINGS                                                                           \
+    ">release\tversion\t>epoch\tstate\t>percent\t>devices\t>updated\t>trial\t>untrusted\t"         \
+    ">offered\t>waiting\t>reverted\t>dropped\t>crashing\t>silent\t>blocked\t>ahead\tclass\ttags"
 
-/* Devices or releases. A table shows some of each row's keys, and JSON and CSV all. */
-typedef struct {
-    size_t count;
-    json_t *(*row)(const fleet_overview *all, size_t index);
-    const char *headings; /* keys, as table_new takes them */
-} listing;
-
-/* Past the last, each gives a blank one, which has the keys. */
-static json_t *device_row(const fleet_overview *all, size_t index) {
-    return overview_device(all, index < all->count ? &all->devices[index]
-                                                   : &(fleet_device){.revoked = 1});
-}
-
-static json_t *release_row(const fleet_overview *all, size_t index) {
-    const release_tally blank = {.release = &(fleet_release){0}};
-    return overview_release(all, index < all->release_count ? &all->releases[index] : &blank);
-}
-
-/* Every cell is a number, hexadecimal digits or one of pqboot's own words. No text from a device or
- * an operator is stored, so no cell can start as a spreadsheet's formula does. */
-static char *cell_text(const json_t *value, bool for_table) {
-    if (json_is_string(value)) {
-        return text_format("%s", json_string_value(value));
-    }
-    if (json_is_integer(value)) {
-        return text_format("%llu", (unsigned long long)json_integer_value(value));
-    }
-    if (json_is_null(value)) {
-        return text_format("%s", for_table ? "-" : "");
-    }
-    return text_format("%s", json_is_true(value) ? for_table ? "yes" : "true"
-                             : for_table         ? "no"
-                                                 : "false");
-}
-
-static void print_csv_line(json_t *row, bool headings) {
-    const char *separator = "";
-    for (void *at = json_object_iter(row); at != NULL; at = json_object_iter_next(row, at)) {
-        AUTO_TEXT cell = cell_text(json_object_iter_value(at), false);
-        printf("%s%s", separator, headings ? json_object_iter_key(at) : cell);
-        separator = ",";
-    }
-    fputs("\r\n", stdout);
-    json_decref(row);
-}
-
-static void add_row(text_table *table, const char *headings, const json_t *row) {
-    for (const char *key = headings; *(key += strspn(key, "\t>")) != '\0';) {
-        const size_t length = strcspn(key, "\t");
-        AUTO_TEXT cell = cell_text(json_object_getn(row, key, length), true);
-        table_cell(table, "%s", cell);
-        key += length;
-    }
-}
-
-static void print_table(const fleet_overview *all, const listing *list) {
-    for (size_t first = 0; first < list->count; first += ROWS_AT_A_TIME) {
-        AUTO_TABLE table = table_new(2, list->headings);
-        for (size_t i = first; i < list->count && i < first + ROWS_AT_A_TIME; i++) {
-            AUTO_JSON row = list->row(all, i);
-            add_row(&table, list->headings, row);
+static bool read_filter(const cli_args *args, device_filter *filter) {
+    static const char *const keys[FILTER_COUNT] = {
+#define FILTER_KEY(symbol, key, values, help) key,
+        DEVICE_FILTERS(FILTER_KEY)
+#undef FILTER_KEY
+    };
+    for (size_t i = 0; i < FILTER_COUNT; i++) {
+        const char *value = cli_value(args, keys[i]);
+        if (value != NULL && !device_filter_set(filter, keys[i], value)) {
+            return false;
         }
-        output_table(&table);
-        output_text("\n");
     }
+    if (filter->given != 0 && (cli_flag(args, "releases") || cli_flag(args, "summary"))) {
+        return FAIL(ERROR_INPUT, "filters choose devices, so not with --releases or --summary");
+    }
+    return class_from_options(args, filter->product_class);
 }
 
-static void print_summary(const fleet_overview *all) {
-    const device_totals totals = overview_totals(all);
-    output_text("%zu device%s: %zu trusted, %zu untrusted, %zu not yet seen, %zu revoked; %zu with "
-                "an alarm.\n",
-                all->count, all->count == 1 ? "" : "s", totals.trusted, totals.untrusted,
-                totals.unseen, totals.revoked, totals.alarms);
-    if (totals.development != 0) {
-        output_text("%zu of them %s for development, with no protected secret.\n",
-                    totals.development, totals.development == 1 ? "is" : "are");
-    }
-}
-
-static void print(const fleet_overview *all, bool releases_only, bool csv) {
-    const listing devices = {all->count, device_row,
-                             "id\tversion\ttrusted\treason\tseen\t>battery\tmode\tthreat\talarm\t"
-                             ">release\trollout\twhy"};
-    const listing releases = {all->release_count, release_row,
-                              ">release\tversion\t>epoch\tstate\t>percent\t>devices\t>updated\t"
-                              ">trial\t>untrusted\t>offered\t>waiting\t>reverted\t>dropped\t"
-                              ">blocked\t>ahead\tclass"};
-    const listing *list = releases_only ? &releases : &devices;
-    if (csv) {
-        print_csv_line(list->row(all, list->count), true);
-        for (size_t i = 0; i < list->count; i++) {
-            print_csv_line(list->row(all, i), false);
-        }
-    } else if (output_is_json()) {
-        for (size_t i = 0; i < list->count; i++) {
-            output_json(list->row(all, i));
-        }
-    } else {
-        if (!releases_only && devices.count != 0) {
-            print_table(all, &devices);
-        }
-        if (releases.count != 0) {
-            print_table(all, &releases);
-        }
-        print_summary(all);
-    }
-}
-
-static bool run(const cli_args *args) {
-    if (cli_flag(args, "csv") && output_is_json()) {
-        return FAIL(ERROR_INPUT, "--csv and --json exclude each other");
-    }
-    AUTO_FLEET self = {0};
-    AUTO_OVERVIEW all = {0};
-    if (!fleet_open(&self, cli_value(args, "db"), DB_READ) || !releases_check(&self) ||
-        !overview_take(&all, &self)) {
+static bool print_devices(fleet *self, const device_filter *filter, row_printer printer) {
+    AUTO_DEVICE_SEARCH search = {0};
+    AUTO_JSON blank = device_json_blank();
+    size_t count = 0;
+    if (!device_search_begin(&search, self, filter)) {
         return false;
     }
-    for (size_t i = 0; i < self.release_count; i++) {
-        AUTO_TEXT damage = release_damage_text(&self.releases[i]);
+    rows_print_headings(&printer, blank);
+    while (!search.ended) {
+        AUTO_JSON rows = json_array();
+        if (!device_search_next(&search, PAGE_MOST, rows)) {
+            return false;
+        }
+        rows_print(&printer, rows);
+        count += json_array_size(rows);
+    }
+    if (filter->given != 0 && !printer.is_csv) {
+        output_text("%zu device%s.\n", count, count == 1 ? " matches" : "s match");
+    }
+    return true;
+}
+
+static void print_troubles(const json_t *release) {
+    const json_t *reasons = json_object_get(release, "reasons");
+    const char *state = json_string_value(json_object_get(release, "state"));
+    const json_int_t number = json_integer_value(json_object_get(release, "release"));
+    if (strcmp(state, "halted") != 0) {
+        return;
+    }
+    output_text("Release %lld is halted; 'pqboot release %lld --resume' lets it go on.\n", number,
+                number);
+    for (size_t i = 0; i < json_array_size(reasons); i++) {
+        const json_t *each = json_array_get(reasons, i);
+        const char *why = json_string_value(json_object_get(each, "explanation"));
+        output_text("  %lld %s%s%s\n", json_integer_value(json_object_get(each, "devices")),
+                    json_string_value(json_object_get(each, "kind")), why != NULL ? ": " : "",
+                    why != NULL ? why : "");
+    }
+}
+
+static bool print_releases(fleet *self, row_printer printer) {
+    AUTO_JSON blank = release_json(self, &(release_progress){.release = &(fleet_release){0}});
+    AUTO_JSON rows = blank != NULL ? fleet_all_releases(self) : NULL;
+    if (rows == NULL) {
+        return false;
+    }
+    printer.headings = RELEASE_HEADINGS;
+    rows_print_headings(&printer, blank);
+    rows_print(&printer, rows);
+    for (size_t i = 0; !printer.is_csv && i < json_array_size(rows); i++) {
+        print_troubles(json_array_get(rows, i));
+    }
+    return true;
+}
+
+static bool print_totals(fleet *self) {
+    device_totals totals;
+    if (!fleet_totals(self, &totals)) {
+        return false;
+    }
+    const int64_t *trust = totals.trust;
+    const int64_t *troubles = totals.troubles;
+    output_text("%" PRId64 " device%s: %" PRId64 " trusted, %" PRId64 " untrusted, %" PRId64
+                " not yet seen, %" PRId64 " revoked; %" PRId64 " with an alarm.\n",
+                totals.devices, totals.devices == 1 ? "" : "s", trust[TRUST_TRUSTED],
+                trust[TRUST_UNTRUSTED], trust[TRUST_UNSEEN], trust[TRUST_REVOKED],
+                troubles[TROUBLE_ALARM]);
+    if (troubles[TROUBLE_CRASHING] + troubles[TROUBLE_SILENT] != 0) {
+        output_text("%" PRId64 " crashing and %" PRId64 " silent; --attention lists them.\n",
+                    troubles[TROUBLE_CRASHING], troubles[TROUBLE_SILENT]);
+    }
+    if (totals.development != 0) {
+        output_text("%" PRId64 " of them %s for development, with no protected secret.\n",
+                    totals.development, totals.development == 1 ? "is" : "are");
+    }
+    return true;
+}
+
+static bool print_summary(fleet *self, row_printer printer) {
+    if (printer.is_csv) {
+        return FAIL(ERROR_INPUT, "--csv and --summary exclude each other");
+    }
+    AUTO_JSON overview = fleet_overview(self);
+    if (overview == NULL || output_is_json()) {
+        output_json(json_incref(overview));
+        return overview != NULL;
+    }
+    const json_t *releases = json_object_get(overview, "releases");
+    rows_print(&(row_printer){.headings = "version\t>devices"},
+               json_object_get(overview, "versions"));
+    rows_print(&(row_printer){.headings = RELEASE_HEADINGS}, releases);
+    for (size_t i = 0; i < json_array_size(releases); i++) {
+        print_troubles(json_array_get(releases, i));
+    }
+    return print_totals(self);
+}
+
+static bool warn_of_damage(fleet *self) {
+    if (!releases_check(self)) {
+        return false;
+    }
+    for (size_t i = 0; i < self->release_count; i++) {
+        AUTO_TEXT damage = release_damage_text(&self->releases[i]);
         if (damage != NULL) {
             output_warning("%s", damage);
         }
     }
-    print(&all, cli_flag(args, "releases"), cli_flag(args, "csv"));
     return true;
+}
+
+static bool run(const cli_args *args) {
+    AUTO_FLEET self = {0};
+    device_filter filter = {0};
+    row_printer printer;
+    if (!rows_begin(&printer, args, DEVICE_HEADINGS) || !read_filter(args, &filter) ||
+        !fleet_from_options(args, DB_READ, &self)) {
+        return false;
+    }
+    if (cli_flag(args, "summary")) {
+        return print_summary(&self, printer);
+    }
+    const bool releases_only = cli_flag(args, "releases");
+    const bool whole = !printer.is_csv && !output_is_json() && filter.given == 0;
+    return (filter.given != 0 || warn_of_damage(&self)) &&
+           (releases_only || print_devices(&self, &filter, printer)) &&
+           (!(releases_only || whole) || print_releases(&self, printer)) &&
+           (!whole || print_totals(&self));
 }
 
 static const cli_option options[] = {
     DB_OPTION,
     {.name = "releases", .help = "list the releases and their progress, not the devices"},
-    {.name = "csv", .help = "print CSV, with every column"},
+    {.name = "summary", .help = "show only totals, versions and the latest releases"},
+    CSV_OPTION,
+#define FILTER_OPTION(symbol, key, value, words)                                                   \
+    {.name = (key), .values = (value), .help = (words)},
+    DEVICE_FILTERS(FILTER_OPTION) VENDOR_OPTION,
+#undef FILTER_OPTION
     {0},
 };
 
@@ -154,7 +182,7 @@ const cli_command fleet_command = {
     .summary = "Show a fleet's devices and the progress of its releases",
     .details =
         "A device is shown as it was at its last check-in. It counts as updated once it has\n"
-        "attested a confirmed boot of the release.",
+        "attested a confirmed boot of the release, and while it neither crashes nor is silent.",
     .options = options,
     .run = run,
 };

@@ -20,8 +20,8 @@ static bool read_request(const cli_args *args, threat_request *request) {
     request->scope = device != NULL            ? SCOPE_DEVICE
                      : cli_flag(args, "class") ? SCOPE_CLASS
                                                : SCOPE_FLEET;
-    return class_from_options(args, request->product_class) &&
-           (device == NULL || device_from_argument(device, &request->device));
+    request->dry_run = cli_flag(args, "dry-run");
+    return class_from_options(args, request->product_class);
 }
 
 static void print_order(const threat_order *order) {
@@ -59,24 +59,35 @@ static bool list(fleet *self, const threat_request *given) {
 
 static bool run(const cli_args *args) {
     const bool changes = args->operand_count != 0;
-    threat_request request = {0};
+    int64_t touched = 0;
+    threat_request request = {.touched = &touched};
     AUTO_FLEET self = {0};
     if (!changes &&
         (cli_flag(args, "device") || cli_flag(args, "class") || cli_flag(args, "vendor"))) {
         return FAIL(ERROR_INPUT, "threat needs a LEVEL with --device or --class");
     }
     if ((changes && !read_request(args, &request)) ||
-        !fleet_open(&self, cli_value(args, "db"), changes ? DB_EXISTING : DB_READ)) {
+        !fleet_from_options(args, changes ? DB_EXISTING : DB_READ, &self) ||
+        (cli_flag(args, "device") &&
+         !device_from_argument(&self, cli_value(args, "device"), &request.device)) ||
+        (changes && !fleet_set_threat(&self, &request))) {
         return false;
     }
-    return (!changes || fleet_set_threat(&self, &request)) && list(&self, &request);
+    if (request.dry_run) {
+        output_dry_run(touched);
+        return true;
+    }
+    return list(&self, &request);
 }
 
 static const cli_option options[] = {
     DB_OPTION,
-    {.name = "device", .values = "DEVICE", .help = "one device: its id, folder or identity file"},
+    {.name = "device",
+     .values = "DEVICE",
+     .help = "one device: its id, name, folder or identity file"},
     CLASS_OPTION,
     VENDOR_OPTION,
+    DRY_RUN_OPTION,
     {0},
 };
 

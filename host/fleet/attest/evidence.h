@@ -51,7 +51,8 @@ typedef struct {
     X(COUNTER, "counter", "the image's security counter is too low")                               \
     X(ENROLMENT, "enrolment", "the device is not enrolled in the fleet, or is revoked")            \
     X(DEVELOPMENT, "development", "it is a development device, whose secret is not protected")     \
-    X(CLONE, "clone", "two devices check in with this identity")
+    X(CLONE, "clone", "two devices check in with this identity")                                   \
+    X(VULNERABLE, "vulnerable", "the device runs a release that is marked as vulnerable")
 
 typedef enum {
 #define CHECK_ENUM(symbol, name, explanation) CHECK_##symbol,

@@ -134,6 +134,11 @@ static bool checkpoint(upkeep *self) {
     return db_checkpoint(self->fleet.db);
 }
 
+static bool supervise(upkeep *self, int64_t now) {
+    self->fleet.clock = now;
+    return fleet_supervise(&self->fleet, &self->supervisor);
+}
+
 static void watch_clock(upkeep *self, int64_t now) {
     if (now < self->last_time - CLOCK_TOLERANCE) {
         server_say(&self->failures.log, SERVER_WARNING,
@@ -178,7 +183,7 @@ void upkeep_round(upkeep *self, int64_t now) {
     wakeup_send(self->loop_wakeup);
     watch_clock(self, now);
     log_round(self, loaded && record_keys(self, now) && pull_back_barriers(self, now) &&
-                        check_next_blob(self, now) && checkpoint(self));
+                        check_next_blob(self, now) && checkpoint(self) && supervise(self, now));
     watch_keys(self, now);
 }
 

@@ -3,6 +3,7 @@
 #ifndef PQB_HOST_SERVER_SERVICE_UPKEEP_H
 #define PQB_HOST_SERVER_SERVICE_UPKEEP_H
 
+#include "host/fleet/supervision.h"
 #include "host/server/service/blob_cache.h"
 #include "host/server/service/key_watch.h"
 #include "host/server/service/log.h"
@@ -29,6 +30,7 @@ typedef struct {
     held_keys held;
     int64_t recorded_revision; /* or 0 if `held` must be recorded */
     bool barriers_are_right;
+    supervisor supervisor;
     uint64_t checkpointed; /* the count of accepted check-ins at the last checkpoint */
     size_t next_to_check;
     int64_t last_time;

@@ -1,6 +1,6 @@
 /* CSV text as rows of cells, through libcsv. */
-#ifndef PQB_HOST_LAB_CSV_TABLE_H
-#define PQB_HOST_LAB_CSV_TABLE_H
+#ifndef PQB_HOST_BASE_CSV_TABLE_H
+#define PQB_HOST_BASE_CSV_TABLE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "host/lab/csv_table.h"
+#include "host/base/csv_table.h"
 
 #include <csv.h>
 #include <string.h>
