@@ -18,7 +18,10 @@ static uint8_t wake_bytes[1024];
 static pqb_wake_ram ram;
 
 static void start_logger(const sim_geometry *geometry) {
-    ram = (pqb_wake_ram){wake_bytes, PRODUCT_WAKE_ADDRESS, sizeof wake_bytes, 32};
+    ram = (pqb_wake_ram){.bytes = wake_bytes,
+                         .address = PRODUCT_WAKE_ADDRESS,
+                         .capacity = sizeof wake_bytes,
+                         .xlen = 32};
     start_with(geometry, FIRST_BUNDLE, LOGGER);
 }
 
