@@ -42,6 +42,8 @@ foreach(file IN LISTS data_files)
     configure_file(${file} share/pqboot/${name} COPYONLY)
 endforeach()
 
+configure_file(host/server/api/openapi.json share/pqboot/openapi.json COPYONLY)
+
 pqb_glob(descriptions ports/*/board.ini)
 foreach(file IN LISTS descriptions)
     cmake_path(GET file PARENT_PATH port)

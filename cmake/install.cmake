@@ -19,8 +19,17 @@ write_basic_package_version_file(${generated}/pqboot-config-version.cmake
 install(TARGETS pqboot-server DESTINATION bin COMPONENT server EXCLUDE_FROM_ALL)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/pqboot/boards DESTINATION share/pqboot
     COMPONENT server EXCLUDE_FROM_ALL FILES_MATCHING PATTERN board.ini PATTERN shipped.txt)
-install(FILES docs/server.md docs/fleet.md CHANGELOG.md DESTINATION share/doc/pqboot-server
+install(FILES ${PROJECT_BINARY_DIR}/share/pqboot/openapi.json DESTINATION share/pqboot
     COMPONENT server EXCLUDE_FROM_ALL)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/pqboot/console DESTINATION share/pqboot OPTIONAL
+    COMPONENT server EXCLUDE_FROM_ALL)
+install(FILES docs/api.md docs/deploying.md docs/fleet.md docs/server.md CHANGELOG.md
+    DESTINATION share/doc/pqboot-server COMPONENT server EXCLUDE_FROM_ALL)
+set(service host/server/systemd/pqboot-server)
+foreach(component "" "COMPONENT;server;EXCLUDE_FROM_ALL")
+    install(FILES ${service}.service DESTINATION lib/systemd/system ${component})
+    install(FILES ${service}.conf DESTINATION lib/sysusers.d ${component})
+endforeach()
 
 install(TARGETS pqboot pqboot-server DESTINATION bin)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/pqboot DESTINATION share)
@@ -45,6 +54,7 @@ set(CPACK_COMPONENTS_ALL pqboot server)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION embedded)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/host/server/systemd/postinst)
 
 set(CPACK_DEBIAN_PQBOOT_PACKAGE_NAME pqboot)
 set(CPACK_DEBIAN_PQBOOT_DESCRIPTION

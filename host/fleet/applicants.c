@@ -45,13 +45,8 @@ static bool read_keys(const char *folder, const applicant *before, applicant *ne
 
 /* The record's first image and first bundle are those that were provisioned. Later ones were staged
  * by hand, which the fleet has no reason to trust. */
-static bool read_factory(const char *folder, applicant *next) {
+static bool take_factory(const char *path, json_t *known, applicant *next) {
     software *factory = &next->factory;
-    AUTO_TEXT path = text_format("%s/" KNOWN_FILE, folder);
-    if (!file_exists(path)) {
-        return true;
-    }
-    AUTO_JSON known = json_file_read(path, 1);
     void *image = json_object_iter(json_object_get(known, "images"));
     void *bundle = json_object_iter(json_object_get(known, "bundles"));
     const char *version_text = "0";
@@ -78,6 +73,15 @@ static bool read_factory(const char *folder, applicant *next) {
     factory->rank = epoch;
     memcpy(next->first.image, factory->image, DIGEST_SIZE);
     return true;
+}
+
+static bool read_factory(const char *folder, applicant *next) {
+    AUTO_TEXT path = text_format("%s/" KNOWN_FILE, folder);
+    if (!file_exists(path)) {
+        return true;
+    }
+    AUTO_JSON known = json_file_read(path, 1);
+    return take_factory(path, known, next);
 }
 
 static bool read_one(const char *path, applicant_list *applicants) {
@@ -122,4 +126,56 @@ static bool read_many(const char *folder, applicant_list *applicants) {
 bool applicants_read(const char *path, applicant_list *list) {
     return is_folder(path) && !folder_has(path, IDENTITY_FILE) ? read_many(path, list)
                                                                : read_one(path, list);
+}
+
+typedef struct {
+    uint8_t digest[DIGEST_SIZE];
+    key_names keys;
+} named_bundle;
+
+static bool name_bundle(const char *digits, named_bundle *named) {
+    const size_t size = strlen(digits) / 2;
+    AUTO_BUFFER bytes = {0};
+    pqb_bundle bundle;
+    if (!hex_parse(digits, buffer_extend(&bytes, 0, size), size)) {
+        return FAIL(ERROR_INPUT, "a bundle is not in hexadecimal");
+    }
+    return bundle_open("a bundle", span_of(&bytes), &bundle) == PQB_OK &&
+           bundle_digest(&bundle, named->digest) && bundle_keys_name(&bundle, &named->keys);
+}
+
+static bool take_one(size_t index, json_t *device, const buffer *bundles, applicant_list *list) {
+    AUTO_TEXT name = text_format("devices[%zu]", index);
+    json_t *identity = NULL;
+    json_t *known = NULL;
+    applicant next = {0};
+    if (json_unpack(device, "{so s?o !}", "identity", &identity, "known", &known) != 0) {
+        return FAIL(ERROR_INPUT, "%s must have 'identity', perhaps 'known', and nothing else",
+                    name);
+    }
+    if (!identity_from_json(name, identity, list->count != 0 ? &list->last.identity.board : NULL,
+                            &next.identity) ||
+        (known != NULL && !(json_file_check(name, known, 1) && take_factory(name, known, &next)))) {
+        return false;
+    }
+    const named_bundle *named = (const named_bundle *)bundles->data;
+    for (size_t i = 0; i < bundles->size / sizeof *named; i++) {
+        if (same_digest(named[i].digest, next.factory.bundle)) {
+            next.first.keys = named[i].keys;
+        }
+    }
+    return applicants_add(list, &next);
+}
+
+bool applicants_from_json(const json_t *devices, const json_t *bundles, applicant_list *list) {
+    AUTO_BUFFER named = {0};
+    bool done = json_array_size(devices) != 0 || FAIL(ERROR_INPUT, "there are no devices");
+    for (size_t i = 0; done && i < json_array_size(bundles); i++) {
+        done = name_bundle(json_string_value(json_array_get(bundles, i)),
+                           (named_bundle *)buffer_extend(&named, 0, sizeof(named_bundle)));
+    }
+    for (size_t i = 0; done && i < json_array_size(devices); i++) {
+        done = take_one(i, json_array_get(devices, i), &named, list);
+    }
+    return done;
 }

@@ -27,6 +27,9 @@ typedef struct {
 bool applicants_add(applicant_list *self, const applicant *next);
 /* Adds those of an identity file, a device's folder, or a folder of either. */
 bool applicants_read(const char *path, applicant_list *list);
+/* Adds an array of {"identity", "known"}, the contents of those files. `bundles` is NULL, or an
+ * array of strings: the files of their bundles/ folders, in hexadecimal. */
+bool applicants_from_json(const json_t *devices, const json_t *bundles, applicant_list *list);
 
 /* Puts them in the order of their ids. */
 void applicants_sort(applicant_list *self);

@@ -202,6 +202,19 @@ json_t *release_json(fleet *self, const release_progress *progress) {
     return object;
 }
 
+json_t *threat_json(const threat_order *order) {
+    const bool of_class = order->scope == SCOPE_CLASS;
+    const bool of_device = order->scope == SCOPE_DEVICE;
+    return json_pack("{ss so ss?}", "scope",
+                     of_device  ? "device"
+                     : of_class ? "class"
+                                : "fleet",
+                     "subject",
+                     of_device ? json_hex(order->subject, sizeof order->subject)
+                               : describe_class(order->subject),
+                     "level", threat_name((unsigned)order->level));
+}
+
 char *release_title(const fleet_release *release) {
     AUTO_BUFFER parts = {0};
     if (release_has_image(release)) {

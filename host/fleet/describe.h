@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 #include "host/fleet/progress.h"
+#include "host/fleet/threats.h"
 
 /* id version trusted reason seen battery mode threat alarm release rollout why trial last_failure
  * counter epoch image class handoff revoked failures development name tags[] faults fault_cause
@@ -21,6 +22,9 @@ json_t *device_json_blank(void);
  *
  * It fails with NULL. */
 json_t *release_json(fleet *self, const release_progress *progress);
+
+/* scope subject level */
+json_t *threat_json(const threat_order *order);
 
 json_t *json_version(int64_t packed);
 

@@ -3,6 +3,7 @@
 #include <openssl/rand.h>
 
 #include "host/base/json.h"
+#include "host/fleet/audit.h"
 #include "host/image/keys/key.h"
 
 #define TOKEN_PREFIX "pqb_" /* by which a scanner finds one that has leaked */
@@ -41,13 +42,23 @@ static bool take_name(const char *name, token_record *token) {
     return true;
 }
 
+static bool log_change(fleet *self, const token_record *token, const char *what) {
+    AUTO_TEXT subject = text_format("token:%s", token->name);
+    return audit_lock(self) &&
+           audit_record(self,
+                        &(audit_entry){.action = "token", .subject = subject, .detail = what});
+}
+
 static bool insert(fleet *self, const token_record *token, const uint8_t hash[DIGEST_SIZE]) {
     int64_t added = 0;
     return DB_RUN(self->db, "INSERT INTO tokens VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
                   DB_IN({.bytes = hash, .size = DIGEST_SIZE}, DB_BYTES(token->name),
                         DB_NUMBER(token->role), DB_NUMBER(token->created)),
                   .rows = &added) &&
-           (added == 1 || FAIL(ERROR_REFUSED, "there is already a token named %s", token->name));
+           (added == 1 || FAIL(ERROR_REFUSED, "there is already a token named %s", token->name)) &&
+           log_change(self, token,
+                      token->role == ROLE_OPERATOR ? "made, for an operator"
+                                                   : "made, for a viewer");
 }
 
 json_t *token_create(fleet *self, const char *name, token_role role, int64_t now) {
@@ -76,7 +87,8 @@ bool token_revoke(fleet *self, const char *name) {
            db_end(self->db,
                   DB_RUN(self->db, "DELETE FROM tokens WHERE name = $1",
                          DB_IN(DB_BYTES(token.name)), .rows = &removed) &&
-                      (removed == 1 || FAIL(ERROR_INPUT, "there is no token named %s", name)));
+                      (removed == 1 || FAIL(ERROR_INPUT, "there is no token named %s", name)) &&
+                      log_change(self, &token, "revoked"));
 }
 
 #define TOKEN_COLUMNS(token)                                                                       \

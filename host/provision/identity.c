@@ -95,7 +95,12 @@ bool identity_read_like(const char *path, const board *likely, device_identity *
     const bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
     AUTO_TEXT file = text_format("%s%s", path, is_folder ? "/" IDENTITY_FILE : "");
     AUTO_JSON object = json_file_read(file, STORED_BOARD_LATEST);
-    if (object == NULL) {
+    return object != NULL && identity_from_json(file, object, likely, identity);
+}
+
+bool identity_from_json(const char *file, json_t *object, const board *likely,
+                        device_identity *identity) {
+    if (!json_file_check(file, object, STORED_BOARD_LATEST)) {
         return false;
     }
     *identity = (device_identity){0};

@@ -2,6 +2,8 @@
 #ifndef PQB_HOST_PROVISION_IDENTITY_H
 #define PQB_HOST_PROVISION_IDENTITY_H
 
+#include <jansson.h>
+
 #include "host/image/board/board.h"
 #include "host/image/container.h"
 #include "lib/format/claims.h"
@@ -32,5 +34,9 @@ bool identity_read(const char *path, device_identity *identity);
 
 /* The same, and quicker if the device's board is `likely`, which may be NULL. */
 bool identity_read_like(const char *path, const board *likely, device_identity *identity);
+
+/* The same for a file's contents. `file` is only for messages. */
+bool identity_from_json(const char *file, json_t *object, const board *likely,
+                        device_identity *identity);
 
 #endif

@@ -12,6 +12,16 @@ enum {
     SIZE_LIMIT = 1 << 20 /* parsed, JSON can take 80 times its size */
 };
 
+bool json_file_check(const char *name, const json_t *object, int latest) {
+    const json_int_t found = json_integer_value(json_object_get(object, "format_version"));
+    if (found > latest) {
+        return FAIL(ERROR_INPUT, "%s: format version %" JSON_INTEGER_FORMAT " needs a later pqboot",
+                    name, found);
+    }
+    return found >= 1 ||
+           FAIL(ERROR_INPUT, "%s: its 'format_version' is missing or not valid", name);
+}
+
 json_t *json_file_read(const char *path, int latest) {
     AUTO_BUFFER text = {0};
     if (!text_read(path, SIZE_LIMIT, &text)) {
@@ -24,17 +34,7 @@ json_t *json_file_read(const char *path, int latest) {
         FAIL(ERROR_INPUT, "%s: it is not JSON: line %d: %s", path, error.line, error.text);
         return NULL;
     }
-    const json_int_t found = json_integer_value(json_object_get(object, "format_version"));
-    if (found > latest) {
-        FAIL(ERROR_INPUT, "%s: format version %" JSON_INTEGER_FORMAT " needs a later pqboot", path,
-             found);
-        return NULL;
-    }
-    if (found < 1) {
-        FAIL(ERROR_INPUT, "%s: its 'format_version' is missing or not valid", path);
-        return NULL;
-    }
-    return json_incref(object);
+    return json_file_check(path, object, latest) ? json_incref(object) : NULL;
 }
 
 bool json_file_write(const char *path, const json_t *object) {

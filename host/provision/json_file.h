@@ -9,6 +9,8 @@
 
 /* Reads an object whose "format_version" is from 1 to `latest`, or fails with NULL. */
 json_t *json_file_read(const char *path, int latest);
+/* Checks that of an object which came another way. */
+bool json_file_check(const char *name, const json_t *object, int latest);
 
 bool json_file_write(const char *path, const json_t *object);
 

@@ -26,9 +26,11 @@ static bool load_keys(server *self, const server_config *config) {
 /* All that needs no database comes first, so that a server that cannot start does not make one. */
 static bool prepare(server *self, const server_config *config) {
     self->limit.per_second = config->checkins_per_address;
-    return load_keys(self, config) && listener_open(&self->coap, config->address) &&
+    return (config->api.address == NULL || api_configure(&self->api, &config->api)) &&
+           load_keys(self, config) && listener_open(&self->coap, config->address) &&
            (config->device_address == NULL ||
             device_listener_bind(&self->devices, config->device_address)) &&
+           (config->api.address == NULL || api_bind(&self->api)) &&
            (config->webhook_url == NULL ||
             webhook_configure(&self->webhook, config->webhook_url, config->webhook_secret_file)) &&
            wakeup_open(&self->wakeup);
@@ -44,12 +46,15 @@ static bool connect_threads(server *self, const server_config *config) {
 }
 
 static bool connect_listeners(server *self, const server_config *config) {
+    const api_surroundings parts = {&self->judge, &self->limit, &self->upkeep, &self->webhook};
     const uint8_t *secret = self->judge.fleet.secret;
     return listener_connect(&self->coap, secret, &self->checkins, &self->upkeep, &self->limit,
                             config->log) &&
            (config->device_address == NULL ||
             device_listener_start(&self->devices, secret, &self->checkins, &self->upkeep,
-                                  &self->limit));
+                                  &self->limit)) &&
+           (config->api.address == NULL ||
+            api_start(&self->api, config->database, parts, config->log));
 }
 
 bool server_open(server *self, const server_config *config) {
@@ -101,10 +106,12 @@ bool server_stop(server *self) {
     self->webhook.thread.stopping = true;
     const bool judged = checkin_queue_stop(&self->checkins);
     send_ready_answers(self);
-    return worker_stop(&self->upkeep.thread) && judged && worker_stop(&self->webhook.thread);
+    return worker_stop(&self->upkeep.thread) && judged && worker_stop(&self->webhook.thread) &&
+           api_stop(&self->api);
 }
 
 void server_close(server *self) {
+    api_close(&self->api);
     device_listener_close(&self->devices);
     listener_close(&self->coap);
     webhook_close(&self->webhook);

@@ -6,9 +6,9 @@
 
 #include <signal.h>
 
+#include "host/server/api/api.h"
 #include "host/server/coap/listener.h"
 #include "host/server/http/devices.h"
-#include "host/server/service/webhook.h"
 
 /* `key_folder` and the passphrase's and the log's contexts must outlive the server. */
 typedef struct {
@@ -24,6 +24,7 @@ typedef struct {
     const char *device_address;    /* for devices that use HTTP; or NULL */
     const char *webhook_url;       /* or NULL */
     const char *webhook_secret_file;
+    api_config api; /* with no address, there is no API */
 } server_config;
 
 /* Start with {0}. It must not move once it is open. */
@@ -35,6 +36,7 @@ typedef struct {
     rate_limit limit;
     listener coap;
     device_listener devices;
+    api api;
     webhook webhook;
     int wakeup; /* by which the threads wake the loop */
 } server;

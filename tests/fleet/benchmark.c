@@ -2,7 +2,7 @@
  *
  * Check-ins are encrypted ahead, for devices from all over the fleet. Each then comes from a new
  * port, fetches a nonce, sends five blocks with Echo, and must be accepted and offered a release.
- * Afterwards each of those devices makes a short check-in, which must be accepted too.
+ * A device's first also begins its history, so each makes a second, and then a short one.
  */
 #include <signal.h>
 #include <stdio.h>
@@ -39,6 +39,7 @@ typedef struct {
 } running_server;
 
 typedef enum {
+    FIRST,
     FULL,
     SHORT,
     KINDS
@@ -46,7 +47,7 @@ typedef enum {
 
 /* In memory that the clients share. */
 typedef struct {
-    encrypted_checkin full;
+    encrypted_checkin full[FULL + 1];
     pqb_chain_step step;
 } caller;
 
@@ -92,10 +93,24 @@ static void encrypt_all(checkin_judge *local, uint32_t fleet_size, caller *calle
         device.claims.bootloader = PQB_BOOTLOADER_VERSION;
         memcpy(device.claims.image, factory.image, DIGEST_SIZE);
         memcpy(device.claims.bundle, factory.bundle, DIGEST_SIZE);
-        require(nonce_make(&local->challenges, time(NULL), nonce) &&
-                    mock_device_encrypt(&device, local->suite, key, nonce, &callers[i].full),
+        for (kind which = FIRST; which <= FULL; which++) {
+            require(
+                nonce_make(&local->challenges, time(NULL), nonce) &&
+                    mock_device_encrypt(&device, local->suite, key, nonce, &callers[i].full[which]),
                 "encrypt a check-in");
+        }
     }
+}
+
+/* The calls of chain_begin: a step and a hash for each name, and one more of each to wrap them. */
+static bool derive_chain(hpke_suite *suite) {
+    pqb_chain_step step = {0};
+    bool done = true;
+    for (int i = 0; i <= PQB_CHAIN_WINDOW; i++) {
+        done = done && chain_derive_step(suite, step.next, &step) &&
+               sha3_parts(suite, &(hpke_bytes){step.next, sizeof step.next}, 1, step.next);
+    }
+    return done;
 }
 
 /* CPU seconds for what one check-in asks of OpenSSL, with no CoAP and no database. */
@@ -126,6 +141,7 @@ static double bare_cost(checkin_judge *local, const encrypted_checkin *checkin) 
                 request_token(plain, &bytes) && cose_parse(bytes, &message) &&
                 cose_verifies(&message, device.identity.public_key) &&
                 response_keys_derive(local->suite, &secret, NULL, &derived) &&
+                derive_chain(local->suite) &&
                 response_encrypt(local->suite, &derived, &(pqb_response){0}, out),
             "open a check-in");
     }
@@ -189,12 +205,13 @@ static double servers_cpu_seconds(const row *self) {
     return total;
 }
 
-static bool send_full(hpke_suite *suite, client *link, caller *device) {
+static bool send_full(hpke_suite *suite, client *link, caller *device, kind which) {
+    const encrypted_checkin *sent = &device->full[which];
     pqb_response answer;
-    return client_post(link, device->full.request, 6) &&
-           mock_device_decrypt(suite, &device->full, link->last.payload, &answer) &&
-           answer.accepted && answer.offer.size != 0 &&
-           mock_chain_begin(suite, &device->full, link->last.payload, &device->step);
+    return client_post(link, sent->request, 6) &&
+           mock_device_decrypt(suite, sent, link->last.payload, &answer) && answer.accepted &&
+           answer.offer.size != 0 &&
+           mock_chain_begin(suite, sent, link->last.payload, &device->step);
 }
 
 static bool send_short(hpke_suite *suite, client *link, caller *device) {
@@ -212,7 +229,8 @@ static bool send_share(hpke_suite *suite, kind which, uint16_t port, caller *cal
     bool done = true;
     for (size_t i = first; done && i < TURN; i += CLIENTS) {
         done = client_open(&link, port) &&
-               (which == FULL ? send_full : send_short)(suite, &link, &callers[i]);
+               (which == SHORT ? send_short(suite, &link, &callers[i])
+                               : send_full(suite, &link, &callers[i], which));
     }
     return done;
 }
@@ -246,7 +264,7 @@ static void begin_row(row *self) {
             "open the fleet");
     encrypt_all(&local, self->fleet_size, self->callers);
     fleet_close(&local.fleet);
-    self->bare_seconds = bare_cost(&local, &self->callers->full);
+    self->bare_seconds = bare_cost(&local, self->callers->full);
     for (size_t i = 0; i < self->server_count; i++) {
         self->servers[i] = start_server(self->location);
     }
@@ -258,11 +276,13 @@ static void end_row(row *self) {
         stop_server(&self->servers[i], &peak_megabytes);
     }
     munmap(self->callers, CHECKINS * sizeof *self->callers);
-    printf("%-10s  %7u  %7zu  %11.0f  %14.0f  %13.0f  %7.0f  %18.0f  %14.0f  %13.1f\n", self->name,
-           self->fleet_size, self->server_count, CHECKINS / self->seconds[FULL],
-           CHECKINS / self->cpu_seconds[FULL], 1 / self->bare_seconds, peak_megabytes,
-           CHECKINS / self->seconds[SHORT], CHECKINS / self->cpu_seconds[SHORT],
-           self->cpu_seconds[FULL] / self->cpu_seconds[SHORT]);
+    const double bare = CHECKINS * self->bare_seconds;
+    printf(
+        "%-10s  %7u  %7zu  %11.0f  %14.0f  %13.0f  %5.2f  %11.2f  %7.0f  %18.0f  %14.0f  %13.1f\n",
+        self->name, self->fleet_size, self->server_count, CHECKINS / self->seconds[FULL],
+        CHECKINS / self->cpu_seconds[FULL], 1 / self->bare_seconds, bare / self->cpu_seconds[FULL],
+        bare / self->cpu_seconds[FIRST], peak_megabytes, CHECKINS / self->seconds[SHORT],
+        CHECKINS / self->cpu_seconds[SHORT], self->cpu_seconds[FULL] / self->cpu_seconds[SHORT]);
 }
 
 /* The rows take turns, so that a drift in the machine's speed falls on them alike. */
@@ -272,7 +292,7 @@ static void measure(row *rows, size_t count) {
     for (size_t i = 0; i < count; i++) {
         begin_row(&rows[i]);
     }
-    for (kind which = FULL; which < KINDS; which++) {
+    for (kind which = FIRST; which < KINDS; which++) {
         for (size_t first = 0; first < CHECKINS; first += TURN) {
             for (size_t i = 0; i < count; i++) {
                 send_turn(suite, &rows[i], which, first);
@@ -308,7 +328,8 @@ int main(int argc, char **argv) {
 
     printf("%d check-ins a row, from %d clients. CPU time and memory are pqboot's, not "
            "PostgreSQL's.\n\n"
-           "Database    Devices  Servers  Each second  Per CPU second  OpenSSL alone  Peak MB  "
+           "Database    Devices  Servers  Each second  Per CPU second  OpenSSL alone  Ratio  "
+           "First ratio  Peak MB  "
            "Short: each second  Per CPU second  Times cheaper\n",
            CHECKINS, CLIENTS);
     row both_sizes[] = {

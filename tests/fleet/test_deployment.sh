@@ -43,4 +43,18 @@ test_it_takes_a_fleet_through_an_update_and_a_revocation() {
     stop "2 accepted, 1 revoked"
 }
 
+test_its_service_is_valid_and_confined() {
+    needs systemd-analyze
+    local unit=$scratch/root/usr/lib/systemd/system/pqboot-server.service
+    sed "s|^ExecStart=pqboot-server|ExecStart=$program|" "$unit" >pqboot-server.service
+    expect 0 systemd-analyze verify --man=no ./pqboot-server.service
+    ! grep pqboot out err || fail "it has warnings"
+    expect 0 systemd-analyze security --offline=true --threshold=15 "$unit"
+    dpkg-deb --control "$package" control
+    mkdir -p "$scratch/root/etc"
+    DPKG_ROOT=$scratch/root control/postinst configure
+    grep -q '^pqboot:' "$scratch/root/etc/passwd"
+    [ -s "$scratch/root/usr/share/pqboot/openapi.json" ]
+}
+
 run_tests

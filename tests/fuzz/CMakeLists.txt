@@ -9,7 +9,7 @@ pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 set(CMAKE_C_STANDARD 11)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-add_compile_definitions(_GNU_SOURCE)
+add_compile_definitions(_GNU_SOURCE PQBOOT_VERSION="0")
 add_compile_options(-O1 -gline-tables-only -Wall -Wextra -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 

@@ -48,6 +48,22 @@ static bool are_paired(const cli_args *args, const char *one, const char *other)
            FAIL(ERROR_INPUT, "--%s and --%s need each other", one, other);
 }
 
+static bool read_api(const cli_args *args, api_config *config) {
+    static const char *const dependent[] = {"tls-cert", "behind-proxy", "release-keys"};
+    *config = (api_config){
+        .address = cli_value(args, "http"),
+        .certificate_file = cli_value(args, "tls-cert"),
+        .key_file = cli_value(args, "tls-key"),
+        .is_behind_proxy = cli_flag(args, "behind-proxy"),
+        .public_keys = cli_value(args, cli_flag(args, "release-keys") ? "release-keys" : "keys")};
+    for (size_t i = 0; config->address == NULL && i < sizeof dependent / sizeof dependent[0]; i++) {
+        if (cli_flag(args, dependent[i])) {
+            return FAIL(ERROR_INPUT, "--%s needs --http", dependent[i]);
+        }
+    }
+    return are_paired(args, "tls-cert", "tls-key");
+}
+
 static bool open_server(const cli_args *args, server *self) {
     const char *address = cli_value(args, "listen");
     AUTO_BUFFER old_keys = {0};
@@ -62,35 +78,28 @@ static bool open_server(const cli_args *args, server *self) {
         !are_paired(args, "webhook", "webhook-secret")) {
         return false;
     }
-    const server_config config = {.database = cli_value(args, "db"),
-                                  .address = address != NULL ? address : DEFAULT_ADDRESS,
-                                  .key_folder = cli_value(args, "keys"),
-                                  .old_key_folders = (const char *const *)old_keys.data,
-                                  .old_key_count = count,
-                                  .passphrase = passphrase_from(cli_value(args, "passphrase-file")),
-                                  .log = {.write = print_line},
-                                  .threads = threads,
-                                  .checkins_per_address = rate,
-                                  .device_address = cli_value(args, "device-http"),
-                                  .webhook_url = cli_value(args, "webhook"),
-                                  .webhook_secret_file = cli_value(args, "webhook-secret")};
-    return server_open(self, &config);
+    server_config config = {.database = cli_value(args, "db"),
+                            .address = address != NULL ? address : DEFAULT_ADDRESS,
+                            .key_folder = cli_value(args, "keys"),
+                            .old_key_folders = (const char *const *)old_keys.data,
+                            .old_key_count = count,
+                            .passphrase = passphrase_from(cli_value(args, "passphrase-file")),
+                            .log = {.write = print_line},
+                            .threads = threads,
+                            .checkins_per_address = rate,
+                            .device_address = cli_value(args, "device-http"),
+                            .webhook_url = cli_value(args, "webhook"),
+                            .webhook_secret_file = cli_value(args, "webhook-secret")};
+    return read_api(args, &config.api) && server_open(self, &config);
 }
 
 static void report_outcomes(const checkin_judge *self) {
-    static const char *const names[OUTCOME_COUNT] = {
-        [OUTCOME_ACCEPTED] = "accepted", [OUTCOME_UNREADABLE] = "unreadable",
-        [OUTCOME_EXPIRED] = "expired",   [OUTCOME_UNENROLLED] = "unenrolled",
-        [OUTCOME_REVOKED] = "revoked",   [OUTCOME_FORGED] = "forged",
-        [OUTCOME_REPLAYED] = "replayed", [OUTCOME_STALE] = "stale",
-        [OUTCOME_FAILED] = "failed",
-    };
     json_t *counts = json_object();
     output_text("Stopped. Check-ins:");
-    for (size_t i = 0; i < OUTCOME_COUNT; i++) {
-        json_object_set_new(counts, names[i], json_integer((json_int_t)self->outcomes[i]));
+    for (checkin_outcome i = 0; i < OUTCOME_COUNT; i++) {
+        json_object_set_new(counts, outcome_name(i), json_integer((json_int_t)self->outcomes[i]));
         if (i == OUTCOME_ACCEPTED || self->outcomes[i] != 0) {
-            output_text("%s %" PRIu64 " %s", i == 0 ? "" : ",", self->outcomes[i], names[i]);
+            output_text("%s %" PRIu64 " %s", i == 0 ? "" : ",", self->outcomes[i], outcome_name(i));
         }
     }
     output_text(".\n");
@@ -100,12 +109,17 @@ static void report_outcomes(const checkin_judge *self) {
 /* CoAP's line comes last, so whoever waits for it has them all. */
 static void announce(const server *self) {
     const char *for_devices = self->devices.listener.url;
+    const char *for_operators = self->api.listener.url;
+    if (for_operators != NULL) {
+        output_text("Listening on %s\n", for_operators);
+    }
     if (for_devices != NULL) {
         output_text("Listening for devices on %s\n", for_devices);
     }
     output_text("Listening on %s\n", self->coap.url);
-    output_json(json_pack("{so si so}", "listening", json_text(self->coap.url), "port",
-                          self->coap.port, "device_http", json_text(for_devices)));
+    output_json(json_pack("{so si so so}", "listening", json_text(self->coap.url), "port",
+                          self->coap.port, "http", json_text(for_operators), "device_http",
+                          json_text(for_devices)));
 }
 
 static bool run(const cli_args *args) {
@@ -143,6 +157,13 @@ static const cli_option options[] = {
      .help = "earlier server keys, for devices on an older bundle",
      .use = CLI_REPEATED},
     PASSPHRASE_OPTION,
+    {.name = "http", .values = "ADDR:PORT", .help = "also serve the API and the console there"},
+    {.name = "tls-cert", .values = "FILE", .help = "its certificate and their chain, in PEM"},
+    {.name = "tls-key", .values = "FILE", .help = "that certificate's private key"},
+    {.name = "behind-proxy", .help = "a proxy provides its TLS, so it may leave loopback"},
+    {.name = "release-keys",
+     .values = "DIR",
+     .help = "the public keys that verify uploads (default: KEYS)"},
     {.name = "device-http",
      .values = "ADDR:PORT",
      .help = "also let devices check in and download over HTTP"},
@@ -158,7 +179,7 @@ static const cli_option options[] = {
 const cli_command serve_command = {
     .name = "serve",
     .operands = "",
-    .summary = "Answer check-ins and serve releases over CoAP",
+    .summary = "Answer check-ins and serve releases, the API and the console",
     .details =
         "It needs no root or image-signing key, and runs until SIGTERM or SIGINT. The other\n"
         "fleet commands take effect while it runs. So does a new server key: copy its two\n"

@@ -4,8 +4,7 @@
 #include "host/cli/commands.h"
 #include "host/cli/options.h"
 #include "host/cli/output.h"
-#include "host/fleet/threats.h"
-#include "host/image/product_class.h"
+#include "host/fleet/describe.h"
 
 static bool read_request(const cli_args *args, threat_request *request) {
     const char *word = args->operands[0];
@@ -25,15 +24,13 @@ static bool read_request(const cli_args *args, threat_request *request) {
 }
 
 static void print_order(const threat_order *order) {
-    const char *level = threat_name((unsigned)order->level);
-    const bool of_fleet = order->scope == SCOPE_FLEET;
-    const char *scope = of_fleet ? "fleet" : order->scope == SCOPE_CLASS ? "class" : "device";
-    AUTO_TEXT id = text_hex(order->subject, sizeof order->subject);
-    const class_text class = class_name(order->subject);
-    const char *subject = of_fleet ? "" : order->scope == SCOPE_CLASS ? class.text : id;
-    output_text("%-8s  %s%s%s\n", level != NULL ? level : "?", scope, of_fleet ? "" : " ", subject);
-    output_json(json_pack("{ss ss? ss?}", "scope", scope, "subject", of_fleet ? NULL : subject,
-                          "level", level));
+    json_t *row = threat_json(order);
+    const char *level = json_string_value(json_object_get(row, "level"));
+    const char *subject = json_string_value(json_object_get(row, "subject"));
+    output_text("%-8s  %s%s%s\n", level != NULL ? level : "?",
+                json_string_value(json_object_get(row, "scope")), subject != NULL ? " " : "",
+                subject != NULL ? subject : "");
+    output_json(row);
 }
 
 /* `given` is what was just set, or zeros. */

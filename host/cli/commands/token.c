@@ -14,7 +14,7 @@ static bool create(const cli_args *args) {
     AUTO_FLEET self = {0};
     token_role role;
     if (!role_parse(cli_value(args, "role"), &role) ||
-        !fleet_open(&self, cli_value(args, "db"), DB_CREATE)) {
+        !fleet_from_options(args, DB_CREATE, &self)) {
         return false;
     }
     json_t *row = token_create(&self, args->operands[0], role, time(NULL));
@@ -28,7 +28,7 @@ static bool create(const cli_args *args) {
 
 static bool list(const cli_args *args) {
     AUTO_FLEET self = {0};
-    AUTO_JSON rows = fleet_open(&self, cli_value(args, "db"), DB_READ) ? tokens_list(&self) : NULL;
+    AUTO_JSON rows = fleet_from_options(args, DB_READ, &self) ? tokens_list(&self) : NULL;
     if (rows == NULL) {
         return false;
     }
@@ -50,8 +50,7 @@ static bool list(const cli_args *args) {
 
 static bool revoke_token(const cli_args *args) {
     AUTO_FLEET self = {0};
-    if (!fleet_open(&self, cli_value(args, "db"), DB_EXISTING) ||
-        !token_revoke(&self, args->operands[0])) {
+    if (!fleet_from_options(args, DB_EXISTING, &self) || !token_revoke(&self, args->operands[0])) {
         return false;
     }
     output_text("Revoked the token %s.\n", args->operands[0]);

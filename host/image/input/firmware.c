@@ -72,9 +72,10 @@ bool firmware_read(const char *path, const firmware_placement *placement, firmwa
 }
 
 bool firmware_read_signed(const char *path, buffer *out) {
-    if (!file_read(path, CONTAINER_MAX_FILE, out)) {
-        return false;
-    }
+    return file_read(path, CONTAINER_MAX_FILE, out) && firmware_decode_signed(path, out);
+}
+
+bool firmware_decode_signed(const char *path, buffer *out) {
     if (!intel_hex_recognise(out)) {
         const char *kind = NULL;
         return file_kind(span_of(out), &kind) && check_not_utf16(path, kind);

@@ -31,6 +31,8 @@ bool firmware_read(const char *path, const firmware_placement *placement, firmwa
 
 /* Reads a signed image or a bundle into an empty buffer, decoding it if it is Intel HEX. */
 bool firmware_read_signed(const char *path, buffer *out);
+/* The same for bytes that the buffer already holds. `path` is only for messages. */
+bool firmware_decode_signed(const char *path, buffer *out);
 
 /* Writes a binary or, if the path ends in ".hex", Intel HEX that loads at `address`. */
 bool firmware_write(const char *path, const buffer *bytes, uint32_t address);

@@ -14,6 +14,17 @@ enum {
     NONCE_MEMORY = 2 * NONCE_LIFETIME,
 };
 
+const char *outcome_name(checkin_outcome outcome) {
+    static const char *const names[OUTCOME_COUNT] = {
+        [OUTCOME_ACCEPTED] = "accepted", [OUTCOME_UNREADABLE] = "unreadable",
+        [OUTCOME_EXPIRED] = "expired",   [OUTCOME_UNENROLLED] = "unenrolled",
+        [OUTCOME_REVOKED] = "revoked",   [OUTCOME_FORGED] = "forged",
+        [OUTCOME_REPLAYED] = "replayed", [OUTCOME_STALE] = "stale",
+        [OUTCOME_FAILED] = "failed",
+    };
+    return names[outcome];
+}
+
 static bool has_key(const checkin_judge *self, const xwing_key *key) {
     for (size_t i = 0; i < self->key_count; i++) {
         if (memcmp(xwing_public_bytes(self->keys[i]), xwing_public_bytes(key), XWING_PUBLIC_SIZE) ==

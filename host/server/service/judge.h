@@ -51,6 +51,8 @@ typedef enum {
     CHECKIN_TOO_LATE, /* it is refused without the database */
 } checkin_attempt;
 
+const char *outcome_name(checkin_outcome outcome);
+
 /* No outcome yet: the check-in met a lock and changed nothing. It has no response. */
 #define OUTCOME_LOCKED OUTCOME_COUNT
 
