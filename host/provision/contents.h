@@ -24,6 +24,7 @@ typedef struct {
     pqb_handoff handoff;
     bool development; /* no fuse protects its secret */
     esp_options esp;
+    const char *serial; /* for its identity, or NULL */
 } device_contents;
 
 /* Reads the board's bootloader into an empty buffer, and gives it the board's layout. */

@@ -52,6 +52,9 @@ bool identity_write(const char *folder, const device_identity *identity) {
     if (identity->development) {
         json_object_set_new(object, "development", json_true());
     }
+    if (identity->serial[0] != '\0') {
+        json_object_set_new(object, "serial", json_string(identity->serial));
+    }
     board_store(object, &identity->board);
     return json_file_write(path, object);
 }
@@ -83,6 +86,11 @@ static const char *read_fields(const json_t *object, device_identity *identity) 
         return "development";
     }
     identity->development = json_is_true(development);
+    const char *serial = text_of(object, "serial");
+    if (json_object_get(object, "serial") != NULL && !serial_is_valid(serial)) {
+        return "serial";
+    }
+    memcpy(identity->serial, serial, strlen(serial) + 1);
     return handoff_parse(text_of(object, "handoff"), &identity->handoff) ? NULL : "handoff";
 }
 

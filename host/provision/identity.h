@@ -6,6 +6,7 @@
 
 #include "host/image/board/board.h"
 #include "host/image/container.h"
+#include "host/provision/serials.h"
 #include "lib/format/claims.h"
 
 #define IDENTITY_FILE "identity.json"
@@ -21,6 +22,7 @@ typedef struct {
     board board;
     pqb_handoff handoff;
     bool development;
+    char serial[SERIAL_MAX_SIZE + 1]; /* or empty */
 } device_identity;
 
 /* Sets the key and the id to those of the device with this secret, using OpenSSL. */

@@ -1,10 +1,14 @@
 #include "host/provision/provision.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "host/base/draft_folder.h"
 #include "host/base/error.h"
+#include "host/base/file.h"
+#include "host/image/bundle.h"
 #include "host/image/input/firmware.h"
+#include "host/image/keys/key.h"
 #include "host/provision/esp.h"
 #include "host/provision/folder.h"
 #include "host/provision/identity.h"
@@ -40,6 +44,8 @@ static bool record(const char *path, const uint8_t *secret, const device_content
     const span image = {contents->image.mapped, contents->image.size};
     memcpy(identity.product_class, bundle.data + offsetof(pqb_bundle_head, product_class),
            sizeof identity.product_class);
+    snprintf(identity.serial, sizeof identity.serial, "%s",
+             contents->serial != NULL ? contents->serial : "");
     return identity_derive(&identity, secret) && identity_write(path, &identity) &&
            known_record(path, contents->roots, bundle, image);
 }
@@ -86,4 +92,45 @@ bool device_provision(const char *folder, const device_contents *contents) {
     }
     return draft_folder_begin(&draft, folder) && fill(draft.path, folder, contents) &&
            draft_folder_finish(&draft);
+}
+
+/* What tells a device's folder from the one that `contents` would make, or NULL. */
+static const char *find_difference(const device_identity *identity, const known_software *known,
+                                   const device_contents *contents) {
+    const board *wanted = contents->board;
+    if (strcmp(identity->serial, contents->serial) != 0) {
+        return "serial number";
+    }
+    if (strcmp(identity->board.name, wanted->name) != 0 ||
+        !layouts_equal(&identity->board.layout, &wanted->layout)) {
+        return "board or layout";
+    }
+    if (identity->handoff != contents->handoff || identity->development != contents->development) {
+        return "--handoff or --development";
+    }
+    return !known->has_image ? "image" : !known->has_bundle ? "bundle" : NULL;
+}
+
+static bool check_made(const char *folder, const device_contents *contents,
+                       const pqb_bundle *bundle) {
+    const pqb_source *image = &contents->image;
+    device_identity identity;
+    known_software known;
+    pqb_claims software = {0};
+    if (!identity_read_like(folder, contents->board, &identity) ||
+        !hash_bytes("SHA256", image->mapped, image->size - PQB_IMAGE_TAIL_SIZE, software.image) ||
+        !bundle_digest(bundle, software.bundle) || !known_look_up(folder, &software, &known)) {
+        return false;
+    }
+    const char *difference = find_difference(&identity, &known, contents);
+    return difference == NULL ||
+           FAIL(ERROR_INPUT, "%s: it was made with another %s, and is never overwritten", folder,
+                difference);
+}
+
+bool device_provision_once(const char *folder, const device_contents *contents,
+                           const pqb_bundle *bundle, bool *made) {
+    AUTO_TEXT identity = text_format("%s/" IDENTITY_FILE, folder);
+    *made = !file_exists(identity);
+    return *made ? device_provision(folder, contents) : check_made(folder, contents, bundle);
 }

@@ -1,5 +1,5 @@
-/* What users type: policies and profiles (INI), scenarios (CSV) and numbers. An input's first byte
- * chooses the reader, and the rest is the file. */
+/* What users type: policies and profiles (INI), scenarios and serial numbers (CSV), and numbers. An
+ * input's first byte chooses the reader, and the rest is the file. */
 #include <math.h>
 #include <string.h>
 
@@ -8,6 +8,7 @@
 #include "host/image/policy/policy_file.h"
 #include "host/lab/scenario.h"
 #include "host/provision/energy/profile.h"
+#include "host/provision/serials.h"
 #include "tests/fuzz/support/fuzz.h"
 
 void fuzz_start(void) {
@@ -69,8 +70,21 @@ static void read_numbers(span typed) {
     explained(policy_read_amount("here", text, &unit, &amount), "here");
 }
 
+static void read_serials(span file) {
+    const char *path = as_file(file);
+    AUTO_BUFFER list = {0};
+    if (explained(serials_read(path, &list), path)) {
+        for (size_t at = 0; at < list.size; at += sizeof(serial_number)) {
+            const char *text = ((const serial_number *)(list.data + at))->text;
+            AUTO_TEXT name = serial_folder_name(text);
+            assert_true(serial_is_valid(text) && name[0] != '.' && strchr(name, '/') == NULL);
+        }
+    }
+}
+
 void fuzz_one(span *input) {
-    static void (*const readers[])(span) = {read_policy, read_profile, read_scenario, read_numbers};
+    static void (*const readers[])(span) = {read_policy, read_profile, read_scenario, read_numbers,
+                                            read_serials};
     const size_t which = take_byte(input) % COUNT_OF(readers);
     readers[which](*input);
 }

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "host/base/names.h"
@@ -83,6 +84,9 @@ static bool read_options(const cli_args *args, device_contents *contents) {
     if (!esp_read_options(args, contents->board, &contents->esp)) {
         return false;
     }
+    if (cli_flag(args, "serials") && cli_flag(args, "unchecked")) {
+        return FAIL(ERROR_INPUT, "--serials and --unchecked exclude each other: a batch must boot");
+    }
     return !(cli_flag(args, "bundle") && cli_flag(args, "policy")) ||
            FAIL(ERROR_INPUT, "--bundle and --policy exclude each other: a bundle holds its policy");
 }
@@ -123,8 +127,8 @@ static void report_plain(const char *folder, const board *target, json_t *result
     output_text("Then turn on the chip's read-out protection, which closes its debug port.\n");
 }
 
-static bool report(const char *folder, const device_contents *contents,
-                   const pqb_bundle_head *head) {
+static bool report(const char *folder, const device_contents *contents, const pqb_bundle_head *head,
+                   bool made) {
     const board *target = contents->board;
     const char *handoff = handoff_name(contents->handoff);
     device_identity identity;
@@ -140,6 +144,8 @@ static bool report(const char *folder, const device_contents *contents,
                                json_text(policy_name(&head->policy).text), "epoch",
                                (json_int_t)head->epoch, "flash_command", "ratchet_command",
                                "fuse_command", "development", contents->development, "files");
+    json_object_set_new(result, "serial", json_text(contents->serial));
+    json_object_set_new(result, "made", json_boolean(made));
     if (target->kind == BOARD_ESPRESSIF) {
         report_esp(folder, contents, result);
     } else if (target->kind == BOARD_PLAIN) {
@@ -155,15 +161,45 @@ static bool report(const char *folder, const device_contents *contents,
     return true;
 }
 
+/* Each device is reported as soon as it is whole. The text gives the next steps for the last. */
+static bool provision_batch(const char *batch, const buffer *list, device_contents contents,
+                            const pqb_bundle *bundle) {
+    const serial_number *serials = (const serial_number *)list->data;
+    const size_t count = list->size / sizeof *serials;
+    for (size_t i = 0; i < count; i++) {
+        AUTO_TEXT name = serial_folder_name(serials[i].text);
+        AUTO_TEXT folder = text_format("%s/%s", batch, name);
+        bool made = false;
+        contents.serial = serials[i].text;
+        if (!device_provision_once(folder, &contents, bundle, &made)) {
+            return false;
+        }
+        output_text("%zu of %zu: %s %s\n", i + 1, count, folder, made ? "made" : "was made before");
+        if (i + 1 == count) {
+            output_text("\nThe batch is complete. What follows holds for each device, with its own "
+                        "folder.\n");
+        }
+        if ((output_is_json() || i + 1 == count) &&
+            !report(folder, &contents, &bundle->head, made)) {
+            return false;
+        }
+        fflush(stdout);
+    }
+    return true;
+}
+
 static bool provision(const cli_args *args, device_contents contents) {
     const char *image_path = cli_value(args, "image");
     const char *bundle_name = cli_flag(args, "bundle") ? cli_value(args, "bundle") : image_path;
     AUTO_KEY_SET keys = {0};
     AUTO_BUFFER image = {0};
     AUTO_BUFFER bundle = {0};
+    AUTO_BUFFER serials = {0};
     pqb_bundle opened;
     pqb_image parsed;
-    if (!read_options(args, &contents) || !device_read_image(contents.board, image_path, &image) ||
+    const char *list = cli_value(args, "serials");
+    if (!read_options(args, &contents) || (list != NULL && !serials_read(list, &serials)) ||
+        !device_read_image(contents.board, image_path, &image) ||
         !key_folder_load(cli_value(args, "keys"), KEYS_ROOTS, &keys) ||
         !key_set_roots(&keys, contents.roots) ||
         !choose_bundle(args, &keys, span_of(&image), &bundle) ||
@@ -181,8 +217,11 @@ static bool provision(const cli_args *args, device_contents contents) {
     }
     contents.bundle = opened.bytes;
     contents.image = pqb_source_memory(image.data, (uint32_t)image.size);
+    if (list != NULL) {
+        return provision_batch(args->operands[0], &serials, contents, &opened);
+    }
     return device_provision(args->operands[0], &contents) &&
-           report(args->operands[0], &contents, &opened.head);
+           report(args->operands[0], &contents, &opened.head, true);
 }
 
 static bool run(const cli_args *args) {
@@ -208,6 +247,9 @@ static const cli_option options[] = {
      .values = BOARD_VALUES,
      .help = "the board, or a port's built folder (" BOARD_DEFAULT ")"},
     LAYOUT_OPTION,
+    {.name = "serials",
+     .values = "FILE",
+     .help = "make a device in DEVICE for each serial number in a list or CSV file"},
     {.name = "handoff",
      .values = "H",
      .help = "how the application starts: locked (the default on most boards) or monitor"},
@@ -228,7 +270,8 @@ const cli_command provision_command = {
         "The device gets the bundle given by --bundle, or else the one inside the image. With\n"
         "neither, or with --policy, a bundle of epoch 1 is signed with the root's private key.\n"
         "The folder can be copied or moved. It holds the device's secret. Its " IDENTITY_FILE "\n"
-        "is public, and is what a fleet enrols.",
+        "is public, and is what a fleet enrols.\n\n"
+        "With --serials, DEVICE is the folder of a batch. If that is interrupted, run it again.",
     .options = options,
     .run = run,
 };
