@@ -161,4 +161,12 @@ test_installing_256_kib_erases_in_blocks() {
     jq -es ".[0] | .update == \"installed\" and .estimated_mj <= $limit" out >/dev/null
 }
 
+test_the_monitor_erases_a_block_only_where_the_application_may_write() {
+    sign 1.0.0 "$apps/eraser.elf" eraser.img
+    expect 0 pqboot provision --keys "$keys" --bundle "$(bundle default)" --image eraser.img \
+        --handoff monitor dev
+    expect 0 pqboot run dev
+    grep -q '^eraser: blocks 1, refusals 5' out
+}
+
 run_tests
