@@ -53,7 +53,7 @@ static bool consider_header(void *context, const csv_row *row) {
 
 static void find_header(reading *self, const char *text) {
     const char *first = strpbrk(text, SEPARATORS);
-    self->header.separator = first != NULL ? *first : ',';
+    self->header.separator = *(first != NULL ? first : SEPARATORS);
     for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
         self->tried.separator = *separator;
         if (!csv_visit(self->path, text, *separator, consider_header, self)) {

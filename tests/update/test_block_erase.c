@@ -79,8 +79,9 @@ TEST(a_block_that_fails_is_erased_by_its_sectors) {
 TEST(preparing_keys_uses_blocks_and_spares_the_signing_cache) {
     for (uint32_t size = SIM_BLOCK_SIZE; size <= 64 << 10; size *= 2) {
         start_with_blocks(size);
-        assert_true(pqb_tables_ready(SIM_STATE));
         assert_true(sim.boot.device.meter.blocks_erased > 0 || size == 64 << 10);
+        update(ROTATION); /* to the largest keys, which end just before the cache */
+        assert_true(pqb_tables_ready(SIM_STATE));
         assert_int_not_equal(pqb_cache_region(SIM_LAYOUT).size, 0);
         assert_int_equal(nor_total(&sim.device.flash, pqb_cache_region(SIM_LAYOUT)).erases, 0);
     }
