@@ -37,7 +37,7 @@ test_the_example_is_placed_in_order_and_fits_each_emulated_board() {
     lies 'primary slot' 0x100000 0x100000
     lies starts 0x200000 0x4000
     lies settings 0x204000 0x2000
-    lies spare 0x278000 0x8000
+    lies spare 0x270000 0x10000
     lies 'secondary slot' 0x280000 0x100000
     lies journal 0x380000 0x8000
     expect_json '.capacity == 786432 and .pmp_entries.locked == 7'
