@@ -25,6 +25,8 @@ static fleet_device new_device(const enroll_request *request, const applicant *c
         memset(device.report.runs.image, 0, DIGEST_SIZE);
     }
     memcpy(device.id, identity->id, sizeof device.id);
+    _Static_assert(sizeof identity->serial <= sizeof device.name, "a serial number is a name");
+    memcpy(device.name, identity->serial, sizeof identity->serial);
     memcpy(device.product_class, identity->product_class, PQB_CLASS_SIZE);
     memcpy(device.factory_class, identity->product_class, PQB_CLASS_SIZE);
     return device;

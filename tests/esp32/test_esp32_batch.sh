@@ -27,6 +27,9 @@ test_each_device_has_its_serial_number_and_a_secret_of_its_own_and_boots() {
     expect 0 "${command[@]}"
     grep -qx '1 of 2: batch/SN-1 made' out
     jq -es 'map(.serial) == ["SN-1", "SN-2"] and .[0].id != .[1].id' batch/*/identity.json >/dev/null
+    expect 0 pqboot enroll --db db batch/*
+    expect 0 pqboot fleet --db db --json
+    jq -es 'map(.name | values) | sort == ["SN-1", "SN-2"]' out >/dev/null
     mv batch/SN-2 dev
     power_on
     shows 'hello 1.0.0'
