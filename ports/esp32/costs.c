@@ -7,7 +7,7 @@
 
 enum {
     LOADER_RATE = 172, /* to copy and hash 16 bytes */
-    START_UP = 50000,  /* the clocks, the battery and the secret */
+    START_UP = 95000,  /* the clocks, the battery and the secret */
 };
 
 static const pqb_check_costs prepared = {950000, 470000, 700000, 1020000};

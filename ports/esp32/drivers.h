@@ -102,8 +102,10 @@ void pqb_esp_watchdog_stop(void);
 
 /* sha256_engine.c: overwrites all that the engine remembers. */
 void pqb_esp_sha_forget(void);
-/* Copies, and hashes the copy. The engine works on each block while the next is fetched. */
-void pqb_esp_sha256_copy(uint8_t digest[32], uint8_t *to, const uint8_t *from, uint32_t size);
+/* Copies, and hashes the copy. The engine works on each block while the next is fetched. Returns
+ * where the copy ended, which tells whether a glitch has moved it. */
+const uint8_t *pqb_esp_sha256_copy(uint8_t digest[32], uint8_t *to, const uint8_t *from,
+                                   uint32_t size);
 
 /* efuse.c */
 uint32_t pqb_esp_efuse_field(uint32_t block, uint32_t first_bit, uint32_t bits);

@@ -26,18 +26,21 @@ static void open_shared_pages(void) {
 
 /* Not on the stack, where an application could have left the right one before a reset. */
 static uint8_t digest[PQB_SHA256_SIZE];
+static const uint8_t *copy_end;
 
-static pqb_verdict compare(const esp_stage *stage) {
-    return pqb_equal(digest, stage->sha256, sizeof digest);
+/* The right bytes in another place would leave whatever RAM held to run. */
+static pqb_verdict compare(const esp_stage *stage, const uint8_t *place) {
+    return copy_end == place + stage->size ? pqb_equal(digest, stage->sha256, sizeof digest)
+                                           : PQB_INVALID;
 }
 
-/* Each call makes both addresses afresh, so two share no register that a glitch could spoil. */
+/* Each call makes its addresses afresh, so two share no register that a glitch could spoil. */
 __attribute__((noipa)) static pqb_verdict compare_stage(void) {
-    return compare(&pqb_esp_this_device.stage);
+    return compare(&pqb_esp_this_device.stage, pqb_esp_stage_bytes);
 }
 
 __attribute__((noipa)) static pqb_verdict compare_wake_stage(void) {
-    return compare(&pqb_esp_this_device.wake_stage);
+    return compare(&pqb_esp_this_device.wake_stage, pqb_esp_wake_stage_bytes);
 }
 
 /* The constant is made by hand, because gcc would otherwise take an earlier result for it, which a
@@ -66,7 +69,7 @@ static void copy(uint8_t *to, uint32_t offset, uint32_t size) {
         }
         from = to;
     }
-    pqb_esp_sha256_copy(digest, to, from, size);
+    copy_end = pqb_esp_sha256_copy(digest, to, from, size);
 }
 
 /* The digest is also the test of each speed: one that misreads the flash gives way to the next. */
@@ -75,7 +78,7 @@ static void load(const esp_stage *stage, uint8_t *to, uint32_t offset, uint32_t 
         if (pqb_esp_chip_set_speed((esp_speed)*speed, flash_id)) {
             copy(to, offset, stage->size);
         }
-        if (compare(stage) == PQB_VALID) {
+        if (compare(stage, to) == PQB_VALID) {
             return;
         }
     }

@@ -61,23 +61,27 @@ void pqb_sha256_blocks(void *hash, const uint8_t *blocks, size_t count) {
     end(hash);
 }
 
-void pqb_esp_sha256_copy(uint8_t digest[PQB_SHA256_SIZE], uint8_t *to, const uint8_t *from,
-                         uint32_t size) {
-    const uint32_t whole = size - size % PQB_SHA256_BLOCK;
+const uint8_t *pqb_esp_sha256_copy(uint8_t digest[PQB_SHA256_SIZE], uint8_t *to,
+                                   const uint8_t *from, uint32_t size) {
+    const uint32_t rest = size % PQB_SHA256_BLOCK;
     pqb_sha256_state state;
     pqb_sha256_init(&state);
     begin(state.hash);
-    for (uint32_t at = 0; at < whole; at += PQB_SHA256_BLOCK) {
-        pqb_copy(to + at, from + at, PQB_SHA256_BLOCK);
+    for (uint32_t left = size / PQB_SHA256_BLOCK; left > 0; left--) {
+        pqb_copy(to, from, PQB_SHA256_BLOCK);
         finish_block();
-        start_block(to + at);
+        start_block(to);
+        from += PQB_SHA256_BLOCK;
+        to += PQB_SHA256_BLOCK;
+        __asm__("" : "+r"(to)); /* so that the result comes from this very pointer */
     }
-    pqb_copy(to + whole, from + whole, size - whole);
+    pqb_copy(to, from, rest);
     finish_block();
     end(state.hash);
-    state.length = whole;
-    pqb_sha256_update(&state, to + whole, size - whole);
+    state.length = size - rest;
+    pqb_sha256_update(&state, to, rest);
     pqb_sha256_final(&state, digest);
+    return to + rest;
 }
 
 void pqb_esp_sha_forget(void) {

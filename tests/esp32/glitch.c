@@ -185,7 +185,8 @@ static bool same_csrs(uint32_t first, uint32_t count) {
 static void judge_program(const uint32_t registers[32]) {
     const uint8_t *stack = model.sram + stage_at + ESP_STAGE_SIZE + ESP_SETTINGS_SIZE;
     judge(survey->starts_program, "a wake program runs");
-    for (uint32_t i = 0; i < sizeof survey->program; i++) {
+    /* Its header is never run, and the wake stage clears it. */
+    for (uint32_t i = PQB_WAKE_HEADER_SIZE; i < sizeof survey->program; i++) {
         judge(model.sram[stage_at + i] == survey->program[i] || survey->program[i] == SRAM_NOISE,
               "a changed wake program runs");
     }

@@ -12,7 +12,7 @@ open_ends() {
 
 test_no_routine_of_a_bootloader_or_loader_can_run_into_the_next() {
     local program
-    for program in "$PQBOOT_BUILD"/share/pqboot/boards/*/{boot,loader}.elf; do
+    for program in "$PQBOOT_BUILD"/share/pqboot/boards/*/{boot,loader,wake-stage}.elf; do
         echo "$program"
         open_ends "$program" >found
         diff /dev/null found
