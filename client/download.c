@@ -6,7 +6,7 @@
 #include "client/pending.h"
 #include "lib/crypto/aead.h"
 #include "lib/crypto/bytes.h"
-#include "lib/format/protocol.h"
+#include "lib/format/patch_index.h"
 #include "pqboot/app.h"
 #include "pqboot/app_board.h"
 #include "pqboot/ota.h"
@@ -183,12 +183,32 @@ static pqb_err stage_blob(const pqb_download *shared) {
     return PQB_OK;
 }
 
-/* A bundle alone has no version, and no patches. */
+static void note_staged(pqb_ota_place *place, const pqb_offer *offer) {
+    pqb_copy(place->staged, offer->blob, sizeof place->staged);
+    place->rejections = pqb_app_status()->rejections;
+}
+
+/* A patch that fails may first undo what a larger download has made. So a pause notes how many
+ * failed, in `staged`, which is free then: as the blob's name, with that XORed into its first byte.
+ * A bundle alone has no version, and no patches. */
 static pqb_err stage_smallest(const pqb_download *self) {
-    const pqb_version *version = &self->offer->version;
-    const pqb_err result =
-        pqb_all(version, 0, sizeof *version) ? PQB_ERR_PATCH_BASE : pqb_download_patched(self);
-    return result == PQB_ERR_PATCH_BASE ? stage_blob(self) : result;
+    pqb_ota_place *place = self->ota->place;
+    const pqb_offer *offer = self->offer;
+    uint32_t failed = pqb_all(&offer->version, 0, sizeof offer->version) ? PQB_INDEX_ENTRIES : 0;
+    if (pqb_equal(place->staged + 1, offer->blob + 1, sizeof place->staged - 1) == PQB_VALID) {
+        failed = place->staged[0] ^ offer->blob[0];
+    }
+    pqb_err result =
+        failed < PQB_INDEX_ENTRIES ? pqb_download_patched(self, &failed) : PQB_ERR_PATCH_BASE;
+    if (result == PQB_ERR_PATCH_BASE) {
+        failed = PQB_INDEX_ENTRIES;
+        result = stage_blob(self);
+    }
+    if (result == PQB_ERR_DOWNLOAD_PAUSED && failed != 0) {
+        note_staged(place, offer);
+        place->staged[0] ^= (uint8_t)failed;
+    }
+    return result;
 }
 
 static pqb_err check_offer(pqb_ota *ota, const pqb_offer *offer) {
@@ -218,8 +238,7 @@ static pqb_err download_with(pqb_err (*stage)(const pqb_download *), pqb_ota *ot
     PQB_TRY(pqb_coap_begin(&ota->coap));
     PQB_TRY(stage(&(pqb_download){ota, offer, now(ota), awake_ms}));
     PQB_TRY(pqb_pending_request(ota, offer));
-    pqb_copy(ota->place->staged, offer->blob, sizeof ota->place->staged);
-    ota->place->rejections = pqb_app_status()->rejections;
+    note_staged(ota->place, offer);
     return PQB_OK;
 }
 

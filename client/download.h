@@ -25,7 +25,8 @@ bool pqb_download_time_is_up(const pqb_download *self);
 pqb_err pqb_download_begin_writing(const pqb_download *self, uint32_t start);
 
 /* Stages the release by the smallest of its patches that works. If none does, it gives
- * PQB_ERR_PATCH_BASE. It overwrites both buffers of the pqb_ota. */
-pqb_err pqb_download_patched(const pqb_download *self);
+ * PQB_ERR_PATCH_BASE. It begins at this entry of the index, and leaves the last that it tried
+ * there. It overwrites both buffers of the pqb_ota. */
+pqb_err pqb_download_patched(const pqb_download *self, uint32_t *entry);
 
 #endif

@@ -185,18 +185,21 @@ static bool is_fault_of_patch(pqb_err result) {
            result == PQB_ERR_COAP_REFUSED || result == PQB_ERR_COAP_REPLY;
 }
 
-pqb_err pqb_download_patched(const pqb_download *self) {
+pqb_err pqb_download_patched(const pqb_download *self, uint32_t *entry) {
     uint8_t *index = self->ota->tags;
     attempt next = {.download = self,
                     .index = index,
                     .step = pqb_round_up(pqb_app_sector_size(), PQB_PATCH_PAGE)};
     pqb_err result = fetch_sealed(self, NULL, 0, index, PQB_INDEX_PLAIN_SIZE);
-    if (result == PQB_OK) {
-        result = PQB_ERR_PATCH_BASE;
-        for (uint32_t i = 0; i < PQB_INDEX_ENTRIES && is_fault_of_patch(result); i++) {
-            const uint8_t *entry = index + PQB_INDEX_AT_ENTRIES + i * PQB_ENTRY_SIZE;
-            result = may_fit(entry) ? try_patch(&next, entry) : result;
+    if (result != PQB_OK) {
+        return is_fault_of_patch(result) ? PQB_ERR_PATCH_BASE : result;
+    }
+    for (; *entry < PQB_INDEX_ENTRIES; ++*entry) {
+        const uint8_t *fields = index + PQB_INDEX_AT_ENTRIES + *entry * PQB_ENTRY_SIZE;
+        result = may_fit(fields) ? try_patch(&next, fields) : PQB_ERR_PATCH_BASE;
+        if (!is_fault_of_patch(result)) {
+            return result;
         }
     }
-    return is_fault_of_patch(result) ? PQB_ERR_PATCH_BASE : result;
+    return PQB_ERR_PATCH_BASE;
 }

@@ -172,7 +172,7 @@ static bool find_patch(const fleet_release *release, const uint8_t name[DIGEST_S
 static pqb_err get_patch(const uint8_t name[DIGEST_SIZE], const pqb_coap_request *request) {
     const fleet_release *release = world.server.releases;
     const fleet_release *end = release + world.server.release_count;
-    stored_patch patch;
+    stored_patch patch = {0};
     while (release < end && !find_patch(release, name, &patch)) {
         release++;
     }

@@ -8,6 +8,7 @@
 #include "tests/sim/sim.h"
 
 mock_release mock;
+static pqb_ota_place place;
 
 WRAP(pqb_coap_begin);
 WRAP(pqb_coap_fetch);
@@ -80,14 +81,16 @@ static uint32_t milliseconds(void *context) {
 static pqb_err download(const void *awake_ms) {
     static const pqb_link link = {.milliseconds = milliseconds};
     static pqb_ota ota;
-    static pqb_ota_place place;
-    place = (pqb_ota_place){.seeded = true};
     pqb_ota_init(&ota, &link, &(pqb_coap_settings)PQB_COAP_DEFAULTS, &place);
     return pqb_ota_download(&ota, &mock.offer, *(const uint32_t *)awake_ms);
 }
 
 pqb_err mock_download(uint32_t awake_ms) {
-    return sim_run(download, &awake_ms);
+    static bool slept;
+    place = slept ? place : (pqb_ota_place){.seeded = true};
+    const pqb_err result = sim_run(download, &awake_ms);
+    slept = result == PQB_ERR_DOWNLOAD_PAUSED;
+    return result;
 }
 
 bool mock_is_staged(void) {

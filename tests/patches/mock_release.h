@@ -40,7 +40,7 @@ void mock_add_patch(span base, span patch);
 /* All bytes so far, which it then forgets. */
 uint32_t mock_take_fetched(void);
 
-/* Runs pqb_ota_download on the simulated device, as after a power-on and a check-in. */
+/* Runs pqb_ota_download on the simulated device, as after a power-on or, if it paused, a sleep. */
 pqb_err mock_download(uint32_t awake_ms);
 
 /* Whether the secondary slot holds the file, and its install is requested. */

@@ -190,6 +190,20 @@ TEST(a_patch_that_makes_wrong_bytes_gives_way_even_in_short_wakes) {
     download_in_short_wakes();
 }
 
+TEST(a_patch_that_undoes_the_fallbacks_work_is_not_tried_at_each_wake) {
+    AUTO_BUFFER other = {0};
+    AUTO_BUFFER other_patch = {0};
+    buffer_extend(&other, 0, new_image.size);
+    assert_true(patch_make((span){0}, span_of(&other), &other_patch));
+    start_usual();
+    mock_offer(span_of(&new_image));
+    other.data[0] = 1; /* its page table matches neither it nor the release */
+    mock.file = span_of(&other);
+    mock_add_patch((span){0}, span_of(&other_patch));
+    mock.file = span_of(&new_image);
+    download_in_short_wakes();
+}
+
 TEST(a_patch_to_a_file_of_another_size_gives_way) {
     static const size_t sizes[] = {8192, 60000, 200000};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -298,6 +312,7 @@ int main(void) {
         cmocka_unit_test(a_last_page_that_reads_right_only_sometimes_is_made_again),
         cmocka_unit_test(a_pause_costs_a_few_blocks),
         cmocka_unit_test(a_patch_that_makes_wrong_bytes_gives_way_even_in_short_wakes),
+        cmocka_unit_test(a_patch_that_undoes_the_fallbacks_work_is_not_tried_at_each_wake),
         cmocka_unit_test(a_patch_to_a_file_of_another_size_gives_way),
         cmocka_unit_test(damage_leads_to_the_whole_image_and_keeps_what_was_made),
         cmocka_unit_test(an_index_that_is_absent_short_or_forged_leads_to_the_whole_image),

@@ -40,6 +40,8 @@ static void pack(packer *self, const uint8_t *bytes, size_t size, lzma_action ac
         buffer_append(self->patch, out, sizeof out - stream->avail_out);
         self->failed = result != LZMA_OK && result != LZMA_STREAM_END;
     }
+    stream->next_in = NULL;
+    stream->next_out = NULL;
 }
 
 static void open_segment(packer *self) {
