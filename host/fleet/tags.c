@@ -67,7 +67,7 @@ static bool add(char tags[TAGS_SIZE], const char *tag) {
     if (used + (used != 0) + strlen(tag) >= TAGS_SIZE) {
         return FAIL(ERROR_INPUT, "tags may have at most %d bytes in all", TAGS_SIZE - 1);
     }
-    snprintf(tags + used, TAGS_SIZE - used, "%s%s", used != 0 ? "," : "", tag);
+    stpcpy(stpcpy(tags + used, used != 0 ? "," : ""), tag);
     return true;
 }
 
