@@ -5,6 +5,7 @@
 #include "lib/attest/seed.h"
 #include "lib/attest/short.h"
 #include "lib/crypto/bytes.h"
+#include "lib/store/retention.h"
 
 typedef struct {
     uint32_t request;
@@ -74,6 +75,10 @@ pqb_err pqb_service_answer(const pqb_service *service, pqb_call *call) {
     const pqb_err result = dispatch(service, call);
     service->status->failure = service->store->failure;
     pqb_store_show(service->store, service->inputs->threat, service->status);
+    /* A ticket would miss a record that passed over a worn sector. */
+    if (service->status->threat != PQB_THREAT_LOW) {
+        pqb_retention_wipe(service->store->device, PQB_RETAINED_TICKET);
+    }
     if (service->shown != NULL) {
         pqb_store_show(service->store, service->inputs->threat, service->shown);
     }

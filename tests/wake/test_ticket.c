@@ -271,6 +271,20 @@ TEST(a_ticket_is_refused_after_a_raise_wherever_the_journal_puts_it) {
     }
 }
 
+/* The record then goes to a sector that the ticket does not watch. */
+TEST(a_raise_by_the_monitor_ends_the_ticket_though_the_journal_passes_a_worn_sector) {
+    pqb_ticket ticket;
+    start_logger(&sim_usual);
+    expect_quiet_boot(PQB_CAUSE_WAKE, LOGGER);
+    pqb_ticket_peek(&sim.boot.device, &ticket);
+    sim.device.flash.sectors[ticket.watched[2] / SIM_LAYOUT->sector_size].worn = true;
+    assert_true(asked_wake_passes());
+    const pqb_service service = pqb_boot_services(&sim.boot);
+    pqb_call report = {.request = PQB_REQUEST_REPORT_THREAT, .argument = PQB_THREAT_HIGH};
+    assert_int_equal(pqb_service_answer(&service, &report), PQB_OK);
+    assert_false(asked_wake_passes());
+}
+
 TEST(a_ticket_that_is_put_back_with_its_whole_flash_is_behind_the_monotonic_storage) {
     const span updates[] = {V2, BUNDLE_FILE(.epoch = 2, .paper = 1)};
     for (size_t i = 0; i < COUNT_OF(updates); i++) {
@@ -358,6 +372,8 @@ int main(void) {
         cmocka_unit_test(a_ticket_for_another_image_or_bundle_is_refused_under_the_same_secret),
         cmocka_unit_test(a_ticket_is_refused_at_each_step_of_an_update_and_after_its_revert),
         cmocka_unit_test(a_ticket_is_refused_after_a_raise_wherever_the_journal_puts_it),
+        cmocka_unit_test(
+            a_raise_by_the_monitor_ends_the_ticket_though_the_journal_passes_a_worn_sector),
         cmocka_unit_test(
             a_ticket_that_is_put_back_with_its_whole_flash_is_behind_the_monotonic_storage),
         cmocka_unit_test(a_full_boot_that_fails_leaves_no_ticket),
