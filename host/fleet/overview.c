@@ -38,6 +38,7 @@ static bool count_devices(void *context, planner *plan, const situation *which) 
         totals->development += which->devices;
     }
     if (!device->revoked && report->seen != 0) {
+        totals->lost_ratchets += report->ratchet == PQB_RATCHET_LOST ? which->devices : 0;
         totals->threat[(uint64_t)report->threat % PQB_THREAT_COUNT] += which->devices;
         buffer_append(&self->versions, &(version_count){report->runs.version, which->devices},
                       sizeof(version_count));

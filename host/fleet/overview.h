@@ -16,6 +16,7 @@ typedef struct {
     /* The rest leave out revoked devices. */
     int64_t troubles[TROUBLE_COUNT];
     int64_t development;
+    int64_t lost_ratchets;
     int64_t threat[PQB_THREAT_COUNT];
 } device_totals;
 

@@ -110,6 +110,10 @@ static bool print_totals(fleet *self) {
         output_text("%" PRId64 " of them %s for development, with no protected secret.\n",
                     totals.development, totals.development == 1 ? "is" : "are");
     }
+    if (totals.lost_ratchets != 0) {
+        output_text("%" PRId64 " with a lost ratchet, whose secret would open past check-ins.\n",
+                    totals.lost_ratchets);
+    }
     return true;
 }
 
