@@ -75,7 +75,9 @@ static pqb_err take_offer(pqb_ota *ota, const pqb_offer *offered, pqb_offer *off
 
 /* A short check-in if there can be one, and the start of a full one unless that settles it. */
 static pqb_err begin(pqb_ota *ota, pqb_request answered, bool *settled) {
-    if (answered != PQB_REQUEST_CHECKIN_SHORT && pqb_short_needs_request()) {
+    /* Going on to a full one would show that the device had changed since it answered. */
+    const bool is_outdated = pqb_short_slot_of_board()->state == PQB_SHORT_OUTDATED;
+    if (answered == PQB_REQUEST_CHECKIN_SHORT ? is_outdated : pqb_short_needs_request()) {
         ota->place->asked = PQB_REQUEST_CHECKIN_SHORT;
         return pqb_short_ask();
     }

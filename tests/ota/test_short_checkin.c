@@ -135,6 +135,16 @@ TEST(a_request_waits_through_wakes_and_is_replaced_if_the_device_changes) {
     expect_short(1);
 }
 
+TEST(a_change_while_the_application_sleeps_on_its_new_request_causes_no_full_check_in) {
+    const pqb_coap client = {.link = &wire_link, .settings = PQB_COAP_DEFAULTS};
+    assert_int_equal(sim_run(run_application, &client), SIM_RESET);
+    wake_as(PQB_CAUSE_SOFTWARE);
+    sim.inputs.battery = 50;
+    wake();
+    expect_short(1);
+    assert_int_equal(server_report().battery, 50);
+}
+
 TEST(an_order_is_taken_at_the_next_boot_and_only_once) {
     server_order_threat(PQB_THREAT_HIGH);
     wake();
@@ -255,7 +265,7 @@ static void publish(release_state state) {
     fleet *self = &server.judge.fleet;
     fleet_release release = {.id = 1,
                              .holds = {.image = {2}, .version = INT64_MAX, .counter = 2},
-                             .percent = 100,
+                             .share = WHOLE_SHARE,
                              .state = state};
     assert_true(fleet_begin_change(self) &&
                 fleet_end_change(self, self->release_count == 0 ? release_insert(self, &release, V2)
@@ -508,6 +518,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(it_takes_one_datagram_and_no_restart_or_write_and_the_fleet_shows_it),
         CASE(a_request_waits_through_wakes_and_is_replaced_if_the_device_changes),
+        CASE(a_change_while_the_application_sleeps_on_its_new_request_causes_no_full_check_in),
         CASE(an_order_is_taken_at_the_next_boot_and_only_once),
         CASE(no_wake_program_runs_while_a_new_threat_level_waits),
         CASE(a_raise_voids_the_level_of_an_order_that_waits),
