@@ -15,7 +15,7 @@ static pqb_err carry(void) {
     PQB_TRY(pqb_app_patch_begin(0));
     for (uint32_t done = 0; done < size; done += sizeof packet) {
         const uint32_t piece = size - done < sizeof packet ? size - done : sizeof packet;
-        PQB_TRY(pqb_app_flash_read(parcel + sizeof size + done, packet, piece));
+        PQB_TRY(pqb_app_flash_read(parcel + (uint32_t)sizeof size + done, packet, piece));
         PQB_TRY(pqb_app_patch_write(packet, piece));
     }
     return pqb_app_patch_end();
