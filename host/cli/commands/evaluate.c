@@ -36,7 +36,7 @@ static bool evaluate(const cli_args *args, evaluation *result) {
     projection_usage usage;
     uint32_t fix_size = 0;
     if (!lab_read_usage(args, result->profile.supply, &usage, &fix_size) ||
-        !lab_open(&site, &result->profile, result->firmware) ||
+        !lab_open_as_asked(args, &site, &result->profile, result->firmware) ||
         (writes && !results_prepare(&files, args->operands[0])) ||
         ((writes || lab_has_usage(args)) &&
          !evaluation_run_year(result, &site, &usage, fix_size)) ||

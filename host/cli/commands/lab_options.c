@@ -42,6 +42,15 @@ bool lab_read_firmware(const cli_args *args, lab_firmware *firmware, pqb_policy 
            cli_number(args, "wake-size", 0, UINT32_MAX, &firmware->wake_size);
 }
 
+bool lab_open_as_asked(const cli_args *args, lab *site, const energy_profile *profile,
+                       lab_firmware firmware) {
+    if (lab_open(site, profile, firmware)) {
+        return true;
+    }
+    const char *source = cli_flag(args, "image-size") ? "--image-size" : cli_value(args, "image");
+    return source != NULL && !cli_flag(args, "wake-size") && error_prefix(source);
+}
+
 bool lab_has_usage(const cli_args *args) {
     static const cli_option options[] = {LAB_CELL_OPTIONS(CLI_OPTIONAL, "", ""), LAB_USAGE_OPTIONS};
     bool given = false;

@@ -50,6 +50,10 @@
 /* LAB_FIRMWARE_OPTIONS. Each of the others overrides what --image gives. */
 bool lab_read_firmware(const cli_args *args, lab_firmware *firmware, pqb_policy *policy);
 
+/* lab_open, whose refusal then names the file or the option that gave the sizes. */
+bool lab_open_as_asked(const cli_args *args, lab *site, const energy_profile *profile,
+                       lab_firmware firmware);
+
 /* LAB_CELL_OPTIONS and LAB_USAGE_OPTIONS: whether any was given, and what they say. */
 bool lab_has_usage(const cli_args *args);
 bool lab_read_usage(const cli_args *args, double supply, projection_usage *usage,

@@ -26,7 +26,7 @@ static bool run_project(const cli_args *args) {
     if (!lab_read_firmware(args, &firmware, &policy) ||
         !profile_load(profile_name != NULL ? profile_name : PROFILE_PORT, &profile) ||
         !lab_read_usage(args, profile.supply, &year.usage, &year.fix_size) ||
-        !lab_open(&site, &profile, firmware) ||
+        !lab_open_as_asked(args, &site, &profile, firmware) ||
         (files.folder != NULL && !results_prepare(&files, NULL)) || !forecast_run(&year, &site) ||
         (files.folder != NULL && !write_files(&year, &files))) {
         return false;
