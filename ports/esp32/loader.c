@@ -8,6 +8,7 @@
 
 /* Each is one place, by the two buses. */
 extern uint8_t pqb_esp_stage_bytes[], pqb_esp_wake_stage_bytes[];
+extern uint8_t pqb_esp_below_loader[], __data_load[]; /* the second is where it ends */
 _Noreturn void pqb_esp_stage_entry(void);
 void pqb_esp_wake_stage_entry(void);
 
@@ -60,8 +61,12 @@ static inline __attribute__((always_inline)) bool may_run(pqb_verdict (*comparis
     return is_valid(comparison());
 }
 
-static void copy(uint8_t *to, uint32_t offset, uint32_t size) {
+/* A glitch in a callee can leave a return address in `to`, or in any register that is kept. */
+__attribute__((noipa)) static void copy(uint8_t *to, uint32_t offset, uint32_t size) {
     pqb_esp_cache_map_all();
+    if ((uintptr_t)to < (uintptr_t)pqb_esp_wake_stage_bytes) {
+        return;
+    }
     const uint8_t *from = pqb_esp_data_window + offset;
     if (pqb_esp_this_device.options.speed == ESP_SPEED_ROM) {
         if (!pqb_esp_flash_read(NULL, offset, to, size)) {
@@ -112,6 +117,8 @@ static void load_stages(esp_settings *settings) {
 int main(void) {
     /* The core counts one event at a time. Until the hand-off it is instructions. */
     __asm__ volatile("csrwi 0x7E0, 2; csrwi 0x7E1, 1; csrwi 0x7E2, 0");
+    pqb_fill(pqb_esp_below_loader, 0, ESP_STRAY_REACH);
+    pqb_fill(__data_load, 0, (uintptr_t)pqb_esp_wake_stage_bytes - (uintptr_t)__data_load);
     pqb_esp_chip_begin();
     pqb_esp_watchdogs_disarm();
     sense(&pqb_esp_this_device);

@@ -1,5 +1,5 @@
 /* The loader, which the mask ROM puts in SRAM. A chip's chip.ld comes first. */
-#define PROGRAM ESP_KEY_RAM
+#define PROGRAM (ESP_KEY_RAM + ESP_LOADER_OFFSET)
 #define PROGRAM_SIZE ESP_LOADER_SIZE
 #define RAM_SIZE ESP_LOADER_RAM_SIZE
 #include "ports/esp32/in_sram.ld"
@@ -7,5 +7,7 @@
 pqb_program_begin = pqb_esp_catch_traps;
 pqb_esp_stage_bytes = ESP_STAGE_RAM;
 pqb_esp_stage_entry = ESP_STAGE_RAM + ESP_SRAM_CODE - ESP_SRAM;
-pqb_esp_wake_stage_bytes = ESP_KEY_RAM + ESP_LOADER_SIZE;
+pqb_esp_wake_stage_bytes = PROGRAM + ESP_LOADER_SIZE;
 pqb_esp_wake_stage_entry = pqb_esp_wake_stage_bytes + ESP_SRAM_CODE - ESP_SRAM;
+pqb_esp_below_loader = PROGRAM - ESP_STRAY_REACH;
+ASSERT(SIZEOF(.text) + ESP_STRAY_REACH <= ESP_LOADER_SIZE, "a stray call could reach the wake stage")

@@ -9,7 +9,7 @@
 #include "ports/esp32/hardware.h"
 #include "pqboot/port/wake.h"
 
-extern uint8_t __data_end[], __bss_end[];
+extern uint8_t __data_load[], __data_end[], __bss_end[];
 
 static _Alignas(4) uint8_t secret[PQB_SECRET_SIZE];
 
@@ -85,6 +85,7 @@ const pqb_port pqb_this_port = {
 
 __attribute__((section(".text.start"))) void pqb_esp_wake_stage_main(void) {
     pqb_fill(__data_end, 0, (uintptr_t)__bss_end - (uintptr_t)__data_end);
+    pqb_fill(__data_load, 0, ESP_STRAY_REACH);
     const pqb_inputs inputs = pqb_esp_inputs();
     pqb_esp_secret_derive(secret);
     if (!pqb_all(secret, 0, sizeof secret)) {
