@@ -6,6 +6,8 @@ measure_scale() (
     build=$PWD/build
     cd "${scratch:?}" || exit
     if [ ! -e next.img ]; then
+        seq 1000 >payload
+        "$build/bin/pqboot" sign --keys keys --version 1 payload old.img >/dev/null
         seq 50000 >payload
         "$build/bin/pqboot" sign --keys keys --version 2 payload next.img >/dev/null
     fi

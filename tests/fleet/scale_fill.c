@@ -3,7 +3,7 @@
  *   scale_fill DB DEVICES FOLDER NEWCOMERS
  *
  * Some devices go through the fleet's own calls, and SQL copies them. FOLDER gets the identities of
- * devices that are yet to be enrolled. */
+ * devices that are yet to be enrolled. Each release has the bytes of ./old.img. */
 #include <openssl/rand.h>
 #include <stdlib.h>
 
@@ -30,8 +30,8 @@ static software software_of(uint32_t release) {
 
 /* The last three are on offer to a part of the fleet. */
 static bool add_releases(fleet *self) {
-    static const uint8_t file[1024];
-    bool done = true;
+    AUTO_BUFFER file = {0};
+    bool done = file_read("old.img", CONTAINER_MAX_FILE, &file);
     for (uint32_t id = 1; done && id <= RELEASES; id++) {
         fleet_release release = {.id = id,
                                  .holds = {.version = id, .counter = 1},
@@ -40,7 +40,7 @@ static bool add_releases(fleet *self) {
         release.rules.halt_after = 0;
         memcpy(release.holds.image, software_of(id).image, DIGEST_SIZE);
         memcpy(release.label, release.holds.image, sizeof release.label);
-        done = release_insert(self, &release, (span){file, sizeof file});
+        done = release_insert(self, &release, span_of(&file));
     }
     return done;
 }
