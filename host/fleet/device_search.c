@@ -12,11 +12,13 @@
 enum {
     LEAST_ID_DIGITS = 4, /* a shorter search is more likely part of a name */
     MOST_CANDIDATES = 16384,
+    MOST_LOOKED_UP = 10000, /* devices: see add_situations */
 };
 
 /* A situation in which a device may pass. */
 typedef struct {
     int64_t id;
+    int64_t devices;
     bool needs_lot; /* only if the release's share takes it in */
 } match;
 
@@ -25,7 +27,8 @@ static bool note_situation(void *context, planner *plan, const situation *which)
     plan->choice = CHOSEN_IF_ANY;
     if (device_filter_passes(&self->filter, plan)) {
         const bool needs_lot = device_filter_needs_lot(&self->filter, plan);
-        buffer_append(&self->matches, &(match){which->id, needs_lot}, sizeof(match));
+        buffer_append(&self->matches, &(match){which->id, which->devices, needs_lot},
+                      sizeof(match));
     }
     return true;
 }
@@ -45,7 +48,14 @@ static bool add_situations(device_search *self) {
     const match *all = (const match *)self->matches.data;
     const size_t count = self->matches.size / sizeof *all;
     qsort(self->matches.data, count, sizeof *all, by_id);
-    buffer_printf(&self->condition, " AND (situation IN (-1");
+    int64_t devices = 0;
+    for (size_t i = 0; i < count; i++) {
+        devices += all[i].devices;
+    }
+    /* To test many devices' names or batteries, a scan is quicker than the situations' index, which
+     * the sum keeps the database from using. */
+    const bool scans = self->condition.size != 0 && devices > MOST_LOOKED_UP;
+    buffer_printf(&self->condition, " AND (situation%s IN (-1", scans ? " + 0" : "");
     for (size_t i = 0; i < count; i++) {
         buffer_printf(&self->condition, ",%" PRId64, all[i].id);
     }

@@ -57,14 +57,14 @@ bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[ID
            summary_insert(self, device);
 }
 
+#define UPDATED_COLUMNS "class, revoked, " SOFTWARE_COLUMNS("") ", " FIRST_COLUMNS ", development"
+
 bool device_update(fleet *self, const fleet_device *device) {
     fleet_device locked = *device;
     return report_lock(self, &locked) &&
            DB_RUN(self->db,
-                  "UPDATE devices SET (class, revoked, " SOFTWARE_COLUMNS(
-                      "") ", " FIRST_COLUMNS ", development) = ($2, $3, $4, $5, $6, $7, $8, $9, "
-                                             "$10, $11, $12, $13, $14, $15) "
-                          "WHERE id = $1",
+                  "UPDATE devices SET (" UPDATED_COLUMNS ") = ($2, $3, $4, $5, $6, $7, $8, $9, "
+                  "$10, $11, $12, $13, $14, $15) WHERE id = $1",
                   DB_IN(DB_BYTES(device->id), DB_BYTES(device->product_class),
                         DB_NUMBER(device->revoked), AS_IN(SOFTWARE_FIELDS, device->factory),
                         AS_IN(FIRST_FIELDS, device->first), DB_NUMBER(device->development))) &&

@@ -34,9 +34,9 @@ static bool check_in(double *longest) {
     const double start = process_clock();
     const bool answered = client_post(&link, checkin.request, 6);
     *longest = process_clock() - start > *longest ? process_clock() - start : *longest;
-    return answered && ((mock_device_decrypt(suite, &checkin, link.last.payload, &answer) &&
-                         answer.accepted) ||
-                        FAIL(ERROR_REFUSED, "a check-in was refused"));
+    return answered &&
+           ((mock_device_decrypt(suite, &checkin, link.last.payload, &answer) && answer.accepted) ||
+            FAIL(ERROR_REFUSED, "a check-in was refused"));
 }
 
 /* A device checks in about ten times a second while the command runs. */
@@ -117,8 +117,8 @@ int main(int argc, char **argv) {
     location = argv[2];
     port = (uint16_t)strtoul(argv[3], NULL, 10);
     bool done = true;
-    printf("  %-52s %7s %7s %17s\n", "Command (targets: under 200 MB and 1 s)", "Seconds", "Peak MB",
-           "Slowest check-in");
+    printf("  %-52s %7s %7s %17s\n", "Command (targets: under 200 MB and 1 s)", "Seconds",
+           "Peak MB", "Slowest check-in");
     for (size_t i = 0; done && i < sizeof commands / sizeof commands[0]; i++) {
         done = measure_command(commands[i]);
     }

@@ -19,11 +19,13 @@
 enum {
     RELEASES = 1000,
     MODELS = 2000,
-    COMMON_MODELS = 200, /* nine tenths of the copies are of these, which run the last ten releases */
+    COMMON_MODELS =
+        200, /* nine tenths of the copies are of these, which run the last ten releases */
 };
 
 static software software_of(uint32_t release) {
-    software runs = {.image = {[4] = 1}, .bundle = {1}, .version = release, .counter = 1, .rank = 1};
+    software runs = {
+        .image = {[4] = 1}, .bundle = {1}, .version = release, .counter = 1, .rank = 1};
     pqb_store_le32(runs.image, release * 2654435761U);
     return runs;
 }
@@ -77,9 +79,10 @@ static bool add_models(fleet *self, applicant *each) {
     for (uint32_t i = 0; done && i < MODELS; i++) {
         done = make_up(&each->identity) && applicants_add(&list, each);
     }
-    done = done && fleet_enroll(self, &(enroll_request){.list = &list}, &(enroll_result){0}) &&
-           db_script(self->db, "CREATE TEMP TABLE models (number BIGINT PRIMARY KEY, model BYTEA)") &&
-           db_begin(self->db, DB_EXCLUSIVE);
+    done =
+        done && fleet_enroll(self, &(enroll_request){.list = &list}, &(enroll_result){0}) &&
+        db_script(self->db, "CREATE TEMP TABLE models (number BIGINT PRIMARY KEY, model BYTEA)") &&
+        db_begin(self->db, DB_EXCLUSIVE);
     for (uint32_t i = 0; done && i < MODELS; i++) {
         fleet_device device;
         done = applicants_get(&list, i, each) &&
@@ -96,16 +99,18 @@ static bool copy_rows(db *in, const char *table, const char *key, const char *re
     AUTO_BUFFER columns = {0};
     AUTO_TEXT list = text_format(
         db_has_one_writer(in)
-            ? "SELECT CAST(group_concat('t.' || name) AS BLOB) FROM pragma_table_info('%s') WHERE cid > 0"
+            ? "SELECT CAST(group_concat('t.' || name) AS BLOB) FROM pragma_table_info('%s') WHERE "
+              "cid > 0"
             : "SELECT string_agg('t.' || attname, ',' ORDER BY attnum) FROM pg_attribute "
               "WHERE attrelid = '%s'::regclass AND attnum > 1",
         table);
     if (!DB_RUN(in, list, .once = true, DB_OUT(DB_TO_BUFFER(columns)))) {
         return false;
     }
-    AUTO_TEXT sql = text_format("INSERT INTO %s SELECT c.id, %s FROM copies c CROSS JOIN %s t "
-                                "WHERE t.%s = c.model",
-                                table, rest != NULL ? rest : (const char *)columns.data, table, key);
+    AUTO_TEXT sql =
+        text_format("INSERT INTO %s SELECT c.id, %s FROM copies c CROSS JOIN %s t "
+                    "WHERE t.%s = c.model",
+                    table, rest != NULL ? rest : (const char *)columns.data, table, key);
     return db_script(in, sql);
 }
 
@@ -155,7 +160,8 @@ static bool fill(char **argv) {
     return fleet_enroll(&self, &(enroll_request){.applicants = &each, .count = 1},
                         &(enroll_result){0}) &&
            fleet_begin_change(&self) && fleet_end_change(&self, add_releases(&self)) &&
-           add_models(&self, &each) && add_copies(self.db, strtol(argv[2], NULL, 10) - MODELS - 1) &&
+           add_models(&self, &each) &&
+           add_copies(self.db, strtol(argv[2], NULL, 10) - MODELS - 1) &&
            write_newcomers(argv[3], strtol(argv[4], NULL, 10), &each.identity);
 }
 
