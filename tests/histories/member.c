@@ -61,9 +61,15 @@ static uint32_t milliseconds(void *context) {
     return 0;
 }
 
+/* link.c stands in for CoAP, but a link that cannot send would be taken for HTTP's. */
+static bool send_nothing(void *context, const uint8_t *datagram, uint32_t size) {
+    (void)context, (void)datagram, (void)size;
+    return false;
+}
+
 static pqb_err update_over_the_air(member *device) {
     static const pqb_coap_settings settings = PQB_COAP_DEFAULTS;
-    static const pqb_link link = {.milliseconds = milliseconds};
+    static const pqb_link link = {.send = send_nothing, .milliseconds = milliseconds};
     static pqb_ota ota;
     pqb_offer offer;
     pqb_ota_init(&ota, &link, &settings, pqb_app_place());
