@@ -33,6 +33,7 @@ pqb_err pqb_app_stage_write(const void *data, uint32_t size);
 /* Ends the writing, and asks the next boot to admit and install what was staged. */
 pqb_err pqb_app_request_install(void);
 
+/* The size in bytes of a flash sector, which is the least that can be erased. */
 uint32_t pqb_app_sector_size(void);
 
 /* Raises the stored threat level. Under the `locked` hand-off the device restarts so that the
@@ -46,11 +47,11 @@ void pqb_app_restart(void);
 /* Enters deep sleep. A trial continues after the wake. */
 void pqb_app_sleep(void);
 
-/* The same, with the board's timer set to wake it. Without this, an ESP32 wakes at once. An
- * emulated board has no such timer, and wakes when `pqboot run` says. */
+/* Enters deep sleep, with the board's timer set to wake it. Without this, an ESP32 wakes at once.
+ * An emulated board has no such timer, and wakes when `pqboot run` says. */
 void pqb_app_sleep_for(uint32_t milliseconds);
 
-/* Returning from main does this too. */
+/* Powers the board off. Returning from main does this too. */
 void pqb_app_power_off(void);
 
 /* Restarts with a fault as the cause, as a trap does until the application sets its own vector. */
@@ -64,7 +65,8 @@ void pqb_app_note_fault(uintptr_t mcause, uintptr_t pc);
  * or pqb_app_restart ends the row. It is 0 under a bootloader that does not count. */
 uint32_t pqb_app_fault_count(void);
 
-/* Ends the row. An application that never sleeps calls this once it has run well for a while. */
+/* Ends the row of faults that pqb_app_fault_count counts. An application that never sleeps calls
+ * this once it has run well for a while. */
 void pqb_app_clear_faults(void);
 
 PQB_END_DECLS

@@ -28,6 +28,7 @@ typedef struct {
     const uint8_t *(*image)(void);
 } pqb_app_board;
 
+/* The port defines it. */
 extern const pqb_app_board pqb_board;
 
 /* The members that follow from where the shared pages are. The drivers have the same names here as

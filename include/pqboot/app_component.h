@@ -18,10 +18,10 @@ typedef struct {
     uint32_t flash_offset; /* where it lies in the flash, as for a driver's DMA */
 } pqb_component;
 
-/* The name must match exactly. PQB_ERR_NO_COMPONENT if the image has none of that name. */
+/* Finds the component of exactly this name. PQB_ERR_NO_COMPONENT if the image has none. */
 pqb_err pqb_app_component_find(const char *name, pqb_component *component);
 
-/* Copies a part of it, on any board. A range that leaves it gives PQB_ERR_APP_USAGE. */
+/* Copies a part of a component, on any board. A range that leaves it gives PQB_ERR_APP_USAGE. */
 pqb_err pqb_app_component_read(const pqb_component *component, uint32_t offset, void *out,
                                uint32_t size);
 

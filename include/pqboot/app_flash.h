@@ -17,6 +17,7 @@ PQB_BEGIN_DECLS
 /* The device's own layout, which may not be the board's default. */
 const pqb_layout *pqb_app_flash_layout(void);
 
+/* Copies bytes of a slot, or of the data partitions, to `out`. */
 pqb_err pqb_app_flash_read(uint32_t offset, void *out, uint32_t size);
 
 /* Writes whole write units, which must be erased, and reads them back. `data` may lie anywhere.

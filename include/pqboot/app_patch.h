@@ -12,8 +12,9 @@
 
 PQB_BEGIN_DECLS
 
-/* `position` is that of the first byte to come: 0, or what pqb_app_patch_checkpoint gave for the
- * same patch, if the secondary slot has not been used since. */
+/* Starts or resumes a patch. `position` is that of the first byte to come: 0, or what
+ * pqb_app_patch_checkpoint gave for the same patch, if the secondary slot has not been used since.
+ */
 pqb_err pqb_app_patch_begin(uint32_t position);
 
 /* Takes any number of the patch's next bytes, and stages what they make, which may be most of the

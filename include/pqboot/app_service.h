@@ -47,7 +47,7 @@ pqb_err pqb_app_ask_seed(void);
 /* The request whose answer waits, or PQB_REQUEST_NONE. */
 pqb_request pqb_app_answer_waiting(void);
 
-/* Like pqb_app_answer_waiting, and takes the answer if there is one. */
+/* Takes the answer that waits, and says which request it is for, or gives PQB_REQUEST_NONE. */
 pqb_request pqb_app_collect(pqb_answer *answer);
 
 /* PQB_PLACE_SIZE bytes for the application's state, kept over restarts and sleep. They are zeros

@@ -10,14 +10,14 @@
 
 PQB_BEGIN_DECLS
 
-/* pqb_app_sleep_for, and asks that the wake run the wake program. Whenever the bootloader may not
- * or cannot do that, it starts the application instead. */
+/* Sleeps as pqb_app_sleep_for does, and asks that the wake run the wake program. Whenever the
+ * bootloader may not or cannot do that, it starts the application instead. */
 void pqb_app_sleep_into_wake_program(uint32_t milliseconds);
 
 /* Ends a wake program with a full boot, which starts the application at once. */
 void pqb_app_ask_for_application(void);
 
-/* For code that both programs link. */
+/* Whether the wake program is running, and not the application. For code that both link. */
 bool pqb_app_is_wake_program(void);
 
 PQB_END_DECLS

@@ -35,6 +35,8 @@ typedef struct {
 /* The number is in a0 and the arguments in a1 to a5. Only a0 and a1 change. */
 typedef pqb_call_result pqb_call_function(uintptr_t call, uintptr_t a1, uintptr_t a2, uintptr_t a3,
                                           uintptr_t a4, uintptr_t a5);
+
+/* Makes a call to the monitor. */
 pqb_call_function pqb_monitor_call;
 
 PQB_END_DECLS

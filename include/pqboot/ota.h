@@ -25,6 +25,8 @@ typedef struct {
     uint8_t tags[1024];
 } pqb_ota;
 
+/* Readies `ota`, and sends nothing. Call it at every start. `link` and `place` must last as long as
+ * `ota`. The settings, such as PQB_COAP_DEFAULTS, are copied. */
 void pqb_ota_init(pqb_ota *ota, const pqb_link *link, const pqb_coap_settings *settings,
                   pqb_ota_place *place);
 
@@ -50,8 +52,8 @@ bool pqb_ota_is_checking_in(const pqb_ota_place *place);
  * The offer may be kept over sleep. After a power-on, check in again. */
 pqb_err pqb_ota_download(pqb_ota *ota, const pqb_offer *offer, uint32_t awake_ms);
 
-/* The same, but always the whole image. An application that calls only this one links no decoder,
- * and its downloads do not show which release it ran. */
+/* Does what pqb_ota_download does, but always with the whole image. An application that calls only
+ * this one links no decoder, and its downloads do not show which release it ran. */
 pqb_err pqb_ota_download_whole(pqb_ota *ota, const pqb_offer *offer, uint32_t awake_ms);
 
 PQB_END_DECLS

@@ -1,3 +1,4 @@
+/* A short way to pass a failure on to the caller. */
 #ifndef PQBOOT_TRY_H
 #define PQBOOT_TRY_H
 

@@ -23,7 +23,8 @@ typedef struct {
     uint32_t address[8];
 } pqb_udp_link;
 
-/* `host` is a name or a numeric address, and must last as long as the link.
+/* Gives a link for pqb_ota_init. `host` is a name or a numeric address, and must last as long as
+ * the link.
  *
  * Nothing is done until a transfer begins, since some of a check-in's restarts need no radio. Then
  * the link calls `go_online`, unless that is NULL, and looks the host up. If either fails, the link
@@ -31,7 +32,7 @@ typedef struct {
 const pqb_link *pqb_udp_link_open(pqb_udp_link *udp, const char *host, uint16_t port,
                                   bool (*go_online)(void));
 
-/* The link is down from then on. */
+/* Closes the socket. The link is down from then on. */
 void pqb_udp_link_close(pqb_udp_link *udp);
 
 PQB_END_DECLS

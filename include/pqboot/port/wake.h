@@ -7,7 +7,8 @@
 
 PQB_BEGIN_DECLS
 
-/* Returns only if the boot must be full. */
+/* Checks the wake program and starts it, if this wake may. Returns only if the boot must be full.
+ */
 void pqb_wake_try(const pqb_inputs *inputs);
 
 PQB_END_DECLS
