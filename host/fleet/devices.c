@@ -71,11 +71,13 @@ bool device_update(fleet *self, const fleet_device *device) {
            summary_refresh(self, device->id);
 }
 
-/* SQLite has no SELECT FOR UPDATE. */
+/* On SQLite, the transaction already has the only lock. */
 bool report_lock(fleet *self, fleet_device *device) {
-    if (!DB_RUN(self->db,
-                "UPDATE reports SET seen = seen WHERE id = $1 RETURNING " REPORT_COLUMNS(""),
-                DB_IN(DB_BYTES(device->id)), DB_OUT(AS_OUT(REPORT_FIELDS, device->report)))) {
+    const char *sql = db_has_one_writer(self->db)
+                          ? "SELECT " REPORT_COLUMNS("") " FROM reports WHERE id = $1"
+                          : "SELECT " REPORT_COLUMNS("") " FROM reports WHERE id = $1 FOR UPDATE";
+    if (!DB_RUN(self->db, sql, DB_IN(DB_BYTES(device->id)),
+                DB_OUT(AS_OUT(REPORT_FIELDS, device->report)))) {
         return false;
     }
     device->stored = device->report;

@@ -142,6 +142,9 @@ test_the_client_updates_a_device_over_http() {
     begin
     rm keys v1.img v2.img
     expect 0 "$PQBOOT_BUILD/tests/sim_sensor"
+    seq 1000 2999 >text # which, unlike the simulated product's random bytes, a patch makes smaller
+    rm v2.img
+    expect 0 pqboot sign --keys keys --version 2 --counter 2 text v2.img
     expect 0 on_db enroll dev
     expect 0 on_db release --keys keys v1.img
     expect 0 on_db release --keys keys v2.img --json

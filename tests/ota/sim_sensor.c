@@ -2,7 +2,7 @@
  *
  *     sim_sensor          writes `keys`, the device's records in `dev`, v1.img and v2.img
  *     sim_sensor PORT     updates that same device from the server on this port of loopback
- *     sim_sensor URL      does so over HTTP, and prints each request */
+ *     sim_sensor URL      does so over HTTP, to whatever v2.img then is, and prints each request */
 #include <curl/curl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -103,7 +103,9 @@ TEST(it_updates_itself_over_http) {
     const pqb_link *link = pqb_http_link_open(&http, make_request, no_time, NULL, curl);
     wake_and_check_in(link);
     assert_int_equal(pqb_ota_download(&ota, &offer, 0), PQB_OK);
-    expect_boot(PQB_CAUSE_SOFTWARE, V2);
+    AUTO_BUFFER image = {0};
+    assert_true(file_read("v2.img", CONTAINER_MAX_FILE, &image));
+    expect_boot(PQB_CAUSE_SOFTWARE, span_of(&image));
     assert_int_equal(sim_confirm(), PQB_OK);
     /* A few of these may be full ones, at random. */
     for (int i = 0; i < 8; i++) {
