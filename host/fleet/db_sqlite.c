@@ -52,12 +52,18 @@ static bool apply_timeouts(db *self) {
     return sqlite3_busy_timeout(handle_of(self), self->timeouts.lock) == SQLITE_OK || fail(self);
 }
 
+/* Each full check-in changes pages from all over the index of pseudonyms, so the cache is 16 MiB.
+ */
+static bool tune_for_serving(db *self) {
+    return (sqlite3_wal_autocheckpoint(handle_of(self), SERVER_LOG_PAGES) == SQLITE_OK ||
+            fail(self)) &&
+           script(self, "PRAGMA cache_size = -16384");
+}
+
 static bool connect_to_file(db *self, db_use use) {
     return (sqlite_file_open(self->connection, self->location, use) || fail(self)) &&
            apply_timeouts(self) && set_syncing(self, self->use != DB_SERVE) &&
-           (self->use != DB_SERVE ||
-            sqlite3_wal_autocheckpoint(handle_of(self), SERVER_LOG_PAGES) == SQLITE_OK ||
-            fail(self));
+           (self->use != DB_SERVE || tune_for_serving(self));
 }
 
 static void set_up(db *self) {

@@ -6,6 +6,7 @@ needs curl
 export no_proxy='*'
 
 # serve_api [OPTION...]: a server with the API at $api, and the tokens $operator and $viewer.
+# shellcheck disable=SC2120
 serve_api() {
     operator=${operator:-$(pqboot token create --db "$db" --role operator ada)}
     viewer=${viewer:-$(pqboot token create --db "$db" --role viewer bob)}

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2119
 # The operators' API, against its OpenAPI description.
 # shellcheck source=tests/api/common.sh
 . "$PQBOOT_SOURCE/tests/api/common.sh"

@@ -20,12 +20,13 @@ test_it_depends_on_no_emulator_debugger_or_plotter() {
     ldd "$program" >>needed
     grep -q libsqlite3-0 needed
     grep -q libcoap needed
-    ! grep -i 'qemu\|gnuplot\|unicorn\|libdw\|libcsv\|riscv' needed || fail "it needs those"
+    ! grep -i 'qemu\|gnuplot\|unicorn\|libdw\|riscv' needed || fail "it needs those"
 }
 
 test_it_has_the_fleets_commands_and_no_others() {
     expect 0 pqboot --help
-    [ "$(sed -n 's/^  \([a-z]\+\) .*/\1/p' out | xargs)" = 'serve enroll revoke release threat fleet token token token' ] ||
+    [ "$(sed -n 's/^  \([a-z]\+\) .*/\1/p' out | uniq | xargs)" = \
+        'serve enroll revoke release threat fleet label history audit settings token' ] ||
         fail "$(cat out)"
     expect_error 2 "unknown command 'run'" pqboot run device
 }

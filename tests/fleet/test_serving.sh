@@ -59,6 +59,21 @@ test_two_servers_accept_a_nonce_once() {
     done
 }
 
+test_threads_judge_side_by_side_and_accept_a_nonce_once() {
+    begin 120
+    serve_with --keys server-keys --threads 4
+    mock checkin "$port" 1 1 epoch1 v1.img --save sent
+    local first clients=()
+    for first in 2 31 61 91; do
+        { mock checkin "$port" 1 1 epoch1 v1.img --replay sent &&
+            mock checkin "$port" $first $((first / 30 * 30 + 30)) epoch1 v1.img; } >/dev/null &
+        clients+=($!)
+    done
+    wait "${clients[@]}"
+    stop "120 accepted, 3 replayed"
+    [ "$(on_db fleet --json | jq -s 'map(select(.trusted)) | length')" = 120 ] || fail "a report was lost"
+}
+
 test_a_withheld_check_in_does_not_replace_a_later_one() {
     begin 1
     serve
