@@ -169,7 +169,8 @@ bool db_begin(db *self, db_lock lock) {
 }
 
 bool db_end(db *self, bool keep) {
-    const bool committed = keep && DB_RUN(self, "COMMIT");
+    const bool committed = keep && DB_RUN(self, "COMMIT", .rows = &(int64_t){0});
+    self->defers = false;
     if (!committed) {
         /* This fails only if the transaction has already ended. */
         (void)DB_RUN(self, "ROLLBACK");

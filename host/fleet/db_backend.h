@@ -35,6 +35,9 @@ struct db {
     db_timeouts timeouts;
     db_cause cause;
     bool in_transaction;
+    /* In a server's DB_SHARED transaction, a statement with no `out` or `rows` may travel with the
+     * next one, which then reports its failure. */
+    bool defers;
     const char *sql[DB_MAX_STATEMENTS];
     void *prepared[DB_MAX_STATEMENTS];
 };

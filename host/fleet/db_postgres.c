@@ -74,6 +74,34 @@ static PGresult *finish(db *self, int sent) {
     return last;
 }
 
+static bool has_succeeded(const PGresult *result) {
+    return PQresultStatus(result) == PGRES_COMMAND_OK || PQresultStatus(result) == PGRES_TUPLES_OK;
+}
+
+static bool has_deferred(const db *self) {
+    return PQpipelineStatus(self->connection) != PQ_PIPELINE_OFF;
+}
+
+/* Sends what was deferred. Gives the first failure, or else the last result; or NULL. */
+static PGresult *finish_deferred(db *self) {
+    PGresult *kept = NULL;
+    bool is_synced = false;
+    const bool sent = PQpipelineSync(self->connection) == 1;
+    while (sent && !is_synced && PQstatus(self->connection) == CONNECTION_OK) {
+        await_result(self);
+        PGresult *next = PQgetResult(self->connection);
+        is_synced = PQresultStatus(next) == PGRES_PIPELINE_SYNC;
+        const bool replaces = next != NULL && !is_synced && (kept == NULL || has_succeeded(kept));
+        PQclear(replaces ? kept : next);
+        kept = replaces ? next : kept;
+    }
+    if (!(is_synced && PQexitPipelineMode(self->connection) == 1) && has_succeeded(kept)) {
+        PQclear(kept);
+        return NULL;
+    }
+    return kept;
+}
+
 static bool script(db *self, const char *sql) {
     AUTO_RESULT result = finish(self, PQsendQuery(self->connection, sql));
     return PQresultStatus(result) == PGRES_COMMAND_OK || fail(self, result);
@@ -153,6 +181,13 @@ static PGresult *execute(db *self, size_t slot, const db_query *query) {
     for (size_t i = 0; i < query->in_count; i++) {
         types[i] = query->in[i].bytes != NULL ? TYPE_BYTEA : TYPE_BIGINT;
     }
+    if (has_deferred(self) && (!self->defers || query->once || self->prepared[slot] == NULL)) {
+        PGresult *result = finish_deferred(self);
+        if (self->defers && !has_succeeded(result)) {
+            return result;
+        }
+        PQclear(result); /* without `defers`, this is the rollback */
+    }
     if (self->prepared[slot] == NULL && !query->once) {
         PGresult *result = prepare(self, slot, query, types);
         if (self->prepared[slot] == NULL) {
@@ -175,9 +210,15 @@ static PGresult *execute(db *self, size_t slot, const db_query *query) {
         return finish(self, PQsendQueryParams(self->connection, query->sql, (int)query->in_count,
                                               types, values, sizes, formats, FORMAT_BINARY));
     }
-    return finish(self,
-                  PQsendQueryPrepared(self->connection, self->prepared[slot], (int)query->in_count,
-                                      values, sizes, formats, FORMAT_BINARY));
+    const bool is_deferred = self->defers && query->out_count == 0 && query->rows == NULL &&
+                             PQenterPipelineMode(self->connection) == 1;
+    const int sent =
+        PQsendQueryPrepared(self->connection, self->prepared[slot], (int)query->in_count, values,
+                            sizes, formats, FORMAT_BINARY);
+    if (sent == 1 && is_deferred) {
+        return PQmakeEmptyPGresult(self->connection, PGRES_COMMAND_OK);
+    }
+    return sent == 1 && has_deferred(self) ? finish_deferred(self) : finish(self, sent);
 }
 
 static bool deliver(const db *self, const PGresult *result, int number, const db_query *query) {
@@ -227,6 +268,7 @@ static bool begin(db *self, db_lock lock) {
     self->in_transaction =
         DB_RUN(self, lock == DB_SNAPSHOT ? "BEGIN ISOLATION LEVEL REPEATABLE READ"
                                          : "BEGIN ISOLATION LEVEL READ COMMITTED");
+    self->defers = self->in_transaction && self->use == DB_SERVE && lock == DB_SHARED;
     if (!self->in_transaction || lock == DB_SNAPSHOT || lock == DB_SHARED) {
         return self->in_transaction;
     }

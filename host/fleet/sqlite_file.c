@@ -71,7 +71,9 @@ bool sqlite_file_open(sqlite_file *self, const char *path, db_use use) {
     }
     self->inode = (int64_t)status.st_ino;
     if (is_writable(whole)) {
-        return sqlite3_open_v2(whole, &self->handle, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK;
+        /* One thread at a time uses a connection. */
+        return sqlite3_open_v2(whole, &self->handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                               NULL) == SQLITE_OK;
     }
     return use == DB_READ ? open_unwritable(self, whole)
                           : FAIL(ERROR_INPUT, "%s: cannot write to it, or to its folder", path);

@@ -121,6 +121,19 @@ if [ "$BACKEND" = postgres ]; then
         signal_backends CONT
     }
 
+    # The first of these prepares its statements, and the others defer that write.
+    test_a_write_that_fails_refuses_its_check_in_and_no_other() {
+        begin 3
+        sql "ALTER TABLE reports ADD CHECK (seen = 0 OR id <> $(bytes "$(jq -r .id devices/2/identity.json)"))"
+        serve_with --keys server-keys --threads 1
+        check_in .accepted 1 v1.img
+        check_in "$refused" 2 v1.img
+        check_in .accepted 3 v1.img
+        stop "2 accepted, 1 failed"
+        grep -q 'violates check constraint' "$log" || fail "$(cat "$log")"
+        [ "$(sql 'SELECT count(*) FROM spent_nonces')" = 2 ] || fail "it was not rolled back"
+    }
+
     # test_server_state.c counts SQLite's syncs.
     test_an_alarm_is_committed_synchronously() {
         begin 1
