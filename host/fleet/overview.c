@@ -38,6 +38,7 @@ static bool count_devices(void *context, planner *plan, const situation *which) 
         totals->development += which->devices;
     }
     if (!device->revoked && report->seen != 0) {
+        totals->kept_ratchets += report->ratchet == PQB_RATCHET_KEPT ? which->devices : 0;
         totals->lost_ratchets += report->ratchet == PQB_RATCHET_LOST ? which->devices : 0;
         totals->threat[(uint64_t)report->threat % PQB_THREAT_COUNT] += which->devices;
         buffer_append(&self->versions, &(version_count){report->runs.version, which->devices},
@@ -162,12 +163,13 @@ static json_t *put_together(const fleet *self, census *all, const buffer *batter
     json_object_set_new(attention, "low_battery", json_integer(low));
     json_object_set_new(attention, "halted", numbers_in_state(self, "halted"));
     json_object_set_new(attention, "damaged", numbers_in_state(self, "damaged"));
-    return json_pack("{sI sI so so so so so sO}", "devices", (json_int_t)totals->devices,
+    return json_pack("{sI sI so so s{sI sI} so so so sO}", "devices", (json_int_t)totals->devices,
                      "development", (json_int_t)totals->development, "trust",
                      named_counts(trust_names, totals->trust, TRUST_COUNT), "threat",
-                     named_counts(threats, totals->threat, PQB_THREAT_COUNT), "versions",
-                     versions_json(&all->versions), "battery", bands, "attention", attention,
-                     "releases", releases);
+                     named_counts(threats, totals->threat, PQB_THREAT_COUNT), "ratchet", "kept",
+                     (json_int_t)totals->kept_ratchets, "lost", (json_int_t)totals->lost_ratchets,
+                     "versions", versions_json(&all->versions), "battery", bands, "attention",
+                     attention, "releases", releases);
 }
 
 static json_t *take_overview(fleet *self) {

@@ -16,6 +16,7 @@ typedef struct {
     /* The rest leave out revoked devices. */
     int64_t troubles[TROUBLE_COUNT];
     int64_t development;
+    int64_t kept_ratchets;
     int64_t lost_ratchets;
     int64_t threat[PQB_THREAT_COUNT];
 } device_totals;
@@ -25,6 +26,7 @@ bool fleet_totals(fleet *self, device_totals *totals);
 /* {"devices", "development",
  *  "trust": {"trusted", "untrusted", "unseen", "revoked"},
  *  "threat": {"low", "elevated", "high"},
+ *  "ratchet": {"kept", "lost"},
  *  "versions": [{"version", "devices"}], the latest first,
  *  "battery": [{"battery", "devices"}], for each band from 0 to 100,
  *  "attention": {"alarm", "untrusted", "crashing", "silent", "low_battery",
