@@ -55,6 +55,8 @@ list(SORT shipped_boards)
 list(JOIN shipped_boards ", " shipped_boards)
 file(WRITE ${PROJECT_BINARY_DIR}/share/pqboot/boards/shipped.txt "${shipped_boards}")
 
+include(cmake/console.cmake)
+
 include(CTest)
 add_custom_target(firmware)
 foreach(width rv32 rv64)

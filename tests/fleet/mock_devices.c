@@ -22,6 +22,7 @@
 #include "lib/crypto/bytes.h"
 #include "tests/fleet/client.h"
 #include "tests/fleet/mock_device.h"
+#include "tests/fleet/mock_software.h"
 
 enum {
     ACTION,
@@ -34,13 +35,6 @@ enum {
 
 static uint32_t number_in(const char *text) {
     return text != NULL ? (uint32_t)strtoul(text, NULL, 0) : 0;
-}
-
-static bool read_bundle(const cli_args *args, buffer *file, span *bytes, pqb_bundle *bundle) {
-    const char *path = args->operands[BUNDLE];
-    return file_read(path, CONTAINER_MAX_FILE, file) &&
-           bundle_unwrap(path, span_of(file), bytes) == PQB_OK &&
-           bundle_open(path, *bytes, bundle) == PQB_OK;
 }
 
 static bool copy_record(const char *from, const char *to) {
@@ -56,7 +50,7 @@ static bool make(const cli_args *args, mock_device *device, uint32_t number) {
     AUTO_BUFFER file = {0};
     span bytes;
     pqb_bundle bundle;
-    if (!read_bundle(args, &file, &bytes, &bundle) || !folder_make(folder)) {
+    if (!mock_read_bundle(args->operands[BUNDLE], &file, &bytes, &bundle) || !folder_make(folder)) {
         return false;
     }
     memcpy(device->identity.product_class, bundle.head.product_class, PQB_CLASS_SIZE);
@@ -73,25 +67,6 @@ static bool make(const cli_args *args, mock_device *device, uint32_t number) {
                known_record(folder, roots, bytes, span_of(&image));
     }
     return made;
-}
-
-static bool claim_software(const cli_args *args, pqb_claims *claims) {
-    const char *path = args->operands[IMAGE];
-    AUTO_BUFFER bundle_file = {0};
-    AUTO_BUFFER file = {0};
-    span bytes;
-    pqb_bundle bundle;
-    pqb_image image;
-    if (!read_bundle(args, &bundle_file, &bytes, &bundle) ||
-        !file_read(path, CONTAINER_MAX_FILE, &file) ||
-        image_peek(path, span_of(&file), &image) != PQB_OK) {
-        return false;
-    }
-    claims->version = image.version;
-    claims->image_counter = claims->counter = image.counter;
-    claims->epoch = bundle.head.epoch;
-    return bundle_digest(&bundle, claims->bundle) &&
-           hash_bytes("SHA256", file.data, image.tail_offset, claims->image);
 }
 
 static bool claim_rejection(const cli_args *args, pqb_claims *claims) {
@@ -136,34 +111,20 @@ static bool make_checkin(const cli_args *args, mock_device *device, hpke_suite *
         memcpy(claims->id, victim.claims.id, sizeof claims->id);
     }
     AUTO_XWING_KEY key = mock_server_key(cli_flag(args, "keys") ? cli_value(args, "keys") : "keys");
-    if (key == NULL || !claim_software(args, claims) || !claim_rejection(args, claims) ||
-        !client_get_nonce(link)) {
+    if (key == NULL || !mock_claim_files(args->operands[BUNDLE], args->operands[IMAGE], claims) ||
+        !claim_rejection(args, claims) || !client_get_nonce(link)) {
         return false;
     }
     link->last.payload[0] ^= cli_flag(args, "own-nonce");
     return mock_device_encrypt(device, suite, key, link->last.payload, encrypted);
 }
 
-/* Decrypts a fetched blob by the words of lib/format/protocol.h, and saves the release in its
- * place.
- */
+/* Saves the release in the place of its fetched blob. */
 static bool decrypt(const char *path, hpke_suite *suite, const pqb_offer *offer) {
     AUTO_BUFFER blob = {0};
     AUTO_BUFFER plain = {0};
-    const size_t start = (((offer->size + 1023) / 1024 * 16) + 1023) / 1024 * 1024;
-    bool opened = file_read(path, CONTAINER_MAX_FILE, &blob) && blob.size == start + offer->size;
-    for (uint32_t at = 0; opened && at < offer->size; at += 1024) {
-        const size_t size = offer->size - at < 1024 ? offer->size - at : 1024;
-        const uint32_t nonce[] = {at / 1024, offer->size, 1};
-        uint8_t chunk[1024 + 16];
-        aead_key key;
-        memcpy(key.key, offer->key, sizeof key.key);
-        memcpy(key.nonce, nonce, sizeof nonce);
-        memcpy(chunk, blob.data + start + at, size);
-        memcpy(chunk + size, blob.data + at / 1024 * 16, 16);
-        opened = aead_decrypt(suite, &key, HPKE_EMPTY, (hpke_bytes){chunk, size + 16},
-                              buffer_extend(&plain, 0, size));
-    }
+    const bool opened = file_read(path, CONTAINER_MAX_FILE, &blob) &&
+                        mock_blob_decrypt(suite, offer, span_of(&blob), &plain);
     return opened ? file_write(path, plain.data, plain.size, 0666)
                   : FAIL(ERROR_REFUSED, "%s: it does not decrypt", path);
 }

@@ -5,7 +5,8 @@ pqb_test_program(coap_cases coap_cases.c client.c mock_device.c)
 pqb_unit_test(test_server_state test_server_state.c mock_device.c)
 
 # These have no sanitizers: scripts start the first often, and tests/fleet/benchmark runs the second.
-add_library(fleet_mocks STATIC tests/fleet/client.c tests/fleet/mock_device.c)
+add_library(fleet_mocks STATIC tests/fleet/client.c tests/fleet/mock_device.c
+    tests/fleet/mock_software.c)
 target_link_libraries(fleet_mocks PUBLIC pqb_host)
 add_executable(mock_devices tests/fleet/mock_devices.c)
 add_executable(fleet_benchmark tests/fleet/benchmark.c)

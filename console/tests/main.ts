@@ -1,0 +1,6 @@
+/** One process and one browser run them all. tests/console/test_console.sh starts the servers. */
+import "./views";
+import "./access";
+import "./devices";
+import "./releases";
+import "./text";
