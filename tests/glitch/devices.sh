@@ -96,7 +96,7 @@ make_bases() {
     cp --sparse=always updated/flash.img rewound.img
     pqboot run updated --stage good.img
     pqboot run updated
-    erase updated/flash.img "$spare" $((0x10000))
+    erase updated/flash.img "$spare" $((secondary - spare + 0x8000)) # the backup, and the staged file
     # With no confirmation in the slot, only the journal knows how the trial ended.
     erase updated/flash.img $((primary + slot_size - 4096)) 4096
 }
