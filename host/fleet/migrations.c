@@ -81,10 +81,15 @@ static bool add_tokens_and_events(db *into) {
 
 /* Each device's chain for short check-ins, and the pseudonyms by which it is found. */
 static bool add_chains(db *into) {
-    return db_script(into, "DROP TABLE IF EXISTS chains; DROP TABLE IF EXISTS pseudonyms;"
-                           "CREATE TABLE chains (id" BYTES " PRIMARY KEY, names" BYTES
-                           ", wrapped" BYTES ");"
-                           "CREATE TABLE pseudonyms (name" BYTES " PRIMARY KEY, device" BYTES ")");
+    /* SQLite would otherwise keep each table in two trees. */
+    const char *by_key = db_has_one_writer(into) ? " WITHOUT ROWID" : "";
+    /* clang-format off */
+    AUTO_TEXT tables = text_format(
+        "DROP TABLE IF EXISTS chains; DROP TABLE IF EXISTS pseudonyms;"
+        "CREATE TABLE chains (id" BYTES " PRIMARY KEY, names" BYTES ", wrapped" BYTES ")%s;"
+        "CREATE TABLE pseudonyms (name" BYTES " PRIMARY KEY, device" BYTES ")%s", by_key, by_key);
+    /* clang-format on */
+    return db_script(into, tables);
 }
 
 /* A release that is already stored gets its patches when it is next released. */
