@@ -153,10 +153,15 @@ static void check_hkdf(int unused) {
     uint8_t prk[HPKE_SECRET_SIZE];
     const size_t size = field("okm").size;
     uint8_t *out = vector_allocate(size);
-    vector_outcome("derive", hkdf_extract(suite(), field("salt"), field("ikm"), prk) &&
-                                 hkdf_expand(suite(), prk, field("info"), out, size));
-    vector_compare("extract", "prk", prk);
-    vector_compare("expand", "okm", out);
+    const bool derived = hkdf_extract(suite(), field("salt"), field("ikm"), prk) &&
+                         hkdf_expand(suite(), prk, field("info"), out, size);
+    vector_outcome("derive", derived);
+    if (vector_has_field("prk")) {
+        vector_compare("extract", "prk", prk);
+    }
+    if (derived) {
+        vector_compare("expand", "okm", out);
+    }
 }
 
 static void check_aead(int unused) {
@@ -166,12 +171,18 @@ static void check_aead(int unused) {
     memcpy(key.nonce, vector_sized_field("nonce", sizeof key.nonce), sizeof key.nonce);
     const size_t size = field("pt").size;
     uint8_t *text = vector_allocate(size + AEAD_TAG_SIZE);
+    memcpy(text, vector_sized_field("ct", (uint32_t)size), size);
+    memcpy(text + size, vector_sized_field("tag", AEAD_TAG_SIZE), AEAD_TAG_SIZE);
+    const bool opened =
+        aead_decrypt(suite(), &key, field("aad"), (hpke_bytes){text, size + AEAD_TAG_SIZE}, text);
+    vector_outcome("open", opened);
+    if (!opened) {
+        return;
+    }
+    vector_compare("open", "pt", text);
     vector_outcome("seal", aead_encrypt(suite(), &key, field("aad"), field("pt"), text));
     vector_compare("seal", "ct", text);
     vector_compare("seal", "tag", text + size);
-    vector_outcome("open", aead_decrypt(suite(), &key, field("aad"),
-                                        (hpke_bytes){text, size + AEAD_TAG_SIZE}, text));
-    vector_compare("open", "pt", text);
 }
 
 VECTOR_KIND(keygen, "recipient-ml-kem-768-keygen", check_keygen, 0)

@@ -55,13 +55,21 @@ void *vector_allocate(size_t size) {
     return record.allocations[record.allocation_count++] = memory;
 }
 
-vector_bytes vector_field(const char *name) {
+static size_t field_index(const char *name) {
     size_t i = 0;
     while (i < record.field_count && strcmp(record.names[i], name) != 0) {
         i++;
     }
-    require(i < record.field_count, "the record has no field ", name);
-    return record.fields[i];
+    return i;
+}
+
+bool vector_has_field(const char *name) {
+    return field_index(name) < record.field_count;
+}
+
+vector_bytes vector_field(const char *name) {
+    require(vector_has_field(name), "the record has no field ", name);
+    return record.fields[field_index(name)];
 }
 
 const uint8_t *vector_sized_field(const char *name, uint32_t size) {

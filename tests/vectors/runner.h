@@ -9,7 +9,8 @@
  *   generate_NAME.c  optionally, a VECTOR_GENERATOR of seeded records: see generator.h
  *   NAME.cmake       pqb_vector_files(KIND FILE...) for published files, named without .txt, and
  *                    pqb_differential_test(KIND) for a generator
- * The tests are then called vectors.FILE.CORE and differential.KIND.CORE. */
+ * The tests are then called vectors.FILE.CORE and differential.KIND.CORE. If NIST or Wycheproof has
+ * vectors for it, list them in published.txt, and name their fields in acvp.jq or wycheproof.jq. */
 #ifndef PQB_TESTS_VECTORS_RUNNER_H
 #define PQB_TESTS_VECTORS_RUNNER_H
 
@@ -36,6 +37,7 @@ void vector_register(const char *name, void (*check)(int parameter), int paramet
 /* A field of the current record. The run fails if it is missing, or not of the size asked for. */
 vector_bytes vector_field(const char *name);
 const uint8_t *vector_sized_field(const char *name, uint32_t size);
+bool vector_has_field(const char *name);
 
 /* Reports whether one way of running the record passed, which must agree with its `result`.
  * A check calls one of these at least once. */
