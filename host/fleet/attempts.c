@@ -97,7 +97,8 @@ static int64_t outcome_of(const fleet *self, const fleet_device *device,
 
 static bool review(fleet *self, const fleet_device *device, const attempt *before, bool halts) {
     const fleet_release *release = release_by_id(self, before->release);
-    if (release == NULL) {
+    /* A later release's trial may yet be reverted, and the device must not then count again. */
+    if (release == NULL || (device->report.trial && report_is_beyond(&device->report, release))) {
         return true;
     }
     attempt after = *before;

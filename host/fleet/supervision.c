@@ -15,15 +15,16 @@ enum {
     IDLE_FOR_BUSY = 20, /* seconds of rest for each that counting takes */
 };
 
-/* Devices that cannot take the release, or are not there to be asked, hold up no stage. But if any
- * device could take it, one must have. */
+/* Devices that cannot take the release, or are not there to be asked, hold up no stage. But unless
+ * the stage has chosen none, one must have succeeded: what blocks them may end at any time. */
 static bool has_succeeded(const release_progress *progress, const release_outcomes *outcomes) {
     const int64_t *at = progress->devices;
     const int64_t unfinished = at[STAGE_WAITING] - progress->absent + at[STAGE_OFFERED] +
                                at[STAGE_TRIAL] + at[STAGE_UNTRUSTED];
     const int64_t all = outcomes->succeeded + outcomes->new_failures + unfinished;
-    const bool has_evidence = outcomes->succeeded != 0 || at[STAGE_WAITING] + all == 0 ||
-                              progress->release->rules.stage_success == 0;
+    const bool has_none = at[STAGE_WAITING] + at[STAGE_BLOCKED] + outcomes->failed + all == 0;
+    const bool has_evidence =
+        outcomes->succeeded != 0 || has_none || progress->release->rules.stage_success == 0;
     return has_evidence &&
            outcomes->succeeded * WHOLE_SHARE >= all * progress->release->rules.stage_success &&
            !outcomes_pass_limits(outcomes, &progress->release->rules);

@@ -177,13 +177,52 @@ test_stages_advance_after_both_success_and_time() {
     expect_error 2 "four decimals" on_db release 1 --percent 0.00001
 }
 
+# Release 2 is made with no devices. By its third stage the server has judged release 1 too.
+await_stages() {
+    release v3.img --stages 0.0001,0.0002,0.0003 --stage-wait 0
+    eventually expect_release 2 '.percent == 0.0003'
+}
+
 test_a_stage_waits_for_a_first_success() {
     begin 2
     release v2.img --stages 99.9999,100 --stage-wait 0
-    release v3.img --stages 0.0001,0.0002 --stage-wait 0
     serve
-    eventually expect_release 2 '.percent == 0.0002'
+    await_stages
     expect_release 1 '.percent == 99.9999'
+}
+
+test_a_stage_whose_devices_all_failed_does_not_advance_when_resumed() {
+    begin 3
+    release v2.img --stages 99.9999,100 --stage-wait 0
+    serve
+    all 1 3 "${reverts[@]}"
+    release 1 --resume
+    await_stages
+    expect_release 1 '.state == "offered" and .percent == 99.9999'
+}
+
+test_a_stage_waits_for_devices_that_are_blocked() {
+    begin 2
+    serve
+    all 1 2 v1.img
+    expect 0 on_db release --keys keys2 rotation.img --stages 99.9999,100 --stage-wait 0
+    await_stages
+    expect_release 1 '.blockages[0].why == "server-key" and .percent == 99.9999'
+}
+
+test_a_device_counts_once_though_it_comes_back_from_later_trials() {
+    begin 2
+    release v2.img
+    serve
+    all 1 1 v2.img
+    all 2 2 v2.img --faults 2
+    release v3.img
+    for count in 1 2; do
+        all 1 2 v3.img --trial --reverted v3.img --count $((count - 1))
+        all 1 1 v2.img --reverted v3.img --failure 0x506 --count "$count"
+        all 2 2 v2.img --reverted v3.img --failure 0x506 --count "$count" --faults 2
+    done
+    expect_release 1 '.state == "offered" and .succeeded == 1 and .failed == 1'
 }
 
 test_a_vulnerable_release_distrusts_its_devices_at_once() {
