@@ -7,7 +7,7 @@
 #include "host/base/buffer.h"
 
 enum {
-    PROCESS_SHARED_FILES = 2
+    PROCESS_SHARED_FILES = 3
 };
 
 typedef struct {

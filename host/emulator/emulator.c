@@ -57,7 +57,7 @@ static bool run_qemu(const device_folder *folder, const device_conditions *condi
     AUTO_BUFFER arguments = {0};
     AUTO_BUFFER machine = {0};
     AUTO_BUFFER link = {0};
-    machine_options(&folder->board, &machine);
+    machine_options(&folder->board, folder->lock, &machine);
     add_words(&arguments, &machine);
     add(&arguments, on_every_machine);
     add(&arguments, conditions->terminal != 0 ? on_terminal : on_console);
@@ -71,11 +71,10 @@ static bool run_qemu(const device_folder *folder, const device_conditions *condi
     }
     buffer_extend(&arguments, 0, sizeof(char *));
     const process_request request = {.arguments = (const char *const *)arguments.data,
-                                     .folder = folder->path,
                                      .output_file = conditions->console,
                                      .errors = errors,
                                      .timeout = gdb_end != 0 ? 0 : conditions->timeout,
-                                     .shared_files = {conditions->terminal, link_end},
+                                     .shared_files = {conditions->terminal, link_end, folder->lock},
                                      .meanwhile = link_end != 0 || gdb_end != 0 ? pump : NULL,
                                      .context = (void *)conditions};
     return process_run(&request, result);

@@ -24,8 +24,9 @@ static void add_option(buffer *words, const char *name, char *new_value) {
     add_word(words, value);
 }
 
-void machine_options(const board *target, buffer *words) {
+void machine_options(const board *target, int folder, buffer *words) {
     const qemu_machine *machine = &target->qemu;
+    AUTO_TEXT path = text_format("/proc/self/fd/%d", folder);
     const uint32_t ram_kib = target->ram.size / 1024;
     add_word(words, target->xlen == 64 ? "qemu-system-riscv64" : "qemu-system-riscv32");
     OPTION(words, "-M", "type=%s,memory-backend=ram%s", machine->machine,
@@ -35,13 +36,14 @@ void machine_options(const board *target, buffer *words) {
     }
     OPTION(words, "-m", "%" PRIu32 "K", ram_kib);
     OPTION(words, "-object",
-           "memory-backend-file,id=ram,share=on,size=%" PRIu32 "K,mem-path=" DEVICE_RAM, ram_kib);
+           "memory-backend-file,id=ram,share=on,size=%" PRIu32 "K,mem-path=%s/" DEVICE_RAM, ram_kib,
+           path);
     if (!board_boots_from_flash(target)) {
-        OPTION(words, "-device", "loader,force-raw=on,file=" DEVICE_ROM ",addr=0x%" PRIx32,
+        OPTION(words, "-device", "loader,force-raw=on,file=%s/" DEVICE_ROM ",addr=0x%" PRIx32, path,
                target->boot_address);
     }
-    OPTION(words, "-drive", "%s,format=raw,file=" DEVICE_FLASH, drives[machine->flash]);
-    OPTION(words, "-drive", "%s,format=raw,file=" DEVICE_FUSES, drives[machine->fuses]);
+    OPTION(words, "-drive", "%s,format=raw,file=%s/" DEVICE_FLASH, drives[machine->flash], path);
+    OPTION(words, "-drive", "%s,format=raw,file=%s/" DEVICE_FUSES, drives[machine->fuses], path);
     if (machine->watchdog_slot != 0) {
         OPTION(words, "-device", "i6300esb,addr=0x%" PRIx32, machine->watchdog_slot);
     }

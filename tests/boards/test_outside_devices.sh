@@ -160,4 +160,14 @@ test_a_link_in_a_device_folder_is_never_followed() {
     [ "$(cat victim)" = precious ]
 }
 
+test_a_relative_search_path_finds_no_program_in_a_device() {
+    provision_from qemu-virt dev
+    mkdir dev/tools
+    printf '#!/bin/sh\ntouch "%s/ran"\n' "$PWD" >dev/tools/qemu-system-riscv32
+    chmod +x dev/tools/qemu-system-riscv32
+    PATH=tools:$PATH pqboot run dev >out 2>err || true
+    [ ! -e ran ] || fail "the device's own program ran"
+    grep -q booted out || fail "it did not boot: $(cat out err)"
+}
+
 run_tests

@@ -43,7 +43,7 @@ test_evaluate_and_bench_remove_their_folders() {
     local signal
     printf 'battery\n100\n' >s.csv
     start --default-signal=INT evaluate s.csv --image-size 16K
-    [[ $place == */tmp/pqboot.*/device ]] || fail "the device is in $place"
+    [ -n "$(find tmp -path 'tmp/pqboot.*/device')" ] || fail "the device is not in tmp"
     ends_cleanly_by INT
     for signal in INT TERM HUP PIPE; do
         start --default-signal bench sha256
