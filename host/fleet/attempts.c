@@ -29,9 +29,11 @@ static bool is_failure(const attempt *self) {
     return self->outcome > COUNT_SUCCEEDED;
 }
 
+/* A device that took only the bundle says nothing for the image, and must not hide its failures. */
 static bool count(fleet *self, const attempt *item, int64_t amount) {
     const count_key key = {item->outcome, llabs(item->release), item->reason, item->resumes};
-    return item->outcome == PENDING || count_add(self, key, amount);
+    const bool took_extract = item->release < 0 && item->outcome == COUNT_SUCCEEDED;
+    return item->outcome == PENDING || took_extract || count_add(self, key, amount);
 }
 
 static bool save(fleet *self, const uint8_t device[PQB_DEVICE_ID_SIZE], const attempt *before,

@@ -246,4 +246,16 @@ test_a_vulnerable_release_distrusts_its_devices_at_once() {
     expect_release 1 '.state == "withdrawn"'
 }
 
+test_a_device_that_takes_only_the_bundle_is_no_success_of_the_image() {
+    begin 2
+    release --known v3.img
+    release policy.img
+    serve
+    check_in '.offer != null' 1 v3.img
+    bundle=epoch2 check_in "$nothing" 1 v3.img
+    check_in '.offer == "2.0.1+0"' 2 v1.img
+    bundle=epoch2 check_in "$nothing" 2 policy.img
+    expect_release 2 '.succeeded == 1'
+}
+
 run_tests
