@@ -23,7 +23,7 @@ install(FILES ${PROJECT_BINARY_DIR}/share/pqboot/openapi.json DESTINATION share/
     COMPONENT server EXCLUDE_FROM_ALL)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/pqboot/console DESTINATION share/pqboot OPTIONAL
     COMPONENT server EXCLUDE_FROM_ALL)
-install(FILES docs/api.md docs/deploying.md docs/fleet.md docs/server.md CHANGELOG.md
+install(FILES docs/reference/api.md docs/guides/deploying.md docs/guides/fleet.md docs/reference/server.md CHANGELOG.md
     DESTINATION share/doc/pqboot-server COMPONENT server EXCLUDE_FROM_ALL)
 set(service host/server/systemd/pqboot-server)
 foreach(component "" "COMPONENT;server;EXCLUDE_FROM_ALL")

@@ -1,4 +1,4 @@
-/* The command's exit statuses, which docs/formats.md lists. */
+/* The command's exit statuses, which docs/reference/formats.md lists. */
 #ifndef PQB_HOST_CLI_EXIT_STATUS_H
 #define PQB_HOST_CLI_EXIT_STATUS_H
 

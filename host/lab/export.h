@@ -1,4 +1,4 @@
-/* An evaluation as data and as tables. docs/energy.md lists the keys and columns. */
+/* An evaluation as data and as tables. docs/concepts/energy.md lists the keys and columns. */
 #ifndef PQB_HOST_LAB_EXPORT_H
 #define PQB_HOST_LAB_EXPORT_H
 

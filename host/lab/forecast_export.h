@@ -1,4 +1,4 @@
-/* A forecast as data, tables and words. docs/energy.md lists the keys. */
+/* A forecast as data, tables and words. docs/concepts/energy.md lists the keys. */
 #ifndef PQB_HOST_LAB_FORECAST_EXPORT_H
 #define PQB_HOST_LAB_FORECAST_EXPORT_H
 

@@ -20,7 +20,7 @@ typedef struct {
 } scenario;
 
 /* Loads a shipped scenario by name, or a CSV file. The name must last as long as the scenario.
- * docs/energy.md describes the format. */
+ * docs/concepts/energy.md describes the format. */
 bool scenario_load(const char *name_or_path, scenario *out);
 
 #endif

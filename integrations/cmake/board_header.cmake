@@ -1,5 +1,5 @@
 # Turns a board's description into a header, so that the firmware is built from the same numbers as
-# the command reads. The command is what checks a description. See docs/board-description.md.
+# the command reads. The command is what checks a description. See docs/reference/board-description.md.
 
 # pqb_board_number(OUT TEXT): a number in hexadecimal, 1 or 0 for yes or no, and else nothing.
 function(pqb_board_number out text)

@@ -1,4 +1,4 @@
-# pqboot_add_port, which builds a board's folder from a port's. docs/porting.md describes it.
+# pqboot_add_port, which builds a board's folder from a port's. docs/guides/porting.md describes it.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 include("${CMAKE_CURRENT_LIST_DIR}/board_header.cmake")

@@ -1,4 +1,4 @@
-# pqboot's library and sample, as a folder of NuttX's apps. See docs/integrations/nuttx.md.
+# pqboot's library and sample, as a folder of NuttX's apps. See docs/guides/nuttx.md.
 include $(APPDIR)/Make.defs
 
 SOURCES := $(shell cat $(PQBOOT_ROOT)/client/sources.txt $(PQBOOT_ROOT)/integrations/rtos/sources.txt)

@@ -1,4 +1,4 @@
-# pqboot as a Zephyr module. See docs/integrations/zephyr.md.
+# pqboot as a Zephyr module. See docs/guides/zephyr.md.
 if(NOT CONFIG_PQBOOT)
     return()
 endif()

@@ -1,4 +1,4 @@
-/* Decisions that one skipped instruction cannot change. See docs/hardening.md. */
+/* Decisions that one skipped instruction cannot change. See docs/reference/hardening.md. */
 #ifndef PQB_LIB_CRYPTO_GUARD_H
 #define PQB_LIB_CRYPTO_GUARD_H
 

@@ -1,5 +1,5 @@
 /* An image's components: named parts of its payload, after the application. A protected TLV lists
- * them, and docs/formats.md has its bytes. */
+ * them, and docs/reference/formats.md has its bytes. */
 #ifndef PQB_LIB_FORMAT_COMPONENTS_H
 #define PQB_LIB_FORMAT_COMPONENTS_H
 

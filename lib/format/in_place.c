@@ -1,7 +1,7 @@
 /* The bytes of the formats that are used where they lie, through a struct: a bundle's head is
  * hashed and obeyed from one copy, and the rest is fuses, or memory that programs share. Released
  * programs rely on every offset and size here, so a struct that departs from them does not compile,
- * on any core. Add lines, and change none. docs/formats.md says how each format grows. */
+ * on any core. Add lines, and change none. docs/reference/formats.md says how each format grows. */
 #include <stddef.h>
 
 #include "lib/format/bundle.h"

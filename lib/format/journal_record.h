@@ -1,4 +1,4 @@
-/* A journal record's bytes: a frozen envelope round tagged sections. See docs/formats.md.
+/* A journal record's bytes: a frozen envelope round tagged sections. See docs/reference/formats.md.
  *
  * The envelope is the head, the MAC that ends the stated length, the two marks after it, and the
  * grid of slots. No version may change those, so that every bootloader can tell that a record is

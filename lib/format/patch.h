@@ -1,6 +1,6 @@
-/* A patch, and the decoder that applies one to a base to make its target. docs/patch-format.md has
- * the bytes. A patch may be hostile: the decoder reads only the base, writes only the target and
- * only in order, and does work in proportion to the two. */
+/* A patch, and the decoder that applies one to a base to make its target.
+ * docs/reference/patch-format.md has the bytes. A patch may be hostile: the decoder reads only the
+ * base, writes only the target and only in order, and does work in proportion to the two. */
 #ifndef PQB_LIB_FORMAT_PATCH_H
 #define PQB_LIB_FORMAT_PATCH_H
 

@@ -1,5 +1,5 @@
-/* How a release's index and its patches travel, under its content key. docs/patch-format.md has the
- * bytes. The device and the server both read this file. */
+/* How a release's index and its patches travel, under its content key.
+ * docs/reference/patch-format.md has the bytes. The device and the server both read this file. */
 #ifndef PQB_LIB_FORMAT_PATCH_INDEX_H
 #define PQB_LIB_FORMAT_PATCH_INDEX_H
 

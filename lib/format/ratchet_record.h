@@ -1,4 +1,4 @@
-/* The ratchet's place in flash, and its record. See docs/formats.md. */
+/* The ratchet's place in flash, and its record. See docs/reference/formats.md. */
 #ifndef PQB_LIB_FORMAT_RATCHET_RECORD_H
 #define PQB_LIB_FORMAT_RATCHET_RECORD_H
 

@@ -1,5 +1,5 @@
-/* The short check-in, as bytes. docs/protocol.md gives the rules. Numbers are little-endian, and
- * every "sealed" is ChaCha20-Poly1305 with no AAD.
+/* The short check-in, as bytes. docs/reference/protocol.md gives the rules. Numbers are
+ * little-endian, and every "sealed" is ChaCha20-Poly1305 with no AAD.
  *
  * A full check-in leaves both sides a chain key: HKDF-Expand(prk, PQB_CHAIN_LABEL, 32), with the
  * prk of its response. A step is that key's ChaCha20 stream, from block 1 with a nonce of zeros.

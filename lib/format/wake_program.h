@@ -1,5 +1,5 @@
 /* A wake program: its header, where it runs, and the PMP registers that it runs behind. See
- * docs/wake-programs.md. */
+ * docs/guides/wake-programs.md. */
 #ifndef PQB_LIB_FORMAT_WAKE_PROGRAM_H
 #define PQB_LIB_FORMAT_WAKE_PROGRAM_H
 

@@ -1,5 +1,5 @@
 /* The ticket, in hidden retention RAM, with which a wake runs a wake program and checks nothing
- * else. It holds no key. See docs/wake-programs.md. */
+ * else. It holds no key. See docs/guides/wake-programs.md. */
 #ifndef PQB_LIB_STORE_TICKET_H
 #define PQB_LIB_STORE_TICKET_H
 

@@ -59,7 +59,7 @@ test_a_file_as_people_save_it_gives_the_same_board_and_firmware() {
 
 test_the_manuals_example_is_a_board() {
     # shellcheck disable=SC2016
-    sed -n '/^```ini/,/^```$/{/^```$/q;/^```/d;p}' "$PQBOOT_SOURCE/docs/board-description.md" >board.ini
+    sed -n '/^```ini/,/^```$/{/^```$/q;/^```/d;p}' "$PQBOOT_SOURCE/docs/reference/board-description.md" >board.ini
     expect 0 pqboot layout --json --board ./board.ini
     expect_json '.link_address == 537199104 and .pmp_entries.locked > 0'
 }

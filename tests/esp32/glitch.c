@@ -1,6 +1,7 @@
 /* A glitch campaign over one boot of the loader and the wake stage. Each instruction is skipped the
  * first and the last time that it runs for each caller, in a copy of this process. Unlike the rest
- * of the model, this knows where the port puts its programs. docs/hardening.md has the rules. */
+ * of the model, this knows where the port puts its programs. docs/reference/hardening.md has the
+ * rules. */
 #include <openssl/sha.h>
 #include <stdio.h>
 #include <string.h>

@@ -9,7 +9,7 @@ test_every_reason_is_listed_as_the_header_defines_it() {
         sed -n 's/^\(0x....\) "\(.*\)" "\(.*\)" *$/| \1 | \2 | \u\3. |/p' |
         LC_ALL=C sort >wanted
     grep -q image-absent wanted
-    tr -d '`' <"$PQBOOT_SOURCE/docs/reasons.md" | grep '^| 0x' | diff wanted -
+    tr -d '`' <"$PQBOOT_SOURCE/docs/reference/reasons.md" | grep '^| 0x' | diff wanted -
 }
 
 # anchors PAGE: what may follow the '#' of a link to it.

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The rotation that docs/updates.md gives, run as it is written there, against the real server and
+# The rotation that docs/concepts/updates.md gives, run as it is written there, against the real server and
 # real firmware. No order of its steps loses a device or its policy.
 #
 # An order takes ten seconds, so by default only three run, which put each step before and after each
@@ -13,7 +13,7 @@ documented() {
         /^##/ { here = $0 == heading }
         here && /^```/ { inside = !inside; block += inside; next }
         here && inside && block == wanted && !/^(#|$)/ { printf "%s%s", $0, /&&$/ ? "" : "\n" }
-    ' "$PQBOOT_SOURCE/docs/updates.md"
+    ' "$PQBOOT_SOURCE/docs/concepts/updates.md"
 }
 
 # orders DONE ITEM...: every order of the items, one on each line.

@@ -1,5 +1,5 @@
 /* Journal records as other bootloaders leave them: the first release's, and those to come. They are
- * made from docs/formats.md, with offsets of their own. */
+ * made from docs/reference/formats.md, with offsets of their own. */
 #ifndef PQB_TESTS_SIM_RECORDS_H
 #define PQB_TESTS_SIM_RECORDS_H
 
@@ -15,7 +15,7 @@ uint32_t records_offset(uint32_t number);
 /* Rewrites every authentic record, where it lies, as the first release would have written it. */
 void records_make_released(void);
 
-/* The longest record that docs/formats.md promises room for in the device's layout. */
+/* The longest record that docs/reference/formats.md promises room for in the device's layout. */
 uint32_t records_longest(void);
 
 /* Adds a record of this version and length, in sectors of its own. It has the sections of the one

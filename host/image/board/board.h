@@ -1,5 +1,6 @@
 /* A board as the command knows it: what its description says, and the flash layout in use. It is a
- * plain value, which can be copied and needs no freeing. See docs/board-description.md. */
+ * plain value, which can be copied and needs no freeing. See docs/reference/board-description.md.
+ */
 #ifndef PQB_HOST_IMAGE_BOARD_BOARD_H
 #define PQB_HOST_IMAGE_BOARD_BOARD_H
 

@@ -1,5 +1,5 @@
 /* Giving a board a flash layout of the user's. Whatever then takes the board follows that layout.
- * See docs/layout.md. */
+ * See docs/reference/layout.md. */
 #ifndef PQB_HOST_IMAGE_LAYOUT_LAYOUT_H
 #define PQB_HOST_IMAGE_LAYOUT_LAYOUT_H
 

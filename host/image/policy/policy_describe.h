@@ -10,7 +10,7 @@
 /* "cold" or "warm". */
 const char *policy_wake_name(unsigned wake);
 
-/* A new object with every setting of a valid policy. docs/policy.md lists its keys. */
+/* A new object with every setting of a valid policy. docs/reference/policy.md lists its keys. */
 json_t *policy_json(const pqb_policy *policy);
 
 /* Appends a valid policy's decision table and settings, as lines of text. */

@@ -1,5 +1,5 @@
 /* What RV32IMAC instructions cost on the ESP32-C6's four-stage core, apart from waiting for flash.
- * docs/performance.md gives the latencies and their sources. */
+ * docs/reference/performance.md gives the latencies and their sources. */
 #ifndef PQB_HOST_LAB_CYCLES_PIPELINE_H
 #define PQB_HOST_LAB_CYCLES_PIPELINE_H
 

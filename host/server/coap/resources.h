@@ -1,6 +1,6 @@
 /* The CoAP resources. libcoap parses and sends messages, and cuts bodies into blocks. Its
  * block-wise mode must stay off: that keeps a record for each Request-Tag and each query, with no
- * limit, and sends blocks without asking for Echo. See "Inside" in docs/server.md. */
+ * limit, and sends blocks without asking for Echo. See "Inside" in docs/reference/server.md. */
 #ifndef PQB_HOST_SERVER_COAP_RESOURCES_H
 #define PQB_HOST_SERVER_COAP_RESOURCES_H
 

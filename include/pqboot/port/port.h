@@ -1,5 +1,5 @@
-/* A port's side of the bootloader. docs/porting.md is the guide, and operations.h the place to
- * start. */
+/* A port's side of the bootloader. docs/guides/porting.md is the guide, and operations.h the place
+ * to start. */
 #ifndef PQBOOT_PORT_PORT_H
 #define PQBOOT_PORT_PORT_H
 

@@ -1,5 +1,5 @@
 # find_package(pqboot). Before project(), it also chooses the toolchain unless one is already chosen.
-# share/doc/pqboot/docs/sdk.md describes what it gives.
+# share/doc/pqboot/docs/guides/sdk.md describes what it gives.
 get_filename_component(PQBOOT_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." REALPATH)
 set(PQBOOT_COMMAND "${PQBOOT_PREFIX}/bin/pqboot")
 set(PQBOOT_TOOLCHAIN_FILE "${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake")

@@ -1,4 +1,4 @@
-# A sensor that sleeps, and checks in at every few wakes. See docs/integrations/esp-idf.md.
+# A sensor that sleeps, and checks in at every few wakes. See docs/guides/esp-idf.md.
 cmake_minimum_required(VERSION 3.22)
 
 set(PQBOOT_COMPONENT "${CMAKE_CURRENT_LIST_DIR}/../pqboot" CACHE PATH "The pqboot component")

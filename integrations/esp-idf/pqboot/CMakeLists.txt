@@ -1,4 +1,4 @@
-# pqboot's client as an ESP-IDF component. docs/integrations/esp-idf.md describes it.
+# pqboot's client as an ESP-IDF component. docs/guides/esp-idf.md describes it.
 get_filename_component(pqboot_component "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
 get_filename_component(pqboot_root "${pqboot_component}/../../.." ABSOLUTE)
 file(STRINGS "${pqboot_root}/client/sources.txt" client)
