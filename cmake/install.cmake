@@ -12,6 +12,11 @@ add_custom_command(OUTPUT ${generated}/pqboot.1.gz ${generated}/pqboot.bash DEPE
     COMMAND gzip -9nf ${generated}/pqboot.1
     COMMAND pqboot completion > ${generated}/pqboot.bash)
 add_custom_target(manual ALL DEPENDS ${generated}/pqboot.1.gz ${generated}/pqboot.bash)
+# Users are told to build `manual` and `firmware`, so those two must make all that is installed.
+add_dependencies(manual pqboot-server)
+if(TARGET console)
+    add_dependencies(manual console)
+endif()
 write_basic_package_version_file(${generated}/pqboot-config-version.cmake
     COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 
@@ -23,8 +28,8 @@ install(FILES ${PROJECT_BINARY_DIR}/share/pqboot/openapi.json DESTINATION share/
     COMPONENT server EXCLUDE_FROM_ALL)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/pqboot/console DESTINATION share/pqboot OPTIONAL
     COMPONENT server EXCLUDE_FROM_ALL)
-install(FILES docs/reference/api.md docs/guides/deploying.md docs/guides/fleet.md docs/reference/server.md CHANGELOG.md
-    DESTINATION share/doc/pqboot-server COMPONENT server EXCLUDE_FROM_ALL)
+install(DIRECTORY docs DESTINATION share/doc/pqboot-server COMPONENT server EXCLUDE_FROM_ALL)
+install(FILES CHANGELOG.md DESTINATION share/doc/pqboot-server COMPONENT server EXCLUDE_FROM_ALL)
 set(service host/server/systemd/pqboot-server)
 foreach(component "" "COMPONENT;server;EXCLUDE_FROM_ALL")
     install(FILES ${service}.service DESTINATION lib/systemd/system ${component})

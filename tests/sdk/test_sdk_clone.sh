@@ -18,7 +18,7 @@ test_a_clone_installs_all_that_the_demo_and_the_example_need() {
     expect 0 cmake -S clone -B clone/build -G Ninja -DBUILD_TESTING=OFF \
         -DOPENSSL_ROOT_DIR="$(cached OPENSSL_ROOT_DIR)" \
         -DOPENSSL_USE_STATIC_LIBS="$(cached OPENSSL_USE_STATIC_LIBS)"
-    expect 0 cmake --build clone/build
+    expect 0 cmake --build clone/build --target manual firmware
     expect 0 cmake --install clone/build --prefix "$PWD/installed"
     rm -rf clone origin.git
     mv installed moved

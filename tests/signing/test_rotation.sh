@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# The rotation that docs/concepts/updates.md gives, run as it is written there, against the real server and
-# real firmware. No order of its steps loses a device or its policy.
+# The rotation that docs/guides/rotating-keys.md gives, run as it is written there, against the real
+# server and real firmware. No order of its steps loses a device or its policy.
 #
 # An order takes ten seconds, so by default only three run, which put each step before and after each
 # other. PQBOOT_ORDERS is a pattern for grep: `.` runs all 24.
@@ -9,11 +9,11 @@
 
 # documented HEADING N: the commands of the Nth block under that heading, one on each line.
 documented() {
-    awk -v heading="### $1" -v wanted="$2" '
+    awk -v heading="## $1" -v wanted="$2" '
         /^##/ { here = $0 == heading }
         here && /^```/ { inside = !inside; block += inside; next }
         here && inside && block == wanted && !/^(#|$)/ { printf "%s%s", $0, /&&$/ ? "" : "\n" }
-    ' "$PQBOOT_SOURCE/docs/concepts/updates.md"
+    ' "$PQBOOT_SOURCE/docs/guides/rotating-keys.md"
 }
 
 # orders DONE ITEM...: every order of the items, one on each line.

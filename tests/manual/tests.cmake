@@ -1,0 +1,1 @@
+pqb_script_tests()
