@@ -45,7 +45,7 @@ install(FILES ${generated}/pqboot-config-version.cmake DESTINATION share/cmake/p
 install(DIRECTORY integrations/cmake/example DESTINATION share/pqboot
     PATTERN build EXCLUDE PATTERN keys EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/pqboot)
-install(FILES README.md CHANGELOG.md DESTINATION share/doc/pqboot)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md DESTINATION share/doc/pqboot)
 install(FILES ${generated}/pqboot.1.gz DESTINATION share/man/man1)
 install(FILES ${generated}/pqboot.bash DESTINATION share/bash-completion/completions RENAME pqboot)
 
