@@ -69,7 +69,7 @@ scenario(
 
     await press(page, "Edit");
     await page.getByLabel("Only these tags").fill("pilot, orchard");
-    await sees(page, "It will be for devices tagged");
+    await sees(page, /is for devices tagged .*orchard/);
     assert((await confirm(page)) >= 14);
     await press(page, "Withdraw");
     await confirm(page);
@@ -98,3 +98,11 @@ scenario(
     assert.equal(await stateOf(3), "halted");
   },
 );
+
+scenario("uploading a file again keeps its release to the same devices", async (page) => {
+  await call("PATCH", "releases/2", { tags: ["orchard"] });
+  await page.goto("/releases");
+  await press(page, "Upload a release");
+  await page.getByLabel("Signed image").setInputFiles(`${FOLDER}/1.1.0.img`);
+  await sees(page, "of devices tagged orchard, and grows in stages to 100");
+});

@@ -8,7 +8,7 @@ const unseen = await deviceWhere("trust=unseen");
 
 /** Each has a name, an address, and some text that it shows of the demo's fleet. */
 const VIEWS = [
-  ["overview", "/", "Version 1.2.0 is halted"],
+  ["overview", "/", "Version 1.2.0 halted"],
   ["devices", "/devices", "Next page"],
   ["device", `/devices/${alarmed.id}`, "It raised an alarm"],
   ["releases", "/releases", "for devices tagged pilot"],

@@ -176,7 +176,8 @@ static bool run(const cli_args *args) {
     for (in.round = 1; runs; in.round++) {
         for (uint32_t i = 0; runs && i < count; i++) {
             usleep(operand(args, SECONDS) * 1000000 / count);
-            runs = wake(&in, &devices[i], i + 1);
+            error_clear();
+            runs = wake(&in, &devices[i], i + 1) || in.link.last.code != 0; /* it may be busy */
         }
     }
     return false;

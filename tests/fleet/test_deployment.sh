@@ -23,6 +23,11 @@ test_it_depends_on_no_emulator_debugger_or_plotter() {
     ! grep -i 'qemu\|gnuplot\|unicorn\|libdw\|riscv' needed || fail "it needs those"
 }
 
+test_it_holds_the_console() {
+    only_when [ -d "$PQBOOT_BUILD/share/pqboot/console" ]
+    diff -r "$PQBOOT_BUILD/share/pqboot/console" "$scratch/root/usr/share/pqboot/console"
+}
+
 test_it_has_the_fleets_commands_and_no_others() {
     expect 0 pqboot --help
     [ "$(sed -n 's/^  \([a-z]\+\) .*/\1/p' out | uniq | xargs)" = \

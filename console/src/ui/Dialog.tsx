@@ -14,7 +14,7 @@ export type DialogProps = Closable & {
 };
 
 /** `submit` makes the change, and gives the sentence that announces it. Without it, the form waits. */
-type Props = DialogProps & { submit?: () => Promise<string> };
+type Props = DialogProps & { submit?: () => Promise<string>; summary?: ComponentChildren };
 
 function useModal() {
   const dialog = useRef<HTMLDialogElement>(null);
@@ -26,7 +26,7 @@ function useModal() {
   return dialog;
 }
 
-export function Dialog({ title, verb, danger, submit, onClose, children }: Props) {
+export function Dialog({ title, verb, danger, submit, summary, onClose, children }: Props) {
   const dialog = useModal();
   const heading = useId();
   const [isBusy, setBusy] = useState(false);
@@ -52,19 +52,26 @@ export function Dialog({ title, verb, danger, submit, onClose, children }: Props
       <form onSubmit={onSubmit}>
         <h2 id={heading}>{title}</h2>
         {children}
-        {failure && (
-          <p class="notice bad" role="alert">
-            {failure}
-          </p>
-        )}
-        <div class="actions">
-          <button type="button" onClick={onClose}>
-            Cancel
-          </button>
-          <button type="submit" class={danger ? "danger" : "primary"} disabled={!submit || isBusy}>
-            {isBusy ? "Working…" : verb}
-          </button>
-        </div>
+        <footer>
+          {summary}
+          {failure && (
+            <p class="notice bad" role="alert">
+              {failure}
+            </p>
+          )}
+          <div class="actions">
+            <button type="button" onClick={onClose}>
+              Cancel
+            </button>
+            <button
+              type="submit"
+              class={danger ? "danger" : "primary"}
+              disabled={!submit || isBusy}
+            >
+              {isBusy ? "Working…" : verb}
+            </button>
+          </div>
+        </footer>
       </form>
     </dialog>
   );

@@ -39,20 +39,22 @@ function useDryRun<T>(key: string, send: (dryRun: boolean) => Promise<T>) {
 export function RiskyDialog<T extends { touched?: number; estimated?: boolean }>(props: Props<T>) {
   const { inputs, send, done, detail, children, ...dialog } = props;
   const { result, error } = useDryRun(JSON.stringify(inputs), send) ?? {};
+  const summary = (
+    <p class={`notice ${error ? "bad" : "info"}`} role="status">
+      {result && (
+        <span>
+          {detail?.(result)} This touches {result.estimated && "about "}
+          <strong>{devices(result.touched ?? 0)}</strong>.
+        </span>
+      )}
+      {error?.message}
+      {!result && !error && inputs !== null && "Counting the devices…"}
+      {inputs === null && "Fill in the form to see how many devices this touches."}
+    </p>
+  );
   return (
-    <Dialog {...dialog} submit={result && (async () => done(await send(false)))}>
+    <Dialog {...dialog} summary={summary} submit={result && (async () => done(await send(false)))}>
       {children}
-      <p class={`notice ${error ? "bad" : "info"}`} role="status">
-        {result && (
-          <span>
-            {detail?.(result)} This touches {result.estimated && "about "}
-            <strong>{devices(result.touched ?? 0)}</strong>.
-          </span>
-        )}
-        {error?.message}
-        {!result && !error && inputs !== null && "Counting the devices…"}
-        {inputs === null && "Fill in the form to see how many devices this touches."}
-      </p>
     </Dialog>
   );
 }

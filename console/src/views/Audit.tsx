@@ -14,7 +14,8 @@ const GRAVE = ["halt", "vulnerable", "revoke", "withdraw"];
 function Subject({ text }: { text: string }) {
   const release = text.match(/^release (\d+)\b/)?.[1];
   if (release) return <a href={`/releases/${release}`}>{text}</a>;
-  if (/^[0-9a-f]{32}$/.test(text)) return <a href={`/devices/${text}`}>{text}</a>;
+  if (/^[0-9a-f]{32}$/.test(text))
+    return <a href={`/devices/${text}`}>device {text.slice(0, 12)}</a>;
   return <bdi>{text}</bdi>;
 }
 

@@ -1,5 +1,5 @@
 import type { Overview } from "../../api/types";
-import { number, percent, releaseName } from "../../format";
+import { devices, number, percent, releaseName } from "../../format";
 import { LOW_BATTERY } from "../../ui/Battery";
 import type { Tone } from "../../words";
 
@@ -7,18 +7,18 @@ type Item = { title: string; why: string; tone: Tone; href: string };
 
 /** The gravest first. */
 const TROUBLES = [
-  ["alarm", "bad", "in alarm", "Raised their own threat level"],
-  ["untrusted", "bad", "not trusted", "Their evidence failed a check"],
-  ["crashing", "warn", "crashing", "Fault again and again"],
-  ["silent", "warn", "silent", "Long overdue for a check-in"],
+  ["alarm", "bad", "in alarm", "Threat raised on site"],
+  ["untrusted", "bad", "not trusted", "Evidence failed a check"],
+  ["crashing", "warn", "crashing", "Repeated faults"],
+  ["silent", "warn", "silent", "Check-in long overdue"],
   ["low_battery", "warn", "low on battery", `Under ${percent(LOW_BATTERY)}`],
 ] as const;
 
 function releaseItem({ releases }: Overview, id: number, state: string): Item {
   const release = releases.find((each) => each.release === id);
   return {
-    title: `${release ? releaseName(release) : `Release ${id}`} is ${state}`,
-    why: release?.failed ? `${number(release.failed)} failed it` : "No device is offered it",
+    title: `${release ? releaseName(release) : `Release ${id}`} ${state}`,
+    why: release?.failed ? `${devices(release.failed)} failed it` : "No device is offered it",
     tone: "bad",
     href: `/releases/${id}`,
   };

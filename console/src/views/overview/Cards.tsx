@@ -18,7 +18,7 @@ export function TrustCard({ overview: { trust, devices: all } }: Props) {
     href: href("/devices", { trust: key }),
   }));
   return (
-    <Card title="Attested" lead="Proved what they run, with a post-quantum signature.">
+    <Card title="Attested" lead="Proved what they run, by ML-DSA.">
       <p class="figure">{share(trust.trusted, all)}</p>
       <Stack parts={parts} />
     </Card>
@@ -29,11 +29,11 @@ export function PrivacyCard({ overview: { ratchet, versions } }: Props) {
   const seen = versions.reduce((sum, each) => sum + each.devices, 0);
   const exposed = seen - ratchet.kept;
   return (
-    <Card title="Private" lead="Check-ins stay secret from a quantum computer, and from a thief.">
+    <Card title="Private" lead="Keep even their past check-ins secret.">
       <p class="figure">{seen === 0 ? "–" : share(ratchet.kept, seen)}</p>
       <p class="muted">
         {exposed === 0
-          ? "Stealing a device opens none of its past check-ins."
+          ? "Check-ins are encrypted with ML-KEM and X25519. Stealing a device opens none of its past ones."
           : `${devices(exposed)} with no ratchet, whose secret would open past check-ins.`}
       </p>
     </Card>
@@ -63,7 +63,7 @@ export function VersionsCard({ overview: { versions } }: Props) {
 export function BatteryCard({ overview: { battery } }: Props) {
   const most = Math.max(1, ...battery.map((band) => band.devices));
   return (
-    <Card title="Battery" lead="Devices in each 10 % band of charge.">
+    <Card title="Battery" lead="Devices by charge. A bar leads to those at or below it.">
       <ul class="histogram">
         {battery.map(({ battery: lower, devices: value }) => {
           const label = `${batteryBand(lower)}: ${devices(value)}`;
@@ -91,7 +91,7 @@ export function ThreatCard({ overview: { threat } }: Props) {
     href: href("/devices", { threat: key }),
   }));
   return (
-    <Card title="Threat" lead="The level at which each device last booted.">
+    <Card title="Threat" lead="As each device last reported.">
       <Bars parts={parts} />
     </Card>
   );

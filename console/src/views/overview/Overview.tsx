@@ -43,7 +43,8 @@ function Fleet({ overview }: { overview: Totals }) {
 
 export function Overview() {
   const query = useQuery("overview", () => answer(api.GET("/api/v1/overview")));
-  const lead = query.data && `${devices(query.data.devices)}, as of their latest check-ins.`;
+  const enrolled = query.data?.devices ?? 0;
+  const lead = enrolled > 0 && `${devices(enrolled)}, as of their latest check-ins.`;
   return (
     <Page title="Overview" lead={lead}>
       <Loaded query={query}>{(overview) => <Fleet overview={overview} />}</Loaded>

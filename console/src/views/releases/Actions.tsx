@@ -7,7 +7,7 @@ import { Action, type Closable } from "../../ui/Dialog";
 import { TextField } from "../../ui/Fields";
 import { RiskyDialog } from "../../ui/RiskyDialog";
 import { PlanFields } from "./PlanFields";
-import { audience, isOnOffer } from "./Progress";
+import { isOnOffer, outlook } from "./Progress";
 import { planOf, termsOf } from "./plan";
 
 type Props = { release: Release };
@@ -27,7 +27,16 @@ const RESUME: Step = {
   effect: "It is offered again. Only new failures count towards its next halt.",
   warns: true,
 };
-const OFFER: Step = { ...RESUME, verb: "Offer", terms: { state: "offered", resume: true } };
+const OFFER: Step = {
+  verb: "Offer",
+  terms: { state: "offered" },
+  effect: "Devices take it at their next check-in.",
+};
+const OFFER_AND_RESUME: Step = {
+  ...RESUME,
+  verb: "Offer",
+  terms: { ...OFFER.terms, resume: true },
+};
 const RETRY: Step = {
   verb: "Retry failed",
   terms: { retry: true },
@@ -54,7 +63,8 @@ const UNMARK: Step = {
 
 function stepsFor(release: Release): Step[] {
   if (release.vulnerable) return [UNMARK];
-  if (!isOnOffer(release)) return [OFFER, MARK];
+  const hasStopped = release.halted !== null || release.new_failures > 0;
+  if (!isOnOffer(release)) return [hasStopped ? OFFER_AND_RESUME : OFFER, MARK];
   const retry = release.reverted + release.dropped > 0 ? [RETRY] : [];
   return [release.state === "halted" ? RESUME : HALT, ...retry, WITHDRAW, MARK];
 }
@@ -67,10 +77,11 @@ function StepDialog({ release, step: opened, onClose }: Props & Closable & { ste
   const [step] = useState(opened);
   return (
     <RiskyDialog
-      title={`${step.verb}: ${releaseName(release).toLowerCase()}`}
+      title={`${releaseName(release)}: ${step.verb.toLowerCase()}?`}
       verb={step.verb}
       danger={step.danger}
       inputs={step.terms}
+      detail={step.terms.state === "offered" || step.terms.resume ? outlook : undefined}
       send={(dry_run) => change(release, { ...step.terms, dry_run })}
       done={() => `${releaseName(release)} is changed.`}
       onClose={onClose}
@@ -99,7 +110,7 @@ function EditDialog({ release, onClose }: Props & Closable) {
       verb="Save"
       inputs={plan}
       send={send}
-      detail={(after) => (isOnOffer(after) ? `It will be for ${audience(after)}.` : "")}
+      detail={outlook}
       done={() => `${releaseName(release)} is changed.`}
       onClose={onClose}
     >

@@ -13,7 +13,7 @@ export function PlanFields({ plan, onChange }: { plan: Plan; onChange: (plan: Pl
   return (
     <>
       <div class="pair">
-        {field("shares", "Share of devices, in %", "Several are stages, which advance alone.")}
+        {field("shares", "Share of devices, in %", "A list, such as 1, 10, 100, makes stages.")}
         {field("tags", "Only these tags", "Leave it empty for all devices.")}
       </div>
       <details>

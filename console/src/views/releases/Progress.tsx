@@ -1,5 +1,5 @@
 import type { Release } from "../../api/types";
-import { devices, percent } from "../../format";
+import { devices, percent, releaseName } from "../../format";
 import { href } from "../../router";
 import { Badge } from "../../ui/Badge";
 import { Stack } from "../../ui/Bars";
@@ -26,6 +26,14 @@ export function audience({ percent: share, tags, targets, class: product }: Rele
   ];
   const whom = `${groups.join(" and ") || "all devices"}${product ? ` of class ${product}` : ""}`;
   return share === null || share === 100 ? whom : `${percent(share)} of ${whom}`;
+}
+
+/** Whom it will reach, with the stages that are still to come. */
+export function outlook(release: Release) {
+  if (!isOnOffer(release)) return `${releaseName(release)} is not offered.`;
+  const last = release.stages.at(-1) ?? 0;
+  const growth = last > (release.percent ?? 0) ? `, and grows in stages to ${percent(last)}` : "";
+  return `${releaseName(release)} is for ${audience(release)}${growth}.`;
 }
 
 export function Progress({ release }: Props) {

@@ -10,7 +10,12 @@ const UNEXPLAINED: Record<string, string> = {
 };
 
 export function Reasons({ release }: { release: Release }) {
-  const blockages = release.blockages.map((each) => ({ ...each, kind: "blocked" }));
+  const blockages = release.blockages.map((each) => ({
+    ...each,
+    kind: "blocked",
+    ...(each.why === "halted" &&
+      release.state === "halted" && { explanation: "the halt keeps it from the rest" }),
+  }));
   const all = [...release.reasons, ...blockages];
   return (
     <Card title="What went wrong">

@@ -1,7 +1,7 @@
 import { answer, api } from "../../api/client";
 import type { Release } from "../../api/types";
 import { useQuery } from "../../api/useQuery";
-import { bytes, count, devices, number, percent, releaseName } from "../../format";
+import { bytes, capital, count, devices, number, percent, releaseName } from "../../format";
 import { Loaded } from "../../ui/Loaded";
 import { Card, Page } from "../../ui/Page";
 import { Facts } from "../../ui/Table";
@@ -37,7 +37,7 @@ function Details({ release }: Props) {
   const limit = `${count(release.halt_after, "failure")}, if over ${percent(release.halt_percent)} of those that finished`;
   const facts = {
     Notes: release.notes && <bdi class="notes">{release.notes}</bdi>,
-    For: isOnOffer(release) && audience(release),
+    For: isOnOffer(release) && capital(audience(release)),
     "Halts itself": isOnOffer(release) && (release.halt_after === 0 ? "Never" : `At ${limit}`),
     Released: release.created && <Time at={release.created} exact />,
     By: release.author,

@@ -7,12 +7,11 @@ import type { Closable } from "../../ui/Dialog";
 import { Checkbox, FileField, fileKey, TextField } from "../../ui/Fields";
 import { RiskyDialog } from "../../ui/RiskyDialog";
 import { PlanFields } from "./PlanFields";
-import { audience, isOnOffer } from "./Progress";
+import { outlook } from "./Progress";
 import { NEW_PLAN, termsOf } from "./plan";
 
 function verdict(release: Release) {
-  const fate = isOnOffer(release) ? `is for ${audience(release)}` : "is not offered";
-  return `The signatures are good. ${releaseName(release)} ${fate}.`;
+  return `The signatures are good. ${outlook(release)}`;
 }
 
 function show(release: Release) {
@@ -26,8 +25,11 @@ export function UploadDialog({ onClose }: Closable) {
   const [plan, setPlan] = useState(NEW_PLAN);
   const [isKnown, setKnown] = useState(false);
 
+  // A file that was released before keeps the tags and limits that are left alone here.
   async function send(dry_run: boolean) {
-    const terms = isKnown ? { state: "known" as const } : termsOf(plan, {});
+    const terms = isKnown
+      ? { state: "known" as const }
+      : termsOf(plan, { ...NEW_PLAN, shares: undefined });
     const params = { query: { ...terms, notes: notes || undefined, dry_run } };
     const body = fileBody(file as File, "application/octet-stream");
     return answer(api.POST("/api/v1/releases", { params, ...body }));
@@ -46,7 +48,7 @@ export function UploadDialog({ onClose }: Closable) {
       <FileField label="Signed image or bundle" onChange={setFile} />
       <TextField label="Notes" lines={2} value={notes} onChange={setNotes} />
       <Checkbox
-        label="Only trust devices that run it, as for a factory image"
+        label="Do not offer it, but trust the devices that run it"
         value={isKnown}
         onChange={setKnown}
       />
