@@ -1,9 +1,7 @@
 /** Signing in, tokens, what a viewer sees, and the keyboard. */
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { call, deviceWhere, FLEET, picture, press, scenario, sees } from "./browser";
-
-const viewer = await call("POST", "tokens", { name: "vera", role: "viewer" });
+import { call, deviceWhere, FLEET, picture, press, scenario, sees, VIEWER } from "./browser";
 
 const focused = (page: Page) => page.evaluate(() => document.activeElement?.textContent);
 
@@ -96,5 +94,5 @@ scenario(
     await call("DELETE", "tokens/vera");
     await sees(page, "Your token is no longer valid.");
   },
-  { token: viewer.token },
+  { token: VIEWER },
 );

@@ -36,6 +36,10 @@ export async function deviceWhere(filter: string): Promise<Device> {
   return (await call("GET", `devices?${filter}`)).items[0];
 }
 
+// No file may wait once a test is declared, or the browser could be closed before the rest are.
+export const VIEWER: string = (await call("POST", "tokens", { name: "vera", role: "viewer" }))
+  .token;
+
 type Options = BrowserContextOptions & { url?: string; token?: string | null };
 
 /** A test on a page that is signed in. It fails too if a request leaves the server's origin, a
