@@ -99,10 +99,12 @@ scenario(
   },
 );
 
-scenario("uploading a file again keeps its release to the same devices", async (page) => {
-  await call("PATCH", "releases/2", { tags: ["orchard"] });
+scenario("uploading a file again keeps its release's tags and limits", async (page) => {
+  await call("PATCH", "releases/2", { tags: ["orchard"], halt_after: 7 });
   await page.goto("/releases");
   await press(page, "Upload a release");
   await page.getByLabel("Signed image").setInputFiles(`${FOLDER}/1.1.0.img`);
   await sees(page, "of devices tagged orchard, and grows in stages to 100");
+  await confirm(page);
+  assert.equal((await call("GET", "releases/2")).halt_after, 7);
 });
