@@ -13,7 +13,7 @@ add_custom_command(OUTPUT ${generated}/pqboot.1.gz ${generated}/pqboot.bash DEPE
     COMMAND pqboot completion > ${generated}/pqboot.bash)
 add_custom_target(manual ALL DEPENDS ${generated}/pqboot.1.gz ${generated}/pqboot.bash)
 # Users are told to build `manual` and `firmware`, so those two must make all that is installed.
-add_dependencies(manual pqboot-server)
+add_dependencies(manual pqboot-server sbom)
 if(TARGET console)
     add_dependencies(manual console)
 endif()
