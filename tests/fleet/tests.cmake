@@ -1,6 +1,6 @@
 include(tests/sim/targets.cmake)
 
-pqb_unit_test(test_operations test_operations.c mock_device.c ../sim/product.c)
+pqb_unit_test(test_operations test_operations.c mock_device.c ../sim/nor.c ../sim/product.c)
 pqb_test_program(coap_cases coap_cases.c client.c mock_device.c)
 pqb_unit_test(test_server_state test_server_state.c mock_device.c)
 
