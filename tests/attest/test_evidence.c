@@ -213,7 +213,8 @@ TEST(a_malformed_call_is_refused_and_changes_nothing) {
     static const pqb_call calls[] = {
         {PQB_REQUEST_NONE, 0, NULL, 32, PQB_MAILBOX_CAPACITY},
         {PQB_REQUEST_SEED, 0, NULL, 32, PQB_MAILBOX_CAPACITY},
-        {PQB_REQUEST_CHECKIN_SHORT + 1, 0, NULL, 0, PQB_MAILBOX_CAPACITY}, /* of a newer application */
+        {PQB_REQUEST_CHECKIN_SHORT + 1, 0, NULL, 0,
+         PQB_MAILBOX_CAPACITY}, /* of a newer application */
         {PQB_REQUEST_EVIDENCE, PQB_MEASURE_FRESH + 1, NULL, 32, PQB_MAILBOX_CAPACITY},
         {PQB_REQUEST_EVIDENCE, 0, NULL, PQB_NONCE_MIN - 1, PQB_MAILBOX_CAPACITY},
         {PQB_REQUEST_EVIDENCE, 0, NULL, PQB_NONCE_MAX + 1, PQB_MAILBOX_CAPACITY},

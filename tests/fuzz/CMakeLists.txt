@@ -83,4 +83,4 @@ pqb_glob(monitor firmware/monitor/monitor.c firmware/monitor/monitor_calls.c fir
     firmware/monitor/virtual_core.c firmware/monitor/virtual_traps.c)
 target_sources(fuzz_monitor PRIVATE ${monitor})
 set_source_files_properties(${monitor} PROPERTIES COMPILE_OPTIONS
-    "-fsanitize=fuzzer-no-link;-include;tests/fuzz/support/mock_csr.h;-D__asm__=;-Dvolatile(text)=")
+    "-fsanitize=fuzzer-no-link;-include;tests/fuzz/support/mock_csr.h;-D__asm__=;-Dvolatile(...)=")
