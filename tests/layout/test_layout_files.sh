@@ -143,4 +143,9 @@ test_an_esp32s_layout_leaves_its_bootloader_and_journal_where_they_are() {
     expect_error 2 'the secondary slot with its spare does not fit' pqboot layout flash.ini
 }
 
+test_a_slot_with_room_for_half_the_spare_below_it_gets_that() {
+    plans '[slots]' 'size = 1M' 'secondary = 0x208000'
+    lies spare 0x200000 0x8000
+}
+
 run_tests

@@ -179,6 +179,15 @@ static bool place_journal(planner *self) {
                start == self->data_end ? self->data_line : secondary->line);
 }
 
+/* The board's spare is halved where that keeps it in the erase block that the slot starts in. */
+static void fit_spare(planner *self, uint64_t secondary) {
+    const uint32_t half = self->layout.spare_size / 2;
+    const uint64_t below = secondary % self->board->erase_block;
+    if (below >= half && below < self->layout.spare_size && half % self->layout.sector_size == 0) {
+        self->layout.spare_size = half;
+    }
+}
+
 static bool place_secondary(planner *self) {
     const layout_request *request = self->request;
     const layout_number *place = &request->secondary;
@@ -188,6 +197,9 @@ static bool place_secondary(planner *self) {
         return false;
     }
     const uint64_t start = place->given ? place->value : secondary_start(self);
+    if (!request->spare_size.given) {
+        fit_spare(self, start);
+    }
     const uint64_t end = start + layout->primary.size;
     const uint64_t spare = larger(start, layout->spare_size) - layout->spare_size;
     const unsigned line = first_line(first_line(place->line, request->slot_size.line),
