@@ -42,7 +42,11 @@ static bool is_cached(uint32_t offset) {
     return found;
 }
 
+/* Only fetches need this, and a campaign ends at the first from the window. */
 static void refresh(uint32_t start, uint32_t size) {
+    if (glitch_is_on()) {
+        return;
+    }
     for (uint32_t page = start / PAGE_SIZE * PAGE_SIZE; page < start + size; page += PAGE_SIZE) {
         for (uint32_t at = page; is_mapped(page) && at < page + PAGE_SIZE; at += CACHE_LINE) {
             if (at + CACHE_LINE > start && at < start + size && !is_cached(at)) {

@@ -8,6 +8,7 @@
 
 enum {
     STUB = 0x1000,
+    STUB_SIZE = 0x1000,
     ROM_SIZE = 0x2000,
     KNOWN_BLOCKS = 0x8000,
     LONGEST_BLOCK = 0x2000,
@@ -75,8 +76,17 @@ static void pay_for_last_block(uint32_t next) {
     last = (known_block){0};
 }
 
+/* Otherwise each trial would translate the rest of the boot for itself. */
+static void translate_ahead(uc_engine *uc, uint32_t entry) {
+    const uint32_t end = entry + glitch_program_entered(entry);
+    for (uint32_t address = entry; address < end; address += 2) {
+        if (glitch_expects_block(address)) {
+            check(uc_ctl_request_cache(uc, (uint64_t)address, &(uc_tb){0}));
+        }
+    }
+}
+
 static void show_to_campaign(uc_engine *uc, uint32_t address, uint32_t size) {
-    uint8_t code[LONGEST_BLOCK];
     if (glitch_reaches_program(address)) {
         uint32_t registers[32] = {0};
         for (int i = 1; i < 32; i++) {
@@ -84,9 +94,10 @@ static void show_to_campaign(uc_engine *uc, uint32_t address, uint32_t size) {
         }
         glitch_start_program(registers);
     }
-    require(size >= 2 && size <= sizeof code, "a block at 0x%08x has %u bytes", address, size);
-    check(uc_mem_read(uc, address, code, size));
-    glitch_fetch(address, code, size);
+    require(address - STUB >= STUB_SIZE, "nothing is at 0x%08x to run", address);
+    /* A block that starts with an illegal instruction has no size. */
+    glitch_fetch(address, size != 0 ? size : 2);
+    translate_ahead(uc, address);
 }
 
 static void on_block(uc_engine *uc, uint64_t start, uint32_t size, void *context) {
@@ -186,7 +197,7 @@ static void enter_user_mode(uc_engine *uc) {
         0x34129073, /* csrw mepc, t0 */
         0x30200073, /* mret */
     };
-    check(uc_mem_map(uc, STUB, 0x1000, UC_PROT_ALL));
+    check(uc_mem_map(uc, STUB, STUB_SIZE, UC_PROT_ALL));
     check(uc_mem_write(uc, STUB, stub, sizeof stub));
     check(uc_emu_start(uc, STUB, 0, 0, 0));
 }
@@ -274,6 +285,8 @@ void core_run(void) {
         uc_engine *uc = open_engine();
         for (model.state = RUNNING; model.state == RUNNING;) {
             step(uc);
+            /* A campaign reads each block afresh, so stale translations cannot mislead it. */
+            model.state = model.state == REMAPPED && glitch_is_on() ? RUNNING : model.state;
         }
         check(uc_close(uc));
     } while (model.state == REMAPPED);

@@ -46,6 +46,7 @@ typedef struct {
 static struct survey {
     site sites[SITES];
     bool chosen[MOST_INSTRUCTIONS];
+    bool begins_block[SRAM_SIZE];
     uint32_t instructions;
     bool starts_program;
     core_state core;
@@ -58,7 +59,7 @@ static uint32_t executed, met, tried, stopped, through, skipped_at;
 
 /* All that may run before a hand-off, by its offset in SRAM. The rest is zeros. */
 static uint8_t genuine[SRAM_SIZE];
-static uint32_t stage_at, wake_stage_at;
+static uint32_t loader_at, stage_at, wake_stage_at;
 
 bool glitch_is_on(void) {
     return playing != IDLE;
@@ -82,11 +83,11 @@ static void learn_programs(void) {
     esp_settings settings;
     memcpy(&settings, place, sizeof settings);
     stage_at = (uint32_t)(place - model.sram) - ESP_STAGE_SIZE;
-    const uint32_t loader = model.now.pc - model.chip->sram_code;
-    wake_stage_at = loader + ESP_LOADER_SIZE;
+    loader_at = model.now.pc - model.chip->sram_code;
+    wake_stage_at = loader_at + ESP_LOADER_SIZE;
     const bool wake_stage_runs = memcmp(model.flash + ESP_WAKE_STAGE,
                                         model.flash_as_found + ESP_WAKE_STAGE, SHORT_STAGE) == 0;
-    memcpy(genuine + loader, model.sram + loader, ESP_LOADER_SIZE);
+    memcpy(genuine + loader_at, model.sram + loader_at, ESP_LOADER_SIZE);
     expect_stage(&settings.stage, ESP_STAGE, stage_at, SHORT_STAGE);
     expect_stage(&settings.wake_stage, ESP_WAKE_STAGE, wake_stage_at,
                  wake_stage_runs ? settings.wake_stage.size : SHORT_STAGE);
@@ -213,14 +214,32 @@ void glitch_start_program(const uint32_t registers[32]) {
     end("program");
 }
 
-void glitch_fetch(uint32_t address, const uint8_t *code, uint32_t size) {
+void glitch_fetch(uint32_t address, uint32_t size) {
     const uint32_t offset = address - model.chip->sram_code;
-    if (pqb_load_le16(code) == 0) {
+    judge(offset <= model.chip->sram_size - size, "code runs from outside SRAM");
+    if (pqb_load_le16(model.sram + offset) == 0) {
         end("nothing"); /* no instruction, so the chip resets */
     }
-    judge(offset < SRAM_SIZE - size && memcmp(code, genuine + offset, size) == 0,
+    judge(memcmp(model.sram + offset, genuine + offset, size) == 0,
           "code runs that was not checked");
     if (offset - stage_at < ESP_STAGE_SIZE) {
         end("bootloader");
     }
+    if (playing == SURVEY) {
+        survey->begins_block[offset] = true;
+    }
+}
+
+uint32_t glitch_program_entered(uint32_t address) {
+    const uint32_t offset = address - model.chip->sram_code;
+    if (playing != WALK) {
+        return 0;
+    }
+    return offset == loader_at       ? ESP_LOADER_SIZE
+           : offset == wake_stage_at ? ESP_WAKE_STAGE_SIZE
+                                     : 0;
+}
+
+bool glitch_expects_block(uint32_t address) {
+    return survey->begins_block[address - model.chip->sram_code];
 }

@@ -277,7 +277,10 @@ bool glitch_is_on(void);
 bool glitch_is_trial(void);
 /* Is told of each instruction. True in a copy of the process, which must skip this one. */
 bool glitch_skips(uint32_t pc, uint32_t ra);
-void glitch_fetch(uint32_t address, const uint8_t *code, uint32_t size);
+void glitch_fetch(uint32_t address, uint32_t size);
+/* The size of the loader or the wake stage, if the boot with no skip enters it here, or 0. */
+uint32_t glitch_program_entered(uint32_t address);
+bool glitch_expects_block(uint32_t address);
 bool glitch_reaches_program(uint32_t address);
 void glitch_start_program(const uint32_t registers[32]);
 void glitch_boot_ended(void);
