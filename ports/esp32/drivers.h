@@ -103,7 +103,7 @@ void pqb_esp_watchdog_stop(void);
 /* sha256_engine.c: overwrites all that the engine remembers. */
 void pqb_esp_sha_forget(void);
 /* Copies, and hashes the copy. The engine works on each block while the next is fetched. Returns
- * where the copy ended, which tells whether a glitch has moved it. */
+ * where the copy ended, which tells whether a glitch has moved it. Both places are word-aligned. */
 const uint8_t *pqb_esp_sha256_copy(uint8_t digest[32], uint8_t *to, const uint8_t *from,
                                    uint32_t size);
 

@@ -8,7 +8,6 @@
 
 /* Each is one place, by the two buses. */
 extern uint8_t pqb_esp_stage_bytes[], pqb_esp_wake_stage_bytes[];
-extern uint8_t pqb_esp_below_loader[], __data_load[]; /* the second is where it ends */
 _Noreturn void pqb_esp_stage_entry(void);
 void pqb_esp_wake_stage_entry(void);
 
@@ -117,8 +116,6 @@ static void load_stages(esp_settings *settings) {
 int main(void) {
     /* The core counts one event at a time. Until the hand-off it is instructions. */
     __asm__ volatile("csrwi 0x7E0, 2; csrwi 0x7E1, 1; csrwi 0x7E2, 0");
-    pqb_fill(pqb_esp_below_loader, 0, ESP_STRAY_REACH);
-    pqb_fill(__data_load, 0, (uintptr_t)pqb_esp_wake_stage_bytes - (uintptr_t)__data_load);
     pqb_esp_chip_begin();
     pqb_esp_watchdogs_disarm();
     sense(&pqb_esp_this_device);

@@ -9,5 +9,3 @@ pqb_esp_stage_bytes = ESP_STAGE_RAM;
 pqb_esp_stage_entry = ESP_STAGE_RAM + ESP_SRAM_CODE - ESP_SRAM;
 pqb_esp_wake_stage_bytes = PROGRAM + ESP_LOADER_SIZE;
 pqb_esp_wake_stage_entry = pqb_esp_wake_stage_bytes + ESP_SRAM_CODE - ESP_SRAM;
-pqb_esp_below_loader = PROGRAM - ESP_STRAY_REACH;
-ASSERT(SIZEOF(.text) + ESP_STRAY_REACH <= ESP_LOADER_SIZE, "a stray call could reach the wake stage")

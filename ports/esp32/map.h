@@ -29,9 +29,6 @@
 #define ESP_STACK_SIZE 4224
 #define ESP_LOADER_RAM_SIZE 0x1180
 #define ESP_LOADER_OFFSET 0x1000 /* in the key RAM */
-/* A call of the ROM is two instructions. With the first skipped, it lands at most this far from the
- * code, so both programs begin by clearing as much around themselves. */
-#define ESP_STRAY_REACH 0x800
 #define ESP_LOADER_SIZE 0x2000
 #define ESP_WAKE_STAGE_SIZE 0x4000
 #define ESP_ROM_STACK_SIZE 0x2000 /* upward from a chip's ESP_ROM_RAM */

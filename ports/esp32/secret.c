@@ -1,6 +1,5 @@
 /* The device secret. */
 #include "lib/crypto/bytes.h"
-#include "lib/crypto/hmac.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
 
@@ -14,8 +13,11 @@ enum {
 
 /* A block can be given its purpose and be protected without ever getting a key. */
 static bool from_blank_key(const uint8_t secret[PQB_SECRET_SIZE]) {
-    uint8_t blank[PQB_SECRET_SIZE];
-    pqb_hmac(blank, "", 0, ESP_SECRET_LABEL, sizeof ESP_SECRET_LABEL - 1);
+    /* HMAC-SHA-256 of ESP_SECRET_LABEL, under a key of zeros. */
+    static const uint8_t blank[PQB_SECRET_SIZE] = {0x67, 0xB0, 0x1E, 0x25, 0x88, 0x5A, 0x35, 0xB4,
+                                                   0xFB, 0x90, 0x01, 0x46, 0xA6, 0xBA, 0x06, 0xAE,
+                                                   0x41, 0x86, 0xE9, 0x51, 0x2D, 0xC5, 0x36, 0x40,
+                                                   0xBA, 0x70, 0x1B, 0xFB, 0x87, 0x4A, 0x59, 0xA6};
     return pqb_equal(secret, blank, sizeof blank) == PQB_VALID;
 }
 

@@ -15,8 +15,8 @@ enum {
     MESSAGE = 0x80,
 };
 
-static uint32_t reversed(uint32_t word) {
-    return pqb_load_be32((const uint8_t *)&word);
+static inline __attribute__((always_inline)) uint32_t reversed(uint32_t word) {
+    return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
 }
 
 static inline __attribute__((always_inline)) void begin(const uint32_t hash[8]) {
@@ -61,6 +61,14 @@ void pqb_sha256_blocks(void *hash, const uint8_t *blocks, size_t count) {
     end(hash);
 }
 
+static inline __attribute__((always_inline)) void copy_block(uint8_t *to, const uint8_t *from) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < 16; i++) {
+        ((pqb_word *)to)[i] = ((const pqb_word *)from)[i];
+    }
+    pqb_barrier(); /* so that the hash reads the copy, not these registers */
+}
+
 const uint8_t *pqb_esp_sha256_copy(uint8_t digest[PQB_SHA256_SIZE], uint8_t *to,
                                    const uint8_t *from, uint32_t size) {
     const uint32_t rest = size % PQB_SHA256_BLOCK;
@@ -68,9 +76,9 @@ const uint8_t *pqb_esp_sha256_copy(uint8_t digest[PQB_SHA256_SIZE], uint8_t *to,
     pqb_sha256_init(&state);
     begin(state.hash);
     for (uint32_t left = size / PQB_SHA256_BLOCK; left > 0; left--) {
-        pqb_copy(to, from, PQB_SHA256_BLOCK);
+        copy_block(to, from);
         finish_block();
-        start_block(to);
+        start_block(__builtin_assume_aligned(to, 4));
         from += PQB_SHA256_BLOCK;
         to += PQB_SHA256_BLOCK;
         __asm__("" : "+r"(to)); /* so that the result comes from this very pointer */

@@ -4,12 +4,13 @@
 #include "arch/riscv/csr.h"
 #include "arch/riscv/wake_ram.h"
 #include "lib/crypto/bytes.h"
+#include "lib/crypto/source.h"
 #include "lib/format/wake_program.h"
 #include "ports/esp32/drivers.h"
 #include "ports/esp32/hardware.h"
 #include "pqboot/port/wake.h"
 
-extern uint8_t __data_load[], __data_end[], __bss_end[];
+extern uint8_t __data_end[], __bss_end[];
 
 static _Alignas(4) uint8_t secret[PQB_SECRET_SIZE];
 
@@ -17,6 +18,13 @@ static _Alignas(4) uint8_t secret[PQB_SECRET_SIZE];
  * and only bounds reads whose results the ticket's seal then covers. */
 static const pqb_layout widest = {.primary = {ESP_PRIMARY, ESP_STAGE - ESP_PRIMARY},
                                   .journal = {0, ESP_FLASH_SIZE}};
+
+/* In place of the library's, which calls through a pointer in the source. A glitch can leave an
+ * address of the stack there, and these chips would run it. Each source here is in the flash. */
+bool pqb_source_read(const pqb_source *source, uint32_t offset, void *out, uint32_t size) {
+    return offset <= source->size && size <= source->size - offset &&
+           pqb_esp_cached_read(NULL, source->base + offset, out, size);
+}
 
 /* Under `monitor` the program is read-only, also where loads have another address for it. */
 static pqb_area *add_own_ram(pqb_area *next) {
@@ -56,6 +64,16 @@ void pqb_this_memory_map(pqb_memory_map *map) {
     map->any_entry_permits = PQB_BOARD_PMP_ANY_ENTRY_PERMITS;
 }
 
+/* A skip can aim a store of the hashes at the program's first bytes, which it does not need. They
+ * are cleared with no loop, which a skip could make run on into the code that was just checked. */
+static void clear_header(void) {
+    volatile uint32_t *header = (volatile uint32_t *)PQB_WAKE_DATA_ADDRESS;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < PQB_WAKE_HEADER_SIZE / sizeof *header; i++) {
+        header[i] = 0;
+    }
+}
+
 static uintptr_t prepare_start(const pqb_boot_report *report) {
     pqb_esp_secret_forget();
     pqb_esp_reset_note[0] = 0;
@@ -64,8 +82,7 @@ static uintptr_t prepare_start(const pqb_boot_report *report) {
     pqb_fill(&pqb_esp_shared.layout, 0, sizeof pqb_esp_shared.layout);
     pqb_esp_chip_confine_bus_masters((pqb_handoff)pqb_esp_this_device.handoff, true);
     pqb_esp_sha_forget();
-    /* A skip can aim a store of the hashes at the program's first bytes, which it does not need. */
-    pqb_fill((void *)PQB_WAKE_DATA_ADDRESS, 0, PQB_WAKE_HEADER_SIZE);
+    clear_header();
     PQB_CSR_WRITE(0x7E0, 1); /* delays in the ROM count cycles */
     return report->entry;
 }
@@ -73,7 +90,6 @@ static uintptr_t prepare_start(const pqb_boot_report *report) {
 const pqb_port pqb_this_port = {
     ESP_DRIVERS,
     .flash.layout = &widest,
-    .flash.read = pqb_esp_cached_read,
     .secret = secret,
     .handoff = &pqb_esp_this_device.handoff,
     .shared = &pqb_esp_shared,
@@ -85,7 +101,6 @@ const pqb_port pqb_this_port = {
 
 __attribute__((section(".text.start"))) void pqb_esp_wake_stage_main(void) {
     pqb_fill(__data_end, 0, (uintptr_t)__bss_end - (uintptr_t)__data_end);
-    pqb_fill(__data_load, 0, ESP_STRAY_REACH);
     const pqb_inputs inputs = pqb_esp_inputs();
     pqb_esp_secret_derive(secret);
     if (!pqb_all(secret, 0, sizeof secret)) {
