@@ -6,7 +6,7 @@
 
 /* Instructions, as `pqboot bench` and `pqboot run` count them. tests/figures/test_predictions.sh
  * fails when these fall out of date. */
-static const pqb_cost_model usual = {.base = 155000,
+static const pqb_cost_model usual = {.base = 176000,
                                      .bytewise_copy = 6,
                                      .checks = {&pqb_streamed_costs, &pqb_prepared_costs},
                                      PQB_RV32_KERNEL_COSTS};

@@ -9,7 +9,7 @@ enum {
 
 /* A prepared key is also checked against its seal as it is read. */
 static const pqb_check_costs prepared = {824000, 433000, 602000, 925000};
-static const pqb_cost_model costs = {.base = 143000,
+static const pqb_cost_model costs = {.base = 165000,
                                      .read_rate = 7,
                                      .checks = {&pqb_streamed_costs, &prepared},
                                      PQB_RV32_KERNEL_COSTS};

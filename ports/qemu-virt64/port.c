@@ -6,7 +6,7 @@ static const pqb_check_costs streamed = {5160000, 2371000, 4055000, 7072000};
 static const pqb_check_costs prepared = {1175000, 464000, 580000, 819000};
 
 static const pqb_cost_model costs = {
-    .base = 193000,
+    .base = 215000,
     .warm = 22000,
     .seal = 51500,
     .bytewise_copy = 6,

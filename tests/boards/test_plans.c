@@ -54,7 +54,7 @@ TEST(each_build_hand_off_and_layout_keeps_its_registers) {
 
 TEST(the_text_that_a_device_carries_stays_the_same) {
     static const char *const expected[][2] = {
-        {"qemu-virt", "15777a1ea2277fe2"},
+        {"qemu-virt", "d495493bdadfcf1e"},
         {"qemu-sifive-u", "d4ea1754baa299d6"},
         {"esp32c3", "3c2e2d74b2159b3f"},
     };

@@ -44,6 +44,9 @@ TEST(one_retained_entry_does_not_pass_for_another) {
     start();
     for (size_t from = 0; from < COUNT_OF(entries); from++) {
         for (size_t to = 0; to < COUNT_OF(entries); to++) {
+            if (entries[from].size == 0 || entries[to].size == 0) {
+                continue; /* a mark, which has no MAC and is never loaded */
+            }
             pqb_retention_store(device, entries[from].entry, "a value", SIZE);
             memmove(sim_retained(entries[to].entry), sim_retained(entries[from].entry),
                     SIZE + PQB_DERIVED_SIZE);

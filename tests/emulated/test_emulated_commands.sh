@@ -29,6 +29,7 @@ test_the_default_policy_is_default_and_secrets_differ() {
 test_an_examples_elf_and_binary_hold_the_same_bytes() {
     local name
     for name in "$examples"/*.bin; do
+        [[ $name != *-wake.bin ]] || continue # a wake program is no image's payload
         sign 1.0.0 "${name%.bin}.elf" app.img
         cmp --ignore-initial=0:512 --bytes="$(stat -c %s "$name")" "$name" app.img
     done
@@ -117,7 +118,7 @@ test_a_crash_loop_ends_the_run() {
 test_every_command_has_help() {
     local command
     expect 0 pqboot --help
-    sed -n 's/^  \([a-z]* \?[a-z]*\)  .*/\1/p' out >commands
+    sed -n 's/^  \([a-z]\+ \?[a-z]*\)  .*/\1/p' out >commands
     grep -q '^provision' commands
     while read -ra command; do
         expect 0 pqboot "${command[@]}" --help
