@@ -132,7 +132,7 @@ bool db_deliver(const db *self, const db_query *query, const db_value *row) {
             memcpy(column->at, row[i].bytes, row[i].size);
             continue;
         }
-        if (row[i].size != column->size) {
+        if (row[i].size != column->size || (column->size != 0 && row[i].bytes == NULL)) {
             return FAIL(ERROR_UNAVAILABLE, "%s: it is damaged: a value has %zu bytes, not %zu",
                         self->name, row[i].size, column->size % DB_UP_TO);
         }

@@ -166,7 +166,7 @@ static json_t *blockages_json(const release_progress *progress) {
 
 static void put_stages(json_t *object, const release_progress *progress, size_t from, size_t end) {
     for (size_t stage = from; stage < end; stage++) {
-        put(object, stage_name(stage), true, json_integer(progress->devices[stage]));
+        put(object, stage_name((rollout_stage)stage), true, json_integer(progress->devices[stage]));
     }
 }
 

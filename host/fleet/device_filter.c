@@ -37,7 +37,7 @@ static bool read_word(const char *text, const char *const *words, size_t count, 
 static bool read_stage(const char *text, int64_t *value) {
     const char *names[STAGE_OUTSIDE];
     for (size_t i = 0; i < STAGE_OUTSIDE; i++) {
-        names[i] = stage_name(i);
+        names[i] = stage_name((rollout_stage)i);
     }
     return read_word(text, names, STAGE_OUTSIDE, "failed", FAILED_STAGES, value);
 }
@@ -95,7 +95,7 @@ bool device_filter_set(device_filter *self, const char *key, const char *value) 
         return read_number(key, value, kind == FILTER_BATTERY ? percentage : number,
                            &self->value[kind]);
     }
-    return read_value(self, kind, value) || error_prefix(key);
+    return read_value(self, (filter_kind)kind, value) || error_prefix(key);
 }
 
 bool device_filter_check(const device_filter *self, const fleet *in) {

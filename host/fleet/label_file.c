@@ -116,7 +116,7 @@ static bool read_row(void *context, const csv_row *row) {
         return FAIL(ERROR_INPUT, "%s: more cells than headings; several tags in a cell need quotes",
                     where);
     }
-    const column_kind key = __builtin_ctz(head->kinds);
+    const column_kind key = (column_kind)__builtin_ctz(head->kinds);
     const char *device = "";
     label_change change = {0};
     AUTO_BUFFER tags = {0};

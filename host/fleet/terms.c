@@ -70,7 +70,7 @@ bool terms_check(const release_terms *terms) {
 
 release_state terms_state(const release_terms *terms, const fleet_release *before) {
     return terms->vulnerable == MARK_SET          ? RELEASE_WITHDRAWN
-           : before != NULL && terms->keeps_state ? before->state
+           : before != NULL && terms->keeps_state ? (release_state)before->state
                                                   : terms->state;
 }
 

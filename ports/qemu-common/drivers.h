@@ -37,14 +37,17 @@ static inline void pqb_harness_note_faults(const void *caller) {
 
 /* The members that pqb_port and pqb_app_board have alike. */
 #define HARNESS_DRIVERS                                                                            \
-    .watchdog_feed = pqb_harness_watchdog_feed, .watchdog_stop = pqb_harness_watchdog_stop,        \
     .reset = pqb_harness_reset, .sleep = pqb_harness_sleep, .power_off = pqb_harness_power_off
+
+/* Two more, which a bootloader needs only for its monitor. */
+#define HARNESS_WATCHDOG_CALLS                                                                     \
+    .watchdog_feed = pqb_harness_watchdog_feed, .watchdog_stop = pqb_harness_watchdog_stop
 
 /* All of an emulated board's pqb_app_board, but for how it reads the flash. `pages` is the address
  * of the shared pages: a number, so that an application's linker script need not know it. `block`
  * is the size of a large erase. */
 #define HARNESS_APP_BOARD(pages, block)                                                            \
-    PQB_APP_BOARD_DEFAULTS(pages), HARNESS_DRIVERS,                                                \
+    PQB_APP_BOARD_DEFAULTS(pages), HARNESS_DRIVERS, HARNESS_WATCHDOG_CALLS,                        \
         .flash.write = pqb_harness_flash_write, .flash.erase = pqb_harness_flash_erase,            \
         .flash.erase_block = pqb_harness_flash_erase_block, .flash.block_size = (block),           \
         .console = pqb_harness_uart_write, .fault = pqb_harness_fault,                             \

@@ -35,6 +35,7 @@ static void begin(void) {
 const pqb_port pqb_this_port = {
     HARNESS_BLOCKS(SIFIVE_BLOCK_SIZE),
     HARNESS_PORT(&identity.fields),
+    HARNESS_WATCHDOG_CALLS,
     .flash.read = pqb_harness_flash_read,
     .key_ram = (uint8_t *)SIFIVE_KEY_RAM,
     .costs = &costs,

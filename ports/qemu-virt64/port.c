@@ -16,5 +16,5 @@ static const pqb_cost_model costs = {
     .checks = {&streamed, &prepared},
 };
 
-const pqb_port pqb_this_port = {HARNESS_BLOCKS(VIRT_BLOCK_SIZE), VIRT_PORT, .costs = &costs,
-                                .recovery = &pqb_harness_serial};
+const pqb_port pqb_this_port = {HARNESS_BLOCKS(VIRT_BLOCK_SIZE), VIRT_PORT, HARNESS_WATCHDOG_CALLS,
+                                .costs = &costs, .recovery = &pqb_harness_serial};

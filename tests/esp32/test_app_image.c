@@ -103,7 +103,7 @@ TEST(a_wrong_header_is_refused) {
 static void expect_harmless(const esp_chip *chip, const esp_segment *segment) {
     const uint64_t start = segment->address;
     const uint64_t end = start + segment->size;
-    const uint32_t stage = chip->settings - ESP_LOADER_SIZE - ESP_STAGE_SIZE;
+    const uint32_t stage = chip->settings - ESP_STAGE_SIZE;
     assert_true(segment->offset >= START && (uint64_t)segment->offset + segment->size <= SIZE);
     if (segment->kind == ESP_SEGMENT_RAM) {
         assert_true(start >= chip->ram.data && end <= stage);

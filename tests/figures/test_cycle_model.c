@@ -101,7 +101,7 @@ static void a_program_that_traps_gives_no_figure(void **state) {
     const uint8_t code[] = {C_ILLEGAL, C_J_SELF};
     cycle_count count;
     assert_false(trace(code, sizeof code, &count));
-    assert_int_equal(error_recorded(), ERROR_INPUT);
+    assert_int_equal(error_recorded(), ERROR_INTERNAL);
 }
 
 int main(void) {
