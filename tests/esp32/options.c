@@ -106,8 +106,8 @@ static void flip(const char *value) {
 }
 
 static void store(const char *value) {
-    const char *word = strchr(value, ':');
-    require(word != NULL, "%s is not ADDRESS:WORD", value);
+    const char *word = strchrnul(value, ':');
+    require(*word == ':', "%s is not ADDRESS:WORD", value);
     AUTO_TEXT address = text_format("%.*s", (int)(word - value), value);
     pqb_store_le32(bytes_at(number(address, UINT32_MAX), 4), number(word + 1, UINT32_MAX));
 }

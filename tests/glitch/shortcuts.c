@@ -209,23 +209,26 @@ static bool ed25519_streamed(call *self) {
                     *a = pqb_ed25519_verify_streamed(key, signature, message, a[3], &work));
 }
 
-/* The device's pqb_writer is four words and the pending bytes, and its pqb_storage two words. */
+/* The device's pqb_writer differs from the host's only in the pointer that comes first. Its
+ * pqb_storage is two words. */
 static bool writer_flush(call *self) {
-    uint8_t *words = output(self, self->a[0], 16 + PQB_MAX_WRITE_UNIT);
+    const uint32_t rest =
+        offsetof(pqb_writer, pending) - offsetof(pqb_writer, offset) + PQB_MAX_WRITE_UNIT;
+    uint8_t *words = output(self, self->a[0], 4 + rest);
     const uint8_t *pointers = words != NULL ? view(self, pqb_load_le32(words), 8) : NULL;
     if (pointers == NULL || pqb_load_le32(pointers) != port_address) {
         return false;
     }
     pqb_storage storage = {NULL, output(self, pqb_load_le32(pointers + 4), sizeof(pqb_meter))};
     pqb_writer writer = {.storage = &storage};
-    memcpy(&writer.offset, words + 4, 12 + PQB_MAX_WRITE_UNIT);
+    memcpy(&writer.offset, words + 4, rest);
     storage.flash = board_driver(writer.offset);
     if (self->odd || storage.flash == NULL ||
         writer.used > PQB_MAX_WRITE_UNIT - writer.offset % PQB_MAX_WRITE_UNIT) {
         return false;
     }
     self->a[0] = pqb_writer_flush(&writer);
-    memcpy(words + 4, &writer.offset, 12 + PQB_MAX_WRITE_UNIT);
+    memcpy(words + 4, &writer.offset, rest);
     return true;
 }
 

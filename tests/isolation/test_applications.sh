@@ -106,7 +106,7 @@ test_a_threat_report_restarts_only_under_locked() {
 reaches_the_link() {
     sign "$programs/use-client.bin" 1.7.0
     provision "$1"
-    extend_qemu -chardev file,id=link,path=sent -device pci-serial,addr=0x1e,chardev=link
+    extend_qemu -chardev "file,id=link,path=$PWD/device/sent" -device pci-serial,addr=0x1e,chardev=link
     run 0
     [ "$(cat device/sent)" = L ] || fail "the link sent '$(cat device/sent)'"
 }

@@ -44,7 +44,8 @@ void mock_offer(span file) {
     for (size_t i = 0; i < MOCK_RESOURCES; i++) {
         buffer_free(&mock.resources[i].bytes);
     }
-    mock = (mock_release){.file = file, .offer = {.size = (uint32_t)file.size, .version = {2}}};
+    mock = (mock_release){.file = file,
+                          .offer = {.size = (uint32_t)file.size, .version = {.major = 2}}};
     mock_resource *blob = &mock.resources[MOCK_BLOB];
     assert_true(blob_make(file, mock.offer.key, &blob->bytes));
     pqb_sha256(blob->name, blob->bytes.data, blob->bytes.size);

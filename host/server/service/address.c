@@ -38,7 +38,7 @@ bool address_is_loopback(const socket_address *address) {
 }
 
 peer address_peer(const struct sockaddr *address) {
-    socket_address copy;
+    socket_address copy = {.six = {0}};
     const bool is_six = address->sa_family == AF_INET6;
     memcpy(&copy.six, address, is_six ? sizeof copy.six : sizeof copy.four);
     const uint16_t port = ntohs(is_six ? copy.six.sin6_port : copy.four.sin_port);
