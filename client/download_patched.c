@@ -1,7 +1,7 @@
 /* The download by a patch. Like that of the blob it stores no progress: what the secondary slot
  * holds counts as made for as long as it matches the patch's page table. */
 #include "client/download.h"
-#include "client/patch.h"
+#include "client/patch_stream.h"
 #include "client/pending.h"
 #include "lib/format/crc32.h"
 #include "lib/format/image_header.h"

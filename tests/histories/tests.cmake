@@ -4,7 +4,7 @@ include(tests/sim/targets.cmake)
 pqb_sim_long_test(test_histories test_histories.c ending.c files.c ledger.c link.c member.c
     operator.c promises.c rollouts.c world.c ../attest/fixture.c
     ../../client/checkin.c ../../client/download.c
-    ../../client/download_patched.c ../../client/patch.c
+    ../../client/download_patched.c ../../client/patch_stream.c
     ../../client/pending.c ../../client/flash.c ../../client/http.c ../../client/short.c)
 pqb_sim_memoise(test_histories)
 foreach(function key_verifies pqb_mldsa44_prepare pqb_mldsa44_sign pqb_hpke_setup pqb_hpke_encrypt

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "client/patch.h"
+#include "client/patch_stream.h"
 #include "examples/console.h"
 #include "pqboot/app.h"
 #include "pqboot/app_board.h"

@@ -79,10 +79,12 @@ test_a_watchpoint_outlives_a_reset_and_a_deleted_breakpoint_does_not() {
 }
 
 test_the_bootloader_is_debugged_at_each_reset() {
+    local cause
+    cause="print ((harness_hidden *)$(pqboot layout --json | jq .ram.hidden))->sensors.cause"
     device_with "$apps/qemu-virt.img"
     start
     debug "$prefix/share/pqboot/boards/qemu-virt/boot.elf" 'break pqb_harness_read_inputs' continue \
-        'print HARNESS_HIDDEN->sensors.cause' continue 'print HARNESS_HIDDEN->sensors.cause' kill
+        "$cause" continue "$cause" kill
     saw '^.1 = 0$'
     saw '^.2 = 2$'
     ends 0 'map(.ending) == ["reset", "power-cut"]'

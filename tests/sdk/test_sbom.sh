@@ -30,7 +30,8 @@ test_versions_are_those_of_the_libraries_themselves() {
 test_a_static_openssl_has_the_version_that_is_in_the_binary() {
     only_when grep -q '^OPENSSL_USE_STATIC_LIBS.*=ON' "$PQBOOT_BUILD/CMakeCache.txt"
     for name in pqboot pqboot-server; do
-        grep -qaF "OpenSSL $(version_in $name openssl) " "$PQBOOT_BUILD/bin/$name"
+        strings "$PQBOOT_BUILD/bin/$name" >texts
+        grep -qxF "$(version_in $name openssl)" texts
     done
 }
 

@@ -1,4 +1,4 @@
-#include "client/patch.h"
+#include "client/patch_stream.h"
 
 #include "pqboot/app.h"
 #include "pqboot/app_flash.h"

@@ -1,5 +1,5 @@
-#ifndef PQB_CLIENT_PATCH_H
-#define PQB_CLIENT_PATCH_H
+#ifndef PQB_CLIENT_PATCH_STREAM_H
+#define PQB_CLIENT_PATCH_STREAM_H
 
 #include "lib/format/patch.h"
 
