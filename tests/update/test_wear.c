@@ -12,7 +12,7 @@ enum {
     BOOTS_PER_POWER_ON = 50,
 };
 
-static uint32_t payload_size = 32 << 10;
+static uint32_t payload_size = 72 << 10; /* more than the spare holds */
 
 /* Prints a row, and gives the erases of the region's most worn sector. */
 static uint32_t report(const char *name, pqb_region region) {
