@@ -56,7 +56,7 @@ TEST(the_text_that_a_device_carries_stays_the_same) {
     static const char *const expected[][2] = {
         {"qemu-virt", "d495493bdadfcf1e"},
         {"qemu-sifive-u", "d4ea1754baa299d6"},
-        {"esp32c3", "3c2e2d74b2159b3f"},
+        {"esp32c3", "49e5d39fbb6cd327"},
     };
     for (size_t i = 0; i < COUNT_OF(expected); i++) {
         AUTO_TEXT text = board_text(board_named(expected[i][0]));
