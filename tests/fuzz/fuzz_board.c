@@ -208,11 +208,13 @@ static void cross_link(span *input) {
     assert_true(counted.sent == traffic.sent && counted.received == traffic.received);
 }
 
+static const char *running_folder;
+
 /* Stands in for QEMU: it leaves the input's report and ending, and prints the rest. */
 bool __wrap_process_run(const process_request *request, process_result *result) {
-    const board *target = board_named(strrchr(request->folder, '/') + 1);
+    const board *target = board_named(strrchr(running_folder, '/') + 1);
     const uint32_t start = target->ram.start;
-    AUTO_TEXT path = text_format("%s/" DEVICE_RAM, request->folder);
+    AUTO_TEXT path = text_format("%s/" DEVICE_RAM, running_folder);
     const uint8_t how = take_byte(script);
     const uint8_t ending = take_byte(script);
     harness_report report = {.outcome = how % 4, .instructions = how & 4 ? 2000000 : 0};
@@ -246,6 +248,7 @@ static void read_report(span *input) {
     const device_conditions conditions = {.inputs = {.cause = PQB_CAUSE_SOFTWARE}};
     device_boot boot;
     script = input;
+    running_folder = folder;
     if (!explained(device_reset(folder, &conditions, &boot), folder)) {
         return;
     }
