@@ -101,3 +101,31 @@ follow() {
         fi
     done 3<"$PQBOOT_SOURCE/$1"
 }
+
+# prepare_and_follow PAGE: a function before_NAME makes the files that the page NAME takes for granted.
+prepare_and_follow() {
+    local prepare
+    prepare=before_$(basename "$1" .md)
+    if [ "$(type -t "$prepare")" = function ]; then
+        "$prepare"
+    fi
+    follow "$1"
+}
+
+examples=$PQBOOT_BUILD/examples
+
+# signed VERSION FILE [OPTION]...
+signed() {
+    mkdir -p "$(dirname "$2")"
+    expect 0 pqboot sign --keys keys --version "$1" "${@:3}" app.elf "$2"
+}
+
+with_keys() {
+    cp -r "$keys" keys
+    cp "$examples/sensor.elf" app.elf
+}
+
+in_a_checkout() {
+    with_keys
+    ln -s "$PQBOOT_BUILD" build
+}

@@ -1,21 +1,7 @@
 #!/usr/bin/env bash
-# Every guide's commands work. A function before_NAME makes the files that the guide NAME takes for
-# granted. Where an outside SDK would build an image, an example stands in for it.
+# Every guide's commands work. Where an outside SDK would build an image, an example stands in for it.
 # shellcheck source=tests/manual/reader.sh
 . "$PQBOOT_SOURCE/tests/manual/reader.sh"
-
-examples=$PQBOOT_BUILD/examples
-
-# signed VERSION FILE [OPTION]...
-signed() {
-    mkdir -p "$(dirname "$2")"
-    expect 0 pqboot sign --keys keys --version "$1" "${@:3}" app.elf "$2"
-}
-
-with_keys() {
-    cp -r "$keys" keys
-    cp "$examples/sensor.elf" app.elf
-}
 
 with_a_fleet() {
     with_keys
@@ -24,11 +10,6 @@ with_a_fleet() {
     mkdir devices
     expect 0 pqboot provision --keys keys --image app-1.0.img devices/17
     expect 0 pqboot enroll --db fleet.db devices/17
-}
-
-in_a_checkout() {
-    with_keys
-    ln -s "$PQBOOT_BUILD" build
 }
 
 before_ota() { in_a_checkout; }
@@ -91,10 +72,7 @@ before_nuttx() {
 
 # follow_guide NAME
 follow_guide() {
-    if [ "$(type -t "before_$1")" = function ]; then
-        "before_$1"
-    fi
-    follow "docs/guides/$1.md"
+    prepare_and_follow "docs/guides/$1.md"
     # `run` ends well even if the device gets nowhere.
     if grep -qs '^sensor' "$printed"; then
         was_printed 'sensor 2.0.0+0'
