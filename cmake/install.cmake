@@ -18,7 +18,7 @@ if(TARGET console)
     add_dependencies(manual console)
 endif()
 write_basic_package_version_file(${generated}/pqboot-config-version.cmake
-    COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+    COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 # The component `server` is pqboot-server with all that it needs, and `pqboot` is everything.
 install(TARGETS pqboot-server DESTINATION bin COMPONENT server EXCLUDE_FROM_ALL)

@@ -4,7 +4,7 @@
 #   pqboot provision --keys keys --board build/my-board --image build/hello.img device
 #   pqboot run device
 cmake_minimum_required(VERSION 3.22)
-find_package(pqboot 0.1 REQUIRED) # before project(), so that it can choose the compiler
+find_package(pqboot 0.2 REQUIRED) # before project(), so that it can choose the compiler
 project(my-board LANGUAGES C ASM)
 
 set(KEYS keys CACHE STRING "The folder that pqboot keygen made")

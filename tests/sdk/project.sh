@@ -18,7 +18,7 @@ pqboot keygen --root 128s "$keys" >/dev/null
 pqboot bundle --keys "$keys" "$scratch/bundle" >/dev/null
 
 # project LANGUAGES LINE...: configures a project of those lines, in which `app(NAME ARGUMENT...)`
-# is pqboot_add_application with the keys and a version.
+# is pqboot_add_application with the keys and a version. It asks for 0.1, as projects of that release do.
 project() {
     printf '%s\n' 'cmake_minimum_required(VERSION 3.22)' 'find_package(pqboot 0.1 REQUIRED)' \
         "project(tried LANGUAGES $1)" 'add_compile_options(-Wall -Wextra -Werror)' 'macro(app)' \

@@ -2,7 +2,7 @@
 #   pqboot keygen keys
 #   cmake -B build && cmake --build build
 cmake_minimum_required(VERSION 3.22)
-find_package(pqboot 0.1 REQUIRED) # before project(), so that it can choose the compiler
+find_package(pqboot 0.2 REQUIRED) # before project(), so that it can choose the compiler
 project(counter LANGUAGES C)
 
 set(BOARD qemu-virt CACHE STRING "The board to build for")
