@@ -1,4 +1,5 @@
 pqb_test_program(webhook_receiver webhook_receiver.c)
+pqb_unit_test(test_deadline test_deadline.c)
 pqb_unit_test(test_rate_limit test_rate_limit.c)
 
 # Nothing in the last one depends on the kind of database.

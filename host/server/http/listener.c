@@ -1,11 +1,13 @@
 #include "host/server/http/listener.h"
 
 #include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "host/base/decode.h"
+#include "host/base/process.h"
 
 #define TLS_PRIORITIES "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
 
@@ -45,12 +47,28 @@ static enum MHD_Result has_room(void *context, const struct sockaddr *address, s
     return self->connections < self->service.max_connections ? MHD_YES : MHD_NO;
 }
 
-static void count(void *context, struct MHD_Connection *connection, void **unused,
+static double next_due(const http_listener *self) {
+    return process_clock() +
+           (self->request_seconds != 0 ? self->request_seconds : HTTP_REQUEST_SECONDS);
+}
+
+/* libmicrohttpd tells of a connection's end before it closes the socket. */
+static void track(void *context, struct MHD_Connection *connection, void **kept,
                   enum MHD_ConnectionNotificationCode change) {
-    (void)connection;
-    (void)unused;
     http_listener *self = context;
-    self->connections += change == MHD_CONNECTION_NOTIFY_STARTED ? 1U : -1U;
+    if (change == MHD_CONNECTION_NOTIFY_STARTED) {
+        const int socket =
+            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+        *kept = deadline_add(&self->deadlines, socket, next_due(self));
+        self->connections++;
+    } else {
+        deadline_remove(&self->deadlines, *kept);
+        self->connections--;
+    }
+}
+
+static deadline *deadline_of(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
 static http_request *begin(const http_listener *self, struct MHD_Connection *connection,
@@ -78,12 +96,15 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
     (void)version;
     const http_listener *self = context;
     http_request *request = *kept;
+    deadline *limit = deadline_of(connection);
     if (request == NULL) {
         *kept = request = begin(self, connection, method, path);
     } else if (*size == 0) {
+        limit->due = INFINITY;
         self->service.answer(self->service.context, request);
     } else if (*size <= request->body_limit - request->body.size) {
         buffer_append(&request->body, bytes, *size);
+        limit->due = limit->due + (double)*size / HTTP_BYTES_FOR_A_SECOND;
         *size = 0;
     } else {
         return MHD_NO; /* a body in chunks, in the middle of which no answer can be sent */
@@ -93,9 +114,8 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
 
 static void finish(void *context, struct MHD_Connection *connection, void **kept,
                    enum MHD_RequestTerminationCode how) {
-    (void)context;
-    (void)connection;
     (void)how;
+    deadline_of(connection)->due = next_due(context);
     http_request *request = *kept;
     if (request != NULL) {
         buffer_free(&request->body);
@@ -124,8 +144,8 @@ static struct MHD_Daemon *start_daemon(http_listener *self) {
         MHD_OPTION_PER_IP_CONNECTION_LIMIT, self->service.max_from_one_address,
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)HTTP_IDLE_SECONDS,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)MAX_HEADERS,
-        MHD_OPTION_NOTIFY_CONNECTION, count, self,
-        MHD_OPTION_NOTIFY_COMPLETED, finish, NULL,
+        MHD_OPTION_NOTIFY_CONNECTION, track, self,
+        MHD_OPTION_NOTIFY_COMPLETED, finish, self,
         MHD_OPTION_ARRAY, tls,
         MHD_OPTION_END);
     /* clang-format on */
@@ -135,6 +155,9 @@ bool http_listener_start(http_listener *self, http_service service) {
     sigset_t all;
     sigset_t former;
     self->service = service;
+    if (!deadline_watch_start(&self->deadlines)) {
+        return false;
+    }
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &former);
     self->daemon = start_daemon(self);
@@ -169,6 +192,7 @@ void http_listener_close(http_listener *self) {
     if (self->daemon != NULL) {
         MHD_stop_daemon(self->daemon);
     }
+    deadline_watch_stop(&self->deadlines);
     if (self->socket > 0) {
         close(self->socket);
     }

@@ -1,14 +1,18 @@
-/* An HTTP listener on libmicrohttpd, with limits on connections and bodies. */
+/* An HTTP listener on libmicrohttpd, with limits on connections, bodies and time. */
 #ifndef PQB_HOST_SERVER_HTTP_LISTENER_H
 #define PQB_HOST_SERVER_HTTP_LISTENER_H
 
 #include <stdatomic.h>
 
+#include "host/server/http/deadline.h"
 #include "host/server/http/request.h"
 #include "host/server/service/address.h"
 
 enum {
-    HTTP_IDLE_SECONDS = 20
+    HTTP_IDLE_SECONDS = 20,
+    /* A request must arrive within this, from its connection's start or the answer before. */
+    HTTP_REQUEST_SECONDS = 60,
+    HTTP_BYTES_FOR_A_SECOND = 100, /* of its body, which each give it a second more */
 };
 
 /* What answers a listener's requests. Each function gets `context`. */
@@ -37,6 +41,8 @@ typedef struct {
     http_service service;
     struct MHD_Daemon *daemon;
     atomic_uint connections;
+    unsigned request_seconds; /* optional: in place of HTTP_REQUEST_SECONDS */
+    deadline_watch deadlines;
 } http_listener;
 
 /* Optional, before it is bound: it speaks only TLS, with these PEM files. */
