@@ -28,6 +28,7 @@ install(FILES ${PROJECT_BINARY_DIR}/share/pqboot/openapi.json DESTINATION share/
     COMPONENT server EXCLUDE_FROM_ALL)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/pqboot/console DESTINATION share/pqboot OPTIONAL
     COMPONENT server EXCLUDE_FROM_ALL)
+install(DIRECTORY profiles DESTINATION share/pqboot COMPONENT server EXCLUDE_FROM_ALL)
 install(DIRECTORY docs DESTINATION share/doc/pqboot-server COMPONENT server EXCLUDE_FROM_ALL)
 install(FILES CHANGELOG.md DESTINATION share/doc/pqboot-server COMPONENT server EXCLUDE_FROM_ALL)
 set(service host/server/systemd/pqboot-server)

@@ -169,6 +169,70 @@ test_a_mistake_is_refused_and_changes_nothing() {
     conforms
 }
 
+# costs MILLIJOULES: each of the answer's downloads takes that for a byte.
+costs() {
+    expect_json "all(.downloads[]; (.radio_mj / .size / ($1) - 1 | fabs) < 1e-4)"
+}
+
+test_a_release_says_what_each_download_costs() {
+    begin 1
+    rm v1.img v2.img
+    seq 1000 2999 >text # which, unlike random bytes, can be made smaller
+    expect 0 pqboot sign --keys keys --version 1 text v1.img
+    echo fix >>text
+    expect 0 pqboot sign --keys keys --version 2 text v2.img
+    release v1.img --known
+    serve_api
+    call 200 POST 'releases?dry_run=true' @v2.img
+    expect_json '[.downloads[] | [.kind, .size]] == [["whole", .blob_size]]'
+    call 200 POST releases @v2.img
+    expect_json '[.downloads[] | [.kind, .from, .version]] ==
+        [["patch", 1, "1.0.0+0"], ["compressed", null, null], ["whole", null, null]]'
+    jq -c '[.downloads[:2][] | {from, size}]' out >served
+    release v2.img --json
+    jq -c .patches out | cmp served
+    call 200 GET releases/2
+    expect_json '.profile == "esp32c6" and (.downloads | length) == 3'
+    costs '74 * 3.3 / 31250'
+
+    printf '%s\n' '[profile]' 'base = esp32c6' '[radio]' 'speed = 1 kB/s' 'receiving = 40 mW' >slow.ini
+    serve_api --profile "$PWD/slow.ini"
+    call 200 GET releases/2
+    expect_json '.profile == "slow.ini"'
+    costs 0.04
+    expect_error 2 "none.ini: no such file" on_db serve --keys no-keys --http 0 --profile none.ini
+    conforms
+}
+
+test_the_audit_log_says_who_made_tokens_enrolled_and_changed_settings() {
+    export PQBOOT_AUTHOR=root
+    begin 1
+    serve_api
+    mock make devices 2 3 epoch1 v1.img
+    call 200 POST devices "$(enrolment 2 3 | jq -c '.dry_run = true')"
+    call 200 POST devices "$(enrolment 2 3)"
+    call 200 PATCH settings '{"history_days": 7}'
+    call 400 PATCH settings '{"silence_factor": 1}'
+    call 201 POST tokens '{"name": "ci", "role": "operator"}'
+    call 200 DELETE tokens/ci
+    PQBOOT_AUTHOR=eve expect 0 on_db settings --silence-factor 9
+    PQBOOT_AUTHOR=eve expect 0 pqboot token revoke --db "$db" bob
+    call 200 GET audit
+    jq -r '.items | reverse[] | "\(.actor) \(.action) \(.subject): \(.detail)"' out | diff - <(
+        cat <<END
+root enroll $(id_of 1): 1 new, 0 already enrolled; factory images trusted
+root token token:ada: made, for an operator
+root token token:bob: made, for a viewer
+token:ada enroll 2 devices: 2 new, 0 already enrolled; factory images trusted
+token:ada settings the fleet: history for 7 days; silent after 5 intervals, and at least 3600 seconds
+token:ada token token:ci: made, for an operator
+token:ada token token:ci: revoked
+eve settings the fleet: history for 7 days; silent after 9 intervals, and at least 3600 seconds
+eve token token:bob: revoked
+END
+    )
+}
+
 test_an_export_has_every_page_and_no_formula() {
     only_when [ "$BACKEND" = sqlite ]
     begin 1001

@@ -50,6 +50,7 @@ test_the_console_has_its_files_every_view_and_nothing_else() {
     begin
     mkdir -p root/bin root/share/pqboot/console
     cp "$PQBOOT" root/bin/pqboot
+    cp -r "$PQBOOT_BUILD/share/pqboot/profiles" root/share/pqboot
     echo page >root/share/pqboot/console/index.html
     echo script | tee root/share/pqboot/{console/app.js,console/.hidden.js,outside.js} >/dev/null
     PQBOOT=$PWD/root/bin/pqboot serve_api

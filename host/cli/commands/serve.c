@@ -49,12 +49,13 @@ static bool are_paired(const cli_args *args, const char *one, const char *other)
 }
 
 static bool read_api(const cli_args *args, api_config *config) {
-    static const char *const dependent[] = {"tls-cert", "behind-proxy", "release-keys"};
+    static const char *const dependent[] = {"tls-cert", "behind-proxy", "release-keys", "profile"};
     *config = (api_config){
         .address = cli_value(args, "http"),
         .certificate_file = cli_value(args, "tls-cert"),
         .key_file = cli_value(args, "tls-key"),
         .is_behind_proxy = cli_flag(args, "behind-proxy"),
+        .profile = cli_value(args, "profile"),
         .public_keys = cli_value(args, cli_flag(args, "release-keys") ? "release-keys" : "keys")};
     for (size_t i = 0; config->address == NULL && i < sizeof dependent / sizeof dependent[0]; i++) {
         if (cli_flag(args, dependent[i])) {
@@ -164,6 +165,9 @@ static const cli_option options[] = {
     {.name = "release-keys",
      .values = "DIR",
      .help = "the public keys that verify uploads (default: KEYS)"},
+    {.name = "profile",
+     .values = "NAME|FILE",
+     .help = "for its estimates of energy (default: " PROFILE_PORT ")"},
     {.name = "device-http",
      .values = "ADDR:PORT",
      .help = "also let devices check in and download over HTTP"},

@@ -154,7 +154,8 @@ static char *whole_address(const api_config *config) {
 bool api_configure(api *self, const api_config *config) {
     AUTO_TEXT text = whole_address(config);
     self->config = *config;
-    if (!address_resolve(text, &self->address)) {
+    if (!address_resolve(text, &self->address) ||
+        !profile_load(config->profile != NULL ? config->profile : PROFILE_PORT, &self->profile)) {
         return false;
     }
     if (config->certificate_file != NULL) {

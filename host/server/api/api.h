@@ -3,6 +3,7 @@
 #ifndef PQB_HOST_SERVER_API_API_H
 #define PQB_HOST_SERVER_API_API_H
 
+#include "host/provision/energy/profile.h"
 #include "host/server/api/pool.h"
 #include "host/server/http/listener.h"
 #include "host/server/service/judge.h"
@@ -24,6 +25,7 @@ typedef struct {
     const char *key_file;
     bool is_behind_proxy;    /* which provides TLS, and from which every connection comes */
     const char *public_keys; /* the folder whose keys verify an uploaded release */
+    const char *profile; /* for estimates of energy: as for profile_load; NULL for PROFILE_PORT */
 } api_config;
 
 /* The rest of the server, of which the API reads only counters. */
@@ -38,6 +40,7 @@ typedef struct {
 typedef struct {
     api_config config;
     socket_address address;
+    energy_profile profile;
     api_surroundings server;
     http_listener listener;
     fleet_pool pool;

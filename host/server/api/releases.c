@@ -6,6 +6,7 @@
 #include "host/fleet/overview.h"
 #include "host/fleet/publish.h"
 #include "host/image/input/firmware.h"
+#include "host/server/api/downloads.h"
 #include "host/server/api/export.h"
 
 #define UPLOAD "the upload"
@@ -31,10 +32,17 @@ static bool find_subject(api_call *call, int64_t *number) {
     return release_by_id(call->fleet, *number) != NULL || call_not_found(call, "release");
 }
 
+static bool reply_release(api_call *call, json_t *release) {
+    return downloads_add(call->fleet, &call->owner->profile, release) &&
+           call_reply(call, MHD_HTTP_OK, json_incref(release));
+}
+
 static bool show(api_call *call) {
     int64_t number = 0;
-    return find_subject(call, &number) &&
-           call_reply(call, MHD_HTTP_OK, fleet_release_details(call->fleet, number, COUNT_QUICKLY));
+    AUTO_JSON release = find_subject(call, &number)
+                            ? fleet_release_details(call->fleet, number, COUNT_QUICKLY)
+                            : NULL;
+    return release != NULL && reply_release(call, release);
 }
 
 static const field term_fields[] = {
@@ -136,8 +144,7 @@ static bool publish(api_call *call, const release_subject *subject) {
     AUTO_BUFFER targets = {0};
     AUTO_PUBLISH_RESULT result = {0};
     return read_terms(call, &request.terms, &tags, &targets) &&
-           fleet_publish(call->fleet, &request, &result) &&
-           call_reply(call, MHD_HTTP_OK, json_incref(result.release[0]));
+           fleet_publish(call->fleet, &request, &result) && reply_release(call, result.release[0]);
 }
 
 static bool upload(api_call *call) {
