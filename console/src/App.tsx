@@ -12,6 +12,7 @@ import { DeviceView } from "./views/devices/DeviceView";
 import { Overview } from "./views/overview/Overview";
 import { Releases } from "./views/releases/Releases";
 import { ReleaseView } from "./views/releases/ReleaseView";
+import { Settings } from "./views/Settings";
 import { SignIn } from "./views/SignIn";
 import { Threats } from "./views/Threats";
 import { Tokens } from "./views/Tokens";
@@ -23,6 +24,7 @@ const VIEWS = new Map([
   ["/threats", Threats],
   ["/tokens", Tokens],
   ["/audit", Audit],
+  ["/settings", Settings],
 ]);
 
 function View({ path }: { path: string }) {

@@ -12,6 +12,7 @@ const SECTIONS = [
   { href: "/threats", title: "Threat levels" },
   { href: "/tokens", title: "Tokens", forOperators: true },
   { href: "/audit", title: "Audit log" },
+  { href: "/settings", title: "Settings" },
 ];
 
 type Props = { session: Session; path: string; children: ComponentChildren };

@@ -18,7 +18,19 @@ export function share(part: number, whole: number) {
 export const bytes = (size: number) =>
   size < 1024 ? `${size} B` : `${number(Math.round(size / 102.4) / 10)} KiB`;
 
+/** An estimate, so to two figures. */
+export function energy(millijoules: number) {
+  const rounded = Number(millijoules.toPrecision(2));
+  return rounded < 1000 ? `${rounded}\u00a0mJ` : `${number(rounded / 1000)}\u00a0J`;
+}
+
+export function exactDuration(seconds: number) {
+  if (seconds % 3600 === 0) return count(seconds / 3600, "hour");
+  return seconds % 60 === 0 ? count(seconds / 60, "minute") : count(seconds, "second");
+}
+
 export function duration(seconds: number) {
+  if (seconds >= 2 * 365 * 86400) return count(Math.round(seconds / (365 * 86400)), "year");
   if (seconds >= 2 * 86400) return count(Math.round(seconds / 86400), "day");
   if (seconds >= 3600) return count(Math.round(seconds / 3600), "hour");
   if (seconds >= 60) return count(Math.round(seconds / 60), "minute");
@@ -37,6 +49,12 @@ export const deviceName = (device: Device) => device.name ?? device.id.slice(0, 
 
 export const releaseName = (release: Release) =>
   release.version === null ? `Bundle ${release.epoch}` : `Version ${version(release.version)}`;
+
+export function numberIn(typed: string) {
+  const digits = typed.match(/^\s*(\d*\.?\d+)\s*%?\s*$/)?.[1];
+  if (digits === undefined) throw new Error(`“${typed}” is not a number, such as 10 or 0.5.`);
+  return Number(digits);
+}
 
 /** The items of a typed list. */
 export const splitList = (typed: string) =>

@@ -81,6 +81,7 @@ scenario(
       ["/releases/3", "It halted itself"],
       ["/tokens", "Only an operator may see the tokens"],
       ["/threats", "The whole fleet"],
+      ["/settings", "Kept for"],
     ] as const) {
       await page.goto(path);
       await sees(page, text);

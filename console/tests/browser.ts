@@ -82,6 +82,8 @@ export const press = (page: Page, name: string) =>
 export const follow = (page: Page, name: string | RegExp) =>
   page.getByRole("link", { name }).first().click();
 
+export const canConfirm = (page: Page) => page.locator("dialog [type=submit]").isEnabled();
+
 /** Confirms the open dialog, and gives the number of devices that it said it would touch. */
 export async function confirm(page: Page) {
   const dialog = page.getByRole("dialog");

@@ -65,7 +65,7 @@ scenario("a spreadsheet's file names devices", async (page) => {
 scenario("a threat level is counted first, and reaches the devices", async (page) => {
   await page.goto("/threats");
   await press(page, "Set a level");
-  await sees(page, "This touches");
+  await sees(page, /This touches/);
   await picture(page, "set-threat");
   assert.equal(await confirm(page), 60);
   await page.getByRole("row", { name: "The whole fleet Elevated" }).waitFor();

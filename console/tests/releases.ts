@@ -1,9 +1,9 @@
 /** A release's life, from its upload. */
 import assert from "node:assert/strict";
-import type { Page } from "playwright-core";
 import {
   assertFits,
   call,
+  canConfirm,
   confirm,
   FOLDER,
   PHONE,
@@ -14,8 +14,6 @@ import {
 } from "./browser";
 
 const stateOf = async (number: number) => (await call("GET", `releases/${number}`)).state;
-
-const canConfirm = (page: Page) => page.locator("dialog [type=submit]").isEnabled();
 
 scenario(
   "a bad file or share is refused in words, and cannot be confirmed",
@@ -49,6 +47,7 @@ scenario(
     await page.getByLabel("Notes").fill("Mends 1.2.0 & more: 100% + 1?\nA second line");
     await page.getByLabel("Signed image").setInputFiles(`${FOLDER}/1.2.1.img`);
     await sees(page, "Version 1.2.1 is for devices tagged pilot");
+    await sees(page, /whole download is [\d.]+ KiB, an estimated \d+\smJ of radio/);
     await picture(page, "upload");
     assert.equal(await confirm(page), 6);
     await sees(page, "6 of 6 devices updated");
@@ -59,7 +58,7 @@ scenario(
     );
 
     await press(page, "Halt");
-    await sees(page, "This touches");
+    await sees(page, /This touches/);
     assert.equal(await stateOf(4), "offered");
     await confirm(page);
     await sees(page, "Halted by token:demo");
@@ -93,7 +92,7 @@ scenario(
     await press(page, "Cancel");
     await press(page, "Resume");
     await sees(page, "3 devices failed it so far");
-    await sees(page, "This touches");
+    await sees(page, /This touches/);
     await picture(page, "resume");
     assert.equal(await stateOf(3), "halted");
   },

@@ -17,6 +17,7 @@ const VIEWS = [
   ["threats", "/threats", "No level is set"],
   ["tokens", "/tokens", "Made"],
   ["audit", "/audit", "release 3 (version 1.2.0"],
+  ["settings", "/settings", "5 of its usual intervals"],
 ] as const;
 
 const DATA = /\/api\/v1\/(?!session)/;

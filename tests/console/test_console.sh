@@ -27,6 +27,7 @@ test_1_the_demo_has_a_good_release_and_one_that_halted_itself() {
 }
 
 test_2_the_console_works_in_a_browser() {
+    (cd "$fleet" && "$PQBOOT_BUILD/tests/mock_devices" make new 101 205 bundle 1.0.0.img)
     EMPTY_TOKEN=$(pqboot token create --db empty.db --role operator ada)
     "$PQBOOT" serve --db empty.db --keys "$fleet/keys" --listen 127.0.0.1:0 --http 0 >log 2>&1 &
     server=$!

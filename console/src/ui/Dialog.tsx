@@ -49,7 +49,7 @@ export function Dialog({ title, verb, danger, submit, summary, onClose, children
 
   return (
     <dialog ref={dialog} aria-labelledby={heading} onClose={onClose}>
-      <form onSubmit={onSubmit}>
+      <form onSubmit={onSubmit} onInput={() => setFailure("")}>
         <h2 id={heading}>{title}</h2>
         {children}
         <footer>

@@ -79,5 +79,24 @@ export function FileField({ label, hint, onChange }: Omit<Value<File | undefined
   );
 }
 
+type FilesProps = Omit<Value<File[]>, "value"> & { folder: boolean };
+
+/** Takes several files, or all of those in a folder. */
+export function FilesField({ label, hint, folder, onChange }: FilesProps) {
+  const kind = folder ? { webkitdirectory: true } : { multiple: true };
+  return (
+    <Field label={label} hint={hint}>
+      {(ids) => (
+        <input
+          {...ids}
+          {...kind}
+          type="file"
+          onChange={(e) => onChange([...(e.currentTarget.files ?? [])])}
+        />
+      )}
+    </Field>
+  );
+}
+
 /** What tells a chosen file from the one before. */
 export const fileKey = (file: File) => [file.name, file.size, file.lastModified];

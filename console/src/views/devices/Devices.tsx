@@ -12,8 +12,10 @@ import { Pager, useAfter } from "../../ui/Pager";
 import { type Columns, Table } from "../../ui/Table";
 import { Time } from "../../ui/Time";
 import { ImportDialog } from "./Dialogs";
+import { EnrollDialog } from "./EnrollDialog";
 import { Filters, useFilters } from "./Filters";
 import { rolloutOf, Status } from "./Status";
+import { TagDialog } from "./TagDialog";
 
 const COLUMNS: Columns<Device> = {
   Device: (device) => (
@@ -34,7 +36,7 @@ function NoDevices({ isFiltered }: { isFiltered: boolean }) {
     <Empty title="No device matches">Try fewer filters.</Empty>
   ) : (
     <Empty title="No devices are enrolled yet">
-      Enroll them with <code>pqboot enroll --db DB FOLDER</code>.
+      An operator can enroll them here, or with <code>pqboot enroll --db DB FOLDER</code>.
     </Empty>
   );
 }
@@ -52,6 +54,12 @@ export function Devices() {
     <>
       <Download name="devices.csv" load={csv} />
       <Action label="Import names">{(close) => <ImportDialog onClose={close} />}</Action>
+      <Action label="Tag these">
+        {(close) => <TagDialog filters={filters} onClose={close} />}
+      </Action>
+      <Action label="Enroll" primary>
+        {(close) => <EnrollDialog onClose={close} />}
+      </Action>
     </>
   );
   return (

@@ -14,7 +14,8 @@ function Fleet({ overview }: { overview: Totals }) {
   if (overview.devices === 0) {
     return (
       <Empty title="No devices are enrolled yet">
-        Enroll them with <code>pqboot enroll --db DB FOLDER</code>, and they appear here.
+        Enroll them under <a href="/devices">Devices</a>, or with{" "}
+        <code>pqboot enroll --db DB FOLDER</code>.
       </Empty>
     );
   }

@@ -7,6 +7,7 @@ import { Card, Page } from "../../ui/Page";
 import { Facts } from "../../ui/Table";
 import { Time } from "../../ui/Time";
 import { Actions } from "./Actions";
+import { Energy } from "./Energy";
 import { audience, isOnOffer, Progress, State } from "./Progress";
 import { Reasons } from "./Reasons";
 import { Stages } from "./Stages";
@@ -41,7 +42,7 @@ function Details({ release }: Props) {
     "Halts itself": isOnOffer(release) && (release.halt_after === 0 ? "Never" : `At ${limit}`),
     Released: release.created && <Time at={release.created} exact />,
     By: release.author,
-    Download: `At most ${bytes(release.blob_size)}, encrypted`,
+    Size: bytes(release.size),
     "Security counter": release.counter,
     "Bundle epoch": release.epoch,
     Digest: <code>{release.digest}</code>,
@@ -79,7 +80,10 @@ export function ReleaseView(path: { number: number }) {
                 <Stages release={release} />
                 <Reasons release={release} />
               </div>
-              <Details release={release} />
+              <div class="column">
+                {isOnOffer(release) && <Energy release={release} />}
+                <Details release={release} />
+              </div>
             </div>
           </>
         )}

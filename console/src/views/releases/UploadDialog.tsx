@@ -6,12 +6,14 @@ import { navigate } from "../../router";
 import type { Closable } from "../../ui/Dialog";
 import { Checkbox, FileField, fileKey, TextField } from "../../ui/Fields";
 import { RiskyDialog } from "../../ui/RiskyDialog";
+import { wholeCost } from "./Energy";
 import { PlanFields } from "./PlanFields";
-import { outlook } from "./Progress";
+import { isOnOffer, outlook } from "./Progress";
 import { NEW_PLAN, termsOf } from "./plan";
 
 function verdict(release: Release) {
-  return `The signatures are good. ${outlook(release)}`;
+  const cost = isOnOffer(release) ? wholeCost(release) : "";
+  return `The signatures are good. ${outlook(release)} ${cost}`;
 }
 
 function show(release: Release) {

@@ -1,6 +1,6 @@
 /** A rollout as it is typed, and the API's terms for it. */
 import type { Release, Terms } from "../../api/types";
-import { splitList } from "../../format";
+import { numberIn, splitList } from "../../format";
 
 /** Cautious stages, with the server's own limits. */
 export const NEW_PLAN = {
@@ -24,12 +24,6 @@ export const planOf = (release: Release): Plan => ({
   haltAfter: String(release.halt_after),
   haltPercent: String(release.halt_percent),
 });
-
-function numberIn(typed: string) {
-  const digits = typed.match(/^\s*(\d*\.?\d+)\s*%?\s*$/)?.[1];
-  if (digits === undefined) throw new Error(`“${typed}” is not a number, such as 10 or 0.5.`);
-  return Number(digits);
-}
 
 function sharesIn(typed: string): Terms {
   const stages = splitList(typed).map(numberIn);
