@@ -8,6 +8,7 @@
 enum {
     WRAPPED_SIZE = AEAD_NONCE_SIZE + sizeof((chain *)NULL)->secret + AEAD_TAG_SIZE
 };
+_Static_assert(sizeof(chain_names) + WRAPPED_SIZE == STORED_CHAIN_SIZE, "as in a report");
 
 /* The AEAD's ciphertext of zeros is the key stream from block 1. */
 bool chain_derive_step(hpke_suite *suite, const uint8_t key[PQB_CHAIN_KEY_SIZE],
@@ -30,8 +31,8 @@ static bool keyed_hash(const chain_keeper *keeper, hpke_bytes use, hpke_bytes da
            openssl_fail("derive a key");
 }
 
-static bool name_of(const chain_keeper *keeper, const uint8_t pseudonym[PQB_PSEUDONYM_SIZE],
-                    uint8_t name[PQB_PSEUDONYM_SIZE]) {
+bool chain_name(const chain_keeper *keeper, const uint8_t pseudonym[PQB_PSEUDONYM_SIZE],
+                uint8_t name[PQB_PSEUDONYM_SIZE]) {
     uint8_t digest[HPKE_SECRET_SIZE] = {0};
     const bool done =
         keyed_hash(keeper, HPKE_TEXT("name"), (hpke_bytes){pseudonym, PQB_PSEUDONYM_SIZE}, digest);
@@ -78,51 +79,31 @@ static bool extend(const chain_keeper *keeper, chain *self, size_t from) {
     bool done = true;
     for (size_t i = from; done && i < PQB_CHAIN_WINDOW; i++) {
         done = chain_derive_step(keeper->suite, self->secret.beyond, &step) &&
-               name_of(keeper, step.pseudonym, self->names[i]);
+               chain_name(keeper, step.pseudonym, self->names[i]);
         memcpy(self->secret.beyond, step.next, sizeof step.next);
     }
     OPENSSL_cleanse(&step, sizeof step);
     return done;
 }
 
-_Static_assert(PQB_CHAIN_WINDOW == 8, "as in the statements");
-#define JOINED(names) (*(uint8_t(*)[sizeof(chain_names)])(names))
-#define ALL_NAMES(names)                                                                           \
-    DB_BYTES((names)[0]), DB_BYTES((names)[1]), DB_BYTES((names)[2]), DB_BYTES((names)[3]),        \
-        DB_BYTES((names)[4]), DB_BYTES((names)[5]), DB_BYTES((names)[6]), DB_BYTES((names)[7])
-
-static bool forget_names(fleet *self, const uint8_t device[PQB_DEVICE_ID_SIZE]) {
-    chain_names names;
-    int64_t rows = 0;
-    return DB_RUN(self->db, "SELECT names FROM chains WHERE id = $1",
-                  DB_IN({.bytes = device, .size = PQB_DEVICE_ID_SIZE}),
-                  DB_OUT(DB_TO_BYTES(JOINED(names))), .rows = &rows) &&
-           (rows == 0 ||
-            DB_RUN(self->db,
-                   "DELETE FROM pseudonyms WHERE name IN ($1, $2, $3, $4, $5, $6, $7, $8)",
-                   DB_IN(ALL_NAMES(names))));
+/* The last `spent` steps of its window are still to be made. */
+static bool complete(fleet *self, const chain_keeper *keeper, fleet_device *device, chain *next,
+                     size_t spent) {
+    uint8_t *stored = device->report.chain;
+    const bool done = extend(keeper, next, PQB_CHAIN_WINDOW - spent) &&
+                      wrap(keeper, next, stored + sizeof(chain_names));
+    memcpy(stored, next->names, sizeof(chain_names));
+    OPENSSL_cleanse(next, sizeof *next);
+    return done && pseudonyms_move(self, device, spent);
 }
 
-bool chain_begin(fleet *self, const chain_start *start, const uint8_t device[PQB_DEVICE_ID_SIZE],
+bool chain_begin(fleet *self, const chain_start *start, fleet_device *device,
                  const chain_basis *basis) {
-    chain made = {.secret.basis = *basis};
-    uint8_t wrapped[WRAPPED_SIZE];
-    memcpy(made.device, device, sizeof made.device);
+    chain made = {.life = self->life, .secret.basis = *basis};
+    memcpy(made.device, device->id, sizeof made.device);
     memcpy(made.secret.first, start->key, sizeof start->key);
     memcpy(made.secret.beyond, start->key, sizeof start->key);
-    const bool done =
-        db_get_life(self->db, &made.life) && extend(&start->keeper, &made, 0) &&
-        wrap(&start->keeper, &made, wrapped) && forget_names(self, device) &&
-        DB_RUN(self->db,
-               "INSERT INTO chains VALUES ($1, $2, $3) ON CONFLICT (id) "
-               "DO UPDATE SET names = excluded.names, wrapped = excluded.wrapped",
-               DB_IN(DB_BYTES(made.device), DB_BYTES(JOINED(made.names)), DB_BYTES(wrapped))) &&
-        DB_RUN(self->db,
-               "INSERT INTO pseudonyms VALUES ($2, $1), ($3, $1), ($4, $1), ($5, $1), ($6, $1), "
-               "($7, $1), ($8, $1), ($9, $1)",
-               DB_IN(DB_BYTES(made.device), ALL_NAMES(made.names)));
-    OPENSSL_cleanse(&made, sizeof made);
-    return done;
+    return complete(self, &start->keeper, device, &made, PQB_CHAIN_WINDOW);
 }
 
 /* Steps through the window, up to the one with this name. */
@@ -141,48 +122,27 @@ static bool seek(const chain_keeper *keeper, const uint8_t name[PQB_PSEUDONYM_SI
     return true;
 }
 
-bool chain_find(fleet *self, const chain_keeper *keeper,
-                const uint8_t pseudonym[PQB_PSEUDONYM_SIZE], chain_position *position,
-                bool *found) {
-    chain *stored = &position->chain;
-    uint8_t name[PQB_PSEUDONYM_SIZE];
-    uint8_t wrapped[WRAPPED_SIZE];
-    int64_t rows = 0;
+bool chain_open(const chain_keeper *keeper, const stored_chain *stored, db_life life,
+                const uint8_t name[PQB_PSEUDONYM_SIZE], chain_position *position, bool *found) {
+    chain *opened = &position->chain;
+    memcpy(opened->device, stored->device, sizeof opened->device);
+    memcpy(opened->names, stored->bytes, sizeof opened->names);
+    opened->life = life;
     *found = false;
-    return name_of(keeper, pseudonym, name) &&
-           DB_RUN(self->db,
-                  "SELECT id, names, wrapped FROM pseudonyms JOIN chains ON id = device "
-                  "WHERE name = $1",
-                  DB_IN(DB_BYTES(name)),
-                  DB_OUT(DB_TO_BYTES(stored->device), DB_TO_BYTES(JOINED(stored->names)),
-                         DB_TO_BYTES(wrapped)),
-                  .rows = &rows) &&
-           (rows == 0 ||
-            (db_get_life(self->db, &stored->life) &&
-             (!unwrap(keeper, stored, wrapped) || seek(keeper, name, position, found))));
+    return stored->found == 0 || !unwrap(keeper, opened, stored->bytes + sizeof(chain_names)) ||
+           seek(keeper, name, position, found);
 }
 
-bool chain_advance(fleet *self, const chain_keeper *keeper, const chain_position *position,
-                   bool *fresh) {
-    const chain *old = &position->chain;
-    const size_t spent = position->index + 1;
-    const size_t kept = PQB_CHAIN_WINDOW - spent;
-    chain moved = *old;
-    uint8_t wrapped[WRAPPED_SIZE];
-    int64_t rows = 0;
-    memcpy(moved.secret.first, position->step.next, sizeof moved.secret.first);
-    memcpy(moved.names, old->names + spent, kept * PQB_PSEUDONYM_SIZE);
-    bool done =
-        extend(keeper, &moved, kept) && wrap(keeper, &moved, wrapped) &&
-        DB_RUN(self->db, "UPDATE chains SET names = $3, wrapped = $4 WHERE id = $1 AND names = $2",
-               DB_IN(DB_BYTES(old->device), DB_BYTES(JOINED(old->names)),
-                     DB_BYTES(JOINED(moved.names)), DB_BYTES(wrapped)),
-               .rows = &rows);
-    *fresh = done && rows == 1;
-    for (size_t i = 0; done && *fresh && i < spent; i++) {
-        done = DB_RUN(self->db, "UPDATE pseudonyms SET name = $2 WHERE name = $1",
-                      DB_IN(DB_BYTES(old->names[i]), DB_BYTES(moved.names[kept + i])));
+bool chain_advance(fleet *self, const chain_keeper *keeper, fleet_device *device,
+                   const chain_position *position, bool *fresh) {
+    *fresh = memcmp(device->report.chain, position->chain.names, sizeof(chain_names)) == 0;
+    if (!*fresh) {
+        return true;
     }
-    OPENSSL_cleanse(&moved, sizeof moved);
-    return done;
+    const size_t spent = position->index + 1;
+    chain moved = position->chain;
+    memcpy(moved.secret.first, position->step.next, sizeof moved.secret.first);
+    memcpy(moved.names, position->chain.names + spent,
+           (PQB_CHAIN_WINDOW - spent) * PQB_PSEUDONYM_SIZE);
+    return complete(self, keeper, device, &moved, spent);
 }

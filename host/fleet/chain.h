@@ -4,8 +4,8 @@
 #ifndef PQB_HOST_FLEET_CHAIN_H
 #define PQB_HOST_FLEET_CHAIN_H
 
-#include "host/fleet/fleet.h"
 #include "host/fleet/hpke/suite.h"
+#include "host/fleet/pseudonyms.h"
 #include "lib/format/short.h"
 
 /* `secret` is xwing_storage_secret of the server key that the device's bundle names. */
@@ -28,7 +28,7 @@ typedef struct {
     uint8_t development;
 } chain_basis;
 
-/* The hashed pseudonyms of the steps in the window, in order. */
+/* The names of the steps in the window, in order. */
 typedef uint8_t chain_names[PQB_CHAIN_WINDOW][PQB_PSEUDONYM_SIZE];
 
 typedef struct {
@@ -52,16 +52,24 @@ typedef struct {
 bool chain_derive_step(hpke_suite *suite, const uint8_t key[PQB_CHAIN_KEY_SIZE],
                        pqb_chain_step *step);
 
-/* Replaces the device's chain. The caller's transaction has locked its report. */
-bool chain_begin(fleet *self, const chain_start *start, const uint8_t device[PQB_DEVICE_ID_SIZE],
+/* What the database knows a pseudonym by. */
+bool chain_name(const chain_keeper *keeper, const uint8_t pseudonym[PQB_PSEUDONYM_SIZE],
+                uint8_t name[PQB_PSEUDONYM_SIZE]);
+
+/* Opens what pseudonyms_find gave for that name. `found` is false if it is not this keeper's, or is
+ * from another life of the database. */
+bool chain_open(const chain_keeper *keeper, const stored_chain *stored, db_life life,
+                const uint8_t name[PQB_PSEUDONYM_SIZE], chain_position *position, bool *found);
+
+/* The next two change a report that is locked, and leave it to be saved. */
+
+/* Replaces the device's chain. */
+bool chain_begin(fleet *self, const chain_start *start, fleet_device *device,
                  const chain_basis *basis);
 
-bool chain_find(fleet *self, const chain_keeper *keeper,
-                const uint8_t pseudonym[PQB_PSEUDONYM_SIZE], chain_position *position, bool *found);
-
-/* Spends that step and all before it, in a transaction that has locked the device's report. `fresh`
- * is false, and nothing changes, if the chain has moved since it was found. */
-bool chain_advance(fleet *self, const chain_keeper *keeper, const chain_position *position,
-                   bool *fresh);
+/* Spends that step and all before it. `fresh` is false, and nothing changes, if the chain has moved
+ * since it was found. */
+bool chain_advance(fleet *self, const chain_keeper *keeper, fleet_device *device,
+                   const chain_position *position, bool *fresh);
 
 #endif

@@ -5,7 +5,6 @@
 #include "host/fleet/boards.h"
 #include "host/fleet/history.h"
 #include "host/fleet/planner.h"
-#include "host/fleet/rejections.h"
 #include "host/fleet/threats.h"
 #include "lib/crypto/bytes.h"
 #include "lib/verify/rules.h"
@@ -55,31 +54,32 @@ static unsigned lasting_checks(const fleet_device *device) {
            (device->development == DEVELOPMENT_NO ? 1U << CHECK_DEVELOPMENT : 0);
 }
 
-bool fleet_appraise(const fleet *self, const fleet_device *device,
-                    const uint8_t key[IDENTITY_KEY_SIZE], const evidence *token, expectation asked,
-                    unsigned *failed) {
+static bool appraise_claims(const fleet *self, const fleet_device *device, const pqb_claims *claims,
+                            expectation asked, unsigned *failed) {
     device_identity identity = {.handoff = (pqb_handoff)device->handoff,
                                 .development = device->development != DEVELOPMENT_NO};
     if (!device_get_board(self, device, &identity.board)) {
         return false;
     }
-    memcpy(identity.id, device->id, sizeof identity.id);
-    memcpy(identity.public_key, key, sizeof identity.public_key);
     known_image image;
     asked.identity = &identity;
     asked.distrust_development = device->development != DEVELOPMENT_TRUSTED;
-    const software runs = software_of(&token->claims);
+    const software runs = software_of(claims);
+    const key_names keys = device_keys(self, device, &runs);
     look_up(self, device, &runs, &image, &asked);
-    fleet_end_turn(self); /* the signature takes long, and `asked` points at nothing of the fleet */
-    *failed = evidence_appraise(token, &asked);
-    fleet_take_turn(self);
-    if ((*failed & 1U << CHECK_SIGNATURE) == 0) {
-        const key_names keys = device_keys(self, device, &runs);
-        *failed |= high_mark_check(&device->report.peak, &runs, &keys.image) |
-                   ((unsigned)device->report.failed & lasting_checks(device)) |
-                   (unsigned)software_is_vulnerable(self, device, &runs) << CHECK_VULNERABLE;
-    }
+    *failed = claims_appraise(claims, &asked) |
+              high_mark_check(&device->report.peak, &runs, &keys.image) |
+              ((unsigned)device->report.failed & lasting_checks(device)) |
+              (unsigned)software_is_vulnerable(self, device, &runs) << CHECK_VULNERABLE;
     return true;
+}
+
+bool fleet_appraise(const fleet *self, const fleet_device *device,
+                    const uint8_t key[IDENTITY_KEY_SIZE], const evidence *token, expectation asked,
+                    unsigned *failed) {
+    *failed = 1U << CHECK_SIGNATURE;
+    return !evidence_is_signed(token, device->id, key) ||
+           appraise_claims(self, device, &token->claims, asked, failed);
 }
 
 static void take_claims(device_report *report, const pqb_claims *claims) {
@@ -109,10 +109,15 @@ static void raise_peak(const fleet *self, fleet_device *device) {
 }
 
 /* A device names its last rejection for ever, so only a change in the count is news. */
-static bool take_rejection(fleet *self, fleet_device *device, const pqb_claims *claims) {
-    const bool is_new = claims->rejection.count != device->report.rejected;
+static bool take_rejection(fleet *self, device_records *records, const pqb_claims *claims) {
+    fleet_device *device = &records->device;
+    if (claims->rejection.count == device->report.rejected) {
+        return true;
+    }
     device->report.rejected = claims->rejection.count;
-    return !is_new || rejection_record(self, device, claims);
+    rejection_list_free(&records->rejected);
+    return rejection_record(self, device, claims) &&
+           rejections_of(self, device->id, &records->rejected);
 }
 
 static void make_offer(const fleet_release *release, device_report *report, pqb_offer *offer) {
@@ -125,15 +130,14 @@ static void make_offer(const fleet_release *release, device_report *report, pqb_
     }
 }
 
-/* An authentic check-in. */
+/* A check-in on its way through. */
 typedef struct {
+    full_checkin *checkin;
     const pqb_claims *claims;
     uint8_t token[SEQUENCE_SIZE]; /* as in a report */
-    int64_t nonce_made;
     int64_t now;
-    unsigned failed; /* from evidence_appraise */
-    threat_order order;
-    const chain_start *start;
+    device_credential credential;
+    int64_t nonce_is_fresh;
 } arrival;
 
 /* A clock that was ahead leaves times in the future, which would keep the device out until then.
@@ -151,7 +155,7 @@ static void report_pull_back(device_report *report, int64_t now) {
  * Those of the old sequence that are still on their way must then be kept out. */
 static bool take_place(device_report *report, const arrival *news) {
     const bool follows = memcmp(news->token, report->token, SEQUENCE_SIZE) > 0;
-    if (news->nonce_made <= (follows ? report->barrier : report->seen + CLOCK_TOLERANCE)) {
+    if (news->checkin->nonce_made <= (follows ? report->barrier : report->seen + CLOCK_TOLERANCE)) {
         return false;
     }
     if (!follows) {
@@ -163,94 +167,110 @@ static bool take_place(device_report *report, const arrival *news) {
 }
 
 /* The first bootloader makes no short check-ins. */
-static bool begin_chain(fleet *self, const fleet_device *device, const arrival *news,
-                        const fleet_release *next, pqb_response *response) {
-    if (news->start == NULL || pqb_rules_of(news->claims->bootloader) == PQB_RULES_FIRST) {
+static bool begin_chain(fleet *self, fleet_device *device, const arrival *news,
+                        const fleet_release *next) {
+    full_checkin *checkin = news->checkin;
+    if (checkin->start == NULL || pqb_rules_of(news->claims->bootloader) == PQB_RULES_FIRST) {
         return true;
     }
     const chain_basis basis = checkin_basis(self, device, next);
-    response->chain = 1;
-    pqb_store_le32(response->time, (uint32_t)news->now);
-    return chain_begin(self, news->start, device->id, &basis);
+    checkin->response.chain = 1;
+    pqb_store_le32(checkin->response.time, (uint32_t)news->now);
+    return chain_begin(self, checkin->start, device, &basis);
 }
 
-static bool record(fleet *self, fleet_device *device, const arrival *news, pqb_response *response) {
+static bool record(fleet *self, device_records *records, const arrival *news) {
+    const pqb_claims *claims = news->claims;
+    const expectation asked = {.nonce = {claims->nonce.bytes, PQB_CHECKIN_NONCE_SIZE}};
+    fleet_device *device = &records->device;
     device_report *report = &device->report;
-    AUTO_BUFFER rejected = {0};
-    const unsigned clone = 1U << CHECK_CLONE; /* the locked report says whether it still holds */
-    report->failed = (news->failed & ~clone) | (report->failed & lasting_checks(device));
-    take_claims(report, news->claims);
-    raise_peak(self, device);
-    if (!take_rejection(self, device, news->claims) ||
-        !rejections_of(self, device->id, &rejected)) {
+    pqb_response *response = &news->checkin->response;
+    unsigned failed = 0;
+    if (!appraise_claims(self, device, claims, asked, &failed)) {
         return false;
     }
-    const planner plan = planner_for(self, device, rejections_in(&rejected));
+    report->failed = failed;
+    take_claims(report, claims);
+    raise_peak(self, device);
+    if (!take_rejection(self, records, claims)) {
+        return false;
+    }
+    const planner plan = planner_for(self, device, rejections_in(&records->rejected.found));
     *response = (pqb_response){.format_version = PQB_CHECKIN_VERSION, .accepted = 1};
-    response->threat = threat_decide(self, &news->order, news->claims->stored_threat,
-                                     news->claims->raised, report);
+    response->threat = threat_decide(self, device, claims->stored_threat, claims->raised);
     const fleet_release *next = planner_next(&plan);
     make_offer(next, report, &response->offer);
-    return report_save(self, device) && begin_chain(self, device, news, next, response);
+    return begin_chain(self, device, news, next) && report_save(self, device);
 }
 
-static checkin_outcome transact(fleet *self, fleet_device *device, const arrival *news,
-                                pqb_response *response) {
-    bool fresh = false;
-    if (!nonce_spend(self, news->claims->nonce.bytes, news->nonce_made, &fresh)) {
-        return OUTCOME_FAILED;
-    }
-    if (!fresh) {
+/* It is spent with the report, or not at all. */
+static bool spend_nonce(fleet *self, void *context) {
+    arrival *news = context;
+    return nonce_spend(self, news->claims->nonce.bytes, news->checkin->nonce_made,
+                       &news->nonce_is_fresh);
+}
+
+static checkin_outcome judge(fleet *self, void *context, device_records *records) {
+    const arrival *news = context;
+    device_report *report = &records->device.report;
+    if (news->nonce_is_fresh == 0) {
         return OUTCOME_REPLAYED;
     }
-    if (!report_lock(self, device)) {
-        return OUTCOME_FAILED;
+    report_pull_back(report, news->now);
+    if (trail_shows_clone(&report->trail, news->token, news->checkin->nonce_made, news->now)) {
+        report->failed |= 1 << CHECK_CLONE;
     }
-    report_pull_back(&device->report, news->now);
-    if (trail_shows_clone(&device->report.trail, news->token, news->nonce_made, news->now)) {
-        device->report.failed |= 1 << CHECK_CLONE;
+    if (!take_place(report, news)) {
+        return report_save(self, &records->device) ? OUTCOME_STALE : OUTCOME_FAILED;
     }
-    if (!take_place(&device->report, news)) {
-        return report_save(self, device) ? OUTCOME_STALE : OUTCOME_FAILED;
-    }
-    return record(self, device, news, response) ? OUTCOME_ACCEPTED : OUTCOME_FAILED;
+    return record(self, records, news) ? OUTCOME_ACCEPTED : OUTCOME_FAILED;
 }
 
-/* The nonce is spent with the report, and both are committed before any response leaves. A
- * device stops repeating an alarm once it is answered, so that must reach the disk first. */
-static checkin_outcome commit(fleet *self, fleet_device *device, const arrival *news,
-                              pqb_response *response) {
-    if (!db_begin(self->db, news->claims->raised ? DB_DURABLE : DB_SHARED)) {
-        return OUTCOME_FAILED;
+static bool read_credentials(fleet *self, arrival *news, size_t count) {
+    fleet_take_turn(self);
+    bool done = db_begin_group(self->db) && pseudonyms_refresh(self);
+    for (size_t i = 0; done && i < count; i++) {
+        done = device_read_credential(self, news[i].claims->id, &news[i].credential);
     }
-    const checkin_outcome outcome = transact(self, device, news, response);
-    return db_end(self->db, outcome != OUTCOME_FAILED) ? outcome : OUTCOME_FAILED;
+    done = db_end_group(self->db, done);
+    for (size_t i = 0; !done && i < count; i++) {
+        news[i].checkin->outcome = checkins_failure(self, count);
+    }
+    fleet_end_turn(self);
+    return done;
 }
 
-checkin_outcome fleet_check_in(fleet *self, const evidence *token, int64_t nonce_made, int64_t now,
-                               const chain_start *start, pqb_response *response) {
-    const pqb_claims *claims = &token->claims;
-    fleet_device device;
-    uint8_t key[IDENTITY_KEY_SIZE];
-    bool found = false;
-    if (!device_find(self, claims->id, &device, key, &found)) {
-        return OUTCOME_FAILED;
+/* This takes long, so it holds no turn or lock. */
+static checkin_outcome authenticate(const arrival *news) {
+    const device_credential *credential = &news->credential;
+    if (credential->found == 0 || credential->revoked) {
+        return credential->found != 0 ? OUTCOME_REVOKED : OUTCOME_UNENROLLED;
     }
-    if (!found || device.revoked) {
-        return found ? OUTCOME_REVOKED : OUTCOME_UNENROLLED;
+    return news->claims->nonce.size == PQB_CHECKIN_NONCE_SIZE &&
+                   evidence_is_signed(news->checkin->token, news->claims->id, credential->key)
+               ? OUTCOME_POSTPONED
+               : OUTCOME_FORGED;
+}
+
+void fleet_check_in(fleet *self, full_checkin *checkins, size_t count, int64_t now) {
+    arrival news[CHECKINS_TOGETHER];
+    for (size_t i = 0; i < count; i++) {
+        const pqb_claims *claims = &checkins[i].token->claims;
+        news[i] = (arrival){.checkin = &checkins[i], .claims = claims, .now = now};
+        pqb_store_be32(news[i].token, claims->sequence.era);
+        pqb_store_be32(news[i].token + 4, claims->sequence.batch);
+        pqb_store_be32(news[i].token + 8, claims->sequence.index);
     }
-    const expectation asked = {.nonce = {claims->nonce.bytes, PQB_CHECKIN_NONCE_SIZE}};
-    /* The order is read first, so that its revision is never later than the fleet's. */
-    arrival news = {.claims = claims, .nonce_made = nonce_made, .now = now, .start = start};
-    pqb_store_be32(news.token, claims->sequence.era);
-    pqb_store_be32(news.token + 4, claims->sequence.batch);
-    pqb_store_be32(news.token + 8, claims->sequence.index);
-    if (!threat_for(self, &device, &news.order) || !fleet_refresh(self) ||
-        !fleet_appraise(self, &device, key, token, asked, &news.failed)) {
-        return OUTCOME_FAILED;
+    if (count == 0 || !read_credentials(self, news, count)) {
+        return;
     }
-    if (!appraisal_is_authentic(news.failed)) {
-        return OUTCOME_FORGED;
+    checkin_batch batch = {.prepare = spend_nonce, .judge = judge};
+    for (size_t i = 0; i < count; i++) {
+        checkins[i].outcome = authenticate(&news[i]);
+        if (checkins[i].outcome == OUTCOME_POSTPONED) {
+            batch.members[batch.count++] = (batch_member){
+                news[i].claims->id, news[i].claims->raised, &news[i], &checkins[i].outcome};
+        }
     }
-    return commit(self, &device, &news, response);
+    checkin_batch_commit(self, &batch);
 }

@@ -46,6 +46,7 @@ db *db_open(const char *location, db_use use) {
 void db_close(db **self) {
     if (*self != NULL) {
         (*self)->backend->close(*self);
+        buffer_free(&(*self)->deferred);
         free((*self)->location);
         free((*self)->name);
         free(*self);
@@ -168,15 +169,32 @@ bool db_begin(db *self, db_lock lock) {
     return self->backend->begin(self, lock) || (self->in_transaction && db_end(self, false));
 }
 
+static bool settle(db *self) {
+    return self->backend->settle == NULL || self->backend->settle(self);
+}
+
 bool db_end(db *self, bool keep) {
     const bool committed = keep && DB_RUN(self, "COMMIT", .rows = &(int64_t){0});
-    self->defers = false;
+    self->defers_writes = false;
     if (!committed) {
+        (void)settle(self);
         /* This fails only if the transaction has already ended. */
         (void)DB_RUN(self, "ROLLBACK");
     }
     self->in_transaction = false;
     return committed;
+}
+
+bool db_begin_group(db *self) {
+    self->group_has_snapshot = db_has_one_writer(self) && !self->in_transaction;
+    self->in_group = !self->group_has_snapshot || db_begin(self, DB_SNAPSHOT);
+    return self->in_group;
+}
+
+bool db_end_group(db *self, bool done) {
+    const bool settled = settle(self) && done;
+    self->in_group = false;
+    return self->group_has_snapshot ? db_end(self, settled) : settled;
 }
 
 bool db_count_tables(db *self, int64_t *all, int64_t *ours) {

@@ -87,6 +87,7 @@ typedef struct {
 typedef enum {
     DB_OTHER_CAUSE, /* an outage, a full disk */
     DB_LOCKED,      /* its timeout ran out, and it may be tried again */
+    DB_INTERRUPTED, /* a group found its connection closed, and may be tried again */
     DB_CORRUPT,
     DB_NOT_A_DATABASE,
     DB_BAD_STATEMENT, /* the fault is ours */
@@ -131,6 +132,13 @@ bool db_begin(db *self, db_lock lock);
 
 /* Commits if `keep`, and otherwise rolls back. True only if it committed. */
 bool db_end(db *self, bool keep);
+
+/* The statements between these two cost one round trip to PostgreSQL, or one lock of SQLite's. So
+ * their results and failures may come as late as the end, and whatever their `out`, `rows` and
+ * `context` point to must last until then. Outside a transaction they may only read. The end is
+ * true if `done` is, and they all succeeded. */
+bool db_begin_group(db *self);
+bool db_end_group(db *self, bool done);
 
 /* A private, empty SQLite database that vanishes when it is closed, or NULL. */
 db *db_open_scratch(const char *name);

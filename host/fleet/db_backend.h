@@ -19,6 +19,8 @@ typedef struct {
     bool (*script)(db *self, const char *sql);
     /* Sets `in_transaction` as soon as there is one, even if it then fails. */
     bool (*begin)(db *self, db_lock lock);
+    /* Waits for the statements that `run` has put off. NULL if it puts none off. */
+    bool (*settle)(db *self);
     bool (*get_life)(db *self, db_life *life);
     const char *hex_start;    /* of a literal of bytes, which a quote ends */
     const char *count_tables; /* for db_count_tables */
@@ -35,9 +37,12 @@ struct db {
     db_timeouts timeouts;
     db_cause cause;
     bool in_transaction;
-    /* In a server's DB_SHARED transaction, a statement with no `out` or `rows` may travel with the
-     * next one, which then reports its failure. */
-    bool defers;
+    bool in_group;
+    bool group_has_snapshot;
+    /* In a check-in's transaction, a statement with no `out` or `rows` may travel with the next
+     * one, which then reports its failure. */
+    bool defers_writes;
+    buffer deferred; /* the back end's record of those that it has put off */
     const char *sql[DB_MAX_STATEMENTS];
     void *prepared[DB_MAX_STATEMENTS];
 };

@@ -78,28 +78,94 @@ static bool has_succeeded(const PGresult *result) {
     return PQresultStatus(result) == PGRES_COMMAND_OK || PQresultStatus(result) == PGRES_TUPLES_OK;
 }
 
-static bool has_deferred(const db *self) {
-    return PQpipelineStatus(self->connection) != PQ_PIPELINE_OFF;
+static bool deliver(const db *self, const PGresult *result, int number, const db_query *query) {
+    db_value row[DB_MAX_VALUES];
+    for (int i = 0; i < (int)query->out_count; i++) {
+        row[i] = (db_value){.bytes = PQgetvalue(result, number, i),
+                            .size = (size_t)PQgetlength(result, number, i)};
+        if (PQftype(result, i) == TYPE_BIGINT && row[i].size == sizeof(uint64_t)) {
+            uint64_t big_endian;
+            memcpy(&big_endian, row[i].bytes, sizeof big_endian);
+            row[i] = (db_value){.number = (int64_t)be64toh(big_endian)};
+        }
+    }
+    return db_deliver(self, query, row);
 }
 
-/* Sends what was deferred. Gives the first failure, or else the last result; or NULL. */
-static PGresult *finish_deferred(db *self) {
-    PGresult *kept = NULL;
+static bool take_result(db *self, PGresult *result, const db_query *query, int64_t *rows) {
+    if (PQresultStatus(result) == PGRES_COMMAND_OK) {
+        *rows = strtoll(PQcmdTuples(result), NULL, 10);
+        return true;
+    }
+    if (PQresultStatus(result) != PGRES_TUPLES_OK) {
+        return fail(self, result);
+    }
+    if ((size_t)PQnfields(result) < query->out_count) {
+        return db_fail(self, DB_OTHER_CAUSE, "it is damaged: a table lacks a column");
+    }
+    for (*rows = 0; *rows < PQntuples(result); ++*rows) {
+        if (!deliver(self, result, (int)*rows, query)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A statement in libpq's pipeline. Its caller's list of columns is gone by the time of its result.
+ */
+typedef struct {
+    db_query query;
+    db_column out[DB_MAX_VALUES];
+} deferred_statement;
+
+static void defer(db *self, const db_query *query, int64_t *rows) {
+    deferred_statement *added =
+        (deferred_statement *)buffer_extend(&self->deferred, 0, sizeof *added);
+    added->query = *query;
+    added->query.rows = rows;
+    if (query->out != NULL) {
+        memcpy(added->out, query->out, query->out_count * sizeof *query->out);
+    }
+}
+
+static bool take_deferred(db *self, PGresult *result, deferred_statement *statement) {
+    db_query *query = &statement->query;
+    query->out = statement->out;
+    return take_result(self, result, query, query->rows != NULL ? query->rows : &(int64_t){0});
+}
+
+static bool settle(db *self) {
+    deferred_statement *statements = (deferred_statement *)self->deferred.data;
+    const size_t count = self->deferred.size / sizeof *statements;
+    self->deferred.size = 0;
+    if (count == 0) {
+        return true;
+    }
+    AUTO_RESULT failure = NULL;
+    size_t taken = 0;
     bool is_synced = false;
     const bool sent = PQpipelineSync(self->connection) == 1;
-    while (sent && !is_synced && PQstatus(self->connection) == CONNECTION_OK) {
+    for (bool takes = true; sent && !is_synced && PQstatus(self->connection) == CONNECTION_OK;) {
         await_result(self);
-        PGresult *next = PQgetResult(self->connection);
+        AUTO_RESULT next = PQgetResult(self->connection);
         is_synced = PQresultStatus(next) == PGRES_PIPELINE_SYNC;
-        const bool replaces = next != NULL && !is_synced && (kept == NULL || has_succeeded(kept));
-        PQclear(replaces ? kept : next);
-        kept = replaces ? next : kept;
+        if (next == NULL || is_synced || !takes) {
+            continue;
+        }
+        takes =
+            has_succeeded(next) && taken < count && take_deferred(self, next, &statements[taken]);
+        taken += takes;
+        if (!has_succeeded(next)) {
+            failure = next;
+            next = NULL;
+        }
     }
-    if (!(is_synced && PQexitPipelineMode(self->connection) == 1) && has_succeeded(kept)) {
-        PQclear(kept);
-        return NULL;
+    if (is_synced && PQexitPipelineMode(self->connection) == 1 && taken == count) {
+        return true;
     }
-    return kept;
+    return PQstatus(self->connection) == CONNECTION_BAD && !self->in_transaction
+               ? db_fail(self, DB_INTERRUPTED, PQerrorMessage(self->connection))
+               : fail(self, failure);
 }
 
 static bool script(db *self, const char *sql) {
@@ -164,111 +230,98 @@ static void close_connection(db *self) {
     PQfinish(self->connection);
 }
 
-/* A prepared statement is known by its name. */
-static PGresult *prepare(db *self, size_t slot, const db_query *query, const Oid *types) {
-    AUTO_TEXT name = text_format("s%zu", slot);
-    PGresult *result = finish(
-        self, PQsendPrepare(self->connection, name, query->sql, (int)query->in_count, types));
-    if (PQresultStatus(result) == PGRES_COMMAND_OK) {
-        self->prepared[slot] = name;
-        name = NULL;
-    }
-    return result;
+/* A server outlives a restart of the database. Outside a transaction every statement only reads,
+ * begins one or tidies up, so it can be repeated. */
+static bool should_reconnect(const db *self) {
+    return PQstatus(self->connection) == CONNECTION_BAD && !self->in_transaction &&
+           self->deferred.size == 0 && error_recorded() == ERROR_NONE;
 }
 
-static PGresult *execute(db *self, size_t slot, const db_query *query) {
+static bool reconnect(db *self) {
+    forget_statements(self);
+    PQreset(self->connection);
+    return set_up(self);
+}
+
+typedef struct {
+    int count;
     Oid types[DB_MAX_VALUES];
-    for (size_t i = 0; i < query->in_count; i++) {
-        types[i] = query->in[i].bytes != NULL ? TYPE_BYTEA : TYPE_BIGINT;
-    }
-    if (has_deferred(self) && (!self->defers || query->once || self->prepared[slot] == NULL)) {
-        PGresult *result = finish_deferred(self);
-        if (self->defers && !has_succeeded(result)) {
-            return result;
-        }
-        PQclear(result); /* without `defers`, this is the rollback */
-    }
-    if (self->prepared[slot] == NULL && !query->once) {
-        PGresult *result = prepare(self, slot, query, types);
-        if (self->prepared[slot] == NULL) {
-            return result;
-        }
-        PQclear(result);
-    }
     uint64_t numbers[DB_MAX_VALUES];
     const char *values[DB_MAX_VALUES];
     int sizes[DB_MAX_VALUES];
     int formats[DB_MAX_VALUES];
+} parameters;
+
+static void encode(const db_query *query, parameters *out) {
+    out->count = (int)query->in_count;
     for (size_t i = 0; i < query->in_count; i++) {
         const db_value *value = &query->in[i];
-        numbers[i] = htobe64((uint64_t)value->number);
-        values[i] = value->bytes != NULL ? value->bytes : &numbers[i];
-        sizes[i] = (int)(value->bytes != NULL ? value->size : sizeof numbers[i]);
-        formats[i] = FORMAT_BINARY;
+        out->types[i] = value->bytes != NULL ? TYPE_BYTEA : TYPE_BIGINT;
+        out->numbers[i] = htobe64((uint64_t)value->number);
+        out->values[i] = value->bytes != NULL ? value->bytes : &out->numbers[i];
+        out->sizes[i] = (int)(value->bytes != NULL ? value->size : sizeof out->numbers[i]);
+        out->formats[i] = FORMAT_BINARY;
     }
-    if (query->once) {
-        return finish(self, PQsendQueryParams(self->connection, query->sql, (int)query->in_count,
-                                              types, values, sizes, formats, FORMAT_BINARY));
-    }
-    const bool is_deferred = self->defers && query->out_count == 0 && query->rows == NULL &&
-                             PQenterPipelineMode(self->connection) == 1;
-    const int sent =
-        PQsendQueryPrepared(self->connection, self->prepared[slot], (int)query->in_count, values,
-                            sizes, formats, FORMAT_BINARY);
-    if (sent == 1 && is_deferred) {
-        return PQmakeEmptyPGresult(self->connection, PGRES_COMMAND_OK);
-    }
-    return sent == 1 && has_deferred(self) ? finish_deferred(self) : finish(self, sent);
 }
 
-static bool deliver(const db *self, const PGresult *result, int number, const db_query *query) {
-    db_value row[DB_MAX_VALUES];
-    for (int i = 0; i < (int)query->out_count; i++) {
-        row[i] = (db_value){.bytes = PQgetvalue(result, number, i),
-                            .size = (size_t)PQgetlength(result, number, i)};
-        if (PQftype(result, i) == TYPE_BIGINT && row[i].size == sizeof(uint64_t)) {
-            uint64_t big_endian;
-            memcpy(&big_endian, row[i].bytes, sizeof big_endian);
-            row[i] = (db_value){.number = (int64_t)be64toh(big_endian)};
-        }
+static int send_prepared(db *self, size_t slot, const parameters *in) {
+    return PQsendQueryPrepared(self->connection, self->prepared[slot], in->count, in->values,
+                               in->sizes, in->formats, FORMAT_BINARY);
+}
+
+/* Prepares the statement if this is its first use. It is then known by its name. */
+static PGresult *execute(db *self, size_t slot, const db_query *query, const parameters *in) {
+    if (query->once) {
+        return finish(self, PQsendQueryParams(self->connection, query->sql, in->count, in->types,
+                                              in->values, in->sizes, in->formats, FORMAT_BINARY));
     }
-    return db_deliver(self, query, row);
+    if (self->prepared[slot] == NULL) {
+        AUTO_TEXT name = text_format("s%zu", slot);
+        PGresult *result =
+            finish(self, PQsendPrepare(self->connection, name, query->sql, in->count, in->types));
+        if (!has_succeeded(result)) {
+            return result;
+        }
+        PQclear(result);
+        self->prepared[slot] = name;
+        name = NULL;
+    }
+    return finish(self, send_prepared(self, slot, in));
 }
 
 static bool run(db *self, size_t slot, const db_query *query, int64_t *rows) {
-    AUTO_RESULT result = execute(self, slot, query);
-    /* A server outlives a restart of the database. Outside a transaction every statement only
-     * reads, begins one or tidies up, so it can be repeated. */
-    if (PQstatus(self->connection) == CONNECTION_BAD && !self->in_transaction &&
-        error_recorded() == ERROR_NONE) {
-        forget_statements(self);
-        PQreset(self->connection);
+    parameters in;
+    encode(query, &in);
+    if (should_reconnect(self) && !reconnect(self)) {
+        return false;
+    }
+    const bool may_wait =
+        self->in_group || (self->defers_writes && query->out_count == 0 && query->rows == NULL);
+    if (self->prepared[slot] != NULL && (may_wait || self->deferred.size != 0)) {
+        defer(self, query, may_wait ? query->rows : rows);
+        const bool sent =
+            PQenterPipelineMode(self->connection) == 1 && send_prepared(self, slot, &in) == 1;
+        return (sent && may_wait) || settle(self);
+    }
+    if (!settle(self)) {
+        return false;
+    }
+    AUTO_RESULT result = execute(self, slot, query, &in);
+    if (should_reconnect(self)) {
         PQclear(result);
-        result = set_up(self) ? execute(self, slot, query) : NULL;
+        result = reconnect(self) ? execute(self, slot, query, &in) : NULL;
     }
-    if (PQresultStatus(result) == PGRES_COMMAND_OK) {
-        *rows = strtoll(PQcmdTuples(result), NULL, 10);
-        return true;
-    }
-    if (PQresultStatus(result) != PGRES_TUPLES_OK) {
-        return fail(self, result);
-    }
-    if ((size_t)PQnfields(result) < query->out_count) {
-        return db_fail(self, DB_OTHER_CAUSE, "it is damaged: a table lacks a column");
-    }
-    for (; *rows < PQntuples(result); ++*rows) {
-        if (!deliver(self, result, (int)*rows, query)) {
-            return false;
-        }
-    }
-    return true;
+    return take_result(self, result, query, rows);
 }
 
+/* A check-in has just read from this connection, so its BEGIN need not find out whether it lives.
+ */
 static bool begin(db *self, db_lock lock) {
+    self->defers_writes = self->use == DB_SERVE && (lock == DB_SHARED || lock == DB_DURABLE);
     self->in_transaction =
         DB_RUN(self, lock == DB_SNAPSHOT ? "BEGIN ISOLATION LEVEL REPEATABLE READ"
                                          : "BEGIN ISOLATION LEVEL READ COMMITTED");
-    self->defers = self->in_transaction && self->use == DB_SERVE && lock == DB_SHARED;
+    self->defers_writes = self->defers_writes && self->in_transaction;
     if (!self->in_transaction || lock == DB_SNAPSHOT || lock == DB_SHARED) {
         return self->in_transaction;
     }
@@ -294,6 +347,7 @@ const db_backend db_postgres = {
     .script = script,
     .hex_start = "E'\\\\x",
     .begin = begin,
+    .settle = settle,
     .get_life = get_life,
     /* A dump is restored table by table, and this key is the last thing that it makes. */
     .count_tables = "SELECT count(*), count(*) FILTER (WHERE tablename = 'pqboot' AND "

@@ -1,3 +1,4 @@
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,8 +53,7 @@ static bool apply_timeouts(db *self) {
     return sqlite3_busy_timeout(handle_of(self), self->timeouts.lock) == SQLITE_OK || fail(self);
 }
 
-/* Each full check-in changes pages from all over the index of pseudonyms, so the cache is 16 MiB.
- */
+/* 16 MiB of cache holds the indexes of a fleet of 100,000. */
 static bool tune_for_serving(db *self) {
     return (sqlite3_wal_autocheckpoint(handle_of(self), SERVER_LOG_PAGES) == SQLITE_OK ||
             fail(self)) &&
@@ -66,7 +66,14 @@ static bool connect_to_file(db *self, db_use use) {
            (self->use != DB_SERVE || tune_for_serving(self));
 }
 
+/* SQLite would otherwise take a lock for each allocation, to count it. */
+static void configure_library(void) {
+    (void)sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 static void set_up(db *self) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, configure_library);
     buffer memory = {0};
     self->connection = buffer_extend(&memory, 0, sizeof(sqlite_file));
     self->name = text_format("%s", self->location);
@@ -151,12 +158,13 @@ static bool bind_values(db *self, sqlite3_stmt *statement, const db_query *query
 static bool deliver(const db *self, sqlite3_stmt *statement, const db_query *query) {
     db_value row[DB_MAX_VALUES];
     for (int i = 0; i < (int)query->out_count; i++) {
-        if (sqlite3_column_type(statement, i) == SQLITE_BLOB) {
-            row[i] = (db_value){.bytes = sqlite3_column_blob(statement, i)};
-            row[i].size = (size_t)sqlite3_column_bytes(statement, i);
+        sqlite3_value *value = sqlite3_column_value(statement, i);
+        if (sqlite3_value_type(value) == SQLITE_BLOB) {
+            row[i] = (db_value){.bytes = sqlite3_value_blob(value)};
+            row[i].size = (size_t)sqlite3_value_bytes(value);
             row[i].bytes = row[i].size != 0 ? row[i].bytes : "";
         } else {
-            row[i] = (db_value){.number = sqlite3_column_int64(statement, i)};
+            row[i] = (db_value){.number = sqlite3_value_int64(value)};
         }
     }
     return db_deliver(self, query, row);
@@ -205,8 +213,11 @@ static bool run(db *self, size_t slot, const db_query *query, int64_t *rows) {
 static bool begin(db *self, db_lock lock) {
     const bool syncs = self->use != DB_SERVE || lock == DB_DURABLE || lock == DB_EXCLUSIVE;
     const sqlite_file *file = self->connection;
-    self->in_transaction = follow_file(self) &&
-                           (syncs == file->syncs || set_syncing(self, syncs)) &&
+    if (!follow_file(self)) {
+        return false;
+    }
+    self->in_transaction = true; /* so that it does not look at the file again */
+    self->in_transaction = (syncs == file->syncs || set_syncing(self, syncs)) &&
                            DB_RUN(self, lock == DB_SNAPSHOT ? "BEGIN" : "BEGIN IMMEDIATE");
     return self->in_transaction;
 }

@@ -24,10 +24,11 @@
     "seen, failed, " SOFTWARE_COLUMNS(table) ", floor, trial, last_failure, mode, battery, " \
     "threat, stored_threat, alarm, offered, rejected, token, barrier, peak_rank, " \
     "peak_counter, peak_ed25519_key, peak_mldsa_keys, latest_token, latest_arrived, fell_to, " \
-    "faults, fault_cause, fault_address, usual_gap, observed, silent, noted_battery, ratchet"
+    "faults, fault_cause, fault_address, usual_gap, observed, silent, noted_battery, ratchet, " \
+    "chain"
 #define REPORT_VALUES \
     "$2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, " \
-    "$21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34, $35"
+    "$21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32, $33, $34, $35, $36"
 #define ALL_COLUMNS DEVICE_COLUMNS("d.") ", " REPORT_COLUMNS("r.") ", name, tags"
 #define ALL_TABLES "devices d JOIN reports r ON r.id = d.id JOIN summaries s ON s.id = d.id"
 #define ALL_OUT(d) \
@@ -43,7 +44,7 @@
         bytes((r).trail.latest), number((r).trail.arrived), bytes((r).trail.fell_to),              \
         number((r).faults), number((r).fault_cause), number((r).fault_address),                    \
         number((r).interval), number((r).observed), number((r).silent), number((r).noted_battery), \
-        number((r).ratchet)
+        number((r).ratchet), bytes((r).chain)
 
 bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[IDENTITY_KEY_SIZE]) {
     return DB_RUN(
@@ -72,18 +73,28 @@ bool device_update(fleet *self, const fleet_device *device) {
 }
 
 /* On SQLite, the transaction already has the only lock. */
-bool report_lock(fleet *self, fleet_device *device) {
-    const char *sql = db_has_one_writer(self->db)
-                          ? "SELECT " REPORT_COLUMNS("") " FROM reports WHERE id = $1"
-                          : "SELECT " REPORT_COLUMNS("") " FROM reports WHERE id = $1 FOR UPDATE";
-    if (!DB_RUN(self->db, sql, DB_IN(DB_BYTES(device->id)),
-                DB_OUT(AS_OUT(REPORT_FIELDS, device->report)))) {
-        return false;
-    }
+#define LOCKING(self, select) (db_has_one_writer((self)->db) ? select : select " FOR UPDATE OF r")
+
+void report_open(const fleet *self, fleet_device *device) {
     device->stored = device->report;
     device->has_rejected = false;
     device->report.failed = device_failed_checks(self, device);
+}
+
+bool report_lock(fleet *self, fleet_device *device) {
+    if (!DB_RUN(self->db,
+                LOCKING(self, "SELECT " REPORT_COLUMNS("") " FROM reports r WHERE id = $1"),
+                DB_IN(DB_BYTES(device->id)), DB_OUT(AS_OUT(REPORT_FIELDS, device->report)))) {
+        return false;
+    }
+    report_open(self, device);
     return true;
+}
+
+bool device_lock(fleet *self, fleet_device *device, int64_t *found) {
+    return DB_RUN(self->db,
+                  LOCKING(self, "SELECT " ALL_COLUMNS " FROM " ALL_TABLES " WHERE d.id = $1"),
+                  DB_IN(DB_BYTES(device->id)), DB_OUT(ALL_OUT(*device)), .rows = found);
 }
 
 bool report_save(fleet *self, fleet_device *device) {
@@ -131,6 +142,14 @@ bool device_find(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], fleet_device
     return done;
 }
 
+bool device_read_credential(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE],
+                            device_credential *credential) {
+    return DB_RUN(self->db, "SELECT revoked, public_key FROM devices WHERE id = $1",
+                  DB_IN({.bytes = id, .size = PQB_DEVICE_ID_SIZE}),
+                  DB_OUT(DB_TO_NUMBER(credential->revoked), DB_TO_BYTES(credential->key)),
+                  .rows = &credential->found);
+}
+
 bool device_get(fleet *self, const device_ref *which, fleet_device *device) {
     uint8_t key[IDENTITY_KEY_SIZE];
     bool found = false;
@@ -149,13 +168,10 @@ bool devices_load(fleet *self, const device_id *ids, size_t count, buffer *devic
 }
 
 bool nonce_spend(fleet *self, const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], int64_t made,
-                 bool *fresh) {
-    int64_t rows = 0;
-    const bool done = DB_RUN(
-        self->db, "INSERT INTO spent_nonces VALUES ($1, $2) ON CONFLICT DO NOTHING",
-        DB_IN(DB_NUMBER(made), {.bytes = nonce, .size = PQB_CHECKIN_NONCE_SIZE}), .rows = &rows);
-    *fresh = done && rows == 1;
-    return done;
+                 int64_t *fresh) {
+    return DB_RUN(self->db, "INSERT INTO spent_nonces VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                  DB_IN(DB_NUMBER(made), {.bytes = nonce, .size = PQB_CHECKIN_NONCE_SIZE}),
+                  .rows = fresh);
 }
 
 bool nonces_forget_before(fleet *self, int64_t made) {

@@ -9,6 +9,7 @@
 #include "host/fleet/schema.h"
 #include "host/fleet/server_keys.h"
 #include "host/fleet/settings.h"
+#include "host/fleet/threats.h"
 #include "host/image/keys/key.h"
 
 enum {
@@ -48,6 +49,8 @@ void fleet_close(fleet *self) {
     buffer_free(&self->targets);
     buffer_free(&self->aliases);
     buffer_free(&self->server_keys);
+    buffer_free(&self->threats);
+    pseudonym_index_free(&self->pseudonyms);
     if (self->boards != NULL) {
         buffer_free(self->boards);
         free(self->boards);
@@ -55,24 +58,30 @@ void fleet_close(fleet *self) {
     OPENSSL_cleanse(self, sizeof *self);
 }
 
-bool fleet_refresh(fleet *self) {
-    int64_t version = 0;
-    int64_t revision = 0;
-    if (!DB_RUN(self->db, "SELECT schema_version, revision, secret FROM pqboot",
-                DB_OUT(DB_TO_NUMBER(version), DB_TO_NUMBER(revision), DB_TO_BYTES(self->secret)))) {
-        return false;
-    }
-    if (version != schema_latest) {
+bool fleet_read_edition(fleet *self, fleet_edition *edition) {
+    *edition = (fleet_edition){0};
+    return DB_RUN(self->db, "SELECT schema_version, revision, secret FROM pqboot",
+                  DB_OUT(DB_TO_NUMBER(edition->schema_version), DB_TO_NUMBER(edition->revision),
+                         DB_TO_BYTES(self->secret)));
+}
+
+bool fleet_load_edition(fleet *self, const fleet_edition *edition) {
+    if (edition->schema_version != schema_latest) {
         return FAIL(ERROR_UNAVAILABLE,
                     "%s: its schema changed to version %" PRId64 " while it was open",
-                    db_name(self->db), version);
+                    db_name(self->db), edition->schema_version);
     }
-    if (revision != self->revision &&
-        !(releases_load(self) && server_keys_load(self) && settings_load(self))) {
+    if (edition->revision != self->revision && !(releases_load(self) && server_keys_load(self) &&
+                                                 settings_load(self) && threats_load(self))) {
         return false;
     }
-    self->revision = revision;
+    self->revision = edition->revision;
     return true;
+}
+
+bool fleet_refresh(fleet *self) {
+    fleet_edition edition;
+    return fleet_read_edition(self, &edition) && fleet_load_edition(self, &edition);
 }
 
 /* The step is random. Otherwise a change after a restored backup would reach a revision that a

@@ -8,6 +8,7 @@
 #include "host/fleet/attest/evidence.h"
 #include "host/fleet/db.h"
 #include "host/fleet/key_names.h"
+#include "host/fleet/pseudonym_index.h"
 #include "lib/format/layout_record.h"
 #include "lib/format/protocol.h"
 #include "lib/format/state.h"
@@ -16,6 +17,7 @@ enum {
     DIGEST_SIZE = 32,
     SEQUENCE_SIZE = 12,
     FLEET_SECRET_SIZE = 32,
+    STORED_CHAIN_SIZE = 255,
     CLOCK_TOLERANCE = 60,  /* seconds by which another server's clock may be ahead */
     WHOLE_SHARE = 1000000, /* shares of a fleet are in millionths */
     ONE_PERCENT = WHOLE_SHARE / 100,
@@ -84,6 +86,8 @@ typedef struct {
     int64_t observed;      /* the seconds that this rests on */
     int64_t silent;        /* when it was found to be; or 0 */
     int64_t noted_battery; /* the last in its history */
+    uint8_t
+        chain[STORED_CHAIN_SIZE]; /* its names and its wrapped secret, as in chain.h; or zeros */
 } device_report;
 
 /* More of what a device was provisioned with. Each part is zeros if its record did not say. */
@@ -230,11 +234,14 @@ typedef struct {
     size_t release_count;
     buffer memory;
     fleet_settings settings;
-    buffer indexes;        /* of the releases: see catalogue.h */
-    buffer targets;        /* each release_target, in the order of their devices */
-    buffer aliases;        /* each release_alias, at that revision */
-    buffer server_keys;    /* at that revision: see server_keys.h */
-    buffer *boards;        /* a cache, which lookups fill: see boards.h */
+    buffer indexes;     /* of the releases: see catalogue.h */
+    buffer targets;     /* each release_target, in the order of their devices */
+    buffer aliases;     /* each release_alias, at that revision */
+    buffer server_keys; /* at that revision: see server_keys.h */
+    buffer threats;     /* each threat_order, at that revision */
+    buffer *boards;     /* a cache, which lookups fill: see boards.h */
+    db_life life;       /* these two as of pseudonyms_refresh */
+    pseudonym_index pseudonyms;
     pthread_mutex_t *turn; /* if threads share all this, each holds it while it does; or NULL */
 } fleet;
 
@@ -252,6 +259,14 @@ void fleet_end_turn(const fleet *self);
 
 /* Brings all that `self` holds in memory up to date. */
 bool fleet_refresh(fleet *self);
+
+/* Its two halves, of which the first may be in a group of statements. */
+typedef struct {
+    int64_t schema_version;
+    int64_t revision;
+} fleet_edition;
+bool fleet_read_edition(fleet *self, fleet_edition *edition);
+bool fleet_load_edition(fleet *self, const fleet_edition *edition);
 
 int64_t fleet_now(const fleet *self);
 
@@ -281,6 +296,10 @@ bool device_insert(fleet *self, const fleet_device *device, const uint8_t key[ID
 bool device_update(fleet *self, const fleet_device *device);
 /* Reads its report again, and keeps other servers from it until the transaction ends. */
 bool report_lock(fleet *self, fleet_device *device);
+/* The same for all of the device with this id, in a group of statements. Once that has ended, call
+ * report_open. `found` becomes 1 or 0. */
+bool device_lock(fleet *self, fleet_device *device, int64_t *found);
+void report_open(const fleet *self, fleet_device *device);
 /* Also records what has changed since the lock: in the device's history, in the fleet's counts and
  * in how its releases fare, which may halt one. */
 bool report_save(fleet *self, fleet_device *device);
@@ -288,7 +307,15 @@ bool report_save(fleet *self, fleet_device *device);
 bool barriers_pull_back(fleet *self, int64_t now);
 bool device_find(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], fleet_device *device,
                  uint8_t key[IDENTITY_KEY_SIZE], bool *found);
-/* The same, and fails if the device is not enrolled. */
+/* What a signature is checked by. It may be read in a group of statements. */
+typedef struct {
+    int64_t found;
+    int64_t revoked;
+    uint8_t key[IDENTITY_KEY_SIZE];
+} device_credential;
+bool device_read_credential(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE],
+                            device_credential *credential);
+/* As device_find, and fails if the device is not enrolled. */
 bool device_get(fleet *self, const device_ref *which, fleet_device *device);
 /* Appends a fleet_device for each id, in the order of the ids' bytes. */
 bool devices_load(fleet *self, const device_id *ids, size_t count, buffer *devices);
@@ -305,9 +332,10 @@ bool release_add_alias(fleet *self, const release_alias *alias);
 
 /* Nonces */
 
-/* Records a nonce as used. `fresh` is false if it already was. */
+/* Records a nonce as used, perhaps in a group of statements. `fresh` becomes 0 if it already was.
+ */
 bool nonce_spend(fleet *self, const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], int64_t made,
-                 bool *fresh);
+                 int64_t *fresh);
 bool nonces_forget_before(fleet *self, int64_t made);
 
 static inline bool same_digest(const uint8_t a[DIGEST_SIZE], const uint8_t b[DIGEST_SIZE]) {

@@ -168,8 +168,36 @@ static bool add_rollouts(db *into) {
     return add_rollout_rules(into) && add_device_records(into);
 }
 
+/* SQLite keeps a table in two trees, unless it is told not to. */
+static bool drop_row_numbers(db *into) {
+    /* clang-format off */
+    return db_script(into,
+        "ALTER TABLE spent_nonces RENAME TO old;"
+        "CREATE TABLE spent_nonces (made" NUMBER ", nonce" BYTES ", PRIMARY KEY (made, nonce)) "
+            "WITHOUT ROWID;"
+        "INSERT INTO spent_nonces SELECT * FROM old; DROP TABLE old;"
+        "ALTER TABLE summaries RENAME TO old;"
+        "CREATE TABLE summaries (id" BYTES " PRIMARY KEY, situation" NUMBER ", band" NUMBER ", "
+            "folded" BYTES ", name" BYTES ", tags" BYTES ") WITHOUT ROWID;"
+        "INSERT INTO summaries SELECT * FROM old ORDER BY id; DROP TABLE old;"
+        "CREATE INDEX summaries_by_situation ON summaries (situation, id);"
+        "CREATE INDEX summaries_by_name ON summaries (folded)");
+    /* clang-format on */
+}
+
+/* So that a check-in touches fewer pages, its chain joins its report, and SQLite leaves the
+ * pseudonyms to its servers. Like any upgrade, this ends every chain. */
+static bool pack_checkins(db *into) {
+    return db_script(into,
+                     "DROP TABLE chains; DELETE FROM pseudonyms; DROP TABLE IF EXISTS chain_moves;"
+                     "CREATE TABLE chain_moves (number INTEGER PRIMARY KEY, device" BYTES
+                     ", gone" BYTES ", come" BYTES ")") &&
+           db_add_bytes(into, "reports", "chain", 255) &&
+           (!db_has_one_writer(into) || drop_row_numbers(into));
+}
+
 const migration migrations[] = {
     create_fleet, upgrade_to_2, add_boards,   add_tokens_and_events,
-    add_chains,   add_patches,  add_rollouts,
+    add_chains,   add_patches,  add_rollouts, pack_checkins,
 };
 const int64_t schema_latest = sizeof migrations / sizeof migrations[0];

@@ -111,11 +111,19 @@ const rejection *rejection_find(rejections rejected, int64_t release) {
     return NULL;
 }
 
-bool rejections_of(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], buffer *found) {
-    rejection item = {0};
+static void keep_row(void *context) {
+    rejection_list *list = context;
+    buffer_append(&list->found, &list->row, sizeof list->row);
+}
+
+bool rejections_of(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], rejection_list *list) {
     return DB_RUN(self->db, "SELECT * FROM rejections WHERE device = $1 ORDER BY release_id",
                   DB_IN({.bytes = id, .size = PQB_DEVICE_ID_SIZE}),
-                  DB_OUT(AS_OUT(REJECTION_FIELDS, item)), DB_COLLECT(item, found));
+                  DB_OUT(AS_OUT(REJECTION_FIELDS, list->row)), .visit = keep_row, .context = list);
+}
+
+void rejection_list_free(rejection_list *list) {
+    buffer_free(&list->found);
 }
 
 bool rejections_load(fleet *self, const device_id *ids, size_t count, buffer *found) {

@@ -20,8 +20,18 @@ bool rejection_withholds(const rejection *item, const fleet_release *release, co
 /* NULL if there is none. */
 const rejection *rejection_find(rejections rejected, int64_t release);
 
-/* Both append rejections: those of one device, or of several in the order of their ids. */
-bool rejections_of(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], buffer *found);
+/* Start with {0}. */
+typedef struct {
+    buffer found;
+    rejection row; /* the one being read */
+} rejection_list;
+
+/* Those of one device. They may be read in a group of statements. */
+bool rejections_of(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], rejection_list *list);
+void rejection_list_free(rejection_list *list);
+#define AUTO_REJECTIONS __attribute__((cleanup(rejection_list_free))) rejection_list
+
+/* Appends those of several devices, in the order of their ids. */
 bool rejections_load(fleet *self, const device_id *ids, size_t count, buffer *found);
 
 /* Clears the strikes of a release and its extract, in transactions of its own. The failures stay on

@@ -3,18 +3,18 @@
 #include <openssl/rand.h>
 
 #include "host/fleet/planner.h"
-#include "host/fleet/rejections.h"
 #include "host/fleet/threats.h"
 #include "host/image/keys/key.h"
 #include "lib/crypto/bytes.h"
 
 typedef struct {
+    const short_checkin *checkin;
     const chain_keeper *keeper;
+    int64_t now;
+    uint8_t name[PQB_PSEUDONYM_SIZE];
+    stored_chain stored;
     chain_position position;
     pqb_short_status status;
-    int64_t now;
-    fleet_device device;
-    threat_order threat;
     pqb_short_order order;
 } short_arrival;
 
@@ -64,15 +64,11 @@ static bool seal_response(const short_arrival *news, uint8_t out[PQB_SHORT_SIZE]
 }
 
 /* Nothing that the status says goes into this, or the size of the next check-in would show it. */
-static bool decide_to_call(fleet *self, short_arrival *news) {
-    AUTO_BUFFER rejected = {0};
-    if (!rejections_of(self, news->device.id, &rejected)) {
-        return false;
-    }
-    const planner plan = planner_for(self, &news->device, rejections_in(&rejected));
-    const chain_basis basis = checkin_basis(self, &news->device, planner_next(&plan));
-    news->order.come = memcmp(&basis, &news->position.chain.secret.basis, sizeof basis) != 0;
-    return true;
+static bool must_come(const fleet *self, const device_records *records, const chain *held) {
+    const planner plan =
+        planner_for(self, &records->device, rejections_in(&records->rejected.found));
+    const chain_basis basis = checkin_basis(self, &records->device, planner_next(&plan));
+    return memcmp(&basis, &held->secret.basis, sizeof basis) != 0;
 }
 
 /* A short status has no room for a fault's cause. */
@@ -84,9 +80,9 @@ static void report_take_fault_count(device_report *report, uint8_t count) {
     }
 }
 
-static bool record(fleet *self, short_arrival *news) {
+static bool record(fleet *self, device_records *records, short_arrival *news) {
     const pqb_short_status *status = &news->status;
-    device_report *report = &news->device.report;
+    device_report *report = &records->device.report;
     report->seen = news->now;
     report->battery = status->battery;
     report->mode = status->mode;
@@ -94,56 +90,71 @@ static bool record(fleet *self, short_arrival *news) {
     report->last_failure = pqb_load_le16(status->last_failure);
     report_take_fault_count(report, status->faults);
     news->order.threat =
-        threat_decide(self, &news->threat, status->stored_threat, status->raised, report);
+        threat_decide(self, &records->device, status->stored_threat, status->raised);
     pqb_store_le32(news->order.time, (uint32_t)news->now);
-    return decide_to_call(self, news) && report_save(self, &news->device);
+    news->order.come = must_come(self, records, &news->position.chain);
+    return report_save(self, &records->device);
 }
 
-/* It reads inside the transaction too, where SQLite takes no lock for each statement. As for a full
- * check-in, the order is read before the fleet's revision. */
-static checkin_outcome transact(fleet *self, short_arrival *news,
-                                uint8_t response[PQB_SHORT_SIZE]) {
-    uint8_t key[IDENTITY_KEY_SIZE];
-    bool found = false;
+static checkin_outcome judge(fleet *self, void *context, device_records *records) {
+    short_arrival *news = context;
     bool fresh = false;
-    if (!device_find(self, news->position.chain.device, &news->device, key, &found)) {
-        return OUTCOME_FAILED;
-    }
-    if (!found || news->device.revoked) {
-        return found ? OUTCOME_REVOKED : OUTCOME_UNENROLLED;
-    }
-    if (!threat_for(self, &news->device, &news->threat) || !fleet_refresh(self) ||
-        !report_lock(self, &news->device) ||
-        !chain_advance(self, news->keeper, &news->position, &fresh)) {
+    if (!chain_advance(self, news->keeper, &records->device, &news->position, &fresh)) {
         return OUTCOME_FAILED;
     }
     if (!fresh) {
         return OUTCOME_REPLAYED;
     }
-    return record(self, news) && seal_response(news, response) ? OUTCOME_ACCEPTED : OUTCOME_FAILED;
+    return record(self, records, news) && seal_response(news, news->checkin->response)
+               ? OUTCOME_ACCEPTED
+               : OUTCOME_FAILED;
 }
 
-/* A device stops repeating an alarm once it is answered, so that must reach the disk first. */
-static checkin_outcome take(fleet *self, short_arrival *news, uint8_t response[PQB_SHORT_SIZE]) {
-    if (!db_begin(self->db, news->status.raised ? DB_DURABLE : DB_SHARED)) {
+static bool find_chains(fleet *self, short_arrival *news, size_t count, db_life *life) {
+    fleet_take_turn(self);
+    bool done = db_begin_group(self->db) && pseudonyms_refresh(self);
+    for (size_t i = 0; done && i < count; i++) {
+        done = chain_name(news[i].keeper, news[i].checkin->request, news[i].name) &&
+               pseudonyms_find(self, news[i].name, &news[i].stored);
+    }
+    done = db_end_group(self->db, done);
+    for (size_t i = 0; !done && i < count; i++) {
+        *news[i].checkin->outcome = checkins_failure(self, count);
+    }
+    *life = self->life;
+    fleet_end_turn(self);
+    return done;
+}
+
+static checkin_outcome authenticate(short_arrival *news, db_life life) {
+    bool found = false;
+    if (!chain_open(news->keeper, &news->stored, life, news->name, &news->position, &found)) {
         return OUTCOME_FAILED;
     }
-    const checkin_outcome outcome = transact(self, news, response);
-    return db_end(self->db, outcome != OUTCOME_FAILED) ? outcome : OUTCOME_FAILED;
+    return !found                                       ? OUTCOME_UNREADABLE
+           : !open_status(news, news->checkin->request) ? OUTCOME_FORGED
+           : !is_well_formed(&news->status)             ? OUTCOME_UNREADABLE
+                                                        : OUTCOME_POSTPONED;
 }
 
-checkin_outcome fleet_short_check_in(fleet *self, const chain_keeper *keeper,
-                                     const uint8_t request[PQB_SHORT_SIZE], int64_t now,
-                                     uint8_t response[PQB_SHORT_SIZE]) {
-    short_arrival news = {.keeper = keeper, .now = now};
-    bool found = false;
-    checkin_outcome outcome = OUTCOME_FAILED;
-    if (chain_find(self, keeper, request, &news.position, &found)) {
-        outcome = !found                          ? OUTCOME_UNREADABLE
-                  : !open_status(&news, request)  ? OUTCOME_FORGED
-                  : !is_well_formed(&news.status) ? OUTCOME_UNREADABLE
-                                                  : take(self, &news, response);
+void fleet_short_check_in(fleet *self, const chain_keeper *keeper, const short_checkin *checkins,
+                          size_t count, int64_t now) {
+    short_arrival news[CHECKINS_TOGETHER];
+    db_life life;
+    for (size_t i = 0; i < count; i++) {
+        news[i] = (short_arrival){.checkin = &checkins[i], .keeper = keeper, .now = now};
     }
-    OPENSSL_cleanse(&news.position, sizeof news.position);
-    return outcome;
+    if (count == 0 || !find_chains(self, news, count, &life)) {
+        return;
+    }
+    checkin_batch batch = {.judge = judge};
+    for (size_t i = 0; i < count; i++) {
+        *checkins[i].outcome = authenticate(&news[i], life);
+        if (*checkins[i].outcome == OUTCOME_POSTPONED) {
+            batch.members[batch.count++] = (batch_member){
+                news[i].stored.device, news[i].status.raised, &news[i], checkins[i].outcome};
+        }
+    }
+    checkin_batch_commit(self, &batch);
+    OPENSSL_cleanse(news, count * sizeof *news);
 }

@@ -4,10 +4,16 @@
 
 #include "host/fleet/checkin.h"
 
-/* Only an accepted one changes anything, and only then does `response` mean anything. One that is
- * of no chain that this keeper holds, or is spent, is OUTCOME_UNREADABLE. */
-checkin_outcome fleet_short_check_in(fleet *self, const chain_keeper *keeper,
-                                     const uint8_t request[PQB_SHORT_SIZE], int64_t now,
-                                     uint8_t response[PQB_SHORT_SIZE]);
+typedef struct {
+    const uint8_t *request;
+    uint8_t *response; /* it means something only if the check-in is accepted */
+    /* Only an accepted one changes anything. One that is of no chain that this keeper holds, or is
+     * spent, is OUTCOME_UNREADABLE. */
+    checkin_outcome *outcome;
+} short_checkin;
+
+/* As fleet_check_in. Requests and responses have PQB_SHORT_SIZE bytes. */
+void fleet_short_check_in(fleet *self, const chain_keeper *keeper, const short_checkin *checkins,
+                          size_t count, int64_t now);
 
 #endif

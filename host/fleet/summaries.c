@@ -105,7 +105,7 @@ bool summary_is_stale(const fleet_device *device) {
 }
 
 static bool load(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE], fleet_device *device,
-                 buffer *rejected) {
+                 rejection_list *rejected) {
     device_ref which = {.name = db_name(self->db)};
     memcpy(which.id, id, sizeof which.id);
     return device_get(self, &which, device) && rejections_of(self, id, rejected);
@@ -129,8 +129,9 @@ static bool update(fleet *self, const fleet_device *device, rejections rejected)
 
 bool summary_refresh(fleet *self, const uint8_t id[PQB_DEVICE_ID_SIZE]) {
     fleet_device device;
-    AUTO_BUFFER rejected = {0};
-    return load(self, id, &device, &rejected) && update(self, &device, rejections_in(&rejected));
+    AUTO_REJECTIONS rejected = {0};
+    return load(self, id, &device, &rejected) &&
+           update(self, &device, rejections_in(&rejected.found));
 }
 
 bool summary_save_labels(fleet *self, const fleet_device *device) {
@@ -143,10 +144,10 @@ bool summary_save_labels(fleet *self, const fleet_device *device) {
 
 static bool fill_one(fleet *self, const device_id *id) {
     fleet_device device = {0};
-    AUTO_BUFFER rejected = {0};
+    AUTO_REJECTIONS rejected = {0};
     return load(self, id->bytes, &device, &rejected) &&
-           update(self, &device, rejections_in(&rejected)) &&
-           attempts_adopt(self, &device, rejections_in(&rejected));
+           update(self, &device, rejections_in(&rejected.found)) &&
+           attempts_adopt(self, &device, rejections_in(&rejected.found));
 }
 
 static bool fill_all(fleet *self) {

@@ -1,5 +1,7 @@
 #include "host/fleet/threats.h"
 
+#include <stdlib.h>
+
 #include "host/base/names.h"
 #include "host/fleet/audit.h"
 #include "host/fleet/columns.h"
@@ -120,7 +122,7 @@ static bool apply(fleet *self, const threat_request *request) {
                   DB_IN(DB_NUMBER(order.scope), DB_BYTES(order.subject))) &&
            (request->clear || DB_RUN(self->db, "INSERT INTO threats VALUES ($1, $2, $3, $4)",
                                      DB_IN(AS_IN(ORDER_FIELDS, order)))) &&
-           audit_record(self, &entry);
+           audit_record(self, &entry) && threats_load(self);
 }
 
 bool fleet_set_threat(fleet *self, const threat_request *request) {
@@ -133,30 +135,55 @@ bool fleet_set_threat(fleet *self, const threat_request *request) {
             (fleet_begin_change(self) && fleet_end_change(self, apply(self, request))));
 }
 
-bool threat_for(fleet *self, const fleet_device *device, threat_order *order) {
-    _Static_assert(SCOPE_DEVICE == 0 && SCOPE_CLASS == 1 && SCOPE_FLEET == 2, "as in the query");
-    *order = (threat_order){0};
-    return DB_RUN(self->db,
-                  "SELECT * FROM threats WHERE scope = 0 AND subject = $1 UNION ALL "
-                  "SELECT * FROM threats WHERE scope = 1 AND subject = $2 UNION ALL "
-                  "SELECT * FROM threats WHERE scope = 2 ORDER BY scope LIMIT 1",
-                  DB_IN(DB_BYTES(device->id), DB_BYTES(device->product_class)),
-                  DB_OUT(AS_OUT(ORDER_FIELDS, *order)));
+bool threats_load(fleet *self) {
+    buffer loaded = {0};
+    const bool done = threats_list(self, &loaded);
+    buffer_free(done ? &self->threats : &loaded);
+    self->threats = done ? loaded : self->threats;
+    return done;
+}
+
+/* As threats_list orders them. */
+static int compare_orders(const void *a, const void *b) {
+    const threat_order *first = a;
+    const threat_order *second = b;
+    return first->scope != second->scope
+               ? (first->scope < second->scope ? 1 : -1)
+               : memcmp(first->subject, second->subject, sizeof first->subject);
+}
+
+threat_order threat_for(const fleet *self, const fleet_device *device) {
+    threat_order wanted[] = {
+        {.scope = SCOPE_DEVICE}, {.scope = SCOPE_CLASS}, {.scope = SCOPE_FLEET}};
+    memcpy(wanted[SCOPE_DEVICE].subject, device->id, sizeof device->id);
+    memcpy(wanted[SCOPE_CLASS].subject, device->product_class, sizeof device->product_class);
+    const size_t count = self->threats.size / sizeof(threat_order);
+    for (size_t scope = SCOPE_DEVICE; count != 0 && scope <= SCOPE_FLEET; scope++) {
+        const threat_order *found =
+            bsearch(&wanted[scope], self->threats.data, count, sizeof *found, compare_orders);
+        if (found != NULL) {
+            return *found;
+        }
+    }
+    return (threat_order){0};
 }
 
 /* A raise on the device, or a level that the server did not cause, is an alarm. Only an order given
- * after the alarm was seen lowers it, so a standing `low` erases nothing. */
-uint8_t threat_decide(const fleet *self, const threat_order *order, uint32_t stored, bool raised,
-                      device_report *report) {
-    if ((raised || stored > report->stored_threat) && self->revision > report->alarm) {
-        report->alarm = self->revision;
+ * after the alarm was seen lowers it, so a standing `low` erases nothing. Nor does one that came
+ * while the fleet was being loaded, and so is later than its revision. */
+uint8_t threat_decide(const fleet *self, fleet_device *device, uint32_t stored, bool raised) {
+    device_report *report = &device->report;
+    const threat_order order = threat_for(self, device);
+    const int64_t latest = order.revision > self->revision ? order.revision : self->revision;
+    if ((raised || stored > report->stored_threat) && latest > report->alarm) {
+        report->alarm = latest;
     }
-    const bool may_lower = report->failed == 0 && order->revision > report->alarm;
+    const bool may_lower = report->failed == 0 && order.revision > report->alarm;
     if (may_lower || (stored == PQB_THREAT_LOW && !raised)) {
         report->alarm = 0;
     }
-    const bool applies = order->revision != 0 && (may_lower || order->level > stored);
-    report->stored_threat = applies ? order->level : stored;
+    const bool applies = order.revision != 0 && (may_lower || order.level > stored);
+    report->stored_threat = applies ? order.level : stored;
     return report->stored_threat != stored ? (uint8_t)report->stored_threat : PQB_THREAT_UNCHANGED;
 }
 

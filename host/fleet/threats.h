@@ -31,13 +31,15 @@ typedef struct {
 /* Sets no level for a device that is not enrolled, or for a class that no device has. */
 bool fleet_set_threat(fleet *self, const threat_request *request);
 
-/* The order that applies to a device, or zeros. */
-bool threat_for(fleet *self, const fleet_device *device, threat_order *order);
+/* For fleet_refresh. */
+bool threats_load(fleet *self);
 
-/* Takes what a check-in says of the stored level into the report. Returns the level for its
- * response, or PQB_THREAT_UNCHANGED. */
-uint8_t threat_decide(const fleet *self, const threat_order *order, uint32_t stored, bool raised,
-                      device_report *report);
+/* The order that applies to a device, or zeros. */
+threat_order threat_for(const fleet *self, const fleet_device *device);
+
+/* Takes what a check-in says of the stored level into the device's report. Returns the level for
+ * its response, or PQB_THREAT_UNCHANGED. */
+uint8_t threat_decide(const fleet *self, fleet_device *device, uint32_t stored, bool raised);
 
 /* Appends every threat_order, the broadest first. */
 bool threats_list(fleet *self, buffer *orders);

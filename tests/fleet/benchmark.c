@@ -2,7 +2,7 @@
  *
  * Check-ins are encrypted ahead, for devices from all over the fleet. Each then comes from a new
  * port, fetches a nonce, sends five blocks with Echo, and must be accepted and offered a release.
- * A device's first also begins its history, so each makes a second, and then a short one.
+ * A device's first also begins its history, so each makes a second, and then short ones.
  */
 #include <signal.h>
 #include <stdio.h>
@@ -23,7 +23,8 @@ enum {
     SMALL_FLEET = 10000,
     LARGE_FLEET = 100000,
     CHECKINS = 10000,
-    TURN = 1000, /* check-ins */
+    TURN = 1000,      /* check-ins */
+    SHORT_ROUNDS = 5, /* so that they are measured for about as long as the full ones */
     CLIENTS = 8,
     MAX_SERVERS = 2,
 };
@@ -58,9 +59,10 @@ typedef struct {
     uint32_t fleet_size;
     size_t server_count;
 
+    checkin_judge local;
     caller *callers;
     running_server servers[MAX_SERVERS];
-    double bare_seconds;
+    double bare_seconds[FULL + 1];
     double seconds[KINDS];
     double cpu_seconds[KINDS];
 } row;
@@ -113,14 +115,14 @@ static bool derive_chain(hpke_suite *suite) {
     return done;
 }
 
-/* CPU seconds for what one check-in asks of OpenSSL, with no CoAP and no database. */
+/* CPU seconds for what a turn's check-ins ask of OpenSSL, with no CoAP and no database. */
 static double bare_cost(checkin_judge *local, const encrypted_checkin *checkin) {
     AUTO_MOCK_DEVICE device = {0};
     require(mock_device_init(&device, 0), "make a device");
     const peer address = {{0}};
     const int64_t now = time(NULL);
     const clock_t start = clock();
-    for (int i = 0; i < CHECKINS / 5; i++) {
+    for (int i = 0; i < TURN; i++) {
         uint8_t plain[PQB_CHECKIN_PLAIN_SIZE];
         uint8_t out[PQB_RESPONSE_SIZE];
         response_secret secret;
@@ -145,7 +147,7 @@ static double bare_cost(checkin_judge *local, const encrypted_checkin *checkin) 
                 response_encrypt(local->suite, &derived, &(pqb_response){0}, out),
             "open a check-in");
     }
-    return (double)(clock() - start) / CLOCKS_PER_SEC / CHECKINS * 5;
+    return (double)(clock() - start) / CLOCKS_PER_SEC;
 }
 
 /* The child does not outlive this process. */
@@ -252,19 +254,21 @@ static void send_turn(hpke_suite *suite, row *self, kind which, size_t first) {
     }
     self->seconds[which] += process_clock() - start;
     self->cpu_seconds[which] += servers_cpu_seconds(self) - cpu_start;
+    if (which != SHORT) {
+        self->bare_seconds[which] += bare_cost(&self->local, self->callers->full);
+    }
 }
 
 static void begin_row(row *self) {
-    AUTO_JUDGE local = {0};
+    checkin_judge *local = &self->local;
     self->callers = mmap(NULL, CHECKINS * sizeof *self->callers, PROT_READ | PROT_WRITE,
                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     require(self->callers != MAP_FAILED &&
-                judge_add_keys(&local, keys, (passphrase_source){0}, (uint8_t[DIGEST_SIZE]){0}) &&
-                judge_open(&local, self->location),
+                judge_add_keys(local, keys, (passphrase_source){0}, (uint8_t[DIGEST_SIZE]){0}) &&
+                judge_open(local, self->location),
             "open the fleet");
-    encrypt_all(&local, self->fleet_size, self->callers);
-    fleet_close(&local.fleet);
-    self->bare_seconds = bare_cost(&local, self->callers->full);
+    encrypt_all(local, self->fleet_size, self->callers);
+    fleet_close(&local->fleet);
     for (size_t i = 0; i < self->server_count; i++) {
         self->servers[i] = start_server(self->location);
     }
@@ -276,16 +280,20 @@ static void end_row(row *self) {
         stop_server(&self->servers[i], &peak_megabytes);
     }
     munmap(self->callers, CHECKINS * sizeof *self->callers);
-    const double bare = CHECKINS * self->bare_seconds;
+    judge_close(&self->local);
+    const double *bare = self->bare_seconds;
+    const double shorts = SHORT_ROUNDS * CHECKINS;
     printf(
         "%-10s  %7u  %7zu  %11.0f  %14.0f  %13.0f  %5.2f  %11.2f  %7.0f  %18.0f  %14.0f  %13.1f\n",
         self->name, self->fleet_size, self->server_count, CHECKINS / self->seconds[FULL],
-        CHECKINS / self->cpu_seconds[FULL], 1 / self->bare_seconds, bare / self->cpu_seconds[FULL],
-        bare / self->cpu_seconds[FIRST], peak_megabytes, CHECKINS / self->seconds[SHORT],
-        CHECKINS / self->cpu_seconds[SHORT], self->cpu_seconds[FULL] / self->cpu_seconds[SHORT]);
+        CHECKINS / self->cpu_seconds[FULL], CHECKINS / bare[FULL],
+        bare[FULL] / self->cpu_seconds[FULL], bare[FIRST] / self->cpu_seconds[FIRST],
+        peak_megabytes, shorts / self->seconds[SHORT], shorts / self->cpu_seconds[SHORT],
+        SHORT_ROUNDS * self->cpu_seconds[FULL] / self->cpu_seconds[SHORT]);
 }
 
-/* The rows take turns, so that a drift in the machine's speed falls on them alike. */
+/* The rows take turns, with each other and with OpenSSL alone, so that a drift in the machine's
+ * speed falls on them alike. */
 static void measure(row *rows, size_t count) {
     hpke_suite *suite = hpke_suite_new();
     require(suite != NULL, "set up HPKE");
@@ -293,9 +301,9 @@ static void measure(row *rows, size_t count) {
         begin_row(&rows[i]);
     }
     for (kind which = FIRST; which < KINDS; which++) {
-        for (size_t first = 0; first < CHECKINS; first += TURN) {
+        for (size_t sent = 0; sent < (which == SHORT ? SHORT_ROUNDS : 1) * CHECKINS; sent += TURN) {
             for (size_t i = 0; i < count; i++) {
-                send_turn(suite, &rows[i], which, first);
+                send_turn(suite, &rows[i], which, sent % CHECKINS);
             }
         }
     }

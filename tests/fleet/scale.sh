@@ -14,6 +14,7 @@ measure_scale() (
     "$build/tests/scale_fill" "$2" "$3" newcomers "$4"
     printf '\n%s: %d devices, 1000 releases, and %d to enroll\n' "$1" "$3" "$4"
     : >server.log
+    SECONDS=0
     "$build/bin/pqboot" serve --db "$2" --keys keys --listen 127.0.0.1:0 >server.log 2>&1 &
     server=$!
     trap 'kill "$server"; wait' EXIT
@@ -21,6 +22,10 @@ measure_scale() (
         kill -0 "$server"
         sleep 0.1
     done
+    started=$SECONDS
     "$build/tests/scale_benchmark" "$build/bin/pqboot" "$2" \
         "$(sed -n 's/^Listening on coap.*://p' server.log)" || { cat command.log server.log && false; }
+    awk -v started="$started" '/^VmHWM/ {
+        printf "  The server started in %d s, and its peak was %.0f MB\n", started, $2 * 1024e-6
+    }' "/proc/$server/status"
 )

@@ -134,6 +134,10 @@ static bool add_copies(db *in, long count) {
                          "GROUP BY situation;"
                          "INSERT INTO counts SELECT 1, band, 0, 0, count(*) FROM summaries "
                          "WHERE band >= 0 GROUP BY band") &&
+           /* a server on SQLite indexes these when it starts */
+           (!is_sqlite ||
+            db_script(in, "UPDATE reports SET chain = randomblob(255);"
+                          "INSERT INTO chain_moves VALUES (1, x'', x'', randomblob(16))")) &&
            /* as PostgreSQL soon would by itself */
            (is_sqlite || db_script(in, "VACUUM ANALYZE summaries, counts, rejections")) &&
            db_script(in, is_sqlite ? "PRAGMA journal_mode = WAL" : "ANALYZE devices, reports");

@@ -210,9 +210,8 @@ static void test_devices_are_revoked_together_or_not_at_all(void **state) {
 
 static int64_t level_of(const device_ref *which) {
     fleet_device device;
-    threat_order order = {0};
-    assert_true(device_get(&ours, which, &device) && threat_for(&ours, &device, &order));
-    return order.level;
+    assert_true(device_get(&ours, which, &device));
+    return threat_for(&ours, &device).level;
 }
 
 static void test_a_devices_threat_level_holds_until_it_is_cleared(void **state) {

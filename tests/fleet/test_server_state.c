@@ -16,6 +16,7 @@
 #include "host/server/server.h"
 #include "lib/crypto/bytes.h"
 #include "tests/fleet/mock_device.h"
+#include "tests/fleet/one_checkin.h"
 
 enum {
     NOW = 1800000000, /* the start of an Echo period */
@@ -72,8 +73,7 @@ static checkin_outcome check_in(const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], int
     encrypted_checkin encrypted;
     uint8_t response[PQB_RESPONSE_SIZE];
     assert_true(mock_device_encrypt(&device, served.suite, public_key, nonce, &encrypted));
-    return judge_check_in(&served, (span){encrypted.request, PQB_CHECKIN_SIZE}, now,
-                          CHECKIN_IN_TIME, response);
+    return judge_check_in(&served, (span){encrypted.request, PQB_CHECKIN_SIZE}, now, response);
 }
 
 static int64_t count_spent(void) {
@@ -168,6 +168,36 @@ static void only_an_alarm_waits_for_the_disk(void **state) {
         device.claims.raised = i % 2;
         assert_int_equal(report_at((pqb_sequence){10, 1, i}, t, t), OUTCOME_ACCEPTED);
         assert_int_equal(syncs != before, device.claims.raised);
+    }
+    judge_tidy(&served, t + 2000);
+}
+
+static void an_alarm_waits_for_the_disk_wherever_it_is_in_a_batch(void **state) {
+    (void)state;
+    const int64_t t = NOW + 35000;
+    AUTO_MOCK_DEVICE other = {0};
+    assert_true(mock_device_init(&other, 2));
+    const enroll_request request = {.applicants = &(applicant){.identity = other.identity},
+                                    .count = 1};
+    assert_true(fleet_enroll(&served.fleet, &request, &(enroll_result){0}));
+    mock_device *const senders[] = {&device, &other};
+    for (uint32_t alarmed = 0; alarmed < 3; alarmed++) {
+        encrypted_checkin sent[2];
+        uint8_t responses[2][PQB_RESPONSE_SIZE];
+        judged_checkin judged[2];
+        for (uint32_t i = 0; i < 2; i++) {
+            uint8_t nonce[PQB_CHECKIN_NONCE_SIZE];
+            senders[i]->claims.raised = i == alarmed;
+            senders[i]->claims.sequence.index++;
+            assert_true(nonce_make(&served.challenges, t, nonce) &&
+                        mock_device_encrypt(senders[i], served.suite, public_key, nonce, &sent[i]));
+            judged[i] = (judged_checkin){.request = {sent[i].request, PQB_CHECKIN_SIZE},
+                                         .response = responses[i]};
+        }
+        const unsigned before = syncs;
+        judge_check_ins(&served, judged, 2, t, CHECKIN_IN_TIME);
+        assert_true(judged[0].outcome == OUTCOME_ACCEPTED && judged[1].outcome == OUTCOME_ACCEPTED);
+        assert_int_equal(syncs != before, alarmed < 2);
     }
     judge_tidy(&served, t + 2000);
 }
@@ -506,6 +536,7 @@ int main(void) {
         cmocka_unit_test(a_device_recovers_from_a_clock_that_was_ahead),
         cmocka_unit_test(no_check_in_is_lost_if_the_server_sees_its_clock_go_back),
         cmocka_unit_test(only_an_alarm_waits_for_the_disk),
+        cmocka_unit_test(an_alarm_waits_for_the_disk_wherever_it_is_in_a_batch),
         cmocka_unit_test(upkeep_waits_for_a_checkpoint_and_check_ins_do_not),
         cmocka_unit_test(a_key_counts_only_while_every_running_server_holds_it),
         cmocka_unit_test(a_check_in_whose_time_ran_out_is_refused_first),

@@ -103,13 +103,17 @@ test_the_first_bootloader_gets_no_chain_and_a_revoked_device_loses_its_own() {
     begin 1
     serve
     check_in .accepted 1 v1.img --bootloader 1
-    [ "$(sql 'SELECT count(*) FROM pseudonyms')" = 0 ] || fail "it has a chain"
-    begin_chain 1
+    [ "$(sql "SELECT count(*) FROM reports WHERE chain > $(bytes "$(printf '%0510d' 0)")")" = 0 ] ||
+        fail "it has a chain"
     begin_chain 1
     short .opened
-    [ "$(sql 'SELECT count(*) FROM pseudonyms')" = 8 ] || fail "old pseudonyms were kept"
     expect 0 on_db revoke devices/1
     short '.opened | not'
+}
+
+test_check_ins_that_arrive_together_share_a_transaction() {
+    begin
+    "$PQBOOT_BUILD/tests/batch_cases" "$db"
 }
 
 test_a_body_of_another_size_is_refused() {

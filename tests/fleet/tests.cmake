@@ -2,6 +2,7 @@ include(tests/sim/targets.cmake)
 
 pqb_unit_test(test_operations test_operations.c mock_device.c ../sim/nor.c ../sim/product.c)
 pqb_test_program(coap_cases coap_cases.c client.c mock_device.c)
+pqb_test_program(batch_cases batch_cases.c mock_device.c)
 pqb_unit_test(test_server_state test_server_state.c mock_device.c)
 
 # These have no sanitizers: scripts start the first often, and tests/fleet/benchmark runs the second.

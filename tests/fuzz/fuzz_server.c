@@ -13,6 +13,7 @@
 #include "host/server/service/checkin_cipher.h"
 #include "lib/crypto/bytes.h"
 #include "pqboot/coap.h"
+#include "tests/fleet/one_checkin.h"
 #include "tests/fuzz/support/notary.h"
 #include "tests/sim/steps.h"
 #include "tests/support/boards.h"
@@ -162,13 +163,12 @@ static void check_in(span *input) {
            pqb_min((uint32_t)bytes.size, PQB_CHECKIN_PLAIN_SIZE - 2));
     forget_sequence();
     device_report before = stored_report();
-    checkin_outcome outcome = judge_check_in(served, (span){request, PQB_CHECKIN_SIZE}, time(NULL),
-                                             CHECKIN_IN_TIME, response);
+    checkin_outcome outcome =
+        judge_check_in(served, (span){request, PQB_CHECKIN_SIZE}, time(NULL), response);
     if (outcome == OUTCOME_ACCEPTED) {
         assert_true(!parsed || memcmp(token.message.payload, payload.data, payload.size) == 0);
         before = stored_report();
-        outcome = judge_check_in(served, (span){request, PQB_CHECKIN_SIZE}, time(NULL),
-                                 CHECKIN_IN_TIME, response);
+        outcome = judge_check_in(served, (span){request, PQB_CHECKIN_SIZE}, time(NULL), response);
         assert_int_equal(outcome, OUTCOME_REPLAYED);
     }
     assert_string_equal(error_message(), "");
@@ -188,7 +188,7 @@ static void check_in_short(span *input) {
     aead_key key = {0};
     uint8_t response[PQB_RESPONSE_SIZE];
     pqb_store_le32(start.key, chains++);
-    assert_true(chain_begin(&served->fleet, &start, enrolled.id, &(chain_basis){0}) &&
+    assert_true(plant_chain_for(&served->fleet, enrolled.id, &start, &(chain_basis){0}) &&
                 chain_derive_step(served->suite, start.key, &step));
     memcpy(sealed.pseudonym, step.pseudonym, sizeof step.pseudonym);
     memcpy(key.key, step.request_key, sizeof key.key);
@@ -201,14 +201,12 @@ static void check_in_short(span *input) {
 
     const span request = {(const uint8_t *)&sent, sizeof sent};
     device_report before = stored_report();
-    if (judge_check_in(served, request, time(NULL), CHECKIN_IN_TIME, response) ==
-        OUTCOME_ACCEPTED) {
+    if (judge_check_in(served, request, time(NULL), response) == OUTCOME_ACCEPTED) {
         assert_memory_equal(&sent, &sealed, sizeof sent);
         before = stored_report();
         assert_true(before.battery <= 100 && before.threat < PQB_THREAT_COUNT &&
                     before.stored_threat < PQB_THREAT_COUNT);
-        assert_int_equal(judge_check_in(served, request, time(NULL), CHECKIN_IN_TIME, response),
-                         OUTCOME_UNREADABLE);
+        assert_int_equal(judge_check_in(served, request, time(NULL), response), OUTCOME_UNREADABLE);
     }
     assert_string_equal(error_message(), "");
     const device_report after = stored_report();

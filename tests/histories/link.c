@@ -131,7 +131,6 @@ static pqb_err post_checkin(const pqb_coap_request *request) {
     const uint8_t *enc = request->body + 1;
     const uint8_t *plain = enc + PQB_CHECKIN_ENC_SIZE;
     evidence token;
-    pqb_response answer = {0};
     promise(server_can_open(enc), "a device was cut off from the server");
     assert_true(evidence_parse((span){plain + 2, pqb_load_le16(plain)}, &token));
     if (world.awake->is_released) {
@@ -141,9 +140,10 @@ static pqb_err post_checkin(const pqb_coap_request *request) {
     chain_start start = {.keeper = keeper()};
     memcpy(start.key, keys.chain, sizeof start.key);
     world.clock++;
-    assert_int_equal(
-        fleet_check_in(&world.server, &token, world.clock, world.clock, &start, &answer),
-        OUTCOME_ACCEPTED);
+    full_checkin checkin = {.token = &token, .nonce_made = world.clock, .start = &start};
+    fleet_check_in(&world.server, &checkin, 1, world.clock);
+    assert_int_equal(checkin.outcome, OUTCOME_ACCEPTED);
+    const pqb_response answer = checkin.response;
     sights[SAW_CHECKIN]++;
     promise(answer.offer.size == 0 || served(answer.offer.blob) != NULL, "an offer is not served");
     check_offer(world.awake, served(answer.offer.blob));
@@ -242,8 +242,9 @@ pqb_err pqb_coap_fetch(pqb_coap *coap, const pqb_coap_request *request) {
 
 static void post_short(const uint8_t *request, uint8_t response[PQB_SHORT_SIZE]) {
     const chain_keeper held = keeper();
-    const checkin_outcome outcome =
-        fleet_short_check_in(&world.server, &held, request, ++world.clock, response);
+    checkin_outcome outcome = OUTCOME_FAILED;
+    fleet_short_check_in(&world.server, &held, &(short_checkin){request, response, &outcome}, 1,
+                         ++world.clock);
     if (outcome != OUTCOME_ACCEPTED) {
         promise(outcome == OUTCOME_UNREADABLE && world.has_backup, "a chain broke by itself");
         memset(response, 0, PQB_SHORT_SIZE);

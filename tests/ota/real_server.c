@@ -1,4 +1,5 @@
 #include "tests/ota/real_server.h"
+#include "tests/fleet/one_checkin.h"
 
 #include <sqlite3.h>
 
@@ -70,7 +71,7 @@ static pqb_coap_bytes answer_short(pqb_coap_bytes body) {
         memcpy(server.request, body.data, body.size);
         server.shorts++;
         server.outcome = judge_check_in(&server.judge, (span){body.data, body.size}, ++server.now,
-                                        CHECKIN_IN_TIME, server.response);
+                                        server.response);
     }
     return (pqb_coap_bytes){server.response, PQB_SHORT_SIZE};
 }
@@ -83,8 +84,7 @@ static pqb_coap_bytes answer_block(const pqb_coap_message *request) {
     if (!request->block1.more && memcmp(body, judged, sizeof body) != 0) {
         memcpy(judged, body, sizeof body);
         server.fulls++;
-        (void)judge_check_in(&server.judge, (span){body, sizeof body}, ++server.now,
-                             CHECKIN_IN_TIME, response);
+        (void)judge_check_in(&server.judge, (span){body, sizeof body}, ++server.now, response);
     }
     return (pqb_coap_bytes){response, request->block1.more ? 0 : sizeof response};
 }
@@ -108,8 +108,7 @@ void server_answer(const pqb_coap_message *request) {
 
 checkin_outcome server_post(const uint8_t request[PQB_SHORT_SIZE]) {
     uint8_t response[PQB_RESPONSE_SIZE];
-    return judge_check_in(&server.judge, (span){request, PQB_SHORT_SIZE}, ++server.now,
-                          CHECKIN_IN_TIME, response);
+    return judge_check_in(&server.judge, (span){request, PQB_SHORT_SIZE}, ++server.now, response);
 }
 
 device_report server_report(void) {

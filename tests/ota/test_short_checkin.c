@@ -7,6 +7,7 @@
 #include "lib/crypto/chacha20.h"
 #include "pqboot/app.h"
 #include "pqboot/app_wake.h"
+#include "tests/fleet/one_checkin.h"
 #include "tests/ota/device.h"
 #include "tests/ota/real_server.h"
 
@@ -337,8 +338,7 @@ static bool collect_row(void *context, const db_value *row) {
 TEST(the_database_holds_no_key_or_pseudonym_and_serves_no_other_server_key) {
     AUTO_BUFFER stored = {0};
     assert_true(DB_RUN(server.judge.fleet.db,
-                       "SELECT wrapped FROM chains UNION ALL SELECT names FROM chains "
-                       "UNION ALL SELECT name FROM pseudonyms",
+                       "SELECT chain FROM reports UNION ALL SELECT come FROM chain_moves",
                        .out_count = 1, .take = collect_row, .context = &stored));
     assert_null(memmem(stored.data, stored.size, sim_retained(PQB_RETAINED_CHECKIN), 8));
     for (uint32_t i = 0; i <= PQB_CHAIN_WINDOW; i++) {
@@ -387,8 +387,8 @@ static uint32_t plant_chain(uint32_t number) {
     pqb_chain_step step;
     pqb_store_le32(start.key, number);
     pqb_chain_begin(&harness.service, start.key, &(pqb_response){0});
-    assert_true(chain_begin(&server.judge.fleet, &start, server.device,
-                            &(chain_basis){.image_known = 1, .bundle_known = 1}));
+    assert_true(plant_chain_for(&server.judge.fleet, server.device, &start,
+                                &(chain_basis){.image_known = 1, .bundle_known = 1}));
     memcpy(step.next, start.key, sizeof step.next);
     uint32_t count = 0;
     while (chain_derive_step(start.keeper.suite, step.next, &step) && step.coin % 64 != 0) {

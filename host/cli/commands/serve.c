@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <inttypes.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -123,8 +124,17 @@ static void announce(const server *self) {
                           json_text(for_devices)));
 }
 
+/* With every core busy, a thread that is woken then waits its turn, and finds more to do at once.
+ * Threads inherit this, and it is no matter if it is refused. */
+static void ask_for_fewer_switches(void) {
+    if (sched_getscheduler(0) == SCHED_OTHER) {
+        (void)sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
+    }
+}
+
 static bool run(const cli_args *args) {
     AUTO_SERVER self = {0};
+    ask_for_fewer_switches();
     if (!open_server(args, &self) || !close_input() || !catch_signals()) {
         return false;
     }

@@ -52,13 +52,14 @@ static bool counter_suffices(const pqb_claims *claims, uint32_t least) {
            (claims->trial || claims->image_counter >= claims->counter);
 }
 
-unsigned evidence_appraise(const evidence *token, const expectation *expected) {
-    const pqb_claims *claims = &token->claims;
+bool evidence_is_signed(const evidence *token, const uint8_t id[PQB_DEVICE_ID_SIZE],
+                        const uint8_t key[IDENTITY_KEY_SIZE]) {
+    return memcmp(token->claims.id, id, PQB_DEVICE_ID_SIZE) == 0 &&
+           cose_verifies(&token->message, key);
+}
+
+unsigned claims_appraise(const pqb_claims *claims, const expectation *expected) {
     const device_identity *identity = expected->identity;
-    if (memcmp(claims->id, identity->id, sizeof claims->id) != 0 ||
-        !cose_verifies(&token->message, identity->public_key)) {
-        return 1U << CHECK_SIGNATURE;
-    }
     const bool failed[CHECK_COUNT] = {
         [CHECK_NONCE] = !nonce_matches(&claims->nonce, expected->nonce),
         [CHECK_FRESH] = expected->fresh && claims->measure != PQB_MEASURE_FRESH,
@@ -76,6 +77,12 @@ unsigned evidence_appraise(const evidence *token, const expectation *expected) {
         mask |= (unsigned)failed[check] << check;
     }
     return mask;
+}
+
+unsigned evidence_appraise(const evidence *token, const expectation *expected) {
+    return evidence_is_signed(token, expected->identity->id, expected->identity->public_key)
+               ? claims_appraise(&token->claims, expected)
+               : 1U << CHECK_SIGNATURE;
 }
 
 const char *appraisal_reason(unsigned failed) {

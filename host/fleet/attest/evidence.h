@@ -65,6 +65,11 @@ typedef enum {
  * fails, nothing else is looked at. */
 unsigned evidence_appraise(const evidence *token, const expectation *expected);
 
+/* Its two halves. The second is for claims that have passed the first. */
+bool evidence_is_signed(const evidence *token, const uint8_t id[PQB_DEVICE_ID_SIZE],
+                        const uint8_t key[IDENTITY_KEY_SIZE]);
+unsigned claims_appraise(const pqb_claims *claims, const expectation *expected);
+
 /* Whether the claims are this device's and current, be they good or bad. */
 static inline bool appraisal_is_authentic(unsigned failed) {
     return (failed & (1U << CHECK_FORMAT | 1U << CHECK_SIGNATURE | 1U << CHECK_NONCE)) == 0;

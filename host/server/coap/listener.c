@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <unistd.h>
 
 #include "host/server/coap/filter.h"
@@ -97,8 +98,14 @@ bool listener_connect(listener *self, const uint8_t secret[FLEET_SECRET_SIZE],
     return challenger_init(&self->state->challenges, secret);
 }
 
+/* coap_io_process would also walk the sessions and set a timer before it looks. */
 bool listener_receive(listener *self) {
-    return coap_io_process(self->context, COAP_IO_NO_WAIT) >= 0 || errno == EINTR ||
+    struct epoll_event events[2]; /* its socket and its timer */
+    const int count = epoll_wait(coap_context_get_coap_fd(self->context), events, 2, 0);
+    if (count > 0) {
+        coap_io_do_epoll(self->context, events, (size_t)count);
+    }
+    return count >= 0 || errno == EINTR ||
            FAIL(ERROR_UNAVAILABLE, "cannot receive datagrams: %s", strerror(errno));
 }
 

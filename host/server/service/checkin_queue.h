@@ -22,8 +22,9 @@ typedef struct queued_checkin {
     checkin_receiver *receive;
     void *context;
     uint64_t serial;
-    double arrived; /* by process_clock */
-    size_t size;    /* of the request */
+    double arrived;  /* by process_clock */
+    bool goes_alone; /* since it was postponed */
+    size_t size;     /* of the request */
     uint8_t request[PQB_CHECKIN_SIZE];
     uint8_t response[PQB_RESPONSE_SIZE];
 } queued_checkin;
@@ -35,20 +36,23 @@ typedef struct {
     checkin_judge *judge;
     checkin_judge assistant; /* the judge of each thread but the first */
     worker thread;
-    bool is_idle;
+    size_t busy_with; /* the size of the requests that it took or was woken for; 0 if it is idle */
+    double busy_since;
 } judging_thread;
 
 /* Start with {0}. It must not move once it is open. */
 typedef struct checkin_queue {
     judging_thread threads[QUEUE_MAX_THREADS];
     size_t thread_count;
+    size_t cores;
     int loop_wakeup;
     uint64_t issued; /* these two are the loop's */
     uint64_t collected;
     pthread_mutex_t log_mutex;
     failure_log failures;
-    pthread_mutex_t mutex; /* over the lists, and each `is_idle` */
+    pthread_mutex_t mutex; /* over the lists, and what each thread is busy with */
     struct checkin_list waiting;
+    size_t waiting_count;
     struct checkin_list finished;
 } checkin_queue;
 
@@ -64,8 +68,8 @@ bool checkin_queue_stop(checkin_queue *self);
 /* Call it once the threads have stopped. */
 void checkin_queue_close(checkin_queue *self);
 
-/* Copies a request that judge_check_in would take, and returns its serial number; or 0 if the queue
- * is full. Short ones may come from forged addresses, so half of it is kept from them. */
+/* Copies a request that judge_check_ins would take, and returns its serial number; or 0 if the
+ * queue is full. Short ones may come from forged addresses, so half of it is kept from them. */
 uint64_t checkin_queue_submit(checkin_queue *self, span request, checkin_receiver *receive,
                               void *context);
 

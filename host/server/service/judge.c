@@ -64,7 +64,9 @@ bool judge_open(checkin_judge *self, const char *location) {
     self->suite = hpke_suite_new();
     return self->suite != NULL && fleet_open(&self->fleet, location, DB_SERVE) &&
            db_set_timeouts(self->fleet.db, SERVER_DB_TIMEOUTS) &&
-           challenger_init(&self->challenges, self->fleet.secret);
+           challenger_init(&self->challenges, self->fleet.secret) &&
+           db_end_group(self->fleet.db,
+                        db_begin_group(self->fleet.db) && pseudonyms_refresh(&self->fleet));
 }
 
 /* Connections to one SQLite file would sleep on each other's locks, and empty each other's caches.
@@ -91,16 +93,8 @@ void judge_close(checkin_judge *self) {
     fleet_close(&self->fleet);
 }
 
-static fleet *take_turn(checkin_judge *self) {
-    fleet *records = self->fleet.db != NULL ? &self->fleet : &self->first->fleet;
-    fleet_take_turn(records);
-    return records;
-}
-
-static checkin_outcome end_turn(const fleet *records, checkin_outcome outcome) {
-    const bool is_locked = outcome == OUTCOME_FAILED && db_last_cause(records->db) == DB_LOCKED;
-    fleet_end_turn(records);
-    return is_locked ? OUTCOME_LOCKED : outcome;
+static fleet *fleet_of(checkin_judge *self) {
+    return self->fleet.db != NULL ? &self->fleet : &self->first->fleet;
 }
 
 static bool copy_new_keys(checkin_judge *self) {
@@ -112,23 +106,6 @@ static bool copy_new_keys(checkin_judge *self) {
         self->key_count++;
     }
     return true;
-}
-
-static checkin_outcome judge_plaintext(checkin_judge *self,
-                                       const uint8_t plain[PQB_CHECKIN_PLAIN_SIZE], int64_t now,
-                                       const chain_start *start, pqb_response *answer) {
-    span bytes;
-    evidence token;
-    int64_t made = 0;
-    if (!request_token(plain, &bytes) || !evidence_parse(bytes, &token)) {
-        return OUTCOME_UNREADABLE;
-    }
-    if (token.claims.nonce.size != PQB_CHECKIN_NONCE_SIZE ||
-        !nonce_is_live(&self->challenges, now, token.claims.nonce.bytes, &made)) {
-        return OUTCOME_EXPIRED;
-    }
-    fleet *records = take_turn(self);
-    return end_turn(records, fleet_check_in(records, &token, made, now, start, answer));
 }
 
 static bool decrypt_with_any_key(checkin_judge *self, const uint8_t request[PQB_CHECKIN_SIZE],
@@ -148,81 +125,147 @@ static chain_keeper keeper_of(const checkin_judge *self, size_t key) {
     return (chain_keeper){self->suite, xwing_storage_secret(self->keys[key])};
 }
 
-/* `sealed` says whether `response` was written. */
-static checkin_outcome judge_full(checkin_judge *self, const uint8_t request[PQB_CHECKIN_SIZE],
-                                  int64_t now, checkin_attempt attempt,
-                                  uint8_t response[PQB_RESPONSE_SIZE], bool *sealed) {
+/* A full check-in, once it is decrypted. */
+typedef struct {
+    judged_checkin *judged;
+    const full_checkin *taken; /* by the fleet; or NULL */
     uint8_t plain[PQB_CHECKIN_PLAIN_SIZE];
+    evidence token;
+    int64_t nonce_made;
     struct {
         response_secret secret;
         response_keys keys;
         chain_start start;
     } held;
-    checkin_outcome outcome = OUTCOME_UNREADABLE;
-    if (decrypt_with_any_key(self, request, plain, &held.secret) &&
-        response_keys_derive(self->suite, &held.secret, NULL, &held.keys)) {
-        const pqb_response refusal = {.format_version = PQB_CHECKIN_VERSION,
-                                      .threat = PQB_THREAT_UNCHANGED};
-        pqb_response answer;
-        held.start.keeper = keeper_of(self, self->last_key);
-        memcpy(held.start.key, held.keys.chain, sizeof held.start.key);
-        outcome = attempt == CHECKIN_TOO_LATE
-                      ? OUTCOME_FAILED
-                      : judge_plaintext(self, plain, now, &held.start, &answer);
-        *sealed = response_encrypt(self->suite, &held.keys,
-                                   outcome == OUTCOME_ACCEPTED ? &answer : &refusal, response);
+} opened_checkin;
+
+static bool open_full(checkin_judge *self, judged_checkin *judged, opened_checkin *opened) {
+    opened->judged = judged;
+    opened->taken = NULL;
+    if (!decrypt_with_any_key(self, judged->request.data, opened->plain, &opened->held.secret) ||
+        !response_keys_derive(self->suite, &opened->held.secret, NULL, &opened->held.keys)) {
+        OPENSSL_cleanse(&opened->held, sizeof opened->held);
+        return false;
     }
-    OPENSSL_cleanse(&held, sizeof held);
-    return outcome;
+    opened->held.start.keeper = keeper_of(self, self->last_key);
+    memcpy(opened->held.start.key, opened->held.keys.chain, sizeof opened->held.start.key);
+    return true;
+}
+
+static checkin_outcome read_token(const checkin_judge *self, opened_checkin *opened, int64_t now) {
+    span bytes;
+    if (!request_token(opened->plain, &bytes) || !evidence_parse(bytes, &opened->token)) {
+        return OUTCOME_UNREADABLE;
+    }
+    const pqb_nonce *nonce = &opened->token.claims.nonce;
+    return nonce->size == PQB_CHECKIN_NONCE_SIZE &&
+                   nonce_is_live(&self->challenges, now, nonce->bytes, &opened->nonce_made)
+               ? OUTCOME_POSTPONED
+               : OUTCOME_EXPIRED;
+}
+
+static void answer_at_random(const judged_checkin *judged) {
+    if (RAND_bytes(judged->response, PQB_RESPONSE_SIZE) != 1) {
+        memset(judged->response, 0, PQB_RESPONSE_SIZE);
+    }
+}
+
+static void answer_full(checkin_judge *self, opened_checkin *opened) {
+    const pqb_response refusal = {.format_version = PQB_CHECKIN_VERSION,
+                                  .threat = PQB_THREAT_UNCHANGED};
+    const full_checkin *taken = opened->taken;
+    const bool accepted = taken != NULL && taken->outcome == OUTCOME_ACCEPTED;
+    opened->judged->outcome = taken != NULL ? taken->outcome : opened->judged->outcome;
+    if (!response_encrypt(self->suite, &opened->held.keys, accepted ? &taken->response : &refusal,
+                          opened->judged->response)) {
+        answer_at_random(opened->judged);
+    }
+    OPENSSL_cleanse(&opened->held, sizeof opened->held);
+}
+
+static void judge_full(checkin_judge *self, judged_checkin *checkins, size_t count, int64_t now,
+                       checkin_attempt attempt) {
+    opened_checkin opened[CHECKINS_TOGETHER];
+    full_checkin taken[CHECKINS_TOGETHER];
+    size_t opened_count = 0;
+    size_t taken_count = 0;
+    for (judged_checkin *judged = checkins; judged < checkins + count; judged++) {
+        opened_checkin *next = &opened[opened_count];
+        if (!open_full(self, judged, next)) {
+            judged->outcome = OUTCOME_UNREADABLE;
+            answer_at_random(judged);
+            continue;
+        }
+        opened_count++;
+        judged->outcome = attempt == CHECKIN_IN_TIME ? read_token(self, next, now) : OUTCOME_FAILED;
+        if (judged->outcome == OUTCOME_POSTPONED) {
+            next->taken = &taken[taken_count];
+            taken[taken_count++] = (full_checkin){
+                .token = &next->token, .nonce_made = next->nonce_made, .start = &next->held.start};
+        }
+    }
+    fleet_check_in(fleet_of(self), taken, taken_count, now);
+    for (size_t i = 0; i < opened_count; i++) {
+        answer_full(self, &opened[i]);
+    }
 }
 
 /* A chain is kept under the key that opened the full check-in which began it. */
-static checkin_outcome judge_short(checkin_judge *self, const uint8_t request[PQB_SHORT_SIZE],
-                                   int64_t now, uint8_t response[PQB_SHORT_SIZE]) {
-    const size_t count = self->key_count;
-    for (size_t tried = 0; tried < count; tried++) {
-        const size_t next = (self->last_key + tried) % count;
-        const chain_keeper keeper = keeper_of(self, next);
-        fleet *records = take_turn(self);
-        const checkin_outcome outcome =
-            end_turn(records, fleet_short_check_in(records, &keeper, request, now, response));
-        if (outcome != OUTCOME_UNREADABLE) {
-            self->last_key = next;
-            return outcome;
-        }
+static void judge_short(checkin_judge *self, judged_checkin *checkins, size_t count, int64_t now) {
+    for (size_t i = 0; i < count; i++) {
+        checkins[i].outcome = OUTCOME_UNREADABLE;
     }
-    return OUTCOME_UNREADABLE;
+    const size_t keys = self->key_count;
+    const size_t first = self->last_key;
+    for (size_t tried = 0; tried < keys; tried++) {
+        short_checkin unread[CHECKINS_TOGETHER];
+        size_t left = 0;
+        for (judged_checkin *next = checkins; next < checkins + count; next++) {
+            if (next->outcome == OUTCOME_UNREADABLE) {
+                unread[left++] =
+                    (short_checkin){next->request.data, next->response, &next->outcome};
+            }
+        }
+        const size_t key = (first + tried) % keys;
+        const chain_keeper keeper = keeper_of(self, key);
+        fleet_short_check_in(fleet_of(self), &keeper, unread, left, now);
+        self->last_key =
+            left != 0 && *unread[0].outcome != OUTCOME_UNREADABLE ? key : self->last_key;
+    }
 }
 
-checkin_outcome judge_check_in(checkin_judge *self, span request, int64_t now,
-                               checkin_attempt attempt, uint8_t response[PQB_RESPONSE_SIZE]) {
-    checkin_outcome outcome = OUTCOME_FAILED;
-    bool sealed = false;
+void judge_check_ins(checkin_judge *self, judged_checkin *checkins, size_t count, int64_t now,
+                     checkin_attempt attempt) {
     const bool has_keys = copy_new_keys(self);
-    if (has_keys && request.size == PQB_CHECKIN_SIZE) {
-        outcome = judge_full(self, request.data, now, attempt, response, &sealed);
+    const bool are_full = has_keys && checkins->request.size == PQB_CHECKIN_SIZE;
+    for (size_t i = 0; i < count; i++) {
+        checkins[i].outcome = OUTCOME_FAILED;
+    }
+    if (are_full) {
+        judge_full(self, checkins, count, now, attempt);
     } else if (has_keys && attempt == CHECKIN_IN_TIME) {
-        outcome = judge_short(self, request.data, now, response);
-        sealed = outcome == OUTCOME_ACCEPTED;
+        judge_short(self, checkins, count, now);
     }
-    if (outcome == OUTCOME_LOCKED) {
-        return outcome;
+    for (const judged_checkin *next = checkins; next < checkins + count; next++) {
+        if (next->outcome != OUTCOME_POSTPONED) {
+            self->first->outcomes[next->outcome]++;
+        }
+        if (!are_full && next->outcome != OUTCOME_ACCEPTED) {
+            answer_at_random(next);
+        }
     }
-    self->first->outcomes[outcome]++;
-    if (!sealed && RAND_bytes(response, PQB_RESPONSE_SIZE) != 1) {
-        memset(response, 0, PQB_RESPONSE_SIZE);
-    }
-    return outcome;
 }
 
 void judge_tidy(checkin_judge *self, int64_t now) {
     if (self != self->first || !is_due(&self->next_tidy, now, TIDY_INTERVAL)) {
         return;
     }
-    fleet *records = take_turn(self);
-    const bool done =
-        nonces_forget_before(records, now - NONCE_MEMORY) && events_forget_expired(records, now);
-    if (end_turn(records, done ? OUTCOME_ACCEPTED : OUTCOME_FAILED) == OUTCOME_LOCKED) {
+    fleet *records = &self->fleet;
+    fleet_take_turn(records);
+    if (!(nonces_forget_before(records, now - NONCE_MEMORY) &&
+          events_forget_expired(records, now) && pseudonyms_tidy(records)) &&
+        db_last_cause(records->db) == DB_LOCKED) {
         error_clear();
     }
+    fleet_end_turn(records);
 }

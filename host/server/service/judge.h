@@ -53,13 +53,17 @@ typedef enum {
 
 const char *outcome_name(checkin_outcome outcome);
 
-/* No outcome yet: the check-in met a lock and changed nothing. It has no response. */
-#define OUTCOME_LOCKED OUTCOME_COUNT
+typedef struct {
+    span request;
+    uint8_t *response; /* of PQB_RESPONSE_SIZE bytes */
+    checkin_outcome outcome;
+} judged_checkin;
 
-/* Gives a response, which only the device can tell from any other. The request has PQB_CHECKIN_SIZE
- * bytes or, if it is a short one, PQB_SHORT_SIZE. Its response then has as many. */
-checkin_outcome judge_check_in(checkin_judge *self, span request, int64_t now,
-                               checkin_attempt attempt, uint8_t response[PQB_RESPONSE_SIZE]);
+/* Judges up to CHECKINS_TOGETHER requests of one size: PQB_CHECKIN_SIZE or, for short ones,
+ * PQB_SHORT_SIZE. Each that is not postponed gets a response, which only the device can tell from
+ * any other. A short one's has as many bytes as its request. */
+void judge_check_ins(checkin_judge *self, judged_checkin *checkins, size_t count, int64_t now,
+                     checkin_attempt attempt);
 
 /* Call it after an accepted check-in. Now and then it forgets expired nonces and events. It records
  * a failure unless that is only a lock. */
