@@ -64,8 +64,8 @@ static void print_troubles(const json_t *release) {
     if (strcmp(state, "halted") != 0) {
         return;
     }
-    output_text("Release %lld is halted; 'pqboot release %lld --resume' lets it go on.\n", number,
-                number);
+    output_text("Release %lld is halted; 'pqboot release --db DB %lld --resume' lets it go on.\n",
+                number, number);
     for (size_t i = 0; i < json_array_size(reasons); i++) {
         const json_t *each = json_array_get(reasons, i);
         const char *why = json_string_value(json_object_get(each, "explanation"));
