@@ -52,6 +52,10 @@ static checkin_outcome judge(fleet *self, const checkin_batch *batch, seat *own)
     if (own->found == 0 || own->records.device.revoked) {
         return own->found != 0 ? OUTCOME_REVOKED : OUTCOME_UNENROLLED;
     }
+    /* The check-in before may have halted a release. */
+    if (self->has_raised && !fleet_refresh(self)) {
+        return OUTCOME_FAILED;
+    }
     report_open(self, &own->records.device);
     return batch->judge(self, own->member->checkin, &own->records);
 }

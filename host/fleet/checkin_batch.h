@@ -20,8 +20,9 @@ typedef enum {
     OUTCOME_STALE,  /* the device has reported since it made this one */
     OUTCOME_FAILED, /* the server's own failure, which is recorded */
     OUTCOME_COUNT,
-    /* None yet. It changed nothing, since it met a lock, or a failure that may have been another's,
-     * or its device was in the batch already. Try it again, alone. */
+    /* None yet: it met a lock, or a failure that may have been another's, or its device was in the
+     * batch already. Try it again, alone. If only the answer to a commit was lost, it is then
+     * spent. */
     OUTCOME_POSTPONED = OUTCOME_COUNT,
 } checkin_outcome;
 

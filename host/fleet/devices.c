@@ -72,28 +72,32 @@ bool device_update(fleet *self, const fleet_device *device) {
            summary_refresh(self, device->id);
 }
 
-/* On SQLite, the transaction already has the only lock. */
-#define LOCKING(self, select) (db_has_one_writer((self)->db) ? select : select " FOR UPDATE OF r")
-
 void report_open(const fleet *self, fleet_device *device) {
     device->stored = device->report;
     device->has_rejected = false;
     device->report.failed = device_failed_checks(self, device);
 }
 
+/* On SQLite, the transaction already has the only lock. */
 bool report_lock(fleet *self, fleet_device *device) {
-    if (!DB_RUN(self->db,
-                LOCKING(self, "SELECT " REPORT_COLUMNS("") " FROM reports r WHERE id = $1"),
-                DB_IN(DB_BYTES(device->id)), DB_OUT(AS_OUT(REPORT_FIELDS, device->report)))) {
+    const char *sql = db_has_one_writer(self->db)
+                          ? "SELECT " REPORT_COLUMNS("") " FROM reports WHERE id = $1"
+                          : "SELECT " REPORT_COLUMNS("") " FROM reports WHERE id = $1 FOR UPDATE";
+    if (!DB_RUN(self->db, sql, DB_IN(DB_BYTES(device->id)),
+                DB_OUT(AS_OUT(REPORT_FIELDS, device->report)))) {
         return false;
     }
     report_open(self, device);
     return true;
 }
 
+/* A statement that waits for a lock sees the other tables as they were before, so this takes two.
+ */
 bool device_lock(fleet *self, fleet_device *device, int64_t *found) {
-    return DB_RUN(self->db,
-                  LOCKING(self, "SELECT " ALL_COLUMNS " FROM " ALL_TABLES " WHERE d.id = $1"),
+    return (db_has_one_writer(self->db) ||
+            DB_RUN(self->db, "SELECT FROM reports WHERE id = $1 FOR UPDATE",
+                   DB_IN(DB_BYTES(device->id)))) &&
+           DB_RUN(self->db, "SELECT " ALL_COLUMNS " FROM " ALL_TABLES " WHERE d.id = $1",
                   DB_IN(DB_BYTES(device->id)), DB_OUT(ALL_OUT(*device)), .rows = found);
 }
 

@@ -76,6 +76,7 @@ bool fleet_load_edition(fleet *self, const fleet_edition *edition) {
         return false;
     }
     self->revision = edition->revision;
+    self->has_raised = false;
     return true;
 }
 
@@ -88,6 +89,7 @@ bool fleet_refresh(fleet *self) {
  * server has already loaded, with other contents. */
 bool fleet_raise_revision(fleet *self) {
     uint32_t random = 0;
+    self->has_raised = true;
     return (RAND_bytes((uint8_t *)&random, sizeof random) == 1 ||
             openssl_fail("get random bytes")) &&
            DB_RUN(self->db, "UPDATE pqboot SET revision = revision + $1",

@@ -230,6 +230,7 @@ typedef struct {
     int64_t clock;     /* the caller may set it: the time, in place of the system's */
     uint8_t secret[FLEET_SECRET_SIZE]; /* behind nonces and Echo values */
     int64_t revision;                  /* rises with each change, by a random step */
+    bool has_raised;                   /* that revision, and not refreshed since */
     fleet_release *releases;           /* at that revision, in the order of preference */
     size_t release_count;
     buffer memory;

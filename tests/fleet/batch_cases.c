@@ -7,6 +7,7 @@
 
 #include "host/fleet/enrolment.h"
 #include "host/fleet/revocation.h"
+#include "host/fleet/rules.h"
 #include "host/fleet/threats.h"
 #include "host/server/service/checkin_queue.h"
 #include "tests/fleet/mock_device.h"
@@ -320,6 +321,63 @@ static void an_order_that_comes_while_the_fleet_loads_erases_no_alarm(void **sta
     assert_int_equal(threat_decide(records, &device, PQB_THREAT_HIGH, false), PQB_THREAT_LOW);
 }
 
+static void a_release_that_halts_is_not_offered_to_the_rest_of_the_batch(void **state) {
+    (void)state;
+    static const uint8_t file[1024];
+    fleet_release release = {.id = 1,
+                             .holds = {.image = {2}, .version = 1},
+                             .label = {2},
+                             .share = WHOLE_SHARE,
+                             .rules = default_rules};
+    assert_true(
+        fleet_begin_change(records) &&
+        fleet_end_change(records, release_insert(records, &release, (span){file, sizeof file})));
+    for (size_t i = 0; i < 5; i++) {
+        pqb_claims *claims = &devices[i].claims;
+        if (i >= 1 && i <= 3) {
+            claims->rejection.count = claims->rejection.reverted = 1;
+            claims->rejection.reason = PQB_ERR_TRIAL_FAULT;
+            memcpy(claims->rejection.label, release.label, sizeof release.label);
+        }
+        add_full(i);
+    }
+    expect(&judges[0], "AAAAA");
+    assert_int_equal(report_of(0).offered, 1);
+    assert_int_equal(report_of(4).offered, 0);
+}
+
+/* Revokes device 6 as soon as another connection waits for its report. */
+static void *revoke_under_a_waiter(void *context) {
+    db *holder = context;
+    int64_t waiters = 0;
+    while (waiters == 0 &&
+           DB_RUN(holder,
+                  "SELECT FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))",
+                  .rows = &waiters)) {
+    }
+    const bool done = DB_RUN(holder, "UPDATE devices SET revoked = 1 WHERE id = $1",
+                             DB_IN(DB_BYTES(devices[6].identity.id)));
+    return db_end(holder, done) ? holder : NULL;
+}
+
+static void a_device_that_is_revoked_while_it_waits_for_its_lock_is_refused(void **state) {
+    (void)state;
+    if (db_has_one_writer(records->db)) {
+        skip();
+    }
+    fleet *other = &judges[1].fleet;
+    fleet_device held = {0};
+    pthread_t revoker;
+    void *committed = NULL;
+    memcpy(held.id, devices[6].identity.id, sizeof held.id);
+    assert_true(db_set_timeouts(records->db, (db_timeouts){.lock = 60000, .silence = 60000}) &&
+                db_begin(other->db, DB_EXCLUSIVE) && report_lock(other, &held));
+    assert_int_equal(pthread_create(&revoker, NULL, revoke_under_a_waiter, other->db), 0);
+    add_full(6);
+    expect(&judges[0], "V");
+    assert_true(pthread_join(revoker, &committed) == 0 && committed != NULL);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_device_gets_its_own_report_and_answer),
@@ -330,6 +388,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_server_knows_eight_pseudonyms_a_device_however_far_behind_it_fell),
         cmocka_unit_test(only_the_latest_moves_are_kept),
         cmocka_unit_test(an_order_that_comes_while_the_fleet_loads_erases_no_alarm),
+        cmocka_unit_test(a_release_that_halts_is_not_offered_to_the_rest_of_the_batch),
+        cmocka_unit_test(a_device_that_is_revoked_while_it_waits_for_its_lock_is_refused),
     };
     location = argv[argc - 1];
     return argc == 2 ? cmocka_run_group_tests(tests, start, finish) : 2;

@@ -10,6 +10,7 @@
 #include <cmocka.h>
 
 #include "host/base/file.h"
+#include "host/base/process.h"
 #include "host/fleet/enrolment.h"
 #include "host/fleet/planner.h"
 #include "host/image/keys/key_folder.h"
@@ -270,6 +271,26 @@ static void a_check_in_whose_time_ran_out_is_refused_first(void **state) {
         checkin_queue_collect(&queue);
     }
     assert_true(uploads[2].answered && !uploads[0].answered);
+    checkin_queue_close(&queue);
+}
+
+static void a_check_in_waits_for_a_busy_thread_only_briefly(void **state) {
+    (void)state;
+    static checkin_queue queue;
+    static upload unanswered;
+    const span request = {unanswered.body, PQB_SHORT_SIZE};
+    assert_true(checkin_queue_open(&queue, &served, (server_log){0}, -1) &&
+                checkin_queue_add_threads(&queue, 2, path));
+    queue.threads[0].busy_with = request.size;
+    queue.threads[0].busy_since = process_clock() + YEAR;
+    checkin_queue_submit(&queue, request, upload_answer, &unanswered);
+    checkin_queue_collect(&queue);
+    assert_int_equal(queue.threads[1].busy_with, 0);
+
+    queue.threads[0].busy_since -= YEAR + 1;
+    STAILQ_FIRST(&queue.waiting)->arrived -= 1;
+    checkin_queue_collect(&queue);
+    assert_int_equal(poll(&(struct pollfd){queue.threads[1].thread.wakeup, POLLIN, 0}, 1, 0), 1);
     checkin_queue_close(&queue);
 }
 
@@ -540,6 +561,7 @@ int main(void) {
         cmocka_unit_test(upkeep_waits_for_a_checkpoint_and_check_ins_do_not),
         cmocka_unit_test(a_key_counts_only_while_every_running_server_holds_it),
         cmocka_unit_test(a_check_in_whose_time_ran_out_is_refused_first),
+        cmocka_unit_test(a_check_in_waits_for_a_busy_thread_only_briefly),
         cmocka_unit_test(an_echo_expires),
         cmocka_unit_test(every_bit_of_a_challenge_varies_and_counts),
         cmocka_unit_test(a_token_must_fit_and_be_padded_with_zeros),

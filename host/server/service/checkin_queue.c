@@ -220,25 +220,31 @@ void checkin_queue_close(checkin_queue *self) {
 /* The first that is idle, so that a light load keeps to one thread and its caches. But unless many
  * are waiting, a check-in waits for a thread that will soon be back, and so shares a transaction: a
  * short one for any that has short ones, and a full one if there is such a thread for each core. */
-static judging_thread *choose_thread(checkin_queue *self, const queued_checkin *item) {
+static judging_thread *choose_thread(checkin_queue *self, const queued_checkin *item, double now) {
     judging_thread *idle = NULL;
     size_t soon_back = 0;
     for (judging_thread *next = self->threads; next < self->threads + self->thread_count; next++) {
-        soon_back += next->busy_with == item->size && next->busy_since > item->arrived - usual_turn;
+        soon_back += next->busy_with == item->size && next->busy_since > now - usual_turn;
         idle = idle == NULL && next->busy_with == 0 ? next : idle;
     }
     const size_t enough = item->size == PQB_SHORT_SIZE ? 1 : self->cores;
     return soon_back < enough || self->waiting_count > CHECKINS_TOGETHER ? idle : NULL;
 }
 
-static void enqueue(checkin_queue *self, queued_checkin *item) {
+/* With no check-in to add, it sees to the oldest, whose thread may not have come back after all. */
+static void add_and_wake(checkin_queue *self, queued_checkin *added) {
+    const double now = process_clock();
     pthread_mutex_lock(&self->mutex);
-    STAILQ_INSERT_TAIL(&self->waiting, item, link);
-    self->waiting_count++;
-    judging_thread *chosen = choose_thread(self, item);
+    if (added != NULL) {
+        STAILQ_INSERT_TAIL(&self->waiting, added, link);
+        self->waiting_count++;
+    }
+    const queued_checkin *item = added != NULL ? added : STAILQ_FIRST(&self->waiting);
+    const bool needs_one = item != NULL && (item == added || item->arrived < now - usual_turn);
+    judging_thread *chosen = needs_one ? choose_thread(self, item, now) : NULL;
     if (chosen != NULL) {
         chosen->busy_with = item->size;
-        chosen->busy_since = item->arrived;
+        chosen->busy_since = now;
     }
     pthread_mutex_unlock(&self->mutex);
     if (chosen != NULL) {
@@ -261,11 +267,12 @@ uint64_t checkin_queue_submit(checkin_queue *self, span request, checkin_receive
     item->goes_alone = false;
     item->size = request.size;
     memcpy(item->request, request.data, request.size);
-    enqueue(self, item);
+    add_and_wake(self, item);
     return self->issued;
 }
 
 void checkin_queue_collect(checkin_queue *self) {
+    add_and_wake(self, NULL);
     for (queued_checkin *item; (item = pop(self, &self->finished)) != NULL; free(item)) {
         self->collected++;
         item->receive(item->context, item->serial, item->response);

@@ -73,7 +73,8 @@ void checkin_queue_close(checkin_queue *self);
 uint64_t checkin_queue_submit(checkin_queue *self, span request, checkin_receiver *receive,
                               void *context);
 
-/* Gives each response that is ready to its receiver, in the calling thread. */
+/* Gives each response that is ready to its receiver, in the calling thread. Call it at least every
+ * second. */
 void checkin_queue_collect(checkin_queue *self);
 
 #endif
