@@ -8,10 +8,6 @@
 #include "lib/store/tables.h"
 #include "lib/update/update.h"
 
-enum {
-    FULL_BATTERY = 100
-};
-
 static void begin(pqb_boot *boot, pqb_scratch *scratch, const pqb_port *port,
                   const pqb_inputs *inputs) {
     pqb_fill(boot, 0, sizeof *boot);
@@ -25,7 +21,7 @@ static void begin(pqb_boot *boot, pqb_scratch *scratch, const pqb_port *port,
     boot->status.format_version = PQB_STATUS_VERSION;
     boot->status.size = sizeof boot->status;
     boot->status.mode = PQB_MODE_NONE;
-    boot->status.battery = (uint8_t)pqb_min(inputs->battery, FULL_BATTERY);
+    boot->status.battery = (uint8_t)pqb_min(inputs->battery, PQB_BATTERY_FULL);
 }
 
 static pqb_err check_board(const pqb_device *device) {

@@ -7,10 +7,6 @@
 #include "lib/store/ticket.h"
 #include "pqboot/port/description.h"
 
-enum {
-    FULL_BATTERY = 100
-};
-
 static const pqb_wake_ram ram = {(uint8_t *)PQB_WAKE_DATA_ADDRESS, PQB_WAKE_ADDRESS,
                                  PQB_WAKE_CAPACITY, __riscv_xlen, PQB_WAKE_IN_LOADER};
 #define ENTRY ((uintptr_t)PQB_WAKE_ADDRESS + PQB_WAKE_HEADER_SIZE)
@@ -68,7 +64,7 @@ __attribute__((noinline)) static void confirm_protection(const pqb_pmp_registers
 static void describe(pqb_status *status, const pqb_inputs *inputs) {
     status->cause = PQB_CAUSE_WAKE;
     status->warm = 1;
-    status->battery = (uint8_t)pqb_min(inputs->battery, FULL_BATTERY);
+    status->battery = (uint8_t)pqb_min(inputs->battery, PQB_BATTERY_FULL);
     status->admission = 0;
     status->mode = PQB_MODE_SEALED;
     status->why = PQB_WHY_TICKET;

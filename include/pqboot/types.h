@@ -46,8 +46,9 @@ typedef struct {
     uint32_t build;
 } pqb_version;
 
-/* A battery level is a percentage. This, like any value over 100, counts as full. */
+/* A battery level is a percentage. An unknown one, like any over 100, counts as full. */
 enum {
+    PQB_BATTERY_FULL = 100,
     PQB_BATTERY_UNKNOWN = 0xFF
 };
 

@@ -3,9 +3,6 @@
 #include "lib/store/monotonic.h"
 #include "lib/store/retention.h"
 
-enum {
-    FULL_BATTERY = 100
-};
 _Static_assert(sizeof(pqb_ticket) == PQB_RETAINED_TICKET_SIZE, "the seal follows the ticket");
 
 /* A seal is made as an image's is, but the count of wakes stays outside Poly1305, so that the next
@@ -111,7 +108,7 @@ __attribute__((noinline)) static pqb_verdict allows(const pqb_device *device,
     const bool fits = ticket->size > PQB_WAKE_HEADER_SIZE && ticket->size <= ram->capacity &&
                       ticket->offset < pqb_layout_capacity(device->layout);
     return is_calm && fits && ticket->used < ticket->wakes &&
-                   pqb_min(inputs->battery, FULL_BATTERY) < ticket->battery_limit &&
+                   pqb_min(inputs->battery, PQB_BATTERY_FULL) < ticket->battery_limit &&
                    ticket->rank >= pqb_monotonic_rank(device) &&
                    (port->counter_read == NULL ||
                     ticket->counter >= port->counter_read(port->context, ticket->rank))
