@@ -86,8 +86,8 @@ typedef struct {
     int64_t observed;      /* the seconds that this rests on */
     int64_t silent;        /* when it was found to be; or 0 */
     int64_t noted_battery; /* the last in its history */
-    uint8_t
-        chain[STORED_CHAIN_SIZE]; /* its names and its wrapped secret, as in chain.h; or zeros */
+    /* Its names and its wrapped secret, as in chain.h; or zeros. */
+    uint8_t chain[STORED_CHAIN_SIZE];
 } device_report;
 
 /* More of what a device was provisioned with. Each part is zeros if its record did not say. */
@@ -230,9 +230,9 @@ typedef struct {
     int64_t clock;     /* the caller may set it: the time, in place of the system's */
     uint8_t secret[FLEET_SECRET_SIZE]; /* behind nonces and Echo values */
     int64_t revision;                  /* rises with each change, by a random step */
-    bool has_raised;                   /* that revision, and not refreshed since */
     fleet_release *releases;           /* at that revision, in the order of preference */
     size_t release_count;
+    bool has_raised; /* the stored revision, and has not refreshed since */
     buffer memory;
     fleet_settings settings;
     buffer indexes;     /* of the releases: see catalogue.h */
@@ -333,8 +333,7 @@ bool release_add_alias(fleet *self, const release_alias *alias);
 
 /* Nonces */
 
-/* Records a nonce as used, perhaps in a group of statements. `fresh` becomes 0 if it already was.
- */
+/* Records a nonce as used, perhaps in a group of statements. `fresh` is 0 if it already was. */
 bool nonce_spend(fleet *self, const uint8_t nonce[PQB_CHECKIN_NONCE_SIZE], int64_t made,
                  int64_t *fresh);
 bool nonces_forget_before(fleet *self, int64_t made);
