@@ -61,7 +61,7 @@ static bool add_situations(device_search *self) {
     }
     buffer_printf(&self->condition, ")");
     if (filter_has(&self->filter, FILTER_RELEASE)) {
-        targets_list(self->fleet, self->filter.value[FILTER_RELEASE], &named);
+        targets_list(self->fleet, 0, &named); /* another release may be a device's step to it */
     }
     if (named.size != 0) {
         buffer_printf(&self->condition, " OR id IN ");

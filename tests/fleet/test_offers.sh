@@ -256,4 +256,21 @@ test_a_threat_level_for_a_class_with_no_device_is_refused() {
     expect 0 on_db threat clear --class "$class"
 }
 
+test_a_filter_finds_a_device_whose_step_to_the_release_names_it() {
+    begin 1
+    mock make devices 2 2 epoch1 v1.img
+    expect 0 on_db enroll --trust-image devices/2
+    serve_both_keys
+    release_rotated rotation.img --device devices/1
+    release_rotated rotated.img
+    expect_release 2 '.waiting == 1 and .blocked == 1'
+    local stage number=0
+    for stage in waiting blocked; do
+        number=$((number + 1))
+        expect 0 on_db fleet --json --release 2 --rollout "$stage"
+        [ "$(jq .id out)" = "$(jq .id "devices/$number/identity.json")" ] ||
+            fail "$stage: $(cat out)"
+    done
+}
+
 run_tests
