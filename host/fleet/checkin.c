@@ -170,7 +170,7 @@ static bool take_place(device_report *report, const arrival *news) {
 static bool begin_chain(fleet *self, fleet_device *device, const arrival *news,
                         const fleet_release *next) {
     full_checkin *checkin = news->checkin;
-    if (checkin->start == NULL || pqb_rules_of(news->claims->bootloader) == PQB_RULES_FIRST) {
+    if (pqb_rules_of(news->claims->bootloader) == PQB_RULES_FIRST) {
         return true;
     }
     const chain_basis basis = checkin_basis(self, device, next);

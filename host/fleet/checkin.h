@@ -18,7 +18,7 @@ chain_basis checkin_basis(const fleet *self, const fleet_device *device, const f
 typedef struct {
     const evidence *token; /* whose nonce is the server's own */
     int64_t nonce_made;
-    const chain_start *start; /* NULL to begin no chain */
+    const chain_start *start;
 
     checkin_outcome outcome; /* only an accepted one changes a report */
     pqb_response response;   /* and only then does this mean anything */

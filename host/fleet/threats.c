@@ -14,7 +14,6 @@
 /* What a level would meet. */
 typedef struct {
     const threat_request *request;
-    buffer orders;  /* the present ones */
     buffer classes; /* each one that a device has */
     int64_t devices;
 } survey;
@@ -29,14 +28,15 @@ static bool is_listed(const buffer *classes, const uint8_t wanted[PQB_CLASS_SIZE
 }
 
 /* Whether the request's scope would decide for the device, if that had no level of its own. */
-static bool decides_for(const survey *self, const fleet_device *device) {
-    const threat_order *orders = (const threat_order *)self->orders.data;
+static bool decides_for(const survey *self, const planner *plan) {
+    const fleet_device *device = plan->device;
+    const threat_order *orders = (const threat_order *)plan->fleet->threats.data;
     if (self->request->scope == SCOPE_CLASS) {
         return !device->revoked &&
                memcmp(device->product_class, self->request->product_class, PQB_CLASS_SIZE) == 0;
     }
-    for (size_t i = 0; i < self->orders.size / sizeof *orders && orders[i].scope != SCOPE_DEVICE;
-         i++) {
+    for (size_t i = 0;
+         i < plan->fleet->threats.size / sizeof *orders && orders[i].scope != SCOPE_DEVICE; i++) {
         if (orders[i].scope == SCOPE_CLASS &&
             memcmp(orders[i].subject, device->product_class, PQB_CLASS_SIZE) == 0) {
             return false;
@@ -49,23 +49,20 @@ static bool count_situation(void *context, planner *plan, const situation *which
     survey *self = context;
     const uint8_t *class = plan->device->product_class;
     buffer_append(&self->classes, class, is_listed(&self->classes, class) ? 0 : PQB_CLASS_SIZE);
-    self->devices += decides_for(self, plan->device) ? which->devices : 0;
+    self->devices += decides_for(self, plan) ? which->devices : 0;
     return true;
 }
 
 static bool leave_out(void *context, planner *plan) {
     survey *self = context;
-    self->devices -= decides_for(self, plan->device);
+    self->devices -= decides_for(self, plan);
     return true;
 }
 
 static bool take_survey(fleet *from, survey *self) {
     AUTO_BUFFER ids = {0};
-    if (!threats_list(from, &self->orders)) {
-        return false;
-    }
-    const threat_order *orders = (const threat_order *)self->orders.data;
-    for (size_t i = 0; i < self->orders.size / sizeof *orders; i++) {
+    const threat_order *orders = (const threat_order *)from->threats.data;
+    for (size_t i = 0; i < from->threats.size / sizeof *orders; i++) {
         buffer_append(&ids, orders[i].subject,
                       orders[i].scope == SCOPE_DEVICE ? sizeof(device_id) : 0);
     }
@@ -99,7 +96,6 @@ static bool check(fleet *self, const threat_request *request, int64_t *touched) 
                       (request->scope != SCOPE_CLASS || request->clear ||
                        check_class(self, &found.classes, request->product_class));
     *touched = found.devices;
-    buffer_free(&found.orders);
     buffer_free(&found.classes);
     return done;
 }
